@@ -1,0 +1,1 @@
+"""Read models: everything that is worked out from a log and shown to someone."""
