@@ -1,0 +1,174 @@
+"""Adding, editing, revealing and retiring characters."""
+
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
+
+from holotable.domain import combat, limits
+from holotable.domain.audience import GM, TABLE
+from holotable.domain.command import Move, Secrecy
+from holotable.domain.events.game import TurnBegan
+from holotable.domain.events.presence import CharacterAdded, CharacterRevealed, Renamed, Retired
+from holotable.domain.events.sheet import PoolLimited, PoolOpened
+from holotable.domain.fields import CharacterId, Id, Name, SceneId
+from holotable.domain.game import FIRST_SCENE
+from holotable.domain.play import Plan, Play
+from holotable.domain.reading import read
+from holotable.domain.refusal import Refusal, quoted
+from holotable.domain.ruleset import Form, Rules
+from holotable.domain.view import View
+
+SheetData = Annotated[dict[str, Any], Meta(extra_json_schema={"format": "sheet"})]
+
+
+class AddCharacter(Move, frozen=True):
+    """Add a character. With `copies`, add that many, numbered from 1. A hidden one is an NPC."""
+
+    character: Id
+    name: Name
+    sheet: SheetData = {}
+    npc: bool = False
+    hidden: bool = False
+    scene: SceneId = FIRST_SCENE
+    copies: Annotated[int, Meta(ge=1, le=limits.CHARACTERS)] | None = None
+
+    @property
+    def new_ids(self) -> tuple[str, ...]:
+        return tuple(self._names())
+
+    def secrecy(self, view: View[Any]) -> Secrecy:
+        return "hidden" if self.hidden else "sealed" if self.npc else "open"
+
+    def check(self, view: View[Any]) -> Plan:
+        view.scene(self.scene)
+        names = self._names()
+        if max(map(len, [*names, *names.values()])) > limits.NAME:
+            raise Refusal("bad_field", f"With its number, a name passes {limits.NAME} characters.")
+        if taken := names.keys() & view.game.characters.keys():
+            raise Refusal("id_taken", f"There is already a character {quoted(min(taken))}.")
+        if sum(1 for _ in view.cast()) + len(names) > limits.CHARACTERS:
+            raise Refusal(
+                "too_many_characters",
+                f"A table holds {limits.CHARACTERS} characters. Retire some first.",
+            )
+        sheet = _accepted(view.rules, self.sheet)
+        npc = self.npc or self.hidden
+
+        def resolve(play: Play[Any]) -> None:
+            for character, name in names.items():
+                added = CharacterAdded(character, name, self.scene, npc, self.hidden)
+                play.emit(added, GM if self.hidden else TABLE)
+                play.set_sheet(character, sheet, "")
+                for key, pool in play.rules.pools(sheet).items():
+                    play.emit(
+                        PoolOpened(character, key, pool.value, pool.max, why="Starting value")
+                    )
+            for warning in () if npc else play.rules.warnings(sheet):
+                play.tell(next(iter(names)), warning, {"warning": True}, to="gm")
+
+        return resolve
+
+    def _names(self) -> dict[str, str]:
+        if self.copies is None:
+            return {self.character: self.name}
+        return {f"{self.character}-{n}": f"{self.name} {n}" for n in range(1, self.copies + 1)}
+
+
+class _AboutOne(Move, frozen=True):
+    character: CharacterId
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return (self.character,)
+
+
+class EditCharacter(_AboutOne, frozen=True):
+    """Rename a character, or replace some fields of her sheet."""
+
+    name: Name | None = None
+    sheet: SheetData | None = None
+
+    def check(self, view: View[Any]) -> Plan:
+        character = view.character(self.character)
+        if self.name is None and not self.sheet:
+            raise Refusal("missing_input", "Give a new `name`, or the `sheet` fields to change.")
+        old = view.rules.sheet(character)
+        new = _accepted(view.rules, {**(character.sheet or {}), **(self.sheet or {})})
+        for key, pool in view.rules.pools(new).items():
+            held = character.pools[key].held if key in character.pools else 0
+            if pool.max is not None and held > pool.max:
+                raise Refusal(
+                    "points_held",
+                    f"{character.name} has {held} points held, more than the new maximum. "
+                    "End that effect first.",
+                )
+
+        def resolve(play: Play[Any]) -> None:
+            if self.name not in (None, character.name):
+                play.emit(Renamed(character.id, self.name))
+            if new != old:
+                play.set_sheet(character.id, new, "")
+                _refit_pools(play, character.id, old, new)
+                play.rules.on_adjust(play, character.id)
+
+        return resolve
+
+
+class RevealCharacter(Move, frozen=True):
+    """Let the table know of a hidden character."""
+
+    amendable: ClassVar[bool] = False
+
+    character: CharacterId
+
+    def check(self, view: View[Any]) -> Plan:
+        character = view.character(self.character)
+        if not character.hidden:
+            raise Refusal("not_hidden", f"{character.name} is not hidden.")
+        fight = view.game.combat_of(character)
+
+        def resolve(play: Play[Any]) -> None:
+            play.emit(CharacterRevealed(character.id, character.name, character.scene), TABLE)
+            if fight:
+                combat.set_order(play, character.scene, fight.order)
+                if fight.turn == character.id:
+                    play.emit(TurnBegan(character.scene, character.id))
+
+        return resolve
+
+
+class RetireCharacter(_AboutOne, frozen=True):
+    """Take a character out of play for good. Her history stays, and her id is not reused."""
+
+    def check(self, view: View[Any]) -> Plan:
+        view.character(self.character)
+
+        def resolve(play: Play[Any]) -> None:
+            combat.leave(play, self.character)
+            for effect in play.character(self.character).effects:
+                play.end_effect(self.character, effect, "Retired")
+            play.close_offers(self.character)
+            play.emit(Retired(self.character))
+
+        return resolve
+
+
+def _accepted(rules: Rules, data: dict[str, Any]) -> Form:
+    sheet: Form = rules.accept(read(data, rules.sheet_type, "the sheet", code="bad_sheet"))
+    return sheet
+
+
+def _refit_pools(play: Play[Any], character: str, old: Form, new: Form) -> None:
+    """A new maximum only cuts a pool down. A pool with none takes the sheet's new figure."""
+    why = "The sheet was edited"
+    before = play.rules.pools(old)
+    for key, start in play.rules.pools(new).items():
+        now = play.character(character).pools.get(key)
+        if now is None:
+            play.emit(PoolOpened(character, key, start.value, start.max, why=why))
+        elif start.max != now.max:
+            if start.max is not None:
+                play.change(character, key, min(0, start.max - now.held - now.value), why)
+            play.emit(PoolLimited(character, key, start.max, why=why))
+        elif start != before.get(key):
+            play.change(character, key, start.value - now.value, why)

@@ -1,0 +1,102 @@
+"""Ending effects, and the GM's own."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from holotable.domain import limits
+from holotable.domain.character import AtTurn, Character, Effect, Until
+from holotable.domain.command import Action, Consequence
+from holotable.domain.fields import CharacterId, Minutes, Name, Note, Reason
+from holotable.domain.play import Plan, Play
+from holotable.domain.refusal import Refusal, quoted, slug, suggestion
+from holotable.domain.view import View
+
+
+class Drop(Action, frozen=True):
+    """Stop channeling a power, or stop keeping it up."""
+
+    power: Name
+
+    def check(self, view: View[Any]) -> Plan:
+        character = view.character(self.character)
+        droppable = [each for each in character.effects if each.droppable]
+        effect = _named(self.power, droppable)
+        if effect is None:
+            names = [each.power or each.name for each in droppable]
+            hint = f" {suggestion(self.power, names)}" if names else ""
+            raise Refusal(
+                "not_active", f"{character.name} is not keeping up {quoted(self.power)}.{hint}"
+            )
+        why = f"Dropped {effect.name}"
+        return lambda play: play.end_effect(character.id, effect, why, dropped=True)
+
+
+class AddEffect(Consequence, frozen=True):
+    """Put an effect of the GM's own on a character. With no duration, it lasts until ended."""
+
+    name: Name
+    reason: Reason
+    note: Note = ""
+    minutes: Minutes | None = None
+    rounds: Annotated[int, Meta(ge=1, le=limits.AMOUNT)] | None = None
+    until_turn_of: CharacterId | None = None
+
+    def data(self, view: View[Any]) -> object:
+        """A ruleset overrides this to let such an effect change rolls."""
+        return None
+
+    def check(self, view: View[Any]) -> Plan:
+        character = view.character(self.character)
+        if len(character.effects) >= limits.EFFECTS:
+            raise Refusal("too_many_effects", f"A character may have {limits.EFFECTS} effects.")
+        if sum(each is not None for each in (self.minutes, self.rounds, self.until_turn_of)) > 1:
+            raise Refusal("bad_field", "Give one of `minutes`, `rounds` and `until_turn_of`.")
+        if self.until_turn_of and not view.game.combat_of(view.character(self.until_turn_of)):
+            raise Refusal("not_in_combat", "`until_turn_of` must name someone in a combat.")
+        data = self.data(view)
+
+        def resolve(play: Play[Any]) -> None:
+            until = self._until(play)
+            play.begin_effect(
+                character.id, self.name, why=self.reason, note=self.note, until=until, data=data
+            )
+
+        return resolve
+
+    def _until(self, play: Play[Any]) -> Until | None:
+        if self.minutes:
+            return play.after_seconds(self.character, self.minutes * 60)
+        if self.rounds:
+            return play.after_rounds(self.character, self.rounds)
+        return AtTurn(self.until_turn_of, "start") if self.until_turn_of else None
+
+
+class EndEffect(Consequence, frozen=True):
+    """End any effect, by its id or name. Whatever its ending costs is still paid."""
+
+    effect: Name
+    reason: Reason
+
+    def check(self, view: View[Any]) -> Plan:
+        character = view.character(self.character)
+        effect = _named(self.effect, character.effects)
+        if effect is None:
+            raise _no_such_effect(character, self.effect)
+        return lambda play: play.end_effect(character.id, effect, self.reason)
+
+
+def _named(word: str, effects: Iterable[Effect]) -> Effect | None:
+    wanted = slug(word) or word
+    matches = (
+        each
+        for each in effects
+        if word in (each.id, each.name) or wanted in (each.power, slug(each.name))
+    )
+    return next(matches, None)
+
+
+def _no_such_effect(character: Character, word: str) -> Refusal:
+    hint = suggestion(word, (each.name for each in character.effects))
+    return Refusal("not_active", f"{character.name} has no effect {quoted(word)}. {hint}")

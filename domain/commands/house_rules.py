@@ -1,0 +1,41 @@
+"""Changing a table's options and packs. Earlier entries keep their results."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from holotable.domain import limits
+from holotable.domain.command import Move
+from holotable.domain.events.game import OptionsSet, PackLoaded
+from holotable.domain.packs import open_pack
+from holotable.domain.play import Plan
+from holotable.domain.reading import plain, read
+from holotable.domain.refusal import Refusal
+from holotable.domain.ruleset import rules_for
+from holotable.domain.view import View
+
+
+class SetOptions(Move, frozen=True):
+    """Change some of the table's options."""
+
+    options: Annotated[dict[str, Any], Meta(min_length=1, extra_json_schema={"format": "options"})]
+
+    def check(self, view: View[Any]) -> Plan:
+        wanted = {**view.game.options, **self.options}
+        chosen = plain(read(wanted, view.rules.options_type, "the options", code="bad_option"))
+        event = OptionsSet({key: chosen[key] for key in self.options})
+        return lambda play: play.emit(event)
+
+
+class LoadPack(Move, frozen=True):
+    """Load a pack of powers from its TOML. It takes the place of one with the same name."""
+
+    text: Annotated[str, Meta(extra_json_schema={"format": "pack"})]
+
+    def check(self, view: View[Any]) -> Plan:
+        event = PackLoaded(open_pack(self.text, view.game.ruleset))
+        game = event.evolve(view.game)
+        if len(game.packs) > limits.PACKS:
+            raise Refusal("too_many_packs", f"A table holds {limits.PACKS} packs.")
+        rules_for(type(view.rules), game)
+        return lambda play: play.emit(event)

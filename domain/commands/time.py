@@ -1,0 +1,41 @@
+"""Moving the game clock."""
+
+from typing import Any, ClassVar
+
+from holotable.domain.character import Character
+from holotable.domain.command import Move
+from holotable.domain.fields import Characters, Minutes, SceneId
+from holotable.domain.play import Plan, Play
+from holotable.domain.refusal import Refusal
+from holotable.domain.view import View
+
+
+class PassTime(Move, frozen=True):
+    """Let game time pass for some characters, for one scene, or for everyone."""
+
+    never_lapses: ClassVar[bool] = True
+
+    minutes: Minutes
+    scene: SceneId | None = None
+    characters: Characters | None = None
+
+    def affected(self, view: View[Any]) -> list[Character]:
+        if self.characters is None:
+            if self.scene is not None:
+                view.scene(self.scene)
+            return list(view.cast(self.scene))
+        if self.scene is not None:
+            raise Refusal("bad_field", "Give either a `scene` or `characters`, not both.")
+        if not self.characters:
+            raise Refusal("missing_input", "Name some `characters`, or leave the field out.")
+        return view.characters(self.characters)
+
+    def check(self, view: View[Any]) -> Plan:
+        affected = self.affected(view)
+
+        def resolve(play: Play[Any]) -> None:
+            for character in affected:
+                play.close_offers(character.id)
+                play.pass_time(character.id, self.minutes * 60, self)
+
+        return resolve

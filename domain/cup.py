@@ -1,0 +1,71 @@
+"""The cup from which one action's dice come: the record first, and only then a fresh draw."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from holotable.domain.audience import TABLE, Audience
+from holotable.domain.dice import Address, Dice, Seeds, Throw, seeded_face, throw
+from holotable.domain.edits import Standing
+from holotable.domain.entry import Stamp
+
+Draw = Callable[[Stamp, Address, Audience], int]
+OnRecord = Iterable[tuple[Audience, Throw]]
+
+
+class NoSeed(Exception):
+    """A die is needed, and no session is open."""
+
+
+def drawing_from(seeds: Seeds | None) -> Draw:
+    def draw(stamp: Stamp, address: Address, audience: Audience) -> int:
+        if seeds is None:
+            raise NoSeed
+        seed = seeds.open if audience == TABLE else seeds.hidden
+        return seeded_face(seed, stamp.seat, stamp.key, address)
+
+    return draw
+
+
+def stand_in(stamp: Stamp, address: Address, audience: Audience) -> int:
+    """A middling face, for looking ahead without a seed."""
+    return (address.sides + 1) // 2
+
+
+class Cup:
+    def __init__(
+        self, stamp: Stamp, draw: Draw, standing: Standing | None = None, recorded: OnRecord = ()
+    ) -> None:
+        self.stamp = stamp
+        self.standing = standing or Standing()
+        self.recorded = list(recorded)
+        self.drawn: list[tuple[Audience, Throw]] = []  # what this cup adds to the record
+        self._draw = draw
+        self._faces: dict[Address, int] = {}
+        self._entered: set[Address] = set()
+        self._learn(self.recorded)
+
+    def enter(self, physical: OnRecord) -> None:
+        """Put physical dice on record. They stay there even if no roll turns out to need them."""
+        self.drawn += physical
+        self._learn(self.drawn)
+
+    def throw(self, character: str, roll: str, groups: Sequence[Dice], audience: Audience) -> Throw:
+        def face_at(address: Address) -> int:
+            return self._faces.get(address) or self._draw(self.stamp, address, audience)
+
+        attempt = self.standing.attempt(character, roll)
+        thrown = Throw(character, roll, attempt, throw(character, roll, attempt, groups, face_at))
+        if fresh := tuple(die for die in thrown.dice if thrown.address(die) not in self._faces):
+            self.drawn.append((audience, Throw(character, roll, attempt, fresh)))
+        if self._entered and any(thrown.address(die) in self._entered for die in thrown.dice):
+            return Throw(character, roll, attempt, thrown.dice, entered=True)
+        return thrown
+
+    def overruling(self, thrown: Throw) -> bool | None:
+        return self.standing.overruling(thrown.character, thrown.roll)
+
+    def _learn(self, record: OnRecord) -> None:
+        for _, thrown in record:
+            for die in thrown.dice:
+                self._faces[thrown.address(die)] = die.face
+                if thrown.entered:
+                    self._entered.add(thrown.address(die))

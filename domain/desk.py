@@ -1,0 +1,89 @@
+"""Where one entry is put together."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from holotable.domain.audience import GM, TABLE, Audience, Seat
+from holotable.domain.command import Addition, Move
+from holotable.domain.cup import drawing_from
+from holotable.domain.dice import Seeds, Throw
+from holotable.domain.entry import Heard, Intent, Part, Revision, Slip, Stamp, share_out
+from holotable.domain.events import AnyEvent
+from holotable.domain.history import History, Played, rulings_of
+from holotable.domain.moves import Referee
+from holotable.domain.refusal import Refusal
+from holotable.domain.ruleset import Rules
+from holotable.domain.view import View
+
+
+class Desk:
+    """What a command about the table works with: the log, the seeds, and the entry to be."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        history: History,
+        seat: Seat,
+        stamp: Stamp,
+        chosen: Audience,
+        seeds: Seeds | None,
+        random: Callable[[int], bytes],
+    ) -> None:
+        self.referee = referee
+        self.history = history
+        self.table = history.table
+        self.seq = history.table.seq + 1
+        self.seat = seat
+        self.stamp = stamp
+        self.chosen = chosen  # the audience that the sender asked for
+        self.seeds = seeds if history.table.game.session_open else None
+        self.draw = drawing_from(self.seeds)
+        self.random = random
+
+        self.audience = TABLE  # who may read the command
+        self.heard: list[Heard] = []
+        self.dice: list[tuple[Audience, Throw]] = []
+        self.revisions: list[tuple[Audience, Revision]] = []
+        self.new_seeds: Seeds | None = None
+
+    @property
+    def view(self) -> View[Rules]:
+        return self.referee.view(self.table.game, self.seat)
+
+    def announce(self, event: AnyEvent, audience: Audience = TABLE) -> None:
+        self.heard.append(Heard(audience, event))
+
+    def played(self, seq: int) -> Played:
+        if seq > self.table.seq:
+            raise Refusal(
+                "unknown_entry", f"There is no entry {seq}; the latest is {self.table.seq}."
+            )
+        return self.history.played(seq)
+
+    def require_amendable(self, played: Played) -> None:
+        command = self.referee.command_of(played)
+        amendable = command.amendable if isinstance(command, Move) else rulings_of(played.entry)
+        if not (amendable or isinstance(command, Addition)):
+            what = command.tag() if command else "the table's creation"
+            raise Refusal(
+                "not_amendable",
+                f"Entry {played.entry.seq} is {what}. "
+                "Seats, sessions, reveals and contests cannot be amended.",
+            )
+
+    def parts(self, intent: Intent | None, slip: Slip) -> dict[Audience, Part]:
+        shares = share_out(self.heard)
+        sources: Iterable[tuple[Audience, object]] = (*self.dice, *self.revisions)
+        parts = {
+            audience: Part(
+                intent=intent if audience == self.audience else None,
+                events=shares.get(audience, ()),
+                dice=tuple(each for to, each in self.dice if to == audience),
+                revisions=tuple(each for to, each in self.revisions if to == audience),
+            )
+            for audience in {TABLE, GM, self.audience, *shares, *(to for to, _ in sources)}
+        }
+        parts[TABLE] = replace(parts[TABLE], stamp=self.stamp)
+        parts[GM] = replace(parts[GM], slip=slip)
+        return parts

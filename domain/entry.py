@@ -1,0 +1,151 @@
+"""An entry: one accepted command and what came of it, split by audience."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from holotable.domain.audience import GM, TABLE, Audience, Seat, Visibility, may_see
+from holotable.domain.dice import Throw
+from holotable.domain.events import AnyEvent
+from holotable.domain.events.record import Edited
+
+
+class Stamp(Struct, frozen=True):
+    """What everyone knows of every entry."""
+
+    seat: str
+    gm: bool
+    key: str  # a digest of the command's id, which stands for it in the address of each die
+    at: str
+    rules: str
+
+    @property
+    def sender(self) -> Seat:
+        return Seat(self.seat, "gm" if self.gm else "player")
+
+
+class Intent(Struct, frozen=True):
+    command: dict[str, Any]
+    visibility: Visibility
+
+
+class Slip(Struct, frozen=True, omit_defaults=True):
+    """What only the GM knows of an entry."""
+
+    digest: str  # of the request as it was sent, to tell a repeat from a reused id
+    audience: Audience  # who knows that the action took place
+    basis: str | None = None  # for a consequence, the outcome of the entry that it follows from
+
+
+class Placed(Struct, frozen=True, array_like=True):
+    """An event in its audience's share.
+
+    `after` counts the table's events that precede it. Counting all events would let a reader
+    work out how many are hidden from her.
+    """
+
+    after: int
+    event: AnyEvent
+    withheld: bool = False  # private only because its action is, so `reveal` publishes it
+
+
+Shares = Mapping[Audience, tuple[Placed, ...]]
+
+
+class Revision(Struct, frozen=True, omit_defaults=True):
+    """One audience's share of an earlier entry, decided again. It replaces the share before."""
+
+    entry: int
+    events: tuple[Placed, ...] = ()
+    dice: tuple[Throw, ...] = ()  # only those that were not on record yet
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    stamp: Stamp | None = None
+    slip: Slip | None = None
+    intent: Intent | None = None
+    events: tuple[Placed, ...] = ()
+    dice: tuple[Throw, ...] = ()
+    revisions: tuple[Revision, ...] = ()
+
+
+class Heard(NamedTuple):
+    audience: Audience
+    event: AnyEvent
+    withheld: bool = False
+
+
+def share_out(heard: Iterable[Heard]) -> dict[Audience, tuple[Placed, ...]]:
+    shares: dict[Audience, list[Placed]] = {}
+    public = 0
+    for audience, event, withheld in heard:
+        shares.setdefault(audience, []).append(Placed(public, event, withheld))
+        public += audience == TABLE
+    return {audience: tuple(share) for audience, share in shares.items()}
+
+
+def gather(shares: Shares) -> list[Heard]:
+    """Put shares back into one sequence. Every reader folds the events in this order."""
+    placed = [(audience, each) for audience, share in shares.items() for each in share]
+    if len(shares) > 1:
+        placed.sort(key=lambda pair: (pair[1].after, pair[0] == TABLE, pair[0] == GM, pair[0]))
+    return [Heard(audience, each.event, each.withheld) for audience, each in placed]
+
+
+def events_in(shares: Shares) -> list[AnyEvent]:
+    return [heard.event for heard in gather(shares)]
+
+
+class Entry(Struct, frozen=True):
+    """An entry as one reader has it: without the parts that she may not see."""
+
+    seq: int
+    hash: str
+    parts: dict[Audience, Part]
+
+    @property
+    def stamp(self) -> Stamp:
+        stamp = self.parts[TABLE].stamp
+        assert stamp, "unsealing checks for it"
+        return stamp
+
+    @property
+    def slip(self) -> Slip | None:
+        return self.parts[GM].slip if GM in self.parts else None
+
+    @property
+    def intent(self) -> Intent | None:
+        return next((part.intent for part in self.parts.values() if part.intent), None)
+
+    @property
+    def command_audience(self) -> Audience:
+        return next((to for to, part in self.parts.items() if part.intent), GM)
+
+    @property
+    def shares(self) -> dict[Audience, tuple[Placed, ...]]:
+        return {audience: part.events for audience, part in self.parts.items() if part.events}
+
+    @property
+    def events(self) -> list[AnyEvent]:
+        return events_in(self.shares)
+
+    def revisions(self) -> Iterator[tuple[Audience, Revision]]:
+        for audience, part in self.parts.items():
+            for revision in part.revisions:
+                yield audience, revision
+
+    def earliest_touched(self) -> int | None:
+        """For an amendment, the first entry that it edits or revises."""
+        revised = [revision.entry for _, revision in self.revisions()]
+        edited = [
+            placed.event.edit.entry
+            for part in self.parts.values()
+            for placed in part.events
+            if isinstance(placed.event, Edited)
+        ]
+        return min(revised + edited, default=None)
+
+    def seen_by(self, seat: Seat) -> "Entry":
+        parts = {to: part for to, part in self.parts.items() if may_see(seat, to)}
+        return Entry(self.seq, self.hash, parts)

@@ -1,0 +1,74 @@
+"""Every event that can be stored. The set is closed: rulesets speak through it too.
+
+Names and fields are part of the stored format, and so are defaults.
+"""
+
+from holotable.domain.events import game, presence, record, sheet, story
+from holotable.domain.events.base import StoryEvent
+
+
+class Revealed(StoryEvent, frozen=True):
+    """What a hidden entry would have told the table."""
+
+    entry: int
+    events: tuple["AnyEvent", ...]
+
+
+AnyEvent = (
+    story.PowerDeclared
+    | story.Rolled
+    | story.RollExplained
+    | story.Told
+    | story.Explained
+    | story.Narrated
+    | presence.CharacterAdded
+    | presence.CharacterRevealed
+    | presence.Renamed
+    | presence.Moved
+    | presence.Retired
+    | sheet.SheetSet
+    | sheet.ClockAdvanced
+    | sheet.PoolOpened
+    | sheet.PoolLimited
+    | sheet.PoolClosed
+    | sheet.PointsSpent
+    | sheet.PoolChanged
+    | sheet.RechargeTicked
+    | sheet.CooldownBegan
+    | sheet.CooldownEnded
+    | sheet.EffectBegan
+    | sheet.ChannelBegan
+    | sheet.EffectChanged
+    | sheet.EffectEnded
+    | sheet.Dropped
+    | sheet.ConditionGained
+    | sheet.ConditionLost
+    | sheet.Offered
+    | sheet.OffersClosed
+    | sheet.Remembered
+    | sheet.Veiled
+    | game.TableCreated
+    | game.OptionsSet
+    | game.PackLoaded
+    | game.TableRemembered
+    | game.SessionStarted
+    | game.SessionEnded
+    | game.SceneOpened
+    | game.SceneClosed
+    | game.CombatStarted
+    | game.OrderSet
+    | game.RoundBegan
+    | game.TurnBegan
+    | game.TurnEnded
+    | game.CombatEnded
+    | record.SeatInvited
+    | record.SeatAssigned
+    | record.SeatRevoked
+    | record.Contested
+    | record.ContestClosed
+    | record.Amended
+    | record.Edited
+    | record.Voided
+    | record.Lapsed
+    | Revealed
+)

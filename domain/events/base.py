@@ -1,0 +1,50 @@
+"""The kinds of event. An event's kind settles what it can change and who hears of it."""
+
+from typing import ClassVar
+
+from holotable.domain.character import Character
+from holotable.domain.game import Game
+from holotable.domain.record import Record
+from holotable.domain.tagged import Tagged
+
+
+class Event(Tagged, frozen=True):
+    bookkeeping: ClassVar[bool] = False  # stored and exported, but no news to anyone at the table
+
+    @property
+    def about(self) -> str | None:
+        """The character on whose stream the event belongs."""
+        return getattr(self, "character", None) or None
+
+
+class StoryEvent(Event, frozen=True):
+    """Tells what happened and changes nothing. It is as visible as its action."""
+
+
+class CharacterEvent(Event, frozen=True):
+    """Changes a character. It is heard by all who know that she exists."""
+
+    character: str
+
+    def evolve(self, character: Character) -> Character:
+        return character
+
+
+class SheetEvent(CharacterEvent, frozen=True, kw_only=True):
+    """Changes a sheet. It is heard by all who may see the sheet, even if its action is hidden."""
+
+    why: str = ""
+
+
+class GameEvent(Event, frozen=True):
+    """Changes the game as a whole, in front of everyone."""
+
+    def evolve(self, game: Game) -> Game:
+        raise NotImplementedError
+
+
+class RecordEvent(Event, frozen=True):
+    """Changes what no amendment can take back."""
+
+    def evolve(self, record: Record) -> Record:
+        raise NotImplementedError

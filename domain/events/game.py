@@ -1,0 +1,129 @@
+"""Changes to the game as a whole: its rules, sessions, scenes and combats."""
+
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from holotable.domain.events.base import GameEvent
+from holotable.domain.game import Combat, Game, Pack, Scene
+
+
+class TableCreated(GameEvent, frozen=True):
+    table: str
+    name: str
+    ruleset: str
+    options: dict[str, Any]  # all of them, so that a changed default cannot reach this table
+
+    def evolve(self, game: Game) -> Game:
+        return replace(game, name=self.name, ruleset=self.ruleset, options=self.options)
+
+
+class OptionsSet(GameEvent, frozen=True):
+    options: dict[str, Any]
+
+    def evolve(self, game: Game) -> Game:
+        return replace(game, options={**game.options, **self.options})
+
+
+class PackLoaded(GameEvent, frozen=True):
+    pack: Pack
+
+    def evolve(self, game: Game) -> Game:
+        """A pack takes the place of an earlier one of the same name."""
+        packs = {pack.name: pack for pack in (*game.packs, self.pack)}
+        return replace(game, packs=tuple(packs.values()))
+
+
+class TableRemembered(GameEvent, frozen=True):
+    bookkeeping: ClassVar[bool] = True
+
+    key: str
+    value: Any
+
+    def evolve(self, game: Game) -> Game:
+        return replace(game, memory={**game.memory, self.key: self.value})
+
+
+class SessionStarted(GameEvent, frozen=True):
+    session: int
+    seed_hash: str
+
+    def evolve(self, game: Game) -> Game:
+        return replace(game, session=self.session, session_open=True)
+
+
+class SessionEnded(GameEvent, frozen=True):
+    session: int
+    seed: str | None  # in hex; None if it was lost, as when a table is restored from an export
+
+    def evolve(self, game: Game) -> Game:
+        return replace(game, session_open=False)
+
+
+class SceneOpened(GameEvent, frozen=True):
+    scene: str
+    name: str
+    entry: int
+
+    def evolve(self, game: Game) -> Game:
+        return replace(game, scenes={**game.scenes, self.scene: Scene(self.name, self.entry)})
+
+
+class SceneClosed(GameEvent, frozen=True):
+    scene: str
+
+    def evolve(self, game: Game) -> Game:
+        scenes = {key: scene for key, scene in game.scenes.items() if key != self.scene}
+        return replace(game, scenes=scenes)
+
+
+class CombatEvent(GameEvent, frozen=True):
+    scene: str
+
+    def after(self, combat: Combat) -> Combat | None:
+        raise NotImplementedError
+
+    def evolve(self, game: Game) -> Game:
+        scene = game.scenes[self.scene]
+        scene = replace(scene, combat=self.after(scene.combat or Combat()))
+        return replace(game, scenes={**game.scenes, self.scene: scene})
+
+
+class CombatStarted(CombatEvent, frozen=True):
+    def after(self, combat: Combat) -> Combat:
+        return Combat()
+
+
+class OrderSet(CombatEvent, frozen=True):
+    """The table hears the order without hidden characters. A second event, for the GM, has all."""
+
+    order: tuple[str, ...]
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, order=self.order)
+
+
+class RoundBegan(CombatEvent, frozen=True):
+    round: int
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, round=self.round)
+
+
+class TurnBegan(CombatEvent, frozen=True):
+    character: str
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, turn=self.character)
+
+
+class TurnEnded(CombatEvent, frozen=True):
+    character: str
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, turn=None)
+
+
+class CombatEnded(CombatEvent, frozen=True):
+    def after(self, combat: Combat) -> None:
+        return None

@@ -1,0 +1,70 @@
+"""Seats, contests and amendments."""
+
+from msgspec.structs import replace
+
+from holotable.domain.audience import Role, Seat
+from holotable.domain.edits import Edit
+from holotable.domain.events.base import RecordEvent, StoryEvent
+from holotable.domain.record import OpenContest, Record
+
+
+class SeatAssigned(RecordEvent, frozen=True):
+    seat: str
+    role: Role
+    characters: tuple[str, ...]
+
+    def evolve(self, record: Record) -> Record:
+        seat = Seat(self.seat, self.role, self.characters)
+        return replace(record, seats={**record.seats, self.seat: seat})
+
+
+class SeatInvited(SeatAssigned, frozen=True):
+    """The seat has a new token, and any that it had before is dead."""
+
+
+class SeatRevoked(RecordEvent, frozen=True):
+    seat: str
+
+    def evolve(self, record: Record) -> Record:
+        seats = {name: seat for name, seat in record.seats.items() if name != self.seat}
+        return replace(record, seats=seats)
+
+
+class Contested(RecordEvent, frozen=True):
+    contest: OpenContest
+
+    def evolve(self, record: Record) -> Record:
+        return replace(record, contests=(*record.contests, self.contest))
+
+
+class ContestClosed(RecordEvent, frozen=True):
+    contest: int
+    entry: int
+    upheld: bool
+    reason: str = ""
+
+    def evolve(self, record: Record) -> Record:
+        contests = tuple(each for each in record.contests if each.id != self.contest)
+        return replace(record, contests=contests)
+
+
+class Amended(StoryEvent, frozen=True):
+    reason: str
+
+
+class Edited(StoryEvent, frozen=True):
+    edit: Edit
+
+
+class Voided(StoryEvent, frozen=True):
+    """All that is left of an action once it is void."""
+
+    amendment: int
+    seat: str
+    reason: str
+
+
+class Lapsed(StoryEvent, frozen=True):
+    """All that is left of an action that an amendment has made impossible."""
+
+    reason: str

@@ -1,0 +1,212 @@
+"""Changes to a sheet. Folding them takes no rules, so no later rule can alter an old session."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from holotable.domain.character import Character, Cooldown, Effect, Offer, Pool
+from holotable.domain.events.base import SheetEvent
+
+_OFFERS_KEPT = 12
+
+
+class SheetSet(SheetEvent, frozen=True):
+    sheet: dict[str, Any]
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, sheet=self.sheet)
+
+
+class ClockAdvanced(SheetEvent, frozen=True):
+    seconds: int
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, clock=character.clock + self.seconds)
+
+
+class PoolOpened(SheetEvent, frozen=True):
+    pool: str
+    value: int
+    max: int | None
+
+    def evolve(self, character: Character) -> Character:
+        return _with_pool(character, self.pool, Pool(self.value, 0, self.max))
+
+
+class PoolLimited(SheetEvent, frozen=True):
+    pool: str
+    max: int | None
+
+    def evolve(self, character: Character) -> Character:
+        return _with_pool(character, self.pool, replace(character.pools[self.pool], max=self.max))
+
+
+class PoolClosed(SheetEvent, frozen=True):
+    pool: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, pools=_without(character.pools, self.pool))
+
+
+class PointsSpent(SheetEvent, frozen=True):
+    pool: str
+    amount: int
+
+    def evolve(self, character: Character) -> Character:
+        return _shift(character, self.pool, -self.amount)
+
+
+class PoolChanged(SheetEvent, frozen=True):
+    """Points gained or lost other than by spending or recharging."""
+
+    pool: str
+    change: int
+
+    def evolve(self, character: Character) -> Character:
+        return _shift(character, self.pool, self.change)
+
+
+class RechargeTicked(SheetEvent, frozen=True):
+    """Recovery: points come back to a pool, or a spent power tries to become ready."""
+
+    pool: str | None = None
+    amount: int = 0
+    power: str | None = None
+    ready: bool = False
+
+    def evolve(self, character: Character) -> Character:
+        if self.pool is not None:
+            character = _shift(character, self.pool, self.amount)
+        return _cooled(character, self.power) if self.ready else character
+
+
+class CooldownBegan(SheetEvent, frozen=True):
+    cooldown: Cooldown
+
+    def evolve(self, character: Character) -> Character:
+        others = _cooled(character, self.cooldown.power).cooldowns
+        return replace(character, cooldowns=(*others, self.cooldown))
+
+
+class CooldownEnded(SheetEvent, frozen=True):
+    power: str
+
+    def evolve(self, character: Character) -> Character:
+        return _cooled(character, self.power)
+
+
+class EffectBegan(SheetEvent, frozen=True):
+    effect: Effect
+
+    def evolve(self, character: Character) -> Character:
+        for pool, held in self.effect.holds.items():
+            character = _shift(character, pool, -held, held)
+        return replace(character, effects=(*character.effects, self.effect))
+
+
+class ChannelBegan(EffectBegan, frozen=True):
+    """An effect that holds points for as long as it lasts."""
+
+
+class EffectChanged(SheetEvent, frozen=True):
+    effect: Effect
+
+    def evolve(self, character: Character) -> Character:
+        effects = (self.effect if old.id == self.effect.id else old for old in character.effects)
+        return replace(character, effects=tuple(effects))
+
+
+class EffectEnded(SheetEvent, frozen=True):
+    effect: str
+    name: str
+    power: str | None
+    releases: dict[str, int]
+
+    def evolve(self, character: Character) -> Character:
+        for pool, held in self.releases.items():
+            character = _shift(character, pool, held, -held)
+        effects = tuple(effect for effect in character.effects if effect.id != self.effect)
+        return replace(character, effects=effects)
+
+
+class Dropped(EffectEnded, frozen=True):
+    """An effect that its bearer chose to end."""
+
+
+class ConditionGained(SheetEvent, frozen=True):
+    condition: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, conditions=(*character.conditions, self.condition))
+
+
+class ConditionLost(SheetEvent, frozen=True):
+    condition: str
+
+    def evolve(self, character: Character) -> Character:
+        conditions = tuple(each for each in character.conditions if each != self.condition)
+        return replace(character, conditions=conditions)
+
+
+class Offered(SheetEvent, frozen=True):
+    bookkeeping: ClassVar[bool] = True
+
+    offer: Offer
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, offers=(*character.offers, self.offer)[-_OFFERS_KEPT:])
+
+
+class OffersClosed(SheetEvent, frozen=True):
+    bookkeeping: ClassVar[bool] = True
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, offers=())
+
+
+class Remembered(SheetEvent, frozen=True):
+    """The rules keep a value for later. None forgets it."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    key: str
+    value: Any
+    secret: bool = False
+
+    def evolve(self, character: Character) -> Character:
+        memory = _without(character.memory, self.key)
+        if self.value is not None:
+            memory[self.key] = self.value
+        veiled = tuple(key for key in character.veiled if self.secret or key != self.key)
+        return replace(character, memory=memory, veiled=veiled)
+
+
+class Veiled(SheetEvent, frozen=True):
+    """Tells the table that a secret is now kept under a key, so that no verifier guesses it."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    key: str
+
+    def evolve(self, character: Character) -> Character:
+        veiled = tuple(sorted({*character.veiled, self.key}))
+        return replace(character, memory=_without(character.memory, self.key), veiled=veiled)
+
+
+def _with_pool(character: Character, name: str, pool: Pool) -> Character:
+    return replace(character, pools={**character.pools, name: pool})
+
+
+def _shift(character: Character, name: str, value: int, held: int = 0) -> Character:
+    pool = character.pools[name]
+    return _with_pool(character, name, Pool(pool.value + value, pool.held + held, pool.max))
+
+
+def _cooled(character: Character, power: str | None) -> Character:
+    cooldowns = tuple(spent for spent in character.cooldowns if spent.power != power)
+    return replace(character, cooldowns=cooldowns)
+
+
+def _without(mapping: Mapping[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in mapping.items() if name != key}

@@ -1,0 +1,76 @@
+"""What was declared, rolled and said."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from holotable.domain.dice import Die, Throw
+from holotable.domain.events.base import StoryEvent
+
+
+class Term(Struct, frozen=True):
+    """One part of a roll or of its target, with where it comes from: Combat Sense, +2D."""
+
+    source: str
+    value: str
+
+
+class PowerDeclared(StoryEvent, frozen=True):
+    character: str
+    power: str
+    name: str
+    targets: tuple[str, ...]
+    manner: str
+    points: int | None
+
+
+class Rolled(StoryEvent, frozen=True):
+    character: str
+    roll: str  # unique for the character within the action; edits name it
+    label: str
+    faces: tuple[int, ...]
+    total: int
+    target: int | None
+    success: bool | None  # None when the roll is not a check
+    terms: tuple[Term, ...]
+    dice: tuple[Die, ...]
+    target_terms: tuple[Term, ...] = ()
+    under: bool = False  # whether low rolls win
+    flags: tuple[str, ...] = ()
+    entered: bool = False
+    overruled: bool = False
+    attempt: int = 0
+
+    @property
+    def throw(self) -> Throw:
+        return Throw(self.character, self.roll, self.attempt, self.dice, self.entered)
+
+
+class RollExplained(StoryEvent, frozen=True):
+    """The parts of a roll that would give away an NPC's sheet."""
+
+    character: str
+    roll: str
+    target: int | None
+    terms: tuple[Term, ...]
+    target_terms: tuple[Term, ...]
+
+
+class Told(StoryEvent, frozen=True):
+    """An outcome in words. `data` has the same facts for programs."""
+
+    character: str | None
+    text: str
+    data: dict[str, Any] = {}
+
+
+class Explained(StoryEvent, frozen=True):
+    """Why the next change to a sheet happened, when fewer may know that than see the change."""
+
+    character: str
+    why: str
+
+
+class Narrated(StoryEvent, frozen=True):
+    character: str | None
+    text: str

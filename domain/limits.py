@@ -1,0 +1,16 @@
+"""The bounds on a table. docs/protocol.md states each of them."""
+
+NAME = 200
+NOTE = 4_000
+AMOUNT = 1_000_000
+DICE_IN_A_ROLL = 200
+CHARACTERS = 500
+SEATS = 100
+SCENES = 100
+EFFECTS = 100  # on one character; conditions have the same bound
+OPEN_CONTESTS = 20  # from one seat
+MINUTES = 10 * 366 * 24 * 60
+REACH = 5_000  # entries that one amendment may go back
+EDITS = 100  # in one amendment
+PACK_BYTES = 256 * 1024
+PACKS = 50

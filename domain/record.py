@@ -1,0 +1,27 @@
+"""The facts about a table that no amendment can change."""
+
+from msgspec import Struct
+
+from holotable.domain.audience import Audience, Seat
+
+
+class OpenContest(Struct, frozen=True):
+    id: int  # the seq of the entry that raised it
+    entry: int
+    seat: str
+    reason: str
+    audience: Audience
+
+
+class Reach(Struct, frozen=True, array_like=True):
+    """An amendment, and the earliest entry that it touched."""
+
+    seq: int
+    earliest: int
+
+
+class Record(Struct, frozen=True):
+    seats: dict[str, Seat] = {}
+    contests: tuple[OpenContest, ...] = ()
+    amendments: tuple[Reach, ...] = ()
+    used_ids: frozenset[str] = frozenset()  # of every character ever added, even if voided since
