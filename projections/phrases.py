@@ -1,0 +1,21 @@
+"""Numbers and ids as people would say them."""
+
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: int) -> str:
+    said = []
+    for unit, size in _UNITS:
+        number, seconds = divmod(seconds, size)
+        if number:
+            said.append(count(number, unit))
+    return " ".join(said) or "no time"
+
+
+def title(key: str) -> str:
+    """`force_points` is Force Points."""
+    return " ".join(word.capitalize() for word in key.replace("-", "_").split("_"))

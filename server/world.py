@@ -1,0 +1,23 @@
+"""The clock and the randomness that the domain is lent."""
+
+import random
+import secrets
+from datetime import UTC, datetime
+
+
+class RealWorld:
+    def now(self) -> str:
+        return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+    def random(self, size: int, /) -> bytes:
+        return secrets.token_bytes(size)
+
+
+class SeededWorld(RealWorld):
+    """For scripts and tests, where the same seed must give the same dice."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(seed)
+
+    def random(self, size: int, /) -> bytes:
+        return self._random.randbytes(size)
