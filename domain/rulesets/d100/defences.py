@@ -1,0 +1,33 @@
+"""Defending against a power. The defender's best legal defence is rolled for her."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Character
+from holotable.domain.rulesets.d100.checks import Check, defence_check, force_power_check
+from holotable.domain.rulesets.d100.content import Power
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d100.ruleset import D100
+
+
+def can_be_resisted(rules: D100, power: Power, area: bool) -> bool:
+    return bool(_legal_defences(rules, power, area) or power.countered_by)
+
+
+def best_defence(rules: D100, defender: Character, power: Power, area: bool) -> Check:
+    checks = [defence_check(rules, defender, each) for each in _legal_defences(rules, power, area)]
+    known = rules.sheet(defender).disciplines
+    for counter in (rules.content.powers[each] for each in power.countered_by):
+        if counter.discipline in known:
+            score = force_power_check(rules, defender).score
+            checks.append(Check(((counter.name, score),), rules.options.tie_succeeds))
+    helpless = Check((("No defence", 0),), rules.options.tie_succeeds)
+    return max(checks, key=lambda check: check.score, default=helpless)
+
+
+def _legal_defences(rules: D100, power: Power, area: bool) -> list[str]:
+    content = rules.content
+    defences = content.defences_against(power)
+    return [each for each in defences if content.defences[each].against_area or not area]

@@ -1,0 +1,71 @@
+"""The D100 game as a client sees it: its powers, a character's numbers, and what she can do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Ask, Character, Choice, PowerInfo, Stat, Term
+from holotable.domain.rulesets.d100.checks import Roll, defence_check, force_power_check
+from holotable.domain.rulesets.d100.content import Content, Power
+from holotable.domain.rulesets.d100.defences import can_be_resisted
+from holotable.domain.rulesets.d100.learning import Train
+from holotable.domain.rulesets.d100.powers import UsePower
+from holotable.domain.rulesets.d100.recharge import PassTime
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d100.ruleset import D100
+
+
+def powers(content: Content) -> Iterator[PowerInfo]:
+    for key, power in content.powers.items():
+        group = content.disciplines[power.discipline].name
+        yield PowerInfo(key, power.name, group, power.summary, tuple(_facts(content, power)))
+
+
+def stats(rules: D100, character: Character) -> Iterator[Stat]:
+    check = force_power_check(rules, character)
+    yield Stat("The Force", "Force Power", str(check.score), check.terms)
+    for key, defence in rules.content.defences.items():
+        check = defence_check(rules, character, key)
+        yield Stat("Defences", defence.name, str(check.score), check.terms)
+
+
+def choices(rules: D100, character: Character) -> Iterator[Choice]:
+    content, sheet, who = rules.content, rules.sheet(character), character.id
+    for key, power in content.powers.items():
+        group = content.disciplines[power.discipline].name
+        yield Choice(power.name, group, UsePower(who, key), tuple(_asks(rules, power)))
+    yield Choice("Force Power", "Checks", Roll(who))
+    for key, defence in content.defences.items():
+        yield Choice(defence.name, "Checks", Roll(who, key))
+    for key, discipline in content.disciplines.items():
+        if key not in sheet.disciplines:
+            train = Train(who, key, holocron=key in sheet.holocrons)
+            asks = (Ask("teacher"), Ask("holocron"))
+            yield Choice(f"Train in {discipline.name}", "Learning", train, asks)
+    rest = PassTime(60, characters=(who,), activity="meditation")
+    yield Choice("Rest", "Time", rest, (Ask("minutes"), Ask("activity"), Ask("ritual")))
+
+
+def _asks(rules: D100, power: Power) -> Iterator[Ask]:
+    yield Ask("manner")
+    if can_be_resisted(rules, power, area=False):
+        yield Ask("targets")
+    if power.strength or (power.damage and power.damage.points_per_bonus):
+        yield Ask("points")
+    defences = (rules.content.defences[each] for each in rules.content.defences_against(power))
+    if not power.area and not all(each.against_area for each in defences):
+        yield Ask("area")
+
+
+def _facts(content: Content, power: Power) -> Iterator[Term]:
+    yield Term("Casting", str(power.casting))
+    if power.channeling:
+        yield Term("Channeling", str(power.channeling))
+    defences = [content.defences[each].name for each in content.defences_against(power)]
+    if defences := defences + [content.powers[each].name for each in power.countered_by]:
+        yield Term("Defence", " or ".join(defences))
+    if power.side:
+        yield Term("Side", power.side)
+    yield Term("Tier", str(power.tier))

@@ -1,0 +1,91 @@
+"""Regaining Force Points by the hour."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from msgspec import Struct
+
+from holotable.domain import api
+from holotable.domain.api import Character, Plan, Play, RechargeTicked, Refusal, View
+from holotable.domain.rulesets.d100.channeling import channels
+from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, Activity
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d100.ruleset import D100
+
+_HOUR = 3_600
+_CARRY = "rest"
+
+
+class _Carry(Struct):
+    """The part of an hour that has been spent on one activity."""
+
+    activity: str
+    seconds: int
+
+
+class PassTime(api.PassTime, frozen=True):
+    """Let time pass. Each whole hour restores Force Points at the activity's rate."""
+
+    gm_only: ClassVar[bool] = False
+
+    activity: Activity = "moderate"
+    ritual: bool = False
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        return self.characters or ()
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return ()
+
+    def permit(self, view: View[D100]) -> None:
+        super().permit(view)
+        if view.seat.is_gm:
+            return
+        if not view.rules.options.players_rest:
+            raise Refusal("not_allowed", "Only the GM passes time: the option players_rest is off.")
+        if not self.characters:
+            raise Refusal("not_allowed", "A player passes time only for her own `characters`.")
+        for character in view.characters(self.characters):
+            if view.game.combat_of(character):
+                raise Refusal("in_combat", f"{character.name} cannot rest in a combat.")
+
+    def check(self, view: View[D100]) -> Plan:
+        if self.ritual and self.activity != "revelry":
+            raise Refusal("bad_field", "Only revelry can be spent on a `ritual`.")
+        return super().check(view)
+
+
+def interrupt(play: Play[D100], character: str) -> None:
+    """Force use and combat spoil a part hour."""
+    play.remember(character, _CARRY, None)
+
+
+def recharge(play: Play[D100], character_id: str, seconds: int, cause: PassTime) -> None:
+    character = play.character(character_id)
+    activity, rate = _activity(play, character, cause)
+    carry = character.recall(_CARRY, _Carry)
+    carried = carry.seconds if carry and carry.activity == activity else 0
+    hours, left = divmod(carried + seconds, _HOUR)
+    play.remember(character_id, _CARRY, _Carry(activity, left) if left and rate else None)
+    if hours:
+        amount = character.pools[FORCE_POINTS].fit(hours * rate)
+        why = f"{hours:,} h of {activity}, at {rate} an hour"
+        play.emit(RechargeTicked(character_id, FORCE_POINTS, amount, why=why))
+
+
+def _activity(play: Play[D100], character: Character, cause: PassTime) -> tuple[str, int]:
+    """What the time really went on, and its hourly rate."""
+    options = play.rules.options
+    if play.game.combat_of(character):
+        return "combat", options.recharge_table.heavy
+    if channels(character) and not options.recharge_while_channeling:
+        return "channeling", options.recharge_table.heavy
+    if cause.ritual:
+        return "revelry spent on a ritual", 0
+    names = {"heavy": "heavy activity", "moderate": "moderate activity"}
+    rate: int = getattr(options.recharge_table, cause.activity)
+    return names.get(cause.activity, cause.activity), rate

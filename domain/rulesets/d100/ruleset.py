@@ -1,0 +1,96 @@
+"""The D100 game as a plugin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.resources import files
+
+from msgspec.structs import replace
+
+from holotable.domain import api
+from holotable.domain.api import (
+    Character,
+    Choice,
+    Effect,
+    Play,
+    Pool,
+    PowerInfo,
+    Problem,
+    Ruleset,
+    Stat,
+    View,
+    choose,
+)
+from holotable.domain.rulesets.d100 import channeling, learning, menu, recharge
+from holotable.domain.rulesets.d100.checks import Roll
+from holotable.domain.rulesets.d100.content import Content
+from holotable.domain.rulesets.d100.powers import UsePower
+from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, Bonus, Options, Sheet
+
+
+class AddEffect(api.AddEffect, frozen=True):
+    """Put an effect of the GM's own on a character. Its `bonus` goes on Force Power checks."""
+
+    bonus: Bonus = 0
+
+    def data(self, view: View[D100]) -> object:
+        return {"bonus": self.bonus} if self.bonus else None
+
+
+class D100(Ruleset[Sheet, Options, Content]):
+    """Percentile checks, paid for from a pool that recharges by the hour. Made for forum play."""
+
+    id = "d100"
+    title = "D100 Force Use"
+    sheet_type = Sheet
+    options_type = Options
+    content_type = Content
+    commands = (UsePower, Roll, learning.Train, recharge.PassTime, AddEffect)
+    starter_packs = (files(__package__).joinpath("starter.toml").read_text("utf-8"),)
+    demo = files(__package__).joinpath("demo.session").read_text("utf-8")
+
+    @classmethod
+    def problems(cls, content: Content) -> Iterable[Problem]:
+        return content.problems()
+
+    def accept(self, sheet: Sheet) -> Sheet:
+        def disciplines(names: Iterable[str]) -> tuple[str, ...]:
+            known = self.content.disciplines
+            return tuple(dict.fromkeys(choose("discipline", name, known) for name in names))
+
+        return replace(
+            sheet,
+            disciplines=disciplines(sheet.disciplines),
+            holocrons=disciplines(sheet.holocrons),
+            defences={
+                choose("defence", name, self.content.defences): score
+                for name, score in sheet.defences.items()
+            },
+        )
+
+    def pools(self, sheet: Sheet) -> Mapping[str, Pool]:
+        return {FORCE_POINTS: Pool(sheet.force_points, max=sheet.force_points)}
+
+    def powers(self) -> Iterator[PowerInfo]:
+        return menu.powers(self.content)
+
+    def choices(self, view: View[D100], character: Character) -> Iterator[Choice]:
+        return menu.choices(self, character)
+
+    def stats(self, view: View[D100], character: Character) -> Iterator[Stat]:
+        return menu.stats(self, character)
+
+    def on_combat_join(self, play: Play[D100], character: str) -> None:
+        recharge.interrupt(play, character)
+
+    def on_time(
+        self, play: Play[D100], character: str, seconds: int, cause: api.PassTime | None
+    ) -> None:
+        if isinstance(cause, recharge.PassTime):
+            recharge.recharge(play, character, seconds, cause)
+
+    def on_effect_end(self, play: Play[D100], character: str, effect: Effect) -> None:
+        channeling.settle(play, character, effect)
+
+    def on_adjust(self, play: Play[D100], character: str) -> None:
+        learning.graduate(play, character)
