@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from holotable.domain import limits
-from holotable.domain.audience import GM, Audience, narrowest
+from holotable.domain.audience import GM, TABLE, Audience, narrowest
 from holotable.domain.command import Addition, Command, Move
 from holotable.domain.cup import stand_in
 from holotable.domain.desk import Desk
@@ -126,15 +126,20 @@ def _commit(
     rebased: Rebased,
     physical: Physical | None = None,
 ) -> None:
+    touched = touched_by(desk.history, rulings)
     if rebased.needs_seed:
-        touched = touched_by(desk.history, rulings)
         rebased = rebase(desk.referee, desk.history, touched, rulings, desk.draw, physical)
     for edit, audience, action_audience in admitted:
         if audience != action_audience:
             desk.announce(Edited(Undisclosed(edit.entry)), action_audience)
         desk.announce(Edited(edit), audience)
+    # Voiding an amendment in private withdraws edits that others may have read.
+    private = any(each.audience != TABLE for each in admitted)
+    indirect = touched - {each.edit.entry for each in admitted}
     for change in rebased.changes:
         desk.revisions += change.revisions()
+        if private and change.seq in indirect:
+            desk.announce(Edited(Undisclosed(change.seq)), change.before.audience)
         if change.seq in rebased.revealed and change.differing():
             events = tuple(each.event for each in gather(change.after.shares) if each.withheld)
             desk.announce(Revealed(change.seq, events))

@@ -24,6 +24,7 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     """The docstring of each command is shown to users as its description."""
 
     gm_only: ClassVar[bool] = True
+    amendable: ClassVar[bool] = True
     quiet: ClassVar[bool] = False  # leaves the game where it was, so a GM's head stays fresh
 
     @property
@@ -68,7 +69,6 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
 class Move(Command, frozen=True):
     """A command that is part of the game, and is decided again when the past is amended."""
 
-    amendable: ClassVar[bool] = True
     never_lapses: ClassVar[bool] = False  # when an amendment makes it impossible, it does nothing
 
     @property
@@ -144,6 +144,8 @@ class Addition(Command, frozen=True):
 
 class Business(Command, frozen=True):
     """A command about the table and not the game. It is never decided again."""
+
+    amendable: ClassVar[bool] = False
 
     def conduct(self, desk: "Desk") -> None:
         raise NotImplementedError

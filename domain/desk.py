@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from holotable.domain.audience import GM, TABLE, Audience, Seat
-from holotable.domain.command import Addition, Move
 from holotable.domain.cup import drawing_from
 from holotable.domain.dice import Seeds, Throw
 from holotable.domain.entry import Heard, Intent, Part, Revision, Slip, Stamp, share_out
 from holotable.domain.events import AnyEvent
-from holotable.domain.history import History, Played, rulings_of
+from holotable.domain.history import History, Played
 from holotable.domain.moves import Referee
 from holotable.domain.refusal import Refusal
 from holotable.domain.ruleset import Rules
@@ -63,8 +62,7 @@ class Desk:
 
     def require_amendable(self, played: Played) -> None:
         command = self.referee.command_of(played)
-        amendable = command.amendable if isinstance(command, Move) else rulings_of(played.entry)
-        if not (amendable or isinstance(command, Addition)):
+        if not (command and command.amendable):
             what = command.tag() if command else "the table's creation"
             raise Refusal(
                 "not_amendable",

@@ -95,7 +95,7 @@ def rebase(
         before = amendments.played(entry)
         cup = Cup(entry.stamp, draw, amendments.standing(entry.seq, rulings), before.dice)
         own_dice = physical if entry.seq == first else None
-        shares = _shares(referee, game, before, cup, outcome_of, own_dice)
+        shares = shares_now(referee, game, before, cup, outcome_of, physical=own_dice)
         after = decided[entry.seq] = replace(before, shares=dict(shares), standing=cup.standing)
         if entry.seq in touched or cup.drawn or differing(before.shares, shares):
             changes.append(Change(before, after, cup.drawn))
@@ -106,14 +106,17 @@ def rebase(
     return Rebased(game, changes, revealed, len(versions) > 1)
 
 
-def _shares(
+def shares_now(
     referee: Referee,
     game: Game,
     played: Played,
     cup: Cup,
     outcome_of: Callable[[int], str | None],
-    physical: Physical | None,
+    *,
+    physical: Physical | None = None,
+    redacted: bool = False,
 ) -> Shares:
+    """What an entry comes to in `game`, under the rulings that its cup holds."""
     if ruling := cup.standing.voided:
         voided = Voided(ruling.amendment, ruling.seat, ruling.reason)
         return _notice(voided, played.audience, ruling.reason_audience)
@@ -122,7 +125,10 @@ def _shares(
         return played.entry.shares
     try:
         _require_grounds(move, played, outcome_of)
-        return share_out(decide_again(referee, move, game, played, cup, physical=physical).heard)
+        decided = decide_again(
+            referee, move, game, played, cup, physical=physical, redacted=redacted
+        )
+        return share_out(decided.heard)
     except Refusal as refusal:
         if physical:
             raise

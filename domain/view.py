@@ -33,7 +33,9 @@ class View(Generic[RulesT]):
         found = self.game.characters.get(character_id)
         seen = found and character_seen_by(self.seat, found)
         if not seen:
-            raise unknown("character", character_id, (each.id for each in self.cast()))
+            # Not even the GM is offered a hidden name: a refusal may become a public lapse.
+            known = (each.id for each in self.cast() if not each.hidden)
+            raise unknown("character", character_id, known)
         if seen.retired:
             raise Refusal("retired", f"{seen.name} has been retired.")
         return seen

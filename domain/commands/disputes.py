@@ -63,6 +63,8 @@ class Amend(Business, frozen=True):
     It upholds the open contests of the entries that it edits, and any others in `upholds`.
     """
 
+    amendable: ClassVar[bool] = True
+
     head: Name
     reason: Reason
     edits: Edits
