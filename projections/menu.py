@@ -25,6 +25,7 @@ Schema = dict[str, Any]
 
 class CommandForm(Struct, frozen=True):
     gm_only: bool
+    amendable: bool
     schema: Schema
 
 
@@ -72,7 +73,7 @@ def describe(referee: Referee, rules: Rules | None = None) -> Description:
         sheet=sheet,
         options=options,
         commands={
-            tag: CommandForm(command.gm_only, form)
+            tag: CommandForm(command.gm_only, command.amendable, form)
             for (tag, command), form in zip(commands.items(), forms, strict=True)
         },
         definitions=definitions,

@@ -1,0 +1,113 @@
+"""What is pushed to a seat for one entry. Each side is filtered first, and only then compared."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from holotable.domain.audience import GM, Seat, may_see
+from holotable.domain.edits import Add
+from holotable.domain.events import AnyEvent
+from holotable.domain.events.record import Edited
+from holotable.domain.history import Played
+from holotable.domain.tagged import Tagged
+from holotable.projections.cards import Status, is_private, news, status_of
+from holotable.projections.narration import narrate
+from holotable.projections.state import CharacterState, TableState, character_state, table_state
+from holotable.projections.steps import Step
+
+REVISIONS_IN_AN_UPDATE = 20
+
+
+class Revised(Tagged, frozen=True):
+    """An earlier entry, as an amendment has left it."""
+
+    entry: int
+    status: Status
+    events: list[AnyEvent]
+
+
+Pushed = AnyEvent | Revised
+
+
+class Update(Tagged, frozen=True, omit_defaults=True):
+    """One entry, pushed to every seat in order."""
+
+    seq: int
+    head: str
+    seat: str
+    at: str
+    command: dict[str, Any] | None
+    events: list[Pushed]
+    lines: list[str]
+    characters: dict[str, CharacterState]  # only those that changed
+    removed: tuple[str, ...] = ()  # characters whose arrival was voided
+    table: TableState | None = None  # present when it changed
+    private: bool = False
+    revised_from: int | None = None  # history from this entry on now reads differently
+
+
+def vantage(step: Step, seat: Seat) -> Hashable:
+    """Seats with the same vantage get the same update, so it need be made only once."""
+    audiences = {GM, *step.entry.parts}
+    for table in (step.before, step.after):
+        audiences.update(contest.audience for contest in table.record.contests)
+    for old, new in step.revised:
+        audiences.update(old.shares, new.shares)
+    return frozenset(each for each in audiences if may_see(seat, each))
+
+
+def update_for(step: Step, seat: Seat) -> Update:
+    before, after, entry = step.before, step.after, step.entry.seen_by(seat)
+    own = entry.events
+    events: list[Pushed] = [*news(own)]
+    lines = narrate(own, before.game)
+
+    revised = _revised(step, seat)
+    added_to = {e.edit.entry for e in own if isinstance(e, Edited) and isinstance(e.edit, Add)}
+    for each in revised[:REVISIONS_IN_AN_UPDATE]:
+        # An addition reads as ordinary play, so the action that it joins is told afresh.
+        if each.entry in added_to:
+            events += each.events
+            lines += narrate(each.events, after.game, running=False)
+        events.append(each)
+
+    characters, removed = _changed_characters(step, seat)
+    table = table_state(after, seat)
+    return Update(
+        seq=entry.seq,
+        head=entry.hash,
+        seat=entry.stamp.seat,
+        at=entry.stamp.at,
+        command=entry.intent.command if entry.intent else None,
+        events=events,
+        lines=lines,
+        characters=characters,
+        removed=removed,
+        table=None if table == table_state(before, seat) else table,
+        private=is_private(Played.of(entry)),
+        revised_from=revised[0].entry if revised else None,
+    )
+
+
+def _revised(step: Step, seat: Seat) -> list[Revised]:
+    revised = []
+    for old, new in step.revised:
+        events = news(new.seen_by(seat).events)
+        if events != news(old.seen_by(seat).events):
+            revised.append(Revised(new.entry.seq, status_of(events), events))
+    return revised
+
+
+def _changed_characters(
+    step: Step, seat: Seat
+) -> tuple[dict[str, CharacterState], tuple[str, ...]]:
+    before, after = step.before.game.characters, step.after.game.characters
+    changed, removed = {}, []
+    for key in {**before, **after}:
+        if before.get(key) is after.get(key):
+            continue
+        old, new = character_state(before.get(key), seat), character_state(after.get(key), seat)
+        if new and new != old:
+            changed[key] = new
+        elif old and not new:
+            removed.append(key)
+    return changed, tuple(removed)
