@@ -1,0 +1,270 @@
+"""A client for bots and scripts. It keeps the state, reconnects, and resends by itself.
+
+async with Client.from_link(link) as table:
+    await table.command("use_power", character="kira", power="shield")
+    print(table.state.characters["kira"].pools["force_points"].value)
+"""
+
+import asyncio
+import secrets
+import ssl
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+from urllib.parse import parse_qs, urlsplit
+
+import msgspec
+from msgspec.structs import asdict, replace
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from holotable.domain.audience import Visibility
+from holotable.domain.description import Odds
+from holotable.domain.edits import GmEdit
+from holotable.domain.refusal import Refusal
+from holotable.projections.menu import Description
+from holotable.projections.preview import Preview
+from holotable.projections.state import State
+from holotable.projections.updates import Update
+from holotable.server import protocol
+from holotable.server.protocol import Accepted, Answer, Refused, Welcome
+
+T = TypeVar("T")
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.05, 5.0
+_PASSING = {"storage_failed", "too_many_connections"}  # refusals of a hello that may not last
+_decode = msgspec.json.Decoder(protocol.ServerMessage).decode
+
+
+class Client:
+    """One seat at one table. A command or query that the server refuses raises `Refusal`."""
+
+    seat: str
+    state: State
+    head: str  # keep one, and `holotable verify --head` can show that the past is unedited
+
+    def __init__(
+        self,
+        url: str,
+        table: str,
+        token: str,
+        *,
+        since: int | None = None,
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
+        address = urlsplit(url)
+        scheme = "wss" if address.scheme in ("https", "wss") else "ws"
+        self._url = f"{scheme}://{address.netloc}{address.path.removesuffix('/ws').rstrip('/')}/ws"
+        self._hello = protocol.Hello(1, table, token, since, presence=True)
+        self._tls = tls
+        self.seq = 0  # the entry that `state` and `head` reflect
+        self.online: list[str] = []
+        self._socket: ClientConnection | None = None
+        self._pending: dict[str, tuple[str, asyncio.Future[Accepted | Answer]]] = {}
+        self._listeners: list[asyncio.Queue[Update | None]] = []
+        self._ended: Exception | None = None
+
+    @classmethod
+    def from_link(
+        cls, link: str, *, since: int | None = None, tls: ssl.SSLContext | None = None
+    ) -> Self:
+        fragment = parse_qs(urlsplit(link).fragment)
+        if not fragment.keys() >= {"table", "token"}:
+            raise Refusal("bad_link", "A seat's link ends with #table=…&token=…")
+        return cls(link, fragment["table"][0], fragment["token"][0], since=since, tls=tls)
+
+    async def __aenter__(self) -> Self:
+        """Connect. Only this first connection is not retried."""
+        socket = await self._connect()
+        self._task = asyncio.create_task(self._run(socket))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._task.cancel()
+        with suppress(asyncio.CancelledError):
+            await self._task
+        if self._socket:
+            await self._socket.close()
+        self._end(ConnectionError("The client is closed."))
+
+    async def command(
+        self,
+        kind: str,
+        /,
+        *,
+        visibility: Visibility = "table",
+        faces: Sequence[int] = (),
+        command_id: str | None = None,
+        **fields: Any,
+    ) -> Accepted:
+        """Send a command until it is answered. It takes effect once, however often that is."""
+        command = {"type": kind, **fields}
+        message_id = command_id or secrets.token_hex(16)
+        reply = await self._ask(
+            protocol.Command(message_id, command, visibility, tuple(faces) or None)
+        )
+        assert isinstance(reply, Accepted)
+        return reply
+
+    async def state_at(self, seq: int | None = None, *, as_played: bool = False) -> State:
+        return await self._query(protocol.StateQuery(seq, as_played), State)
+
+    async def history(
+        self, *, after: int | None = None, before: int | None = None, limit: int = 50
+    ) -> protocol.HistoryPage:
+        return await self._query(protocol.HistoryQuery(after, before, limit), protocol.HistoryPage)
+
+    async def ledger(
+        self,
+        character: str,
+        pool: str | None = None,
+        *,
+        before: int | None = None,
+        limit: int = 500,
+    ) -> protocol.LedgerPage:
+        query = protocol.LedgerQuery(character, pool, before, limit)
+        return await self._query(query, protocol.LedgerPage)
+
+    async def ruleset(self) -> Description:
+        return await self._query(protocol.RulesetQuery(), Description)
+
+    async def actions(self, character: str) -> protocol.Actions:
+        return await self._query(protocol.ActionsQuery(character), protocol.Actions)
+
+    async def odds(self, kind: str, /, **fields: Any) -> Odds:
+        return await self._query(protocol.OddsQuery({"type": kind, **fields}), Odds)
+
+    async def preview(self, *edits: GmEdit) -> Preview:
+        return await self._query(protocol.PreviewQuery(edits), Preview)
+
+    def updates(self) -> AsyncIterator[Update]:
+        """Each update from now on, once and in order. To get those after `since`, call it first."""
+        queue: asyncio.Queue[Update | None] = asyncio.Queue()
+        self._listeners.append(queue)
+
+        async def listen() -> AsyncIterator[Update]:
+            try:
+                while not (self._ended and queue.empty()) and (update := await queue.get()):
+                    yield update
+            finally:
+                self._listeners.remove(queue)
+            if isinstance(self._ended, Refusal):
+                raise self._ended
+
+        return listen()
+
+    async def reach(self, seq: int) -> None:
+        """Wait until the state includes this entry."""
+        if self.seq < seq:
+            async for _ in self.updates():
+                if self.seq >= seq:
+                    return
+            raise ConnectionError("The client is closed.")
+
+    async def _query(self, query: protocol.AnyQuery, kind: type[T]) -> T:
+        reply = await self._ask(protocol.Query(secrets.token_hex(8), query))
+        assert isinstance(reply, Answer)
+        return msgspec.convert(reply.result, kind)
+
+    async def _ask(self, message: protocol.Command | protocol.Query) -> Accepted | Answer:
+        if self._ended:
+            raise self._ended
+        encoded = protocol.encode(message)
+        # The server would close the socket, or answer without an id, and we would wait for ever.
+        if len(encoded) > protocol.MESSAGE_BYTES:
+            raise Refusal(
+                "too_large", f"A message may be {protocol.MESSAGE_BYTES:,} bytes at most."
+            )
+        frame = encoded.decode()
+        protocol.read_message(protocol.decode_frame(frame))
+        if message.id in self._pending:
+            raise Refusal("id_reused", "A message with that id is still waiting for its answer.")
+        reply = asyncio.get_running_loop().create_future()
+        self._pending[message.id] = frame, reply
+        try:
+            if self._socket:
+                with suppress(ConnectionClosed):
+                    await self._socket.send(frame)
+            answer: Accepted | Answer = await reply
+            return answer
+        finally:
+            del self._pending[message.id]
+
+    async def _connect(self) -> ClientConnection:
+        tls = self._tls or (True if self._url.startswith("wss") else None)
+        socket = await connect(self._url, ssl=tls, max_size=None, compression=None)
+        await socket.send(protocol.encode(self._hello), text=True)
+        welcome = _decode(await socket.recv())
+        if isinstance(welcome, Refused):
+            await socket.close()
+            raise Refusal(welcome.code, welcome.message)
+        assert isinstance(welcome, Welcome)
+        self.seat, self.state, self.online = welcome.seat, welcome.state, welcome.online
+        self.seq, self.head = welcome.seq, welcome.head
+        if self._hello.since is None:
+            self._hello = replace(self._hello, since=welcome.seq)
+        self._socket = socket
+        return socket
+
+    async def _run(self, socket: ClientConnection) -> None:
+        try:
+            while True:
+                with suppress(ConnectionClosed):
+                    async for frame in socket:
+                        self._receive(_decode(frame))
+                self._socket = None
+                socket = await self._reconnect()
+        except Exception as error:
+            self._end(error)
+
+    async def _reconnect(self) -> ClientConnection:
+        wait = _FIRST_WAIT
+        while True:
+            await asyncio.sleep(wait)
+            wait = min(2 * wait, _LONGEST_WAIT)
+            try:
+                socket = await self._connect()
+                for frame, _ in list(self._pending.values()):
+                    await socket.send(frame)
+                return socket
+            except (OSError, WebSocketException):
+                continue
+            except Refusal as refusal:
+                if refusal.code not in _PASSING:
+                    raise
+
+    def _receive(self, message: protocol.ServerMessage) -> None:
+        if isinstance(message, Update):
+            self._hello = replace(self._hello, since=message.seq)
+            if message.seq > self.seq:  # an earlier one is already in the welcome's state
+                self.state = updated(self.state, message)
+                self.seq, self.head = message.seq, message.head
+            for queue in self._listeners:
+                queue.put_nowait(message)
+        elif isinstance(message, protocol.Online):
+            self.online = message.seats
+        elif isinstance(message, Refused) and message.id is None:
+            raise Refusal(message.code, message.message)
+        elif not isinstance(message, Welcome) and message.id in self._pending:
+            _, reply = self._pending[message.id]
+            if reply.done():
+                return
+            if isinstance(message, Refused):
+                reply.set_exception(Refusal(message.code, message.message))
+            else:
+                reply.set_result(message)
+
+    def _end(self, error: Exception) -> None:
+        self._ended = self._ended or error
+        for _, reply in self._pending.values():
+            if not reply.done():
+                reply.set_exception(error)
+        for queue in self._listeners:
+            queue.put_nowait(None)
+
+
+def updated(state: State, update: Update) -> State:
+    """The state after an update. No rules are needed: it only replaces what changed."""
+    kept = {key: each for key, each in state.characters.items() if key not in update.removed}
+    table = asdict(update.table) if update.table else {}
+    return replace(state, **table, characters={**kept, **update.characters})

@@ -1,0 +1,51 @@
+"""The `holotable` command."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from holotable import __version__
+from holotable.domain.chain import Damaged
+from holotable.domain.refusal import Refusal
+from holotable.projections.terminal import inert
+from holotable.server.cli import archives, games, logs, play, serve, tables
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, tokens among them
+)
+app.command()(serve.demo)
+app.command()(serve.serve)
+app.add_typer(tables.app, name="table")
+app.command()(play.play)
+app.command()(archives.export)
+app.command()(archives.backup)
+app.command()(archives.restore)
+app.command()(logs.replay)
+app.command()(logs.verify)
+app.command()(games.rulesets)
+app.command()(games.schema)
+
+
+@app.callback(invoke_without_command=True)
+def _holotable(
+    version: Annotated[bool, typer.Option("--version", help="Print it.")] = False,
+) -> None:
+    """The referee and the record of a tabletop game."""
+    if version:
+        print(f"holotable {__version__}")
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    try:
+        app(arguments, prog_name="holotable")
+    except (Refusal, Damaged) as problem:
+        print(f"holotable: {inert(str(problem))}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,105 @@
+"""The flags that commands share, and how they print."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.progress import Progress as ProgressBars
+
+from holotable.domain.chain import Damaged
+from holotable.domain.refusal import Hidden, Refusal, quoted
+from holotable.projections.export import Export, Progress
+from holotable.projections.terminal import inert
+from holotable.server.files import read_lines
+from holotable.server.scripts.syntax import value
+from holotable.server.vault import seat_link
+
+Database = Annotated[
+    str | None,
+    typer.Option("--db", help="The database.", show_default="a file in your data folder"),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+ExportFile = Annotated[Path, typer.Argument(help="A file that `holotable export` wrote.")]
+BaseUrl = Annotated[str, typer.Option("--url", help="The server's address, for the link.")]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="KEY=VALUE", help="One of the game's options. Repeatable."),
+]
+
+_PROGRESS_EVERY = 500
+
+
+def say(lines: Iterable[str]) -> None:
+    """Print lines that may hold users' text, on a terminal of any encoding."""
+    encoding = sys.stdout.encoding or "utf-8"
+    for line in lines:
+        print(inert(line).encode(encoding, "backslashreplace").decode(encoding))
+    sys.stdout.flush()
+
+
+def say_json(data: object) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(data)) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def say_gm_link(table: str, token: str, base_url: str, as_json: bool) -> None:
+    url = seat_link(base_url, table, token)
+    if as_json:
+        say_json({"table": table, "gm_token": token, "url": url})
+    else:
+        say([f"Table     {table}", f"GM token  {token}", f"GM link   {url}"])
+        say(["Keep the link: only a hash of its token is stored."])
+
+
+def parse_options(pairs: list[str] | None) -> dict[str, Any]:
+    """`a.b=1` sets one field of the option `a`."""
+    options: dict[str, Any] = {}
+    for pair in pairs or ():
+        path, equals, text = pair.partition("=")
+        if not equals:
+            raise Refusal("bad_option", f"Write an option as KEY=VALUE, not {quoted(pair)}.")
+        key, _, field = path.strip().partition(".")
+        if not field:
+            options[key] = value(text)
+        elif isinstance(options.setdefault(key, {}), dict):
+            options[key][field] = value(text)
+        else:
+            raise Refusal("bad_option", f"The option {quoted(key)} is given twice.")
+    return options
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Progress]:
+    """A bar on the terminal's stderr, which goes away when the work is done."""
+    console = Console(stderr=True)
+    with ProgressBars(
+        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    ) as bars:
+        task = bars.add_task(doing, total=None)
+
+        def report(done: int, total: int) -> None:
+            if done % _PROGRESS_EVERY == 0:
+                bars.update(task, completed=done, total=total)
+
+        yield report
+
+
+@contextmanager
+def reading_export(file: Path, doing: str) -> Iterator[Export]:
+    with progress(doing) as report:
+        export = Export(partial(read_lines, file), report)
+        try:
+            yield export
+        except Damaged as damage:
+            raise Refusal("bad_file", f"Line {export.line}: {damage}") from None
+        except (LookupError, Hidden):
+            problem = f"Line {export.line} does not fit the entries before it."
+            raise Refusal("bad_file", problem) from None

@@ -1,0 +1,27 @@
+"""holotable rulesets and schema."""
+
+from holotable.domain.refusal import Refusal
+from holotable.domain.ruleset import rules_version
+from holotable.server import protocol
+from holotable.server.cli.console import AsJson, say, say_json
+from holotable.server.rulesets import installed, load_referee
+
+
+def rulesets(as_json: AsJson = False) -> None:
+    """List the installed games."""
+    games = []
+    for key in installed():
+        try:
+            ruleset = load_referee(key).ruleset
+            games.append({"id": key, "title": ruleset.title, "version": rules_version(ruleset)})
+        except Refusal as refusal:
+            games.append({"id": key, "error": refusal.message})
+    if as_json:
+        say_json(games)
+    else:
+        say(f"{each['id']:<12}{each.get('title') or each['error']}" for each in games)
+
+
+def schema() -> None:
+    """Print the JSON Schema of the websocket protocol."""
+    say_json(protocol.schema())

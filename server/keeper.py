@@ -1,0 +1,155 @@
+"""One table and its database. It proposes entries, and shows one only once told it is durable."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from holotable.domain.audience import Seat
+from holotable.domain.chain import unseal
+from holotable.domain.command import Command
+from holotable.domain.decide import Decision, Request, World, create_table, decide, open_desk
+from holotable.domain.desk import Desk
+from holotable.domain.events.record import SeatInvited
+from holotable.domain.history import CHECKPOINT_EVERY, History, Table, advance
+from holotable.domain.moves import Referee
+from holotable.domain.refusal import Refusal, quoted
+from holotable.projections.steps import Step, take_step, take_steps
+from holotable.server.rulesets import load_referee
+from holotable.server.storage.rows import Listing, Row, entry_rows
+from holotable.server.storage.store import Conflict, Store, StoredLog
+from holotable.server.vault import Vault, hash_token, new_token
+from holotable.server.world import RealWorld
+
+_NEWS_AT_ONCE = 200
+
+
+class Proposal(NamedTuple):
+    step: Step
+    rows: list[Row]
+    secrets: Vault
+    token: str | None  # of a seat that the entry invites; it is stored only as a hash
+
+
+class News(NamedTuple):
+    """Entries that another process has stored."""
+
+    steps: list[Step]
+    secrets: Vault
+
+
+class Keeper:
+    def __init__(self, store: Store, table_id: str, world: World | None = None) -> None:
+        self.id = table_id
+        self.store = store
+        self.log = StoredLog(store, table_id)
+        self.table = Table()
+        self.vault = Vault()
+        self._world = world or RealWorld()
+
+    @classmethod
+    def create(
+        cls,
+        store: Store,
+        referee: Referee,
+        name: str,
+        options: Mapping[str, Any],
+        packs: Iterable[str] = (),
+        world: World | None = None,
+    ) -> tuple["Keeper", str]:
+        """A new table, and its GM's token."""
+        keeper = cls(store, secrets.token_hex(6), world)
+        first = keeper._proposal(
+            create_table(referee, keeper.id, name, options, packs, keeper._world)
+        )
+        store.add_tables([Listing(keeper.id, name, referee.ruleset.id)], first.rows)
+        keeper.adopt(first.step, first.secrets)
+        assert first.token, "the first entry invites the GM"
+        return keeper, first.token
+
+    @classmethod
+    def load(cls, store: Store, table_id: str) -> "Keeper":
+        """Fold from the latest snapshot, saving on the way any that are missing."""
+        if not store.has_table(table_id):
+            raise Refusal("unknown_table", f"There is no table {quoted(table_id)}.")
+        keeper, last = cls(store, table_id), store.last_seq(table_id)
+        for seq in range(last - last % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):
+            if found := keeper.log.checkpoint(seq, seq):
+                keeper.table = found.table
+                break
+        for entry in keeper.log.entries(keeper.table.seq, last):
+            keeper.table, checkpoints = advance(keeper.log, keeper.table, entry)
+            store.keep(table_id, checkpoints)
+        keeper.vault = keeper._secrets(0, last)
+        return keeper
+
+    @property
+    def referee(self) -> Referee:
+        return load_referee(self.table.game.ruleset)
+
+    @property
+    def history(self) -> History:
+        """The log up to now. It stays as it is, whatever is stored later."""
+        return History(self.log, self.table)
+
+    def seat_for(self, token_hash: str) -> Seat | None:
+        return self.table.record.seats.get(self.vault.seat_of(token_hash) or "")
+
+    def desk(self, seat: Seat, request: Request) -> Desk:
+        return open_desk(self.referee, self.history, self.vault.seeds, seat, request, self._world)
+
+    def propose(self, seat: Seat, request: Request, command: Command) -> Proposal:
+        return self._proposal(decide(self.desk(seat, request), request, command))
+
+    def adopt(self, step: Step, secrets: Vault) -> None:
+        """Move on to a durable entry."""
+        self.table = step.after
+        self.vault |= secrets
+
+    def news(self) -> News:
+        last = self.store.last_seq(self.id)
+        steps = list(islice(take_steps(self.log, self.table, last), _NEWS_AT_ONCE))
+        return News(steps, self._secrets(self.table.seq, self.table.seq + len(steps)))
+
+    def repeated(self, seat: Seat, request: Request) -> Step | None:
+        """The entry that this seat has already made under this id."""
+        receipt = self.store.receipt(self.id, seat.name, request.key)
+        if receipt is None or receipt.seq > self.table.seq:
+            return None
+        if receipt.digest != request.digest:
+            raise Refusal(
+                "id_reused", f"That id was used for a different command, in entry {receipt.seq}."
+            )
+        history = self.history
+        return take_step(self.log, history.as_played(receipt.seq - 1), history.entry(receipt.seq))
+
+    def submit(self, seat: Seat, request: Request) -> Proposal:
+        """Decide, store and adopt in one blocking call, for programs that serve no sockets."""
+        while True:
+            proposal = self.propose(seat, request, self.referee.parse(request.command))
+            try:
+                self.store.write(proposal.rows)
+            except Conflict:
+                news = self.news()
+                if not news.steps:
+                    raise Refusal("id_reused", "That command id has been used.") from None
+                self.adopt(news.steps[-1], news.secrets)
+                continue
+            self.adopt(proposal.step, proposal.secrets)
+            self.store.keep(self.id, proposal.step.checkpoints)
+            return proposal
+
+    def _proposal(self, decision: Decision) -> Proposal:
+        # Reading back what was sealed means that live state is exactly what a restart would fold.
+        step = take_step(self.log, self.table, unseal(decision.sealed))
+        invited = [each.seat for each in step.entry.events if isinstance(each, SeatInvited)]
+        token = new_token() if invited else None
+        kept = Vault(decision.new_seeds, {invited[0]: hash_token(token)} if token else {})
+        rows = entry_rows(self.id, decision.sealed, step, kept if kept != Vault() else None)
+        return Proposal(step, rows, kept, token)
+
+    def _secrets(self, after: int, upto: int) -> Vault:
+        vault = Vault()
+        for _, each in self.store.secrets(self.id, after, upto):
+            vault |= each
+        return vault

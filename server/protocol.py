@@ -1,0 +1,247 @@
+"""The messages on the wire. docs/protocol.md explains them, and the schema is made from here."""
+
+from typing import Annotated, Any, Literal, cast
+
+import msgspec
+from msgspec import Meta, Struct
+
+from holotable.domain.audience import Role, Visibility
+from holotable.domain.commands.disputes import Edits
+from holotable.domain.decide import Faces
+from holotable.domain.description import Odds, Stat
+from holotable.domain.fields import CharacterId, Id, Name, Seq
+from holotable.domain.reading import read
+from holotable.domain.refusal import Refusal, unknown
+from holotable.domain.tagged import Tagged
+from holotable.domain.vocabulary import CORE_COMMANDS
+from holotable.projections.cards import Card
+from holotable.projections.ledger import Line, Undone
+from holotable.projections.menu import Description, OpenAction
+from holotable.projections.preview import Preview
+from holotable.projections.state import State
+from holotable.projections.updates import Pushed, Update
+
+PROTOCOL = 1
+HELLO_BYTES = 4 * 1024
+MESSAGE_BYTES = 1024 * 1024
+DEEPEST_NESTING = 32
+
+Since = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+
+
+class _Strict(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+# Queries
+
+
+class StateQuery(_Strict, frozen=True, tag="state"):
+    """The state now, or just after an entry: as amended since, or as it was played."""
+
+    at: Seq | None = None
+    as_played: bool = False
+
+
+class HistoryQuery(_Strict, frozen=True, tag="history"):
+    """A page of cards, oldest first: those after an entry, those before one, or the latest."""
+
+    after: Since | None = None
+    before: Seq | None = None
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50
+
+
+class LedgerQuery(_Strict, frozen=True, tag="ledger"):
+    """The latest changes to a character's pools, or to one of them."""
+
+    character: CharacterId
+    pool: Name | None = None
+    before: Seq | None = None
+    limit: Annotated[int, Meta(ge=1, le=2_000)] = 500
+
+
+class RulesetQuery(_Strict, frozen=True, tag="ruleset"):
+    """The game's sheet, options, commands and powers."""
+
+
+class ActionsQuery(_Strict, frozen=True, tag="actions"):
+    """What a character can do, with the reason for each thing that she cannot, and her numbers."""
+
+    character: CharacterId
+
+
+class OddsQuery(_Strict, frozen=True, tag="odds"):
+    """The chance that a command would succeed."""
+
+    command: dict[str, Any]
+
+
+class PreviewQuery(_Strict, frozen=True, tag="preview"):
+    """What an amendment would change."""
+
+    edits: Edits
+
+
+class OnlineQuery(_Strict, frozen=True, tag="online"):
+    """The seats that are connected."""
+
+
+AnyQuery = (
+    StateQuery
+    | HistoryQuery
+    | LedgerQuery
+    | RulesetQuery
+    | ActionsQuery
+    | OddsQuery
+    | PreviewQuery
+    | OnlineQuery
+)
+
+
+class HistoryPage(Struct, frozen=True):
+    entries: list[Card]
+    more: bool  # whether there are others in the direction of reading
+
+
+class LedgerPage(Struct, frozen=True):
+    lines: list[Line]
+    undone: list[Undone]
+    more: bool
+
+
+class Actions(Struct, frozen=True):
+    actions: list[OpenAction]
+    stats: list[Stat]
+
+
+# From the client
+
+
+class Hello(_Strict, frozen=True):
+    protocol: Literal[1]
+    table: Id
+    token: Id
+    since: Since | None = None
+    presence: bool = False  # ask for an `online` message whenever a seat comes or goes
+
+
+class Command(_Strict, frozen=True):
+    id: Id
+    command: dict[str, Any]
+    visibility: Visibility = "table"
+    faces: Faces | None = None
+
+
+class Query(_Strict, frozen=True):
+    id: Id
+    query: AnyQuery
+
+
+ClientMessage = Hello | Command | Query
+
+
+# From the server
+
+
+class Welcome(Tagged, frozen=True):
+    seat: str
+    role: Role
+    seq: int
+    head: str
+    state: State
+    online: list[str]
+
+
+class Accepted(Tagged, frozen=True):
+    id: str
+    seq: int
+    head: str
+    events: list[Pushed]
+    result: dict[str, Any]
+
+
+class Refused(Tagged, frozen=True):
+    id: str | None
+    code: str
+    message: str
+
+
+class Answer(Tagged, frozen=True):
+    id: str
+    result: Any
+
+
+class Online(Tagged, frozen=True):
+    seats: list[str]
+
+
+ServerMessage = Welcome | Update | Accepted | Refused | Answer | Online
+
+RESULTS: dict[type, type] = {
+    StateQuery: State,
+    HistoryQuery: HistoryPage,
+    LedgerQuery: LedgerPage,
+    RulesetQuery: Description,
+    ActionsQuery: Actions,
+    OddsQuery: Odds,
+    PreviewQuery: Preview,
+    OnlineQuery: Online,
+}
+
+encode = msgspec.json.Encoder().encode
+
+
+def decode_frame(frame: str | bytes) -> dict[str, Any]:
+    if isinstance(frame, bytes):
+        raise Refusal("bad_frame", "Send JSON in text frames, not binary ones.")
+    try:
+        data = msgspec.json.decode(frame)
+        too_deep = frame.count("[") + frame.count("{") > DEEPEST_NESTING and _too_deep(data)
+    except RecursionError:
+        too_deep = True
+    except ValueError as error:
+        raise Refusal("bad_json", f"That is not valid JSON: {error}.") from None
+    if too_deep:
+        raise Refusal("bad_json", f"The JSON is nested more than {DEEPEST_NESTING} deep.")
+    if not isinstance(data, dict):
+        raise Refusal("bad_frame", "A message is a JSON object with a `type`.")
+    return data
+
+
+def id_in(data: dict[str, Any]) -> str | None:
+    """The id to which a refusal answers, even if the rest of the message is wrong."""
+    found = data.get("id")
+    return found if isinstance(found, str) and len(found) <= HELLO_BYTES else None
+
+
+def read_message(data: dict[str, Any]) -> ClientMessage:
+    kinds = {kind.tag(): kind for kind in (Hello, Command, Query)}
+    tag = data.get("type")
+    if not isinstance(tag, str):
+        raise Refusal("bad_frame", "A message needs a `type`: hello, command or query.")
+    if tag not in kinds:
+        raise unknown("message type", tag, kinds)
+    if tag == "hello" and data.get("protocol") != PROTOCOL:
+        raise Refusal("bad_protocol", f"This server speaks `protocol` {PROTOCOL}.")
+    return cast(ClientMessage, read(data, kinds[tag], f"the {tag}"))
+
+
+def schema() -> dict[str, Any]:
+    """A JSON Schema for any message. Its definitions also hold results and the core commands."""
+    (client, server, *_), definitions = msgspec.json.schema_components(
+        [ClientMessage, ServerMessage, *RESULTS.values(), *CORE_COMMANDS]
+    )
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"Holotable protocol {PROTOCOL}",
+        "anyOf": [{"$ref": "#/$defs/ClientMessage"}, {"$ref": "#/$defs/ServerMessage"}],
+        "$defs": {"ClientMessage": client, "ServerMessage": server, **definitions},
+    }
+
+
+def _too_deep(data: object) -> bool:
+    level = [data]
+    for _ in range(DEEPEST_NESTING + 1):
+        nested = (each for each in level if isinstance(each, dict | list))
+        level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
+    return bool(level)

@@ -1,0 +1,78 @@
+"""Answering a seat's questions. They read the database, so they run off the event loop."""
+
+from holotable.domain.audience import Seat
+from holotable.domain.decide import Request
+from holotable.domain.history import History
+from holotable.domain.refusal import Refusal, choose, unknown
+from holotable.domain.ruleset import rules_for
+from holotable.projections import menu
+from holotable.projections.cards import cards
+from holotable.projections.ledger import ledger
+from holotable.projections.preview import preview
+from holotable.projections.state import State, state_of
+from holotable.server import protocol
+from holotable.server.keeper import Keeper
+from holotable.server.protocol import Actions, HistoryPage, LedgerPage
+
+
+def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
+    history, referee = keeper.history, keeper.referee
+    table = history.table
+    match query:
+        case protocol.StateQuery():
+            return _state(history, seat, query)
+        case protocol.HistoryQuery():
+            return _history(history, seat, query)
+        case protocol.LedgerQuery():
+            return _ledger(keeper, history, seat, query)
+        case protocol.RulesetQuery():
+            return menu.describe(referee, rules_for(referee.ruleset, table.game))
+        case protocol.ActionsQuery(character):
+            about = referee, table, seat, character
+            return Actions(menu.actions(*about), menu.stats(*about))
+        case protocol.OddsQuery(command):
+            return menu.odds(referee, table, seat, command)
+        case protocol.PreviewQuery(edits):
+            return preview(keeper.desk(seat, Request("preview", {})), edits)
+    raise ValueError(f"Only a room can answer {query}")
+
+
+def _state(history: History, seat: Seat, query: protocol.StateQuery) -> State:
+    last = history.table.seq
+    at = query.at or last
+    if at > last:
+        raise Refusal("unknown_entry", f"There is no entry {at}; the latest is {last}.")
+    return state_of(history.as_played(at) if query.as_played else history.as_amended(at), seat)
+
+
+def _history(history: History, seat: Seat, query: protocol.HistoryQuery) -> HistoryPage:
+    end = min(history.table.seq, query.before - 1) if query.before else history.table.seq
+    if query.after is None:
+        after, upto = max(0, end - query.limit), end
+        more = after > 0
+    else:
+        after = min(query.after, end)
+        upto = min(end, after + query.limit)
+        more = upto < end
+    return HistoryPage(list(cards(history, after, upto, seat)), more)
+
+
+def _ledger(
+    keeper: Keeper, history: History, seat: Seat, query: protocol.LedgerQuery
+) -> LedgerPage:
+    characters = state_of(history.table, seat).characters
+    if query.character not in characters:
+        raise unknown("character", query.character, characters)
+    character = characters[query.character]
+    if character.sheet is None:
+        raise Refusal("not_allowed", f"{character.name}'s sheet is the GM's.")
+    pool = query.pool and choose("pool", query.pool, character.pools)
+    before = query.before or history.table.seq + 1
+
+    whole = ledger(keeper.store.chapters(keeper.id, query.character, history.table.seq), seat)
+    lines = [each for each in whole.lines if pool in (None, each.pool) and each.entry < before]
+    # A page starts at the first line of an entry, so that `before` can name where it ends.
+    first = lines[-query.limit].entry if len(lines) > query.limit else 0
+    page = [each for each in lines if each.entry >= first]
+    undone = [e for e in whole.undone if pool in (None, e.pool) and first <= e.entry < before]
+    return LedgerPage(page, undone, len(page) < len(lines))

@@ -1,0 +1,1 @@
+"""Session scripts: a game written down by hand. docs/scripts.md has the format."""

@@ -1,0 +1,156 @@
+"""Playing a script at a table in memory."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from holotable.domain.audience import Visibility
+from holotable.domain.commands.disputes import Amend
+from holotable.domain.commands.house_rules import LoadPack, SetOptions
+from holotable.domain.decide import Faces, Request
+from holotable.domain.events.record import SeatInvited
+from holotable.domain.reading import read
+from holotable.domain.refusal import Refusal, look_up, quoted, unknown
+from holotable.projections.preview import preview
+from holotable.server.keeper import Keeper
+from holotable.server.options import typed_options
+from holotable.server.protocol import PreviewQuery
+from holotable.server.rulesets import load_referee
+from holotable.server.scripts.syntax import Label, Statement, at_line, statements
+from holotable.server.storage.databases import memory_store
+from holotable.server.world import RealWorld, SeededWorld
+
+ReadPack = Callable[[str], str]
+
+
+class _Opening(msgspec.Struct):
+    name: str
+    ruleset: str
+    seed: str | int | None = None
+    packs: tuple[str, ...] = ()
+
+
+class _Manner(msgspec.Struct, rename={"label": "as"}):
+    """The fields of a statement that are not its command's."""
+
+    visibility: Visibility = "table"
+    faces: Faces = ()
+    label: str | None = None
+    refused: str | None = None
+
+
+def _no_packs(name: str) -> str:
+    raise Refusal("bad_pack", f"The pack {quoted(name)} cannot be read from here.")
+
+
+class Performance:
+    """A script that has been played."""
+
+    def __init__(self, script: str, read_pack: ReadPack = _no_packs) -> None:
+        self.tokens: dict[str, str] = {}  # by seat
+        self.labels: dict[str, int] = {}
+        self.asides: dict[int, list[tuple[str, list[str]]]] = {}  # what was said after each entry
+        self._read_pack = read_pack
+        played = 0
+        for played, statement in enumerate(statements(script), 1):
+            try:
+                if played == 1:
+                    self.keeper = self._open(statement)
+                else:
+                    self._play(statement, f"step-{played}")
+            except Refusal as refusal:
+                raise at_line(statement.line, refusal.message) from None
+        if not played:
+            raise Refusal("bad_script", "The script is empty.")
+
+    def _open(self, statement: Statement) -> Keeper:
+        if statement.seat or statement.verb != "table":
+            raise Refusal("bad_script", 'A script starts with: table "Its name" ruleset=ID')
+        fields = _named(statement, ["name", "ruleset"])
+        opening = read(fields, _Opening, "the table")
+        referee = load_referee(opening.ruleset)
+        options = {
+            key: each for key, each in fields.items() if key not in opening.__struct_fields__
+        }
+        keeper, self.tokens["gm"] = Keeper.create(
+            memory_store(),
+            referee,
+            opening.name,
+            typed_options(referee.ruleset, options),
+            map(self._read_pack, opening.packs),
+            RealWorld() if opening.seed is None else SeededWorld(str(opening.seed)),
+        )
+        return keeper
+
+    def _play(self, statement: Statement, command_id: str) -> None:
+        if statement.seat is None:
+            raise Refusal("bad_script", f"Say who acts, as in: gm: {statement.verb} …")
+        seat = look_up("seat", statement.seat, self.keeper.table.record.seats)
+        if statement.verb == "preview":
+            edits = read(self._resolved(_named(statement, ["edits"])), PreviewQuery, "it").edits
+            lines = preview(self.keeper.desk(seat, Request(command_id, {})), edits).lines
+            self._aside(seat.name, ["Previews an amendment:", *(f"  {each}" for each in lines)])
+            return
+
+        fields = self._fields(statement)
+        manner = read(fields, _Manner, "the statement")
+        for each in msgspec.structs.fields(_Manner):
+            fields.pop(each.encode_name, None)
+        command = {"type": statement.verb, **fields}
+        try:
+            made = self.keeper.submit(
+                seat, Request(command_id, command, manner.visibility, manner.faces)
+            )
+        except Refusal as refusal:
+            if refusal.code != manner.refused:
+                raise
+            self._aside(seat.name, [f"Refused: {refusal.message}"])
+            return
+        if manner.refused:
+            raise Refusal("bad_script", f"This should have been refused with {manner.refused}.")
+        if manner.label:
+            self.labels[manner.label] = made.step.entry.seq
+        for event in made.step.entry.events:
+            if isinstance(event, SeatInvited) and made.token:
+                self.tokens[event.seat] = made.token
+
+    def _fields(self, statement: Statement) -> dict[str, Any]:
+        """A statement's fields, with those that a person cannot type filled in."""
+        referee = self.keeper.referee
+        if statement.verb not in referee.commands:
+            raise unknown("command", statement.verb, [*referee.commands, "preview"])
+        kind = referee.commands[statement.verb]
+        required = [each.name for each in msgspec.structs.fields(kind) if each.required]
+        fields = self._resolved(_named(statement, [each for each in required if each != "head"]))
+        if kind is Amend:
+            fields.setdefault("head", self.keeper.table.head)
+        elif kind is SetOptions and isinstance(fields.get("options"), dict):
+            fields["options"] = typed_options(referee.ruleset, fields["options"])
+        elif kind is LoadPack and isinstance(fields.get("file"), str):
+            fields["text"] = self._read_pack(fields.pop("file"))
+        return dict(fields)
+
+    def _resolved(self, value: Any) -> Any:
+        if isinstance(value, Label):
+            return look_up("label", value.name, self.labels)
+        if isinstance(value, list):
+            return [self._resolved(each) for each in value]
+        if isinstance(value, dict):
+            return {key: self._resolved(each) for key, each in value.items()}
+        return value
+
+    def _aside(self, seat: str, lines: list[str]) -> None:
+        self.asides.setdefault(self.keeper.table.seq, []).append((seat, lines))
+
+
+def _named(statement: Statement, required: list[str]) -> dict[str, Any]:
+    """Values without names fill, in order, the required fields that were not named."""
+    unnamed = [each for each in required if each not in statement.fields]
+    if len(statement.values) > len(unnamed):
+        extra = quoted(str(statement.values[len(unnamed)]))
+        raise Refusal(
+            "bad_script",
+            f"{extra} needs a name, as in field=value. Put text with spaces in quotes.",
+        )
+    return {**dict(zip(unnamed, statement.values, strict=False)), **statement.fields}

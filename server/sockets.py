@@ -1,0 +1,116 @@
+"""The websocket shell: one conversation, from its hello to its close."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+from contextlib import suppress
+
+from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
+
+from holotable.domain.chain import Damaged
+from holotable.domain.refusal import Refusal
+from holotable.server import protocol
+from holotable.server.house import House
+from holotable.server.room import Guest, Room
+
+HELLO_SECONDS = 10.0
+UNSENT_BYTES = 4 * 1024 * 1024
+
+logger = logging.getLogger("holotable")
+
+
+class SocketLine:
+    def __init__(self, socket: ServerConnection, base_url: str) -> None:
+        self.base_url = base_url
+        self._socket = socket
+        self._closing: asyncio.Task[None] | None = None
+
+    def send(self, message: bytes) -> None:
+        # The library would buffer without limit for a client that has stopped reading.
+        if self._socket.transport.get_write_buffer_size() > UNSENT_BYTES:
+            self._socket.transport.abort()
+        elif not self._socket.transport.is_closing():
+            broadcast([self._socket], message, text=True)
+
+    async def send_patiently(self, message: bytes) -> None:
+        await self._socket.send(message, text=True)
+
+    def hang_up(self, reason: str) -> None:
+        self._closing = asyncio.create_task(self._socket.close(CloseCode.POLICY_VIOLATION, reason))
+
+    def refuse(self, message_id: str | None, error: Exception) -> Refusal:
+        refusal = _as_refusal(error)
+        self.send(protocol.encode(protocol.Refused(message_id, refusal.code, refusal.message)))
+        return refusal
+
+
+async def converse(house: House, socket: ServerConnection, base_url: str) -> None:
+    line = SocketLine(socket, base_url)
+    with suppress(ConnectionClosed):
+        try:
+            hello = await _hello(socket)
+            room = await house.room(hello.table)
+            # Raised before the welcome goes out, since a large command may follow it at once.
+            socket.protocol.max_message_size = protocol.MESSAGE_BYTES
+            guest = await room.admit(line, hello)
+        except ConnectionClosed:
+            raise
+        except Exception as error:
+            await socket.close(CloseCode.POLICY_VIOLATION, line.refuse(None, error).code)
+            return
+        try:
+            await room.catch_up(guest, hello.since or 0)
+            async for frame in socket:
+                await _handle(room, guest, line, frame)
+        except (Refusal, Damaged) as error:
+            await socket.close(CloseCode.INTERNAL_ERROR, line.refuse(None, error).code)
+        finally:
+            room.leave(guest)
+
+
+async def _hello(socket: ServerConnection) -> protocol.Hello:
+    try:
+        async with asyncio.timeout(HELLO_SECONDS):
+            frame = await socket.recv()
+    except TimeoutError:
+        raise Refusal("no_hello", f"No hello came within {HELLO_SECONDS:g} seconds.") from None
+    message = protocol.read_message(protocol.decode_frame(frame))
+    if not isinstance(message, protocol.Hello):
+        raise Refusal("no_hello", "The first message must be a hello.")
+    return message
+
+
+async def _handle(room: Room, guest: Guest, line: SocketLine, frame: str | bytes) -> None:
+    message_id = None
+    try:
+        data = protocol.decode_frame(frame)
+        message_id = protocol.id_in(data)
+        await _dispatch(room, guest, protocol.read_message(data))
+    except Exception as error:
+        line.refuse(message_id, error)
+        await asyncio.sleep(0)  # a flood of bad frames must not keep the loop to itself
+
+
+def _dispatch(room: Room, guest: Guest, message: protocol.ClientMessage) -> Awaitable[None]:
+    if isinstance(message, protocol.Command):
+        return room.command(guest, message)
+    if isinstance(message, protocol.Query):
+        return room.query(guest, message)
+    raise Refusal("bad_frame", "This socket has already said hello.")
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, Damaged):
+        logger.error("%s", error)
+        return Refusal("damaged", str(error))
+    # The details go to the host alone: they might quote something that this seat may not see.
+    logger.error("A message could not be handled", exc_info=error)
+    return Refusal(
+        "server_error",
+        f"The server or the game's rules failed on that ({type(error).__name__}), and nothing was "
+        "changed. The host's log has the details.",
+    )

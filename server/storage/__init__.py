@@ -1,0 +1,1 @@
+"""Keeping tables in a database, through the eventsourcing library."""

@@ -1,0 +1,135 @@
+"""What is stored, on which stream, under which topic. All of it is part of the format."""
+
+import zlib
+from typing import Any, cast
+
+import msgspec
+from eventsourcing.domain import DomainEventProtocol
+from eventsourcing.persistence import Mapper, StoredEvent
+from msgspec import Struct
+
+from holotable.domain.chain import Sealed, digest
+from holotable.domain.history import Checkpoint
+from holotable.projections.steps import Step
+from holotable.projections.streams import Chapter, chapters
+from holotable.server.vault import Vault
+
+FORMAT_STREAM = "format"
+TABLES_STREAM = "tables"
+
+
+class Format(Struct, frozen=True):
+    format: int
+
+
+class Listing(Struct, frozen=True):
+    table: str
+    name: str
+    ruleset: str
+
+
+class Receipt(Struct, frozen=True):
+    """The only row of a command id's stream, so the database itself refuses a second."""
+
+    seq: int
+    digest: str
+
+
+class Snapshot(Struct, frozen=True):
+    """A checkpoint. Unlike an entry it has no hash to vouch for it, so it carries a checksum."""
+
+    checksum: int
+    checkpoint: msgspec.Raw
+
+
+Payload = Format | Listing | Sealed | Chapter | Receipt | Vault | Snapshot
+
+
+class Row(Struct, frozen=True):
+    """A payload at its place in a stream. Within a table, the version is the entry's seq."""
+
+    originator_id: str
+    originator_version: int
+    payload: Payload
+
+
+class Unreadable(Exception):
+    """A stored row that cannot be decoded."""
+
+
+_TOPICS: dict[type, str] = {
+    Format: "format",
+    Listing: "table",
+    Sealed: "entry",
+    Chapter: "character",
+    Receipt: "receipt",
+    Vault: "secrets",
+    Snapshot: "snapshot",
+}
+_DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    topic: msgspec.json.Decoder(kind) for kind, topic in _TOPICS.items()
+}
+_encode = msgspec.json.Encoder().encode
+
+
+class RowMapper(Mapper[str]):
+    """Unlike the library's own mapper, this stores no import path and imports nothing."""
+
+    def __init__(self) -> None:
+        pass
+
+    def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
+        row = cast(Row, domain_event)
+        topic = _TOPICS[type(row.payload)]
+        return StoredEvent(row.originator_id, row.originator_version, topic, _encode(row.payload))
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Row:
+        stream, version = str(stored_event.originator_id), stored_event.originator_version
+        try:
+            payload: Any = _DECODERS[stored_event.topic].decode(stored_event.state)
+        except (KeyError, TypeError, ValueError, RecursionError) as error:
+            raise Unreadable(f"row {version} of the stream {stream} is damaged ({error})") from None
+        return Row(stream, version, payload)
+
+
+def character_stream(table: str, character: str) -> str:
+    return f"{table}/character/{character}"
+
+
+def receipt_stream(table: str, seat: str, key: str) -> str:
+    return f"{table}/command/{digest(seat, key)[:32]}"
+
+
+def secrets_stream(table: str) -> str:
+    return f"{table}/secrets"
+
+
+def snapshot_stream(table: str, seq: int) -> str:
+    return f"{table}/snapshot/{seq}"
+
+
+def entry_rows(table: str, sealed: Sealed, step: Step, secrets: Vault | None) -> list[Row]:
+    """All that one entry writes. It must go in one transaction."""
+    seq, stamp, slip = sealed.seq, step.entry.stamp, step.entry.slip
+    assert slip, "only a whole entry is stored"
+    rows = [
+        Row(table, seq, sealed),
+        Row(receipt_stream(table, stamp.seat, stamp.key), 1, Receipt(seq, slip.digest)),
+        *(Row(character_stream(table, key), seq, each) for key, each in chapters(step).items()),
+    ]
+    return [*rows, Row(secrets_stream(table), seq, secrets)] if secrets else rows
+
+
+def snapshot_row(table: str, checkpoint: Checkpoint) -> Row:
+    encoded = _encode(checkpoint)
+    snapshot = Snapshot(zlib.crc32(encoded), msgspec.Raw(encoded))
+    return Row(snapshot_stream(table, checkpoint.table.seq), checkpoint.as_of, snapshot)
+
+
+def checkpoint_in(snapshot: Snapshot) -> Checkpoint:
+    if zlib.crc32(snapshot.checkpoint) != snapshot.checksum:
+        raise Unreadable("a snapshot is damaged")
+    try:
+        return msgspec.json.decode(snapshot.checkpoint, type=Checkpoint)
+    except msgspec.DecodeError as error:
+        raise Unreadable(f"a snapshot has another shape ({error})") from None
