@@ -54,6 +54,10 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
             if actor.id not in seat.characters:
                 raise Refusal("not_your_character", f"{actor.name} is not your character.")
 
+    def meant(self, view: View[Any]) -> "Command":
+        """The command to decide and store, when this is another way to send it. Asked once."""
+        return self
+
     def secrecy(self, view: View[Any]) -> Secrecy:
         if not view.seat.is_gm:
             return "open"  # a player can name nothing that is hidden

@@ -78,6 +78,7 @@ def open_desk(
 def decide(desk: Desk, request: Request, command: Command) -> Decision:
     """Refuse the request, or return its entry. Nothing is changed either way."""
     command.permit(desk.view)
+    command = command.meant(desk.view)
     if request.faces:
         _permit_faces(desk, command)
     basis = None

@@ -84,6 +84,12 @@ class Play(Generic[RulesT]):
         everyone = self.game.characters.values()
         return [each for each in everyone if not each.retired and scene in (None, each.scene)]
 
+    def seen_by(self, character_id: str) -> bool:
+        """Whether whoever plays this character sees the action."""
+        heard_by = self._occasion.audience
+        own = heard_by != GM and character_id in self._occasion.actors
+        return heard_by == TABLE or own or self.game.characters[character_id].npc
+
     def additions(self, kind: type[AdditionT], character: str) -> list[AdditionT]:
         """What the character has added to this action since it was first resolved."""
         added = self._occasion.additions
@@ -203,8 +209,7 @@ class Play(Generic[RulesT]):
         """Let a character add to this action later. Only an action that she can see is offered."""
         heard_by = self._occasion.audience
         character = self.character(addition.character)
-        sees = heard_by == TABLE or (heard_by != GM and character.id in self._occasion.actors)
-        if sees or character.npc:
+        if self.seen_by(character.id):
             shown = label if heard_by == TABLE or character.npc else "Add to a private action"
             self.emit(sheet.Offered(character.id, Offer(self.seq, plain(addition), shown)))
 

@@ -91,7 +91,8 @@ class Spec:
         desk.draw = loaded.draw
         entry = self._record(decide(desk, request, self.referee.parse(request.command)))
         loaded.require_all_used()
-        added_to = fields.get("entry") if entry.earliest_touched() else None
+        assert entry.intent, "only a table's creation has no command"
+        added_to = entry.intent.command.get("entry") if entry.earliest_touched() else None
         shares = self.log.history.played(added_to).shares if added_to else entry.shares
         return Outcome(entry.seq, plain(explained_rolls(events_in(shares))))
 
