@@ -1,0 +1,104 @@
+"""What a test achieved. When it gives stunt points, this is kept for the stunts to build on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from holotable.domain.api import Character, Play, Rolled
+from holotable.domain.rulesets.age.ability_tests import stunt_points
+from holotable.domain.rulesets.age.content import Content, Power, Stunt
+from holotable.domain.rulesets.age.sheet import STUNT_POINTS, Weapon
+from holotable.domain.rulesets.age.wounds import Blow
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+_DEED = "deed"
+
+
+class Means(Struct, frozen=True):
+    """What an attack is made with."""
+
+    name: str
+    weapon: Weapon
+    halvings: int = 0
+    defense: int = 0  # added to the target's
+    total: int | None = None  # the attack roll, when a power's own test serves as one
+
+
+class Hit(Struct, frozen=True):
+    """An attack that has met its target's Defense."""
+
+    attacker: str
+    meets: int  # the highest Defense that it would have met
+    ranged: bool
+    blow: Blow
+
+
+class Miss(Struct, frozen=True):
+    target: str
+    meets: int
+
+
+class Reached(Struct, frozen=True):
+    target: str
+    resisted: bool = False  # and so takes half
+
+
+class Deed(Struct, frozen=True, omit_defaults=True):
+    """It is as visible as the doer's sheet, so it holds no number from anyone else's."""
+
+    user: str
+    kind: Literal["power", "attack", "test"] = "test"
+    power: str | None = None
+    targets: tuple[str, ...] = ()
+    thing: str | None = None
+    untrained: bool = False
+    took_action: bool = False
+    means: Means | None = None
+    reached: tuple[Reached, ...] = ()
+    blows: tuple[Blow, ...] = ()  # those that landed
+    misses: tuple[Miss, ...] = ()
+    stopped: Hit | None = None  # what an interrupt kept off her
+    turn_began: bool = False  # whether her turn has started since
+
+    def power_in(self, content: Content) -> Power | None:
+        return content.powers.get(self.power or "")
+
+    def stunts_in(self, content: Content) -> dict[str, Stunt]:
+        if self.kind == "power":
+            power = self.power_in(content)
+            return power.stunts if power else {}
+        return content.attack_stunts if self.kind == "attack" else content.test_stunts
+
+
+def last_deed(character: Character) -> Deed:
+    """Points that the GM gave by hand count as those of a plain test."""
+    return character.recall(_DEED, Deed) or Deed(character.id)
+
+
+def award_points(play: Play[AGE], deed: Deed, rolled: Rolled) -> None:
+    points = stunt_points(rolled)
+    if points and play.seen_by(deed.user):
+        play.change(deed.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
+        play.remember(deed.user, _DEED, deed)
+    elif points:
+        # On her sheet, they would give away both the success and the stunt die.
+        play.tell(deed.user, f"A blind roll's {points} stunt points are not kept.", to="gm")
+
+
+def forfeit_points(play: Play[AGE], character: str) -> None:
+    """Stunt points are spent at once or not at all."""
+    held = play.character(character).pools[STUNT_POINTS].value
+    play.change(character, STUNT_POINTS, -held, "Not spent")
+    play.remember(character, _DEED, None)
+
+
+def note_turn_start(play: Play[AGE], character: str) -> None:
+    """Points from an interrupt can still be spent, but not on what would have ended by now."""
+    known = play.character(character)
+    if deed := known.recall(_DEED, Deed):
+        play.remember(character, _DEED, replace(deed, turn_began=True), _DEED in known.veiled)

@@ -1,0 +1,103 @@
+"""Interrupts, such as Deflect.
+
+A hit lands at once, so that play never waits for the defender. It also offers her each interrupt
+that she has ready. If she takes one up, the attack is resolved again with the interrupt in it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import Addition, Character, Name, Note, Play, Refusal, View, choose
+from holotable.domain.rulesets.age.activation import activate, affect, require_usable, untrained
+from holotable.domain.rulesets.age.content import Power
+from holotable.domain.rulesets.age.deeds import Deed, Hit, forfeit_points
+from holotable.domain.rulesets.age.turns import Modifier, require_gm
+from holotable.domain.rulesets.age.wounds import DEFEATED
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+
+class Interrupt(Addition, frozen=True):
+    """Answer a hit with a power such as Deflect. If its test succeeds, the hit never landed."""
+
+    power: Annotated[Name, Meta(description="A power whose action is interrupt.")] = "deflect"
+    manner: Annotated[Note, Meta(description="How she does it.")] = ""
+    modifier: Modifier = 0
+
+    def permit(self, view: View[AGE]) -> None:
+        super().permit(view)
+        require_gm(view, modifier=self.modifier)
+
+    def meant(self, view: View[AGE]) -> Interrupt:
+        return replace(self, power=choose("interrupt", self.power, _interrupts(view.rules)))
+
+    def check(self, view: View[AGE]) -> None:
+        # She may well be defeated just now: by the very hit that she is about to stop.
+        key = self.meant(view).power
+        require_usable(view.rules, view.character(self.character), key)
+
+
+def latest_offer(character: Character, key: str) -> int | None:
+    """The entry of the latest hit that she could still answer with this power."""
+    offers = (each for each in reversed(character.offers) if each.command["type"] == "interrupt")
+    wanted = (each.entry for each in offers if each.command.get("power", "deflect") == key)
+    return next(wanted, None)
+
+
+def interrupted(play: Play[AGE], hit: Hit) -> bool:
+    """Whether the defender stops the hit. If not, offer what she has not yet tried."""
+    defender = hit.blow.target
+    answers = play.additions(Interrupt, defender)
+    for answer in answers:
+        # An amendment may since have taken the power from her.
+        if _ready(play, defender, answer.power) and _answer(play, hit, answer):
+            return True
+    tried = {answer.power for answer in answers}
+    for key, power in _interrupts(play.rules).items():
+        if key not in tried and _ready(play, defender, key):
+            label = f"{power.name} the hit from {hit.blow.name}"
+            play.offer(Interrupt(defender, play.seq, key), label)
+    return False
+
+
+def stop_hit(play: Play[AGE], deed: Deed, power: Power) -> Deed:
+    """What an interrupt does when it works. Its target, if it has one, is the attacker."""
+    user = play.character(deed.user)
+    play.tell(user.id, f"{user.name}'s {power.name} stops the hit.", {"stopped": True})
+    return affect(play, deed, power, deed.targets if power.targets else [user.id])
+
+
+def _answer(play: Play[AGE], hit: Hit, answer: Interrupt) -> bool:
+    power, user = play.rules.content.powers[answer.power], play.character(answer.character)
+    deed = Deed(
+        user.id,
+        "power",
+        answer.power,
+        targets=(hit.attacker,),
+        untrained=untrained(play.rules, user, power),
+        stopped=hit,
+    )
+    forfeit_points(play, user.id)
+    return activate(
+        play, deed, lambda _: stop_hit(play, deed, power), answer.modifier, answer.manner
+    )
+
+
+def _interrupts(rules: AGE) -> dict[str, Power]:
+    return {key: each for key, each in rules.content.powers.items() if each.action == "interrupt"}
+
+
+def _ready(play: Play[AGE], defender: str, key: str) -> bool:
+    character = play.character(defender)
+    if key not in _interrupts(play.rules) or DEFEATED in character.conditions:
+        return False
+    try:
+        require_usable(play.rules, character, key)
+    except Refusal:
+        return False
+    return True

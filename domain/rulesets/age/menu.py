@@ -1,0 +1,187 @@
+"""The AGE game as a client sees it: its powers, a character's numbers, and what she can do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations, islice
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Ask, Character, Choice, PowerInfo, Stat, Term, View
+from holotable.domain.rulesets.age import attacks, modifiers, talent
+from holotable.domain.rulesets.age.ability_tests import ability_test, forcepower, named
+from holotable.domain.rulesets.age.activation import group_test
+from holotable.domain.rulesets.age.content import Content, Power, Stunt
+from holotable.domain.rulesets.age.deeds import last_deed
+from holotable.domain.rulesets.age.powers import UsePower
+from holotable.domain.rulesets.age.rolls import Roll
+from holotable.domain.rulesets.age.sheet import ABILITIES, STUNT_POINTS, Sheet, titled
+from holotable.domain.rulesets.age.stunts import BuyStunts, bar_to
+from holotable.domain.rulesets.age.turns import TakeAction, actions_in_words
+from holotable.domain.rulesets.age.wounds import PRONE
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+_MOST_BASKETS = 12
+_TARGET = Ask("target", required=True)
+
+
+def powers(content: Content) -> Iterator[PowerInfo]:
+    for key, power in content.powers.items():
+        group = content.groups[power.group].name
+        yield PowerInfo(key, power.name, group, power.summary, tuple(_facts(power)))
+
+
+def stats(view: View[AGE], character: Character) -> Iterator[Stat]:
+    rules, sheet = view.rules, view.rules.sheet(character)
+    for name, score in (
+        ("Defense", modifiers.defense(sheet, character)),
+        ("Armour", modifiers.armour(sheet, character)),
+    ):
+        yield Stat("Combat", name, str(score.value), score.terms)
+    if (combat := view.game.combat_of(character)) and combat.turn == character.id:
+        yield Stat("Combat", "Actions left", actions_in_words(character))
+    for name in sheet.weapons or [attacks.UNARMED]:
+        means = attacks.wielding(sheet, name)
+        bonus = attacks.attack_test(rules, character, means).bonus
+        yield Stat("Attacks", name, f"{bonus.value:+}, {means.weapon.damage}", bonus.terms)
+    for ability in ABILITIES:
+        bonus = ability_test(rules, character, ability).bonus
+        yield Stat("Abilities", ability.title(), f"{bonus.value:+}", bonus.terms)
+    for focus in dict.fromkeys(sheet.focuses):
+        yield Stat("Focuses", f"{titled(focus)} focus", f"{sheet.focus_bonus(focus):+}")
+    if sheet.has_degree("novice"):
+        yield Stat("The Force", "Force Sensitive", str(sheet.talent))
+        in_use = {power.group for power in rules.content.powers.values()}
+        for key, group in rules.content.groups.items():
+            if key in in_use:
+                bonus = group_test(rules, character, key).bonus
+                yield Stat("The Force", f"{group.name} powers", f"{bonus.value:+}", bonus.terms)
+                score = forcepower(rules, character, key)
+                yield Stat("The Force", f"{group.name} Forcepower", str(score.value), score.terms)
+
+
+def choices(view: View[AGE], character: Character) -> Iterator[Choice]:
+    rules, sheet, who = view.rules, view.rules.sheet(character), character.id
+    modifier = (Ask("modifier"),) if view.seat.is_gm else ()
+    rulings = (*modifier, Ask("free")) if view.seat.is_gm else ()
+    yield from _stunt_choices(rules, character)
+    for key, power in rules.content.powers.items():
+        if sheet.has_degree("novice") or sheet.has_degree(power.talent):
+            group = rules.content.groups[power.group].name
+            for label, command, asks in _ways_to_use(UsePower(who, key), power, sheet):
+                yield Choice(label, group, command, (*asks, Ask("manner"), *rulings))
+    for name in (*sheet.weapons, *({attacks.UNARMED} - sheet.weapons.keys())):
+        attack = attacks.Attack(who, weapon=name)
+        yield Choice(f"Attack: {name}", "Combat", attack, (_TARGET, *rulings))
+    if PRONE in character.conditions:
+        yield Choice("Stand up", "Combat", TakeAction(who, "stand_up"))
+    yield Choice("Minor action", "Combat", TakeAction(who, "minor"), (Ask("manner"),))
+    yield Choice("Major action", "Combat", TakeAction(who, "major"), (Ask("manner"),))
+    yield from _talent_choices(rules, sheet, who, rulings)
+    yield from _test_choices(sheet, who, modifier)
+
+
+def _test_choices(sheet: Sheet, who: str, modifier: tuple[Ask, ...]) -> Iterator[Choice]:
+    focus = (Ask("focus", choices={each: titled(each) for each in sheet.focuses}),)
+    shared = (*(focus if sheet.focuses else ()), *modifier)
+    for ability in ABILITIES:
+        asks = (Ask("difficulty"), Ask("target"), Ask("object"), *shared)
+        yield Choice(ability.title(), "Tests", Roll(who, ability), asks)
+    sides = (Ask("ability", required=True), _TARGET, Ask("opposed_by", required=True))
+    yield Choice("Opposed test", "Tests", Roll(who), (*sides, Ask("opposing_focus"), *shared))
+
+
+def _ways_to_use(
+    command: UsePower, power: Power, sheet: Sheet
+) -> Iterator[tuple[str, UsePower, list[Ask]]]:
+    aimed = [Ask("targets")] if power.targets and power.action != "interrupt" else []
+    aimed += [Ask("distance")] if power.range is not None else []
+    thing = [Ask("object")] + ([Ask("weight_kg")] if power.most_kg is not None else [])
+    if power.weapon_attack:
+        aimed.append(Ask("weapon", choices={name: name for name in attacks.throwable(sheet)}))
+    yield power.name, command, aimed
+    if power.move:
+        yield f"{power.name}: an object", command, [Ask("object", required=True), *thing[1:]]
+    if power.attack and power.attack.optional:
+        attack = UsePower(command.character, command.power, attack=True)
+        yield f"{power.name}: attack", attack, [*aimed, *thing]
+
+
+def _talent_choices(
+    rules: AGE, sheet: Sheet, who: str, rulings: tuple[Ask, ...]
+) -> Iterator[Choice]:
+    group = "Force Sensitive"
+    if sheet.has_degree("novice"):
+        yield Choice("Use the Force: boost a test", group, talent.UseTheForce(who, "boost"))
+        yield Choice("Use the Force: ward yourself", group, talent.UseTheForce(who, "ward"))
+        yield Choice("Conceal your presence", group, talent.Conceal(who))
+    if sheet.has_degree("journeyman"):
+        yield Choice("Sense others", group, talent.Sense(who), (Ask("beyond"),))
+    if sheet.has_degree("master"):
+        names = {key: power.name for key, power in rules.content.powers.items()}
+        yield Choice("Ready a counter", group, talent.Counter(who), (_TARGET,))
+        asks = (_TARGET, Ask("power", choices=names), *rulings)
+        yield Choice("Disrupt a power", group, talent.Disrupt(who), asks)
+
+
+def _stunt_choices(rules: AGE, character: Character) -> Iterator[Choice]:
+    """A button for each way to use the points well, and a form for any other."""
+    held = character.pools[STUNT_POINTS].value
+    if not held:
+        return
+    deed, who = last_deed(character), character.id
+    on_sale = {
+        key: stunt
+        for key, stunt in deed.stunts_in(rules.content).items()
+        if stunt.cost <= held and not bar_to(rules, deed, stunt)
+    }
+    group = f"Stunts: {held} to spend"
+    for basket in islice(_baskets(on_sale, min(held, 100)), _MOST_BASKETS):
+        chosen = [on_sale[key] for key in basket]
+        label = " and ".join(f"{on_sale[key].name} ({points})" for key, points in basket.items())
+        asks = (Ask("targets"),) if any(map(_takes_targets, chosen)) else ()
+        yield Choice(label, group, BuyStunts(who, basket), asks, prompt=True)
+    if len(on_sale) > 1:
+        prices = {key: f"{each.name} ({_price(each)})" for key, each in on_sale.items()}
+        form = [Ask("stunts", required=True, choices=prices)]
+        form += [Ask("targets")] if any(map(_takes_targets, on_sale.values())) else []
+        yield Choice("Choose stunts", group, BuyStunts(who), tuple(form), prompt=True)
+    yield Choice("No stunts", group, BuyStunts(who), prompt=bool(on_sale))
+
+
+def _baskets(on_sale: Mapping[str, Stunt], held: int) -> Iterator[dict[str, int]]:
+    """Up to two stunts of a fixed cost, with what is left going into one that scales."""
+    fixed = [key for key, stunt in on_sale.items() if not stunt.scales]
+    for size in range(3):
+        for keys in combinations(fixed, size):
+            basket = {key: on_sale[key].cost for key in keys}
+            left = held - sum(basket.values())
+            if left < 0 or sum(1 for key in keys if on_sale[key].redirect) > 1:
+                continue
+            fillers = {k: s.cost for k, s in on_sale.items() if s.scales and s.cost <= left}
+            for key, cost in fillers.items():
+                yield {**basket, key: left - left % cost}
+            if basket and not fillers:
+                yield basket
+
+
+def _takes_targets(stunt: Stunt) -> bool:
+    return bool(stunt.extra_targets) or stunt.redirect == "another"
+
+
+def _price(stunt: Stunt) -> str:
+    return f"{stunt.cost}{'+' if stunt.scales else ''}"
+
+
+def _facts(power: Power) -> Iterator[Term]:
+    yield Term("Action", power.action)
+    yield Term("Target number", str(power.target_number))
+    if power.recharge:
+        yield Term("Recharge", f"{power.recharge}+")
+    if power.resist:
+        yield Term("Resisted by", named(power.resist.ability, power.resist.focus))
+    if power.talent != "novice":
+        yield Term("Degree", power.talent)
+    for stunt in power.stunts.values():
+        yield Term(f"Stunt: {stunt.name} ({_price(stunt)})", stunt.summary)

@@ -1,0 +1,162 @@
+"""The AGE game as a plugin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib.resources import files
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain import api
+from holotable.domain.api import (
+    AtCombatEnd,
+    AtTurn,
+    Character,
+    Choice,
+    PassTime,
+    Play,
+    Pool,
+    PowerInfo,
+    Problem,
+    Refusal,
+    Ruleset,
+    Stat,
+    View,
+    choose,
+    quoted,
+)
+from holotable.domain.rulesets.age import deeds, menu, recharge, rolls, talent, turns, wounds
+from holotable.domain.rulesets.age.attacks import Attack
+from holotable.domain.rulesets.age.content import Content
+from holotable.domain.rulesets.age.formulas import formula
+from holotable.domain.rulesets.age.interrupts import Interrupt
+from holotable.domain.rulesets.age.modifiers import Modifiers
+from holotable.domain.rulesets.age.powers import UsePower
+from holotable.domain.rulesets.age.problems import problems
+from holotable.domain.rulesets.age.sheet import (
+    HEALTH,
+    STUNT_POINTS,
+    Ability,
+    Bonus,
+    Options,
+    Sheet,
+    focus_id,
+)
+from holotable.domain.rulesets.age.stunts import BuyStunts
+
+
+class AddEffect(api.AddEffect, frozen=True):
+    """Put an effect of the GM's own on a character. It may change tests, Defense or armour."""
+
+    bonus: Annotated[Bonus, Meta(description="Added to her tests.")] = 0
+    ability: Annotated[Ability | None, Meta(description="Limits `bonus` to these tests.")] = None
+    defense: Annotated[Bonus, Meta(description="Added to her Defense.")] = 0
+    armour: Annotated[Bonus, Meta(description="Added to her armour.")] = 0
+
+    def data(self, view: View[AGE]) -> object:
+        abilities = (self.ability,) if self.ability else ()
+        return Modifiers(self.bonus, abilities, defense=self.defense, armour=self.armour)
+
+
+class AGE(Ruleset[Sheet, Options, Content]):
+    """3d6 tests with a stunt die. Each Force power has its own stunts, and recharges on a d6."""
+
+    id = "age"
+    title = "AGE Force Powers"
+    round_seconds = 15
+    sheet_type = Sheet
+    options_type = Options
+    content_type = Content
+    commands = (
+        UsePower,
+        BuyStunts,
+        Interrupt,
+        Attack,
+        rolls.Roll,
+        turns.TakeAction,
+        talent.UseTheForce,
+        talent.Conceal,
+        talent.Sense,
+        talent.Counter,
+        talent.Disrupt,
+        AddEffect,
+    )
+    conditions = {
+        wounds.PRONE: "On the ground. Standing up is a minor action.",
+        wounds.DEFEATED: "Out of health, and unable to act until some comes back.",
+    }
+    starter_packs = (files(__package__).joinpath("powers.toml").read_text("utf-8"),)
+    demo = files(__package__).joinpath("demo.session").read_text("utf-8")
+
+    @classmethod
+    def problems(cls, content: Content) -> Iterable[Problem]:
+        return problems(content)
+
+    @property
+    def untrained_modifier(self) -> int:
+        return -abs(self.options.untrained_penalty)
+
+    def accept(self, sheet: Sheet) -> Sheet:
+        for name, weapon in sheet.weapons.items():
+            try:
+                formula(weapon.damage)
+            except Refusal as refusal:
+                cause = f"In the sheet, the damage of {quoted(name)}: {refusal.message}"
+                raise Refusal("bad_sheet", cause) from None
+        groups = (choose("group", name, self.content.groups) for name in sheet.trained)
+        return replace(
+            sheet,
+            focuses=tuple(map(focus_id, sheet.focuses)),
+            trained=tuple(dict.fromkeys(groups)),
+            talent=sheet.talent or "none",
+        )
+
+    def warnings(self, sheet: Sheet) -> Iterable[str]:
+        return talent.warnings(sheet)
+
+    def pools(self, sheet: Sheet) -> Mapping[str, Pool]:
+        return {HEALTH: Pool(sheet.health, max=sheet.health), STUNT_POINTS: Pool(0)}
+
+    def powers(self) -> Iterator[PowerInfo]:
+        return menu.powers(self.content)
+
+    def choices(self, view: View[AGE], character: Character) -> Iterator[Choice]:
+        return menu.choices(view, character)
+
+    def stats(self, view: View[AGE], character: Character) -> Iterator[Stat]:
+        return menu.stats(view, character)
+
+    def initiative(self, play: Play[AGE], characters: Sequence[str]) -> Sequence[str]:
+        return rolls.initiative(play, characters)
+
+    def on_turn_start(self, play: Play[AGE], character: str) -> None:
+        deeds.note_turn_start(play, character)
+        recharge.tick_all(play, character)
+
+    def on_turn_end(self, play: Play[AGE], character: str) -> None:
+        turns.end_turn(play, character)
+
+    def on_combat_leave(self, play: Play[AGE], character: str) -> None:
+        _end_encounter(play, character)
+
+    def on_time(
+        self, play: Play[AGE], character: str, seconds: int, cause: PassTime | None
+    ) -> None:
+        talent.greet_new_day(play, character, seconds)
+        if cause and not play.game.combat_of(play.character(character)):
+            _end_encounter(play, character)
+
+    def on_adjust(self, play: Play[AGE], character: str) -> None:
+        wounds.judge_health(play, character)
+
+
+def _end_encounter(play: Play[AGE], character: str) -> None:
+    """An encounter ends with its combat or, where there is none, when time passes."""
+    why = "The encounter is over"
+    deeds.forfeit_points(play, character)
+    recharge.restore_all(play, character, why)
+    for effect in play.character(character).effects:
+        if effect.until in (AtCombatEnd(), AtTurn(character, "start")):
+            play.end_effect(character, effect, why)

@@ -1,0 +1,224 @@
+"""Buying stunts. The test has already taken effect, and each stunt adds to what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Action,
+    Character,
+    Characters,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    View,
+    choose,
+    limit_dice,
+)
+from holotable.domain.rulesets.age import attacks, outcomes, turns
+from holotable.domain.rulesets.age.activation import affect
+from holotable.domain.rulesets.age.content import Stunt
+from holotable.domain.rulesets.age.deeds import Deed, forfeit_points, last_deed
+from holotable.domain.rulesets.age.formulas import formula
+from holotable.domain.rulesets.age.modifiers import Score
+from holotable.domain.rulesets.age.powers import attack_with, follow_hits
+from holotable.domain.rulesets.age.sheet import STUNT_POINTS
+from holotable.domain.rulesets.age.wounds import Blow, require_standing, roll_amount, worsen
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+Points = Annotated[int, Meta(ge=1, le=100)]
+
+
+class Bought(NamedTuple):
+    stunt: Stunt
+    times: int
+
+
+class BuyStunts(Action, frozen=True):
+    """Spend the stunt points of your latest test, all at once. Any that are left are lost."""
+
+    stunts: Annotated[
+        dict[Name, Points], Meta(max_length=40, description="The points to put into each stunt.")
+    ] = {}
+    targets: Annotated[
+        Characters, Meta(description="For a stunt that takes more targets, or another one.")
+    ] = ()
+
+    def check(self, view: View[AGE]) -> Plan:
+        user = view.character(self.character)
+        require_standing(user)
+        held, cost = user.pools[STUNT_POINTS].value, sum(self.stunts.values())
+        if not held:
+            raise Refusal(
+                "not_enough_points",
+                f"{user.name} has no stunt points. They come from doubles on a successful test, "
+                "and go with her next action or the end of her turn.",
+            )
+        deed = last_deed(user)
+        bought = self._bought(view.rules, deed)
+        if cost > held:
+            raise Refusal(
+                "not_enough_points", f"That costs {cost} stunt points, and {user.name} has {held}."
+            )
+        view.characters(self.targets)
+        self._require_fitting_targets(user, deed, bought)
+        return lambda play: self._resolve(play, deed, bought)
+
+    def _bought(self, rules: AGE, deed: Deed) -> list[Bought]:
+        on_sale = deed.stunts_in(rules.content)
+        points = {choose("stunt", name, on_sale): each for name, each in self.stunts.items()}
+        if len(points) < len(self.stunts):
+            raise Refusal("repeated_stunt", "Each stunt can be bought once for a test.")
+        bought = [_priced(stunt, points[key]) for key, stunt in on_sale.items() if key in points]
+        for stunt, _ in bought:
+            if reason := bar_to(rules, deed, stunt):
+                raise Refusal("stunt_unusable", reason)
+        if sum(1 for stunt, _ in bought if stunt.redirect) > 1:
+            raise Refusal("stunt_unusable", "A stopped attack can be sent to only one place.")
+        return bought
+
+    def _require_fitting_targets(self, user: Character, deed: Deed, bought: list[Bought]) -> None:
+        redirected = any(stunt.redirect == "another" for stunt, _ in bought)
+        most = redirected + sum(stunt.extra_targets * times for stunt, times in bought)
+        if len(self.targets) > most:
+            raise Refusal("too_many_targets", f"Of `targets`, these stunts take {most} at most.")
+        if deed.means or redirected:
+            attacks.require_other(user, self.targets)
+        # A weapon may be swung at the same foe again, but one test works on each target once.
+        if not (deed.means and deed.means.total is None) and {*self.targets} & {*deed.targets}:
+            whom = "the attacker" if redirected else "those whom it was first used on"
+            raise Refusal("bad_target", f"The `targets` must be other than {whom}.")
+
+    def _resolve(self, play: Play[AGE], deed: Deed, bought: list[Bought]) -> None:
+        user = play.character(self.character)
+        for stunt, times in bought:
+            points = stunt.cost * times
+            text = f"{user.name} puts {points} into {stunt.name}. {stunt.summary}".strip()
+            play.tell(user.id, text, {"stunt": stunt.name, "points": points})
+            play.spend(user.id, STUNT_POINTS, points, stunt.name)
+        forfeit_points(play, user.id)
+
+        # Those that change the test's own effect come first, so that the others build on it.
+        deed = _still_in_play(play, deed)
+        deed = _lift_halving(play, deed, bought)
+        deed = _extend(play, deed, bought, self.targets)
+        for stunt, times in bought:
+            deed = _add_damage(play, deed, stunt, times)
+        for stunt, times in bought:
+            outcomes.apply(play, deed, stunt, deed.reached, times)
+            outcomes.begin_lasting(play, deed, stunt, times)
+            if stunt.action and deed.took_action:
+                turns.rebook(play, user.id, stunt.action)
+            if stunt.redirect:
+                _redirect(play, deed, stunt, self.targets)
+
+
+def bar_to(rules: AGE, deed: Deed, stunt: Stunt) -> str | None:
+    """Why a stunt of this test's own list cannot be bought, if it cannot."""
+    power = deed.power_in(rules.content)
+    either_or = bool(power and power.attack and power.attack.optional)
+    needs_attack = stunt.attack_bonus or (stunt.extra_damage and not (power and power.damage))
+    if either_or and needs_attack and not deed.means:
+        return f"{stunt.name} is only for an attack."
+    if either_or and stunt.spaces and deed.means:
+        return f"{stunt.name} is not for an attack."
+    if deed.turn_began and stunt.effect and stunt.effect.lasts == "turn":
+        return f"{stunt.name} would have ended already, at the start of this turn."
+    return None
+
+
+def _priced(stunt: Stunt, points: int) -> Bought:
+    times, odd = divmod(points, stunt.cost)
+    if odd or (times > 1 and not stunt.scales):
+        price = f"a multiple of {stunt.cost}" if stunt.scales else stunt.cost
+        raise Refusal("bad_cost", f"{stunt.name} costs {price} stunt points, not {points}.")
+    for amount in filter(None, (stunt.damage, stunt.extra_damage, stunt.heal)):
+        limit_dice(formula(amount).dice_count * times)
+    return Bought(stunt, times)
+
+
+def _still_in_play(play: Play[AGE], deed: Deed) -> Deed:
+    gone = {each for each in deed.targets if play.character(each).retired}
+    return replace(
+        deed,
+        reached=tuple(each for each in deed.reached if each.target not in gone),
+        blows=tuple(each for each in deed.blows if each.target not in gone),
+        misses=tuple(each for each in deed.misses if each.target not in gone),
+    )
+
+
+def _lift_halving(play: Play[AGE], deed: Deed, bought: list[Bought]) -> Deed:
+    """It lifts the power's own halving. That for being untrained stays."""
+    stunt = next((stunt for stunt, _ in bought if stunt.full_damage), None)
+    if not (stunt and deed.means and deed.means.halvings):
+        return deed
+    means = replace(deed.means, halvings=deed.means.halvings - 1)
+
+    def lifted(blow: Blow) -> Blow:
+        return replace(blow, halvings=means.halvings) if blow.name == means.name else blow
+
+    return _worsen_all(play, replace(deed, means=means), stunt, lifted)
+
+
+def _extend(play: Play[AGE], deed: Deed, bought: list[Bought], targets: Sequence[str]) -> Deed:
+    """A greater distance, a better attack roll and more targets."""
+    power = deed.power_in(play.rules.content)
+    spaces = sum(stunt.spaces * times for stunt, times in bought)
+    bonus = Score()
+    for stunt, times in bought:
+        bonus = bonus.plus(stunt.name, stunt.attack_bonus * times)
+    if spaces and power and power.move:
+        outcomes.move(play, deed, power.move, deed.reached, spaces)
+    if bonus.parts:
+        deed = follow_hits(play, deed, attacks.raise_misses(play, deed, bonus))
+    if not any(stunt.extra_targets for stunt, _ in bought):
+        return deed
+    if deed.means and deed.means.total is None and not targets:
+        targets = [each for each in deed.targets[:1] if not play.character(each).retired]
+    deed = replace(deed, targets=tuple(dict.fromkeys((*deed.targets, *targets))))
+    if deed.means:
+        return attack_with(play, deed, targets, bonus)
+    if not (power and targets):
+        return deed
+    return replace(
+        affect(play, replace(deed, thing=None), power, targets, spaces), thing=deed.thing
+    )
+
+
+def _add_damage(play: Play[AGE], deed: Deed, stunt: Stunt, times: int) -> Deed:
+    if stunt.extra_damage is None or (deed.targets and not deed.blows):
+        return deed
+    amount = formula(stunt.extra_damage).times(times)
+    extra = roll_amount(play, deed.user, "damage", f"{stunt.name} damage", amount)
+    return _worsen_all(play, deed, stunt, lambda blow: replace(blow, rolled=blow.rolled + extra))
+
+
+def _worsen_all(play: Play[AGE], deed: Deed, stunt: Stunt, change: Callable[[Blow], Blow]) -> Deed:
+    blows = tuple(map(change, deed.blows))
+    for before, after in zip(deed.blows, blows, strict=True):
+        if after != before:
+            worsen(play, before, after, stunt.name)
+    return replace(deed, blows=blows)
+
+
+def _redirect(play: Play[AGE], deed: Deed, stunt: Stunt, named: Sequence[str]) -> None:
+    """Where the attack or its new target is not in the log, the GM takes it from here."""
+    targets = deed.targets if stunt.redirect == "attacker" else named
+    target = next((each for each in map(play.character, targets) if not each.retired), None)
+    if target is None:
+        return
+    if stunt.redirect == "attacker" or not deed.stopped:
+        text = f"The attack turns on {target.name}."
+    else:
+        near = "in range" if deed.stopped.ranged else "adjacent"
+        text = f"The attack turns on {target.name}, who must be {near}."
+    play.tell(target.id, text, {"redirected": True})
+    if deed.stopped:
+        attacks.send_elsewhere(play, deed.stopped, target.id)

@@ -1,0 +1,111 @@
+import pytest
+
+from tests.domain.rulesets.age.tables import FAILS, buy, doubles, health, refusal, table, use
+
+COSTS = {
+    "deflect": {"shield": 1, "redirect": 3, "reflect": 4},
+    "force-pull": {"utilized": 1, "impact": 3, "yank": 4},
+    "force-push": {"shove": 1, "cast-off": 3, "hard-landing": 4},
+    "throw-weapon": {"assault": 1, "wide-arc": 3, "critical-blow": 4},
+}
+
+
+def points(spec):
+    return spec.pool("kira", "stunt_points")
+
+
+@pytest.mark.parametrize(
+    ("power", "stunt", "cost"),
+    [(power, stunt, cost) for power, stunts in COSTS.items() for stunt, cost in stunts.items()],
+)
+def test_each_stunt_has_its_cost_and_needs_no_target(power, stunt, cost):
+    spec = table()
+    use(spec, power, doubles(cost), attack=stunt == "impact")
+    too_much = "not_enough_points" if cost == 1 else "bad_cost"
+    assert refusal(spec, "buy_stunts", stunts={stunt: cost + 1}) == too_much
+    assert buy(spec, {stunt: cost}).of("points_spent")[0]["amount"] == cost
+
+
+def test_points_are_spent_at_once_and_the_rest_are_lost():
+    spec = table()
+    use(spec, "force-push", doubles(5))
+    buy(spec, {"shove": 2})
+    assert points(spec) == 0
+    assert refusal(spec, "buy_stunts", stunts={"cast-off": 3}) == "not_enough_points"
+
+
+def test_a_refused_purchase_loses_nothing():
+    spec = table()
+    use(spec, "force-push", doubles(6))
+    for stunts, code in [
+        ({"yank": 4}, "unknown_stunt"),
+        ({"cast-off": 6}, "bad_cost"),
+        ({"cast-off": 2}, "bad_cost"),
+        ({"shove": 1, "Shove": 1}, "repeated_stunt"),
+        ({"cast-off": 3, "hard-landing": 4}, "not_enough_points"),
+        ({"shove": 0}, "bad_field"),
+    ]:
+        assert refusal(spec, "buy_stunts", stunts=stunts) == code
+    assert points(spec) == 6
+
+
+@pytest.mark.parametrize(
+    ("command", "fields"),
+    [
+        ("next_turn", {}),
+        ("take_action", {"character": "kira"}),
+        ("roll", {"character": "kira"}),
+        ("buy_stunts", {"character": "kira"}),
+    ],
+)
+def test_points_go_with_her_next_action_or_her_turn(command, fields):
+    spec = table()
+    spec.when("start_combat", order=["kira", "thug"])
+    use(spec, "force-push", doubles(5))
+    spec.when(command, **fields)
+    assert points(spec) == 0
+
+
+def test_doubles_on_a_failure_give_points_only_if_the_gm_overrules_it():
+    spec = table()
+    failed = use(spec, "force-push", [2, 2, 3])
+    assert points(spec) == 0
+    spec.amend({"type": "overrule", "entry": failed.seq, "success": True})
+    assert points(spec) == 3
+
+
+def test_stunts_lapse_with_their_roll_and_can_be_bought_again_when_voided():
+    spec = table()
+    pushed = use(spec, "force-push", doubles(4), targets=["thug"])
+    spec.void(buy(spec, {"shove": 4}))
+    assert points(spec) == 4
+    bought = buy(spec, {"hard-landing": 4}, dice={"damage": [6]})
+    assert health(spec, "thug") == 21
+    spec.amend({"type": "reroll", "entry": pushed.seq}, dice={"test": FAILS})
+    assert spec.now(bought).of("lapsed")
+    assert (health(spec, "thug"), spec["thug"]["conditions"]) == (30, [])
+
+
+def test_a_target_who_has_been_retired_is_left_out():
+    spec = table()
+    use(spec, "force-push", doubles(4), targets=["thug"])
+    spec.when("retire_character", character="thug")
+    buy(spec, {"hard-landing": 4})
+    assert health(spec, "thug") == 30
+
+
+def test_the_menu_prompts_with_each_way_to_spend_the_points():
+    spec = table()
+    use(spec, "force-push", doubles(5))
+    prompts = [each for each in spec.actions("kira", "kira") if each["prompt"]]
+    assert [each["label"] for each in prompts] == [
+        "Shove (5)",
+        "Cast Off (3) and Shove (2)",
+        "Hard Landing (4) and Shove (1)",
+        "Choose stunts",
+        "No stunts",
+    ]
+    assert [each["refusal"] for each in prompts] == [None] * 5
+    assert [ask["field"] for ask in prompts[1]["asks"]] == ["targets"]
+    buy(spec, prompts[1]["command"]["stunts"])
+    assert not any(each["prompt"] for each in spec.actions("kira", "kira"))
