@@ -1,18 +1,20 @@
-"""Exports and backups: writing them from a database, and restoring them into one."""
+"""Exports and backups: writing them from a database, and restoring them into one.
+
+A file is read into a scratch store and checked there, so the real one gets all of it or none.
+"""
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 from holotable.domain.audience import GM, Seat, may_see
 from holotable.domain.chain import FORMAT, Damaged, Sealed
 from holotable.domain.decide import Request
-from holotable.domain.history import Checkpoint
 from holotable.domain.memory_log import WINDOW, MemoryLog
-from holotable.domain.refusal import Hidden, Refusal
+from holotable.domain.refusal import Hidden, Refusal, quoted
 from holotable.projections.export import (
     Export,
     Header,
@@ -27,10 +29,12 @@ from holotable.projections.export import (
 )
 from holotable.projections.steps import follow
 from holotable.server.keeper import Keeper
-from holotable.server.storage.databases import memory_store
-from holotable.server.storage.rows import Listing, Row, entry_rows
-from holotable.server.storage.store import Store
+from holotable.server.storage.rows import Listing, Row, entry_rows, is_table_id
+from holotable.server.storage.scratch import Scratch
+from holotable.server.storage.store import Conflict, Store
 from holotable.server.vault import Vault
+
+_ROWS_AT_ONCE = 1_000
 
 
 class BackupHeader(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,17 +49,10 @@ class TableSecrets(Struct, frozen=True, forbid_unknown_fields=True):
     secrets: dict[int, Vault]  # by the entry that brought them
 
 
-class Crate(NamedTuple):
-    """A table that has been read and checked, ready to be stored."""
-
-    listing: Listing
-    rows: list[Row]
-    checkpoints: list[Checkpoint]
-
-
 def export(keeper: Keeper, seat: Seat | None, progress: Progress = unwatched) -> Iterator[bytes]:
-    header = header_for(keeper.id, keeper.table, seat)
-    log = keeper.store.sealed(keeper.id, 0, header.entries)
+    whole, header = (header_for(keeper.id, keeper.table, each) for each in (None, seat))
+    # Checked on the way out: a backup that cannot be restored is worse than none.
+    log = (sealed for sealed, _ in checked(whole, keeper.store.sealed(keeper.id, 0, whole.entries)))
     for done, line in enumerate(export_lines(header, log)):
         yield line
         progress(done, header.entries)
@@ -66,12 +63,15 @@ def backup(store: Store, progress: Progress = unwatched) -> Iterator[bytes]:
     listings = store.tables()
     yield encode_line(BackupHeader("backup", FORMAT, len(listings)))
     for listing in listings:
-        keeper = Keeper.load(store, listing.table)
-        yield encode_line(TableSecrets(dict(store.secrets(keeper.id, 0, keeper.table.seq))))
-        yield from export(keeper, None, progress)
+        try:
+            keeper = Keeper.load(store, listing.table)
+            yield encode_line(TableSecrets(dict(store.secrets(keeper.id, 0, keeper.table.seq))))
+            yield from export(keeper, None, progress)
+        except Damaged as damage:
+            raise Refusal("damaged", f"In the table {listing.table}: {damage}") from None
 
 
-def read_backup(lines: Iterable[str], progress: Progress = unwatched) -> list[Crate]:
+def read_backup(scratch: Scratch, lines: Iterable[str], progress: Progress = unwatched) -> None:
     remaining = numbered(lines)
     at = 0
 
@@ -87,42 +87,24 @@ def read_backup(lines: Iterable[str], progress: Progress = unwatched) -> list[Cr
             yield decode_line(*next_line(), Sealed)
             progress(done, entries)
 
-    crates = []
     for _ in range(decode_line(*next_line(), BackupHeader).tables):
         kept = decode_line(*next_line(), TableSecrets).secrets
         header = decode_line(*next_line(), Header)
-        crates.append(_crate(header, log(header.entries), kept, lambda: at))
+        _read_table(scratch, header, log(header.entries), kept, lambda: at)
     for number, _ in islice(remaining, 1):
         raise Refusal("bad_file", f"Line {number} comes after the backup's last table.")
-    return crates
 
 
-def read_export(source: Export) -> tuple[Crate, str]:
-    """A whole export as a table to play on, and its GM's new token.
+def read_export(scratch: Scratch, source: Export) -> str:
+    """Make a whole export into a table to play on, and return its GM's new token.
 
     The old seed is not in an export, so its session is closed unverified and another is opened.
     """
-    scratch = memory_store()
-    unpack(scratch, [_crate(source.header, source.sealed(), {}, lambda: source.line)])
+    _read_table(scratch, source.header, source.sealed(), {}, lambda: source.line)
     keeper = Keeper.load(scratch, source.header.table)
     gm = first_gm(keeper)
     keeper.submit(gm, Request(secrets.token_hex(16), {"type": "start_session"}))
-    token = reissue(keeper, gm.name)
-    return crate_of(keeper), token
-
-
-def crate_of(keeper: Keeper) -> Crate:
-    """A table from one store, to be put in another."""
-    store, last = keeper.store, keeper.table.seq
-    header, kept = header_for(keeper.id, keeper.table), dict(store.secrets(keeper.id, 0, last))
-    return _crate(header, store.sealed(keeper.id, 0, last), kept, lambda: 0)
-
-
-def unpack(store: Store, crates: list[Crate]) -> None:
-    """Store all of the tables, or none."""
-    store.add_tables([each.listing for each in crates], [r for each in crates for r in each.rows])
-    for crate in crates:
-        store.keep(crate.listing.table, crate.checkpoints)
+    return reissue(keeper, gm.name)
 
 
 def first_gm(keeper: Keeper) -> Seat:
@@ -137,22 +119,36 @@ def reissue(keeper: Keeper, seat: str) -> str:
     return token
 
 
-def _crate(
-    header: Header, log: Iterable[Sealed], kept: dict[int, Vault], line: Callable[[], int]
-) -> Crate:
+def _read_table(
+    scratch: Scratch,
+    header: Header,
+    log: Iterable[Sealed],
+    kept: dict[int, Vault],
+    line: Callable[[], int],
+) -> None:
     if not may_see(header.reader, GM):
         raise Refusal(
             "bad_file", "This export is one seat's view. Only a whole one can be restored."
         )
+    if not is_table_id(header.table) or scratch.has_table(header.table):
+        raise Refusal("bad_file", f"The table id {quoted(header.table)} is not valid, or repeated.")
+    scratch.add_tables([Listing(header.table, header.name, header.ruleset)], list)
     memory = MemoryLog(WINDOW)
-    crate = Crate(Listing(header.table, header.name, header.ruleset), [], [])
+    rows: list[Row] = []
     try:
         for sealed, entry in checked(header, log):
+            if entry.slip is None:
+                raise Damaged(entry.seq, "the GM's part is incomplete")
             [step] = follow(memory, [entry])
-            crate.rows.extend(entry_rows(header.table, sealed, step, kept.get(sealed.seq)))
-            crate.checkpoints.extend(step.checkpoints)
+            rows += entry_rows(header.table, sealed, step, kept.get(sealed.seq))
+            scratch.keep(header.table, step.checkpoints)
+            if len(rows) >= _ROWS_AT_ONCE:
+                scratch.write(rows)
+                rows = []
+        scratch.write(rows)
+    except Conflict:
+        raise Refusal("bad_file", f"Two entries up to line {line()} have one command id.") from None
     except Damaged as damage:
         raise Refusal("bad_file", f"Line {line()}: {damage}") from None
     except (LookupError, Hidden):
         raise Refusal("bad_file", f"Line {line()} does not fit the entries before it.") from None
-    return crate

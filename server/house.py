@@ -2,17 +2,22 @@
 
 import asyncio
 import logging
+from threading import Event, Thread
 from time import monotonic
 from typing import Self
 
+from holotable.domain.refusal import Refusal
 from holotable.server.keeper import Keeper
 from holotable.server.room import Room
+from holotable.server.storage.backend import Changed
 from holotable.server.storage.store import Store
 from holotable.server.storage.writer import Writer
 
 RATE_LIMIT = 50
 IDLE_SECONDS = 300.0
-FOLLOW_SECONDS = 0.5
+ROUND_SECONDS = 2.0
+
+_RETRY_SECONDS = 0.5
 
 logger = logging.getLogger("holotable")
 
@@ -24,13 +29,20 @@ class House:
         self._rate_limit = rate_limit
         self._writer = Writer(store)
         self._loading: dict[str, asyncio.Task[Room]] = {}
+        self._stop = Event()
 
     async def __aenter__(self) -> Self:
         self._rounds = asyncio.create_task(self._make_rounds())
+        loop = asyncio.get_running_loop()
+        self._watcher = Thread(target=self._watch, args=[loop], name="holotable-watch", daemon=True)
+        self._watcher.start()
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._stop.set()
         self._rounds.cancel()
+        await asyncio.to_thread(self._watcher.join)
+        await asyncio.gather(*(room.settle() for room in self.rooms.values()))
         await self._writer.close()
 
     async def room(self, table_id: str) -> Room:
@@ -49,21 +61,44 @@ class House:
         room = self.rooms[table_id] = Room(keeper, self._writer, self._rate_limit)
         return room
 
+    def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        """In a thread of its own: hear of what other processes write."""
+        lost = False
+        while not self._stop.is_set():
+            try:
+                for changed in self.store.watch(self._stop):
+                    if lost:
+                        logger.warning("The database is back.")
+                    lost = False
+                    loop.call_soon_threadsafe(self._nudge, changed)
+            except Refusal as refusal:
+                if not lost:
+                    logger.warning("%s", refusal)
+                lost = True
+                self._stop.wait(_RETRY_SECONDS)
+
+    def _nudge(self, changed: Changed) -> None:
+        for table_id in self.rooms if changed is None else changed:
+            if (room := self.rooms.get(table_id)) and room.guests:
+                room.nudge()
+
     async def _make_rounds(self) -> None:
-        """Drop idle tables, and follow what other processes write to the rest."""
+        """Drop idle tables, and look after the rest."""
         while True:
-            await asyncio.sleep(FOLLOW_SECONDS)
+            await asyncio.sleep(ROUND_SECONDS)
             for table_id, room in list(self.rooms.items()):
                 if not room.guests and monotonic() - room.last_used > IDLE_SECONDS:
                     del self.rooms[table_id]
             try:
-                occupied = [room for room in self.rooms.values() if room.guests]
-                for room in await asyncio.to_thread(self._behind, occupied):
-                    await room.follow()
-            except Exception as error:
-                logger.warning("Could not follow the database: %s", error)
+                self._nudge(await asyncio.to_thread(self._behind, list(self.rooms.values())))
+            except Refusal:
+                continue  # the watcher reports a lost database, and does so only once
+            for room in list(self.rooms.values()):
+                if room.keeper.log.damaged:
+                    room.nudge()
 
-    def _behind(self, rooms: list[Room]) -> list[Room]:
-        return [
-            each for each in rooms if self.store.last_seq(each.keeper.id) > each.keeper.table.seq
-        ]
+    def _behind(self, rooms: list[Room]) -> list[str]:
+        """No notice comes of our own commit that was in doubt, or through some proxies."""
+        quiet = monotonic() - ROUND_SECONDS  # a table that is writing finds out by its conflicts
+        keepers = (room.keeper for room in rooms if room.guests and room.last_entry < quiet)
+        return [each.id for each in keepers if self.store.last_seq(each.id) > each.table.seq]

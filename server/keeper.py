@@ -11,17 +11,19 @@ from holotable.domain.command import Command
 from holotable.domain.decide import Decision, Request, World, create_table, decide, open_desk
 from holotable.domain.desk import Desk
 from holotable.domain.events.record import SeatInvited
-from holotable.domain.history import CHECKPOINT_EVERY, History, Table, advance
+from holotable.domain.history import CHECKPOINT_EVERY, Checkpoint, History, Log, Table, advance
 from holotable.domain.moves import Referee
 from holotable.domain.refusal import Refusal, quoted
 from holotable.projections.steps import Step, take_step, take_steps
 from holotable.server.rulesets import load_referee
+from holotable.server.storage.log import RecentLog, StoredLog
 from holotable.server.storage.rows import Listing, Row, entry_rows
-from holotable.server.storage.store import Conflict, Store, StoredLog
+from holotable.server.storage.store import Conflict, Store, page_of
 from holotable.server.vault import Vault, hash_token, new_token
 from holotable.server.world import RealWorld
 
 _NEWS_AT_ONCE = 200
+_SNAPSHOTS_AT_ONCE = 64
 
 
 class Proposal(NamedTuple):
@@ -59,10 +61,10 @@ class Keeper:
     ) -> tuple["Keeper", str]:
         """A new table, and its GM's token."""
         keeper = cls(store, secrets.token_hex(6), world)
-        first = keeper._proposal(
-            create_table(referee, keeper.id, name, options, packs, keeper._world)
-        )
-        store.add_tables([Listing(keeper.id, name, referee.ruleset.id)], first.rows)
+        decision = create_table(referee, keeper.id, name, options, packs, keeper._world)
+        first = keeper._proposal(keeper.log, decision)
+        listing = Listing(keeper.id, name, referee.ruleset.id)
+        store.add_tables([listing], lambda: [page_of(first.rows)])
         keeper.adopt(first.step, first.secrets)
         assert first.token, "the first entry invites the GM"
         return keeper, first.token
@@ -77,9 +79,16 @@ class Keeper:
             if found := keeper.log.checkpoint(seq, seq):
                 keeper.table = found.table
                 break
-        for entry in keeper.log.entries(keeper.table.seq, last):
-            keeper.table, checkpoints = advance(keeper.log, keeper.table, entry)
-            store.keep(table_id, checkpoints)
+        recent, unsaved = RecentLog(keeper.log), list[Checkpoint]()
+        for entry in recent.entries(keeper.table.seq, last):
+            keeper.table, checkpoints = advance(recent, keeper.table, entry)
+            if checkpoints:
+                recent.know(checkpoints)
+                unsaved += checkpoints
+            if len(unsaved) >= _SNAPSHOTS_AT_ONCE or entry.seq == last:
+                store.keep(table_id, unsaved)
+                unsaved = []
+        keeper.mend()
         keeper.vault = keeper._secrets(0, last)
         return keeper
 
@@ -96,10 +105,12 @@ class Keeper:
         return self.table.record.seats.get(self.vault.seat_of(token_hash) or "")
 
     def desk(self, seat: Seat, request: Request) -> Desk:
-        return open_desk(self.referee, self.history, self.vault.seeds, seat, request, self._world)
+        history = History(RecentLog(self.log), self.table)
+        return open_desk(self.referee, history, self.vault.seeds, seat, request, self._world)
 
     def propose(self, seat: Seat, request: Request, command: Command) -> Proposal:
-        return self._proposal(decide(self.desk(seat, request), request, command))
+        desk = self.desk(seat, request)
+        return self._proposal(desk.history.log, decide(desk, request, command))
 
     def adopt(self, step: Step, secrets: Vault) -> None:
         """Move on to a durable entry."""
@@ -108,8 +119,23 @@ class Keeper:
 
     def news(self) -> News:
         last = self.store.last_seq(self.id)
-        steps = list(islice(take_steps(self.log, self.table, last), _NEWS_AT_ONCE))
+        steps = list(islice(take_steps(RecentLog(self.log), self.table, last), _NEWS_AT_ONCE))
         return News(steps, self._secrets(self.table.seq, self.table.seq + len(steps)))
+
+    def has_stored(self, proposal: Proposal) -> bool:
+        entry = proposal.step.entry
+        if self.store.last_seq(self.id) < entry.seq:
+            return False
+        return next(self.store.sealed(self.id, entry.seq - 1, entry.seq)).hash == entry.hash
+
+    def mend(self) -> None:
+        """Make afresh each snapshot that has been found damaged."""
+        history = self.history
+        for seq, as_of in sorted(self.log.damaged):
+            if as_of <= history.table.seq:
+                then = History(self.log, history.as_played(as_of))
+                self.store.keep(self.id, [Checkpoint(as_of, then.as_amended(seq))])
+            self.log.damaged.discard((seq, as_of))
 
     def repeated(self, seat: Seat, request: Request) -> Step | None:
         """The entry that this seat has already made under this id."""
@@ -139,9 +165,9 @@ class Keeper:
             self.store.keep(self.id, proposal.step.checkpoints)
             return proposal
 
-    def _proposal(self, decision: Decision) -> Proposal:
+    def _proposal(self, log: Log, decision: Decision) -> Proposal:
         # Reading back what was sealed means that live state is exactly what a restart would fold.
-        step = take_step(self.log, self.table, unseal(decision.sealed))
+        step = take_step(log, self.table, unseal(decision.sealed))
         invited = [each.seat for each in step.entry.events if isinstance(each, SeatInvited)]
         token = new_token() if invited else None
         kept = Vault(decision.new_seeds, {invited[0]: hash_token(token)} if token else {})

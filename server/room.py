@@ -1,12 +1,14 @@
 """A loaded table and those connected to it. Messages go in and out; sockets are not its concern."""
 
 import asyncio
+import logging
 from collections.abc import Hashable
 from dataclasses import dataclass
 from time import monotonic
 from typing import Protocol
 
 from holotable.domain.audience import Seat
+from holotable.domain.chain import Damaged
 from holotable.domain.decide import Request
 from holotable.domain.history import History
 from holotable.domain.refusal import Refusal
@@ -25,6 +27,8 @@ CONNECTIONS = 200
 
 _CATCH_UP_PAGE = 100
 _ATTEMPTS = 50  # at winning a place in the log from other servers
+
+logger = logging.getLogger("holotable")
 
 
 class Line(Protocol):
@@ -55,11 +59,14 @@ class Room:
     def __init__(self, keeper: Keeper, writer: Writer, rate_limit: int) -> None:
         self.keeper = keeper
         self.guests: list[Guest] = []
-        self.last_used = monotonic()
+        self.last_used = self.last_entry = monotonic()
         self._writer = writer
         self._rate_limit = rate_limit
         self._allowances: dict[str, Allowance] = {}
         self._turn = asyncio.Lock()  # held from deciding an entry until it has been pushed
+        self._reading = asyncio.Lock()  # so that no table can take every thread for its queries
+        self._nudged = False
+        self._following: asyncio.Task[None] | None = None
 
     async def admit(self, line: Line, hello: protocol.Hello) -> Guest:
         """Welcome a client. Call `catch_up` next, and `leave` in the end."""
@@ -89,7 +96,9 @@ class Room:
         while guest in self.guests and not guest.live:
             history = self.keeper.history
             upto = min(history.table.seq, since + _CATCH_UP_PAGE)
-            for update in await asyncio.to_thread(_missed, history, since, upto, guest.seat):
+            async with self._reading:
+                missed = await asyncio.to_thread(_missed, history, since, upto, guest.seat)
+            for update in missed:
                 await guest.line.send_patiently(update)
             since = upto
             guest.live = since == self.keeper.table.seq
@@ -114,9 +123,12 @@ class Room:
     async def query(self, guest: Guest, message: protocol.Query) -> None:
         self._require_seated(guest)
         if isinstance(message.query, protocol.OnlineQuery):
+            await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
             result: object = self._online()
         else:
-            result = await asyncio.to_thread(queries.answer, self.keeper, guest.seat, message.query)
+            async with self._reading:
+                asked = self.keeper, guest.seat, message.query
+                result = await asyncio.to_thread(queries.answer, *asked)
         guest.line.send(encode(Answer(message.id, result)))
 
     async def follow(self) -> None:
@@ -124,30 +136,72 @@ class Room:
         async with self._turn:
             await self._take_news()
 
+    def nudge(self) -> None:
+        """Follow soon, without keeping the caller waiting."""
+        self._nudged = True
+        self._following = self._following or asyncio.create_task(self._follow_nudges())
+
+    async def settle(self) -> None:
+        if self._following:
+            await self._following
+
+    async def _follow_nudges(self) -> None:
+        try:
+            while self._nudged:
+                self._nudged = False
+                await self.follow()
+            if self.keeper.log.damaged:
+                logger.warning("Table %s has a damaged snapshot. Making it again.", self.keeper.id)
+                await asyncio.to_thread(self.keeper.mend)
+        except (Refusal, Damaged) as problem:
+            logger.error("Table %s cannot follow the database. %s", self.keeper.id, problem)
+        finally:
+            self._following = None
+
     async def _attempt(self, guest: Guest, request: Request) -> bool:
         """Whether the request has been answered. If not, the table has moved on: try again."""
         self._require_seated(guest)
         seat = guest.seat
         try:
             proposal = await self._propose(seat, request)
-            await self._writer.commit(proposal.rows)
-        except (Refusal, Conflict) as problem:
-            # A repeat lands here too: either the rules refuse it now, or its id's stream does.
+        except Refusal:
+            # It may be a repeat, which the rules refuse only because it has taken effect.
             moved = await self._take_news()
-            if first := await asyncio.to_thread(self.keeper.repeated, seat, request):
-                self._accept(guest, request, update_for(first, seat), None)
+            if await self._accept_repeat(guest, request):
                 return True
-            if moved or isinstance(problem, Conflict):
+            if moved:
                 return False
             raise
+        try:
+            await self._writer.commit(proposal.rows)
+        except Conflict:
+            # If the answer to a commit was lost, then the entry in the way is this very one.
+            if not await asyncio.to_thread(self.keeper.has_stored, proposal):
+                return await self._give_way(guest, request)
         self._writer.keep(self.keeper.id, proposal.step.checkpoints)
         self.keeper.adopt(proposal.step, proposal.secrets)
+        self.last_entry = monotonic()
         updates = self._push(proposal.step, sender=guest)
         update = updates.get(vantage(proposal.step, guest.seat)) or update_for(proposal.step, seat)
         self._accept(guest, request, update, proposal.token)
         if not self.keeper.seat_for(guest.token_hash):
             self._turn_out(guest)
         return True
+
+    async def _give_way(self, guest: Guest, request: Request) -> bool:
+        """After a conflict: either the request's id or the entry's place has been taken."""
+        moved = await self._take_news()
+        if await self._accept_repeat(guest, request):
+            return True
+        if not moved:
+            raise Damaged(self.keeper.table.seq + 1, "only some of its rows are in the database")
+        return False
+
+    async def _accept_repeat(self, guest: Guest, request: Request) -> bool:
+        first = await asyncio.to_thread(self.keeper.repeated, guest.seat, request)
+        if first:
+            self._accept(guest, request, update_for(first, guest.seat), None)
+        return first is not None
 
     async def _propose(self, seat: Seat, request: Request) -> Proposal:
         command = self.keeper.referee.parse(request.command)

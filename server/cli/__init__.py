@@ -1,7 +1,9 @@
 """The `holotable` command."""
 
 import logging
+import re
 import sys
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -13,6 +15,8 @@ from holotable.projections.terminal import inert
 from holotable.server.cli import archives, games, logs, play, serve, tables
 
 BAD_INPUT = 2
+
+_DATABASE_URL = re.compile(r"postgres(ql)?://.*(@|password=)", re.IGNORECASE)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -45,7 +49,15 @@ def _holotable(
 def main(arguments: list[str] | None = None) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     try:
+        _refuse_stray_url(sys.argv[1:] if arguments is None else arguments)
         app(arguments, prog_name="holotable")
     except (Refusal, Damaged) as problem:
         print(f"holotable: {inert(str(problem))}", file=sys.stderr)
         sys.exit(BAD_INPUT)
+
+
+def _refuse_stray_url(arguments: list[str]) -> None:
+    """Anywhere but after --db, an error would quote the URL, password and all."""
+    for before, each in pairwise(["", *arguments]):
+        if _DATABASE_URL.search(each) and not (before == "--db" or each.startswith("--db=")):
+            raise Refusal("bad_database", "A database's URL goes straight after --db.")

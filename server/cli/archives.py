@@ -22,7 +22,9 @@ from holotable.server.cli.console import (
 )
 from holotable.server.cli.tables import TableName, find_table
 from holotable.server.files import read_lines, write_whole
-from holotable.server.storage.databases import is_database, open_store
+from holotable.server.storage.databases import open_store
+from holotable.server.storage.scratch import Scratch
+from holotable.server.storage.sqlite import is_database
 from holotable.server.web import DEFAULT_URL
 
 
@@ -58,16 +60,16 @@ def restore(
 ) -> None:
     """Load a backup or a whole export. No table is ever overwritten."""
     token = None
-    if kind_of(read_lines(file)) == "backup":
-        with progress("Restoring") as report:
-            crates = archives.read_backup(read_lines(file), report)
-    else:
-        with reading_export(file, "Restoring") as source:
-            crate, token = archives.read_export(source)
-        crates = [crate]
-    with open_store(db) as store:
-        archives.unpack(store, crates)
-    listings = [each.listing for each in crates]
+    with Scratch() as scratch:
+        if kind_of(read_lines(file)) == "backup":
+            with progress("Restoring") as report:
+                archives.read_backup(scratch, read_lines(file), report)
+        else:
+            with reading_export(file, "Restoring") as source:
+                token = archives.read_export(scratch, source)
+        with open_store(db) as store:
+            scratch.copy_to(store)
+        listings = scratch.tables()
     if token:
         say_gm_link(listings[0].table, token, url, as_json)
     elif as_json:

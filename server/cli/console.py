@@ -22,7 +22,11 @@ from holotable.server.vault import seat_link
 
 Database = Annotated[
     str | None,
-    typer.Option("--db", help="The database.", show_default="a file in your data folder"),
+    typer.Option(
+        "--db",
+        help="An SQLite file, or a postgresql:// URL.",
+        show_default="a file in your data folder",
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]

@@ -11,7 +11,6 @@ from holotable.domain.refusal import Refusal
 from holotable.projections.cards import cards
 from holotable.projections.state import state_of
 from holotable.projections.terminal import block, card_lines, state_lines
-from holotable.server.archives import crate_of, unpack
 from holotable.server.cli.console import AsJson, say, say_json
 from holotable.server.cli.tables import read_pack
 from holotable.server.files import read_text
@@ -35,7 +34,7 @@ def play(
     keeper = played.keeper
     if db:
         with open_store(db) as store:
-            unpack(store, [crate_of(keeper)])
+            played.store.copy_to(store)
     if as_json:
         say_json(state_of(keeper.table, ALL_SEEING))
         return

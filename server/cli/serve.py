@@ -12,7 +12,6 @@ from typing import Annotated
 import typer
 
 from holotable.domain.refusal import Refusal
-from holotable.server.archives import crate_of, unpack
 from holotable.server.cli.console import Database, say
 from holotable.server.house import RATE_LIMIT, House
 from holotable.server.rulesets import working_referees
@@ -66,7 +65,8 @@ def demo(
                 yield f"  {seat:<16}{seat_link(url, played.keeper.id, token)}"
 
     with TemporaryDirectory() as folder, open_store(f"{folder}/demo.db") as store:
-        unpack(store, [crate_of(each.keeper) for each in tables])
+        for played in tables:
+            played.store.copy_to(store)
         asyncio.run(_run(store, Door(host, port), RATE_LIMIT, lambda url: say(links(url))))
 
 

@@ -7,7 +7,7 @@ import typer
 
 from holotable.domain import limits
 from holotable.domain.refusal import Refusal, quoted, unknown
-from holotable.server.archives import crate_of, first_gm, reissue, unpack
+from holotable.server.archives import first_gm, reissue
 from holotable.server.cli.console import (
     AsJson,
     BaseUrl,
@@ -22,7 +22,8 @@ from holotable.server.files import read_text
 from holotable.server.keeper import Keeper
 from holotable.server.options import typed_options
 from holotable.server.rulesets import load_referee
-from holotable.server.storage.databases import memory_store, open_store
+from holotable.server.storage.databases import open_store
+from holotable.server.storage.scratch import Scratch
 from holotable.server.storage.store import Store
 from holotable.server.web import DEFAULT_URL
 
@@ -46,9 +47,10 @@ def create(
     options = typed_options(referee.ruleset, parse_options(option))
     packs = [read_pack(path) for path in pack or ()]
     # Made in memory first, so that a refusal does not leave an empty database behind.
-    keeper, token = Keeper.create(memory_store(), referee, name, options, packs)
-    with open_store(db) as store:
-        unpack(store, [crate_of(keeper)])
+    with Scratch() as scratch:
+        keeper, token = Keeper.create(scratch, referee, name, options, packs)
+        with open_store(db) as store:
+            scratch.copy_to(store)
     say_gm_link(keeper.id, token, url, as_json)
 
 

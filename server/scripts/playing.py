@@ -18,7 +18,7 @@ from holotable.server.options import typed_options
 from holotable.server.protocol import PreviewQuery
 from holotable.server.rulesets import load_referee
 from holotable.server.scripts.syntax import Label, Statement, at_line, statements
-from holotable.server.storage.databases import memory_store
+from holotable.server.storage.scratch import Scratch
 from holotable.server.world import RealWorld, SeededWorld
 
 ReadPack = Callable[[str], str]
@@ -48,6 +48,7 @@ class Performance:
     """A script that has been played."""
 
     def __init__(self, script: str, read_pack: ReadPack = _no_packs) -> None:
+        self.store = Scratch()
         self.tokens: dict[str, str] = {}  # by seat
         self.labels: dict[str, int] = {}
         self.asides: dict[int, list[tuple[str, list[str]]]] = {}  # what was said after each entry
@@ -74,7 +75,7 @@ class Performance:
             key: each for key, each in fields.items() if key not in opening.__struct_fields__
         }
         keeper, self.tokens["gm"] = Keeper.create(
-            memory_store(),
+            self.store,
             referee,
             opening.name,
             typed_options(referee.ruleset, options),

@@ -1,5 +1,6 @@
 """What is stored, on which stream, under which topic. All of it is part of the format."""
 
+import re
 import zlib
 from typing import Any, cast
 
@@ -16,6 +17,9 @@ from holotable.server.vault import Vault
 
 FORMAT_STREAM = "format"
 TABLES_STREAM = "tables"
+ENTRY_TOPIC = "entry"
+
+_TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
 class Format(Struct, frozen=True):
@@ -54,13 +58,17 @@ class Row(Struct, frozen=True):
 
 
 class Unreadable(Exception):
-    """A stored row that cannot be decoded."""
+    """A stored row that is not what was written."""
+
+    def __init__(self, stream: str, version: int, cause: object) -> None:
+        super().__init__(f"row {version} of the stream {stream} is damaged ({cause})")
+        self.version = version
 
 
 _TOPICS: dict[type, str] = {
     Format: "format",
     Listing: "table",
-    Sealed: "entry",
+    Sealed: ENTRY_TOPIC,
     Chapter: "character",
     Receipt: "receipt",
     Vault: "secrets",
@@ -88,8 +96,13 @@ class RowMapper(Mapper[str]):
         try:
             payload: Any = _DECODERS[stored_event.topic].decode(stored_event.state)
         except (KeyError, TypeError, ValueError, RecursionError) as error:
-            raise Unreadable(f"row {version} of the stream {stream} is damaged ({error})") from None
+            raise Unreadable(stream, version, error) from None
         return Row(stream, version, payload)
+
+
+def is_table_id(word: str) -> bool:
+    """A table's id names its streams, so it must not be able to name any other."""
+    return bool(_TABLE_ID.fullmatch(word)) and word not in (FORMAT_STREAM, TABLES_STREAM)
 
 
 def character_stream(table: str, character: str) -> str:
@@ -126,10 +139,11 @@ def snapshot_row(table: str, checkpoint: Checkpoint) -> Row:
     return Row(snapshot_stream(table, checkpoint.table.seq), checkpoint.as_of, snapshot)
 
 
-def checkpoint_in(snapshot: Snapshot) -> Checkpoint:
-    if zlib.crc32(snapshot.checkpoint) != snapshot.checksum:
-        raise Unreadable("a snapshot is damaged")
+def checkpoint_in(row: Row) -> Checkpoint:
+    place, snapshot = (row.originator_id, row.originator_version), row.payload
+    if not isinstance(snapshot, Snapshot) or zlib.crc32(snapshot.checkpoint) != snapshot.checksum:
+        raise Unreadable(*place, "it does not match its checksum")
     try:
         return msgspec.json.decode(snapshot.checkpoint, type=Checkpoint)
     except msgspec.DecodeError as error:
-        raise Unreadable(f"a snapshot has another shape ({error})") from None
+        raise Unreadable(*place, error) from None

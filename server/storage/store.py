@@ -1,28 +1,28 @@
 """The database, as streams of typed rows. Every call blocks, so keep it off the event loop."""
 
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
+from threading import Event
 from typing import Self, TypeVar, cast
 
-from eventsourcing.persistence import (
-    AggregateRecorder,
-    EventStore,
-    IntegrityError,
-    PersistenceError,
-)
+from eventsourcing.persistence import EventStore, IntegrityError, PersistenceError
 
-from holotable.domain.chain import FORMAT, Damaged, Sealed, unseal
-from holotable.domain.entry import Entry
+from holotable.domain.chain import FORMAT, Damaged, Sealed, check_link
 from holotable.domain.history import Checkpoint
 from holotable.domain.refusal import Refusal
 from holotable.projections.streams import Chapter
 from holotable.server.storage import rows
-from holotable.server.storage.rows import Format, Listing, Receipt, Row, Snapshot, Unreadable
+from holotable.server.storage.backend import Backend, Changed, InDoubt, Page
+from holotable.server.storage.rows import Format, Listing, Receipt, Row, Unreadable
 from holotable.server.vault import Vault
 
 T = TypeVar("T")
 
 _PAGE = 500
+_MAPPER = rows.RowMapper()
+_FAILURES = PersistenceError, sqlite3.Error  # the library lets some of SQLite's own through
 
 
 class Conflict(Exception):
@@ -30,12 +30,13 @@ class Conflict(Exception):
 
 
 class Store:
-    def __init__(
-        self, events: AggregateRecorder, snapshots: AggregateRecorder, close: Callable[[], None]
-    ) -> None:
-        self._events = EventStore(rows.RowMapper(), events)
-        self._snapshots = EventStore(rows.RowMapper(), snapshots)
-        self.close = close
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._events = EventStore(_MAPPER, backend.events)
+        self._snapshots = EventStore(_MAPPER, backend.snapshots)
+
+    def close(self) -> None:
+        self._backend.close()
 
     def __enter__(self) -> Self:
         return self
@@ -59,54 +60,71 @@ class Store:
     def write(self, batch: Sequence[Row]) -> None:
         """One transaction, durable when this returns."""
         with _reporting():
-            self._events.put(batch)
+            self._backend.insert(page_of(batch))
 
-    def add_tables(self, listings: Sequence[Listing], batch: Sequence[Row]) -> None:
-        """Write new tables and list them, in one transaction."""
+    def add_tables(self, listings: Sequence[Listing], pages: Callable[[], Iterable[Page]]) -> None:
+        """Write new tables and list them, in one transaction of any size."""
         while True:
-            for listing in listings:
-                if self.last_seq(listing.table):
-                    raise Refusal(
-                        "table_exists",
-                        f"The table {listing.table} is already in this database, and is never "
-                        "overwritten.",
-                    )
             listed = self.last_seq(rows.TABLES_STREAM)
-            heads = [
+            for listing in listings:
+                self.require_absent(listing.table)
+            heads = (
                 Row(rows.TABLES_STREAM, n, each) for n, each in enumerate(listings, listed + 1)
-            ]
+            )
             try:
-                return self.write([*heads, *batch])
+                with _reporting():
+                    # Listed last, so that creating a table need not wait for a long restore.
+                    return self._backend.insert_many(chain(pages(), [page_of(heads)]))
             except Conflict:
                 if self.last_seq(rows.TABLES_STREAM) == listed:
                     raise Refusal(
-                        "bad_file", "Two entries claim one place or command id."
+                        "damaged", "The database holds stray rows of a table with that id."
                     ) from None
+
+    def require_absent(self, table: str) -> None:
+        if self.last_seq(table):
+            raise Refusal(
+                "table_exists",
+                f"The table {table} is already in this database, and is never overwritten.",
+            )
+
+    def watch(self, stop: Event) -> Iterator[Changed]:
+        with _reporting():
+            yield from self._backend.watch(stop)
 
     def tables(self) -> list[Listing]:
         return [listing for _, listing in self._read(rows.TABLES_STREAM, Listing)]
 
     def last_seq(self, stream: str) -> int:
-        last = self._last(stream)
-        return last.originator_version if last else 0
+        with _reporting():
+            last = self._backend.events.select_events(stream, desc=True, limit=1)
+        return last[0].originator_version if last else 0
 
     def has_table(self, table: str) -> bool:
-        last = self._last(table)
-        return last is not None and isinstance(last.payload, Sealed)
+        return rows.is_table_id(table) and self.last_seq(table) > 0
 
     def sealed(self, table: str, after: int, upto: int) -> Iterator[Sealed]:
-        expected = after + 1
-        for seq, sealed in self._read(table, Sealed, after, upto):
-            if not seq == sealed.seq == expected:
+        """Whole entries, each checked against the hash of the one before."""
+        if after >= upto:
+            return
+        seq, head = max(after - 1, 0), ""
+        for version, sealed in self._read(table, Sealed, seq, upto):
+            if version != seq + 1:
                 break
-            yield sealed
-            expected += 1
-        if expected <= upto:
-            raise Damaged(expected, "it is missing from the database")
+            if version > after:
+                check_link(sealed, seq, head)
+                if any(part.body is None for part in sealed.parts):
+                    raise Damaged(version, "one of its parts is missing")
+                yield sealed
+            seq, head = version, sealed.hash
+        if seq < upto:
+            raise Damaged(seq + 1, "it is missing from the database")
 
-    def chapters(self, table: str, character: str, upto: int | None = None) -> Iterator[Chapter]:
+    def chapters(
+        self, table: str, character: str, upto: int | None = None, after: int = 0
+    ) -> Iterator[Chapter]:
         stream = rows.character_stream(table, character)
-        return (chapter for _, chapter in self._read(stream, Chapter, 0, upto))
+        return (chapter for _, chapter in self._read(stream, Chapter, after, upto))
 
     def secrets(self, table: str, after: int, upto: int) -> Iterator[tuple[int, Vault]]:
         return self._read(rows.secrets_stream(table), Vault, after, upto)
@@ -116,18 +134,20 @@ class Store:
         return cast(Receipt, found.payload) if found else None
 
     def checkpoint(self, table: str, seq: int, as_of: int) -> Checkpoint | None:
-        """Snapshots only save time, so one that cannot be read is as good as missing."""
-        with suppress(Unreadable, PersistenceError):
+        """Raises `Unreadable` if it is damaged."""
+        with _reporting():
             stream = rows.snapshot_stream(table, seq)
-            for row in self._snapshots.get(stream, lte=as_of, desc=True, limit=1):
-                return rows.checkpoint_in(cast(Snapshot, cast(Row, row).payload))
-        return None
+            found = self._snapshots.get(stream, lte=as_of, desc=True, limit=1)
+        return next((rows.checkpoint_in(cast(Row, row)) for row in found), None)
 
     def keep(self, table: str, checkpoints: Iterable[Checkpoint]) -> None:
-        """Save checkpoints of durable entries, if the database will have them."""
-        if batch := [rows.snapshot_row(table, each) for each in checkpoints]:
-            with suppress(PersistenceError):
-                self._snapshots.put(batch)
+        """Save checkpoints of durable entries, over any that are there."""
+        self.keep_page(page_of(rows.snapshot_row(table, each) for each in checkpoints))
+
+    def keep_page(self, snapshots: Page) -> None:
+        if snapshots:
+            with suppress(*_FAILURES):  # they only save time, and are made again when missed
+                self._backend.replace_snapshots(snapshots)
 
     def _last(self, stream: str) -> Row | None:
         with _reporting():
@@ -140,34 +160,35 @@ class Store:
             with _reporting():
                 page = cast(list[Row], [*self._events.get(stream, gt=after, lte=upto, limit=_PAGE)])
                 if stray := [row for row in page if not isinstance(row.payload, kind)]:
-                    raise Unreadable(f"row {stray[0].originator_version} of {stream} is misplaced")
+                    raise Unreadable(stream, stray[0].originator_version, "it is of another kind")
             yield from ((row.originator_version, cast(T, row.payload)) for row in page)
             if len(page) < _PAGE:
                 return
             after = page[-1].originator_version
 
 
-class StoredLog:
-    """One table's log, in the shape that the domain reads."""
-
-    def __init__(self, store: Store, table: str) -> None:
-        self._store = store
-        self._table = table
-
-    def entries(self, after: int, upto: int) -> Iterator[Entry]:
-        return map(unseal, self._store.sealed(self._table, after, upto))
-
-    def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
-        return self._store.checkpoint(self._table, seq, as_of)
+def page_of(batch: Iterable[Row]) -> Page:
+    return [_MAPPER.to_stored_event(row) for row in batch]
 
 
 @contextmanager
 def _reporting() -> Iterator[None]:
+    """Turn the database's failures into refusals."""
     try:
         yield
     except IntegrityError as error:
         raise Conflict from error
-    except PersistenceError as error:
-        raise Refusal("storage_failed", f"The database failed: {error}.") from error
+    except InDoubt as error:
+        raise Refusal(
+            "in_doubt",
+            "The database was lost while this was being stored, so it may have taken effect. "
+            "If it has, it will appear when the database is back. Sent again with the same id, "
+            "a command takes effect only once.",
+        ) from error
+    except _FAILURES as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise Refusal(
+            "storage_failed", f"The database failed, and nothing was changed: {cause}."
+        ) from error
     except Unreadable as error:
         raise Refusal("damaged", f"In the database, {error}.") from error

@@ -1,12 +1,16 @@
 """One thread writes for every table, so that many commands can share one sync to disk."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from holotable.domain.history import Checkpoint
+from holotable.domain.refusal import Refusal
 from holotable.server.storage.rows import Row
 from holotable.server.storage.store import Store
+
+logger = logging.getLogger("holotable")
 
 
 class Writer:
@@ -50,6 +54,10 @@ class Writer:
     def _write(self, batches: list[Sequence[Row]]) -> list[Exception | None]:
         try:
             self._store.write([row for rows in batches for row in rows])
+        except Refusal as refusal:
+            # The database itself has failed, and would keep each table waiting in its turn.
+            logger.warning("%s", refusal)
+            return [refusal] * len(batches)
         except Exception as error:
             if len(batches) == 1:
                 return [error]

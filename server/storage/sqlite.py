@@ -1,0 +1,131 @@
+"""SQLite: one file, which a server and the command line can safely use at once."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from threading import Event
+
+from eventsourcing.persistence import PersistenceError
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+
+from holotable.domain.refusal import Refusal
+from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, Page
+
+LOCK_SECONDS = 5
+
+_WATCH_SECONDS = 0.05
+_SYNCHRONOUS_FULL = 2
+_ROWS_IN_A_STATEMENT = 240  # SQLite before 3.32 takes 999 parameters
+
+
+class Sqlite:
+    def __init__(self, path: Path | None) -> None:
+        """With no path it is a private database, which SQLite deletes even if we are killed."""
+        uri = path.resolve().as_uri() if path else ""
+        self._writing = _datastore(uri, connections=1)
+        # In one pool, readers would queue behind any writer that is waiting for its turn.
+        self._reading = _datastore(uri, connections=3, spare=32) if path else self._writing
+        # This recorder's table has row ids, which suit rows as large as ours.
+        self.events = SQLiteApplicationRecorder(self._reading, EVENTS)
+        self.snapshots = SQLiteApplicationRecorder(self._reading, SNAPSHOTS)
+        self.events.create_table()
+        self.snapshots.create_table()
+
+    def insert(self, page: Page) -> None:
+        self.insert_many([page])
+
+    def insert_many(self, pages: Iterable[Page]) -> None:
+        with self._transaction() as cursor:
+            for page in pages:
+                _insert(cursor, f"INSERT INTO {EVENTS}", page)
+
+    def replace_snapshots(self, page: Page) -> None:
+        with self._transaction() as cursor:
+            _insert(cursor, f"REPLACE INTO {SNAPSHOTS}", page)
+
+    def watch(self, stop: Event) -> Iterator[Changed]:
+        seen = None
+        while not stop.wait(_WATCH_SECONDS):
+            # It changes only when another connection commits, and all of our commits use this one.
+            if (version := self.pragma("data_version")) != seen:
+                seen = version
+                yield None
+
+    def pragma(self, name: str) -> int:
+        with self._transaction() as cursor:
+            cursor.execute(f"PRAGMA {name}")
+            return int(cursor.fetchone()[0])
+
+    def close(self) -> None:
+        self._reading.close()
+        self._writing.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[SQLiteCursor]:
+        with self._writing.get_connection(commit=True) as connection:
+            try:
+                with connection.transaction(commit=True) as cursor:
+                    yield cursor
+            except PersistenceError:
+                connection.rollback()  # the library leaves a failed commit's transaction open
+                raise
+
+
+def open_sqlite(path: Path, create: bool) -> Sqlite:
+    try:
+        if path.exists():
+            _require_ours(path)
+        elif create:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)  # it will hold seeds
+        else:
+            raise Refusal("bad_database", f"There is no database at {path}.")
+        backend = Sqlite(path)
+        durable = backend.pragma("synchronous") >= _SYNCHRONOUS_FULL
+    except (OSError, sqlite3.Error, PersistenceError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Refusal("bad_database", f"Cannot open the database {path}: {cause}.") from None
+    if not durable:
+        raise Refusal("bad_database", "This build of SQLite does not sync each commit to disk.")
+    return backend
+
+
+def is_database(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(16) == b"SQLite format 3\0"
+    except OSError:
+        return False
+
+
+def _require_ours(path: Path) -> None:
+    """Look before the library does, since it would switch a stranger's file to WAL."""
+    foreign = Refusal("bad_database", f"{path} is not a Holotable database. It was left as it is.")
+    if path.is_dir() or (path.stat().st_size and not is_database(path)):
+        raise foreign
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        names = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+    if names and EVENTS not in names:
+        raise foreign
+
+
+def _datastore(uri: str, connections: int, spare: int = 0) -> SQLiteDatastore:
+    return SQLiteDatastore(
+        uri,
+        lock_timeout=LOCK_SECONDS,
+        pool_size=connections,
+        max_overflow=spare,
+        pool_timeout=2 * LOCK_SECONDS,
+        originator_id_type="text",
+    )
+
+
+def _insert(cursor: SQLiteCursor, opening: str, page: Page) -> None:
+    """The library runs a statement for each row, and after each must wait for Python's lock."""
+    for start in range(0, len(page), _ROWS_IN_A_STATEMENT):
+        rows = page[start : start + _ROWS_IN_A_STATEMENT]
+        values = [
+            v for r in rows for v in (r.originator_id, r.originator_version, r.topic, r.state)
+        ]
+        cursor.execute(f"{opening} VALUES {','.join(['(?,?,?,?)'] * len(rows))}", values)
