@@ -46,7 +46,7 @@ class BackupHeader(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TableSecrets(Struct, frozen=True, forbid_unknown_fields=True):
-    secrets: dict[int, Vault]  # by the entry that brought them
+    secrets: list[tuple[int, Vault]]  # each with the entry that brought it
 
 
 def export(keeper: Keeper, seat: Seat | None, progress: Progress = unwatched) -> Iterator[bytes]:
@@ -65,7 +65,7 @@ def backup(store: Store, progress: Progress = unwatched) -> Iterator[bytes]:
     for listing in listings:
         try:
             keeper = Keeper.load(store, listing.table)
-            yield encode_line(TableSecrets(dict(store.secrets(keeper.id, 0, keeper.table.seq))))
+            yield encode_line(TableSecrets(list(store.secrets(keeper.id, 0, keeper.table.seq))))
             yield from export(keeper, None, progress)
         except Damaged as damage:
             raise Refusal("damaged", f"In the table {listing.table}: {damage}") from None
@@ -88,7 +88,7 @@ def read_backup(scratch: Scratch, lines: Iterable[str], progress: Progress = unw
             progress(done, entries)
 
     for _ in range(decode_line(*next_line(), BackupHeader).tables):
-        kept = decode_line(*next_line(), TableSecrets).secrets
+        kept = dict(decode_line(*next_line(), TableSecrets).secrets)
         header = decode_line(*next_line(), Header)
         _read_table(scratch, header, log(header.entries), kept, lambda: at)
     for number, _ in islice(remaining, 1):
