@@ -69,7 +69,7 @@ class Spec:
 
     def when(
         self,
-        command: str,
+        command: str | Json,
         /,
         *,
         by: str = FIRST_GM.name,
@@ -82,8 +82,10 @@ class Spec:
 
         `dice` loads the server's dice: it maps a roll's name, or `character.name`, to its faces.
         Each face must be used. Rolls that are not named get seeded dice.
+        A command that has a field called `dice` itself is given as a dict.
         """
-        request = Request(str(next(self._ids)), {"type": command, **fields}, visibility, faces)
+        body = {"type": command} if isinstance(command, str) else command
+        request = Request(str(next(self._ids)), {**body, **fields}, visibility, faces)
         desk = open_desk(
             self.referee, self.log.history, self._seeds, self.seat(by), request, self._world
         )
