@@ -92,7 +92,7 @@ class Export:
                 "bad_file", "This is a backup. Restore it, then export one of its tables."
             )
         self._lines = lines
-        self._progress = progress
+        self.progress = progress
         self.header = decode_line(*next(numbered(lines())), Header)
         self.line = 0  # the one being read
 
@@ -101,7 +101,7 @@ class Export:
         next(lines)
         for done, (self.line, text) in enumerate(lines, 1):
             yield decode_line(self.line, text, Sealed)
-            self._progress(done, self.header.entries)
+            self.progress(done, self.header.entries)
 
     def entries(self) -> Iterator[Entry]:
         return (entry for _, entry in checked(self.header, self.sealed()))

@@ -37,12 +37,13 @@ def load_referee(ruleset_id: str) -> Referee:
         ) from error
 
 
+def working_referee(ruleset_id: str) -> Referee | None:
+    try:
+        return load_referee(ruleset_id)
+    except Refusal:
+        return None
+
+
 def working_referees() -> list[Referee]:
     """Every installed game that loads."""
-    referees = []
-    for ruleset_id in installed():
-        try:
-            referees.append(load_referee(ruleset_id))
-        except Refusal:
-            continue
-    return referees
+    return list(filter(None, map(working_referee, installed())))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import Refusal, look_up
+from holotable.domain.refusal import look_up
 from holotable.projections.export import kind_of
 from holotable.projections.phrases import count
 from holotable.server import archives
@@ -16,6 +16,7 @@ from holotable.server.cli.console import (
     Output,
     progress,
     reading_export,
+    require_expendable,
     say,
     say_gm_link,
     say_json,
@@ -24,7 +25,6 @@ from holotable.server.cli.tables import TableName, find_table
 from holotable.server.files import read_lines, write_whole
 from holotable.server.storage.databases import open_store
 from holotable.server.storage.scratch import Scratch
-from holotable.server.storage.sqlite import is_database
 from holotable.server.web import DEFAULT_URL
 
 
@@ -35,7 +35,7 @@ def export(
     db: Database = None,
 ) -> None:
     """Write a table's log as JSON Lines. It holds no token and no unrevealed seed."""
-    _require_expendable(output)
+    require_expendable(output)
     with open_store(db, create=False) as store, progress("Exporting") as report:
         keeper = find_table(store, table)
         reader = look_up("seat", seat, keeper.table.record.seats) if seat is not None else None
@@ -46,7 +46,7 @@ def export(
 
 def backup(output: Output, db: Database = None) -> None:
     """Write every table with its secrets. It is safe while a server runs."""
-    _require_expendable(output)
+    require_expendable(output)
     with open_store(db, create=False) as store, progress("Backing up") as report:
         write_whole(output, archives.backup(store, report))
     say([f"Wrote {output}. It holds seeds and hidden rolls, so keep it private."])
@@ -76,8 +76,3 @@ def restore(
         say_json({"tables": listings})
     else:
         say([f"Restored {each.table}  {each.name}" for each in listings] or ["It holds no tables."])
-
-
-def _require_expendable(output: Path) -> None:
-    if is_database(output):
-        raise Refusal("bad_file", f"{output} is a database, and will not be overwritten.")

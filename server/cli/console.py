@@ -18,6 +18,7 @@ from holotable.projections.export import Export, Progress
 from holotable.projections.terminal import inert
 from holotable.server.files import read_lines
 from holotable.server.scripts.syntax import value
+from holotable.server.storage.sqlite import is_database
 from holotable.server.vault import seat_link
 
 Database = Annotated[
@@ -78,6 +79,11 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
         else:
             raise Refusal("bad_option", f"The option {quoted(key)} is given twice.")
     return options
+
+
+def require_expendable(output: Path) -> None:
+    if is_database(output):
+        raise Refusal("bad_file", f"{output} is a database, and will not be overwritten.")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from holotable.projections import verification
 from holotable.projections.terminal import state_lines
 from holotable.projections.verification import UNCHECKED, Verdict
 from holotable.server.cli.console import AsJson, ExportFile, reading_export, say, say_json
-from holotable.server.rulesets import load_referee
+from holotable.server.rulesets import working_referee
 
 FAILED = 1
 
@@ -44,10 +44,7 @@ def verify(
     if head is not None and not head.strip():
         raise Refusal("bad_field", "--head is empty.")
     with reading_export(file, "Verifying") as export:
-        try:
-            referee = load_referee(export.header.ruleset)
-        except Refusal:
-            referee = None
+        referee = working_referee(export.header.ruleset)
         verdict = verification.verify(export, referee, head and head.strip().lower())
     if as_json:
         say_json(verdict)

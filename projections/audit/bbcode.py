@@ -1,0 +1,53 @@
+"""The report as BBCode, in the few tags that every forum has."""
+
+from collections.abc import Iterator
+
+from holotable.projections.audit.blocks import (
+    Block,
+    Grid,
+    Heading,
+    Paragraph,
+    Post,
+    Thread,
+    one_line,
+)
+from holotable.projections.audit.document import document
+from holotable.projections.audit.report import Report
+from holotable.projections.audit.text import aligned
+
+# Forums share no way to escape a bracket, and some allow HTML, so these give way to lookalikes.
+_LOOKALIKES = str.maketrans("[]<>", "\u27e6\u27e7\u2039\u203a")
+
+
+def as_bbcode(report: Report) -> str:
+    whole = document(report)
+    parts = [f"[b][u]{_escaped(whole.title)}[/u][/b]\n{_escaped(whole.subtitle)}\n{whole.summary}"]
+    for section in whole.sections:
+        parts += [f"[b][u]{section.title}[/u][/b]", *filter(None, map(_block, section.blocks))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return one_line(text).translate(_LOOKALIKES)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"[b]{_escaped(text)}[/b]"
+        case Paragraph(text):
+            return _escaped(text)
+        case Grid():
+            return "[code]\n" + "\n".join(aligned(block)).translate(_LOOKALIKES) + "\n[/code]"
+        case Thread(posts):
+            return "\n".join(line for post in posts for line in _post(post))
+    return ""
+
+
+def _post(post: Post) -> Iterator[str]:
+    yield f"[b]Entry {post.seq}[/b] · {_escaped(post.byline)}"
+    yield "[list]"
+    for remark in post.remarks:
+        label = f"[i]{remark.label}:[/i] " if remark.label else ""
+        yield f"[*]{label}{_escaped(remark.text)}"
+    yield "[/list]"

@@ -1,0 +1,90 @@
+"""Every contest with its outcome, and every amendment with what it changed."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from holotable.domain.edits import Add
+from holotable.domain.events.record import Amended, ContestClosed, Contested, Edited
+from holotable.projections.cards import news
+from holotable.projections.narration import narrate
+from holotable.projections.steps import Step
+
+
+class Answer(Struct, frozen=True):
+    seq: int
+    seat: str
+    upheld: bool
+    reason: str
+
+
+class Dispute(Struct, frozen=True):
+    seq: int
+    seat: str
+    at: str
+    entry: int
+    reason: str
+    answer: Answer | None = None
+
+    @property
+    def outcome(self) -> str:
+        if self.answer is None:
+            return "open"
+        return "upheld" if self.answer.upheld else "dismissed"
+
+
+class Difference(Struct, frozen=True):
+    """The lines of an earlier entry that an amendment took away, and those that it put in."""
+
+    entry: int
+    was: list[str]
+    now: list[str]
+
+
+class Amendment(Struct, frozen=True):
+    seq: int
+    seat: str
+    at: str
+    reason: str | None  # None if the reader may not see it
+    edits: list[str]
+    differences: list[Difference]
+    addition: bool  # a player's late part in an entry, which is ordinary play
+
+
+class Docket:
+    """Follows a log, noting each dispute and amendment as it comes."""
+
+    def __init__(self) -> None:
+        self.contests: dict[int, Dispute] = {}
+        self.amendments: list[Amendment] = []
+
+    def add(self, step: Step) -> None:
+        entry, stamp, events = step.entry, step.entry.stamp, step.entry.events
+        reason = next((event.reason for event in events if isinstance(event, Amended)), None)
+        for event in events:
+            match event:
+                case Contested(raised):
+                    self.contests[raised.id] = Dispute(
+                        raised.id, raised.seat, stamp.at, raised.entry, raised.reason
+                    )
+                case ContestClosed(seq, _, upheld, why) if seq in self.contests:
+                    answer = Answer(entry.seq, stamp.seat, upheld, why or reason or "")
+                    self.contests[seq] = replace(self.contests[seq], answer=answer)
+        edits = [event for event in events if isinstance(event, Edited)]
+        differences = list(_differences(step))
+        if edits or differences:
+            addition = not stamp.gm or any(isinstance(each.edit, Add) for each in edits)
+            said = narrate(edits, step.before.game, running=False)
+            self.amendments.append(
+                Amendment(entry.seq, stamp.seat, stamp.at, reason, said, differences, addition)
+            )
+
+
+def _differences(step: Step) -> Iterator[Difference]:
+    for old, new in step.revised:
+        was = narrate(news(old.events), step.before.game, running=False)
+        now = narrate(news(new.events), step.after.game, running=False)
+        if was != now:
+            gone = [line for line in was if line not in now]
+            yield Difference(old.entry.seq, gone, [line for line in now if line not in was])

@@ -1,0 +1,69 @@
+"""The report as Markdown, with GitHub's tables and strikethrough."""
+
+import re
+from collections.abc import Iterator
+
+from holotable.projections.audit.blocks import (
+    Block,
+    Grid,
+    Heading,
+    Paragraph,
+    Post,
+    Thread,
+    one_line,
+)
+from holotable.projections.audit.document import document
+from holotable.projections.audit.report import Report
+
+# Entities, because not every Markdown honours a backslash before these.
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_MARKUP = re.compile(
+    r"[&<>\\`*_\[\]{}|~#$^@]"
+    r"|:(?=[^\s\d]|\d+:)|(?<=www)\."  # a bare link, or an emoji's name
+    r"|^[-+=]|(?<=\d)[.)](?=\s|$)",  # a list or a rule, should the text start a line
+    re.IGNORECASE,
+)
+
+
+def as_markdown(report: Report) -> str:
+    whole = document(report)
+    parts = [f"# {_escaped(whole.title)}", _escaped(whole.subtitle), whole.summary]
+    for section in whole.sections:
+        parts += [f"## {section.title}", *filter(None, map(_block, section.blocks))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), one_line(text))
+
+
+def _struck(text: str, struck: bool) -> str:
+    escaped = _escaped(text)
+    return f"~~{escaped}~~" if struck and escaped else escaped
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"### {_escaped(text)}"
+        case Paragraph(text):
+            return _escaped(text)
+        case Grid():
+            return "\n".join(f"| {' | '.join(cells)} |" for cells in _grid(block))
+        case Thread(posts):
+            return "\n".join(line for post in posts for line in _post(post))
+    return ""
+
+
+def _grid(grid: Grid) -> Iterator[list[str]]:
+    yield [_escaped(column) for column in grid.columns]
+    yield ["--:" if n in grid.numeric else "---" for n in range(len(grid.columns))]
+    for row in grid.rows:
+        yield [_struck(cell, row.struck) for cell in row.cells]
+
+
+def _post(post: Post) -> Iterator[str]:
+    yield f"- **Entry {post.seq}** · {_escaped(post.byline)}"
+    for remark in post.remarks:
+        label = f"*{remark.label}:* " if remark.label else ""
+        yield f"  - {label}{_struck(remark.text, remark.struck)}"

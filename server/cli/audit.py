@@ -1,0 +1,51 @@
+"""holotable audit: the report on an export."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from holotable.domain.refusal import Refusal, choose
+from holotable.projections import audit as auditing
+from holotable.projections.audit import FORMATS, FormatName
+from holotable.server.cli.console import ExportFile, reading_export, require_expendable, say
+from holotable.server.files import write_whole
+from holotable.server.rulesets import working_referee
+
+_NAMES: dict[str, FormatName] = {name: name for name in FORMATS}
+
+
+def audit(
+    file: ExportFile,
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="|".join(FORMATS), show_default="text, or what -o's suffix says"),
+    ] = None,
+    session: Annotated[int | None, typer.Option(help="One session.", show_default="all")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write a file instead of printing.")
+    ] = None,
+) -> None:
+    """Report on a log: contests, amendments, adjustments, dice, ledgers and the transcript."""
+    name = _NAMES[choose("format", format, _NAMES)] if format is not None else _implied(output)
+    if output:
+        require_expendable(output)
+        if output.exists() and file.exists() and output.samefile(file):
+            raise Refusal("bad_file", f"{output} is the export, and will not be overwritten.")
+    with reading_export(file, "Auditing") as export:
+        report = auditing.audit(export, name, session, working_referee(export.header.ruleset))
+    if output:
+        # Without a byte order mark, Excel reads a CSV file in a legacy code page.
+        write_whole(output, [report.encode("utf-8-sig" if name == "csv" else "utf-8")])
+        say([f"Wrote {output}."])
+    elif name == "text":
+        say(report.splitlines())
+    else:
+        sys.stdout.buffer.write(report.encode())
+        sys.stdout.buffer.flush()
+
+
+def _implied(output: Path | None) -> FormatName:
+    suffix = output.suffix.lower() if output else ""
+    return next((name for name, each in FORMATS.items() if each.suffix == suffix), "text")
