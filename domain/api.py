@@ -39,8 +39,8 @@ from holotable.domain.fields import (
     Slug,
 )
 from holotable.domain.game import Game
-from holotable.domain.packs import Problem
 from holotable.domain.play import Plan, Play
+from holotable.domain.proofreading import Problem
 from holotable.domain.refusal import Hidden, Refusal, choose, look_up, quoted, slug, suggestion
 from holotable.domain.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.view import View

@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 from holotable.domain.character import Character, Effect, Pool
 from holotable.domain.description import Choice, PowerInfo, Stat
 from holotable.domain.game import Game, Pack
-from holotable.domain.packs import Problem, read_packs
+from holotable.domain.packs import read_packs
+from holotable.domain.proofreading import Problem
 from holotable.domain.reading import read
 from holotable.domain.refusal import Hidden
 

@@ -12,8 +12,8 @@ from holotable.projections.cards import cards
 from holotable.projections.state import state_of
 from holotable.projections.terminal import block, card_lines, state_lines
 from holotable.server.cli.console import AsJson, say, say_json
-from holotable.server.cli.tables import read_pack
 from holotable.server.files import read_text
+from holotable.server.packs import read_pack
 from holotable.server.scripts.playing import Performance
 from holotable.server.storage.databases import open_store
 

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain import limits
 from holotable.domain.refusal import Refusal, quoted, unknown
 from holotable.server.archives import first_gm, reissue
 from holotable.server.cli.console import (
@@ -18,9 +17,9 @@ from holotable.server.cli.console import (
     say_gm_link,
     say_json,
 )
-from holotable.server.files import read_text
 from holotable.server.keeper import Keeper
 from holotable.server.options import typed_options
+from holotable.server.packs import checked_packs
 from holotable.server.rulesets import load_referee
 from holotable.server.storage.databases import open_store
 from holotable.server.storage.scratch import Scratch
@@ -45,7 +44,7 @@ def create(
     """Create a table, with session 1 open, and print its GM's link."""
     referee = load_referee(ruleset)
     options = typed_options(referee.ruleset, parse_options(option))
-    packs = [read_pack(path) for path in pack or ()]
+    packs = checked_packs(referee.ruleset, pack or ())
     # Made in memory first, so that a refusal does not leave an empty database behind.
     with Scratch() as scratch:
         keeper, token = Keeper.create(scratch, referee, name, options, packs)
@@ -73,10 +72,6 @@ def token(
     with open_store(db, create=False) as store:
         keeper = find_table(store, table)
         say_gm_link(keeper.id, reissue(keeper, first_gm(keeper).name), url, as_json)
-
-
-def read_pack(path: Path) -> str:
-    return read_text(path, 4 * limits.PACK_BYTES)  # UTF-32 takes four bytes for one
 
 
 def find_table(store: Store, word: str) -> Keeper:
