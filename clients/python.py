@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 from urllib.parse import parse_qs, urlsplit
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
@@ -25,7 +25,7 @@ from holotable.domain.refusal import Refusal
 from holotable.projections.menu import Description
 from holotable.projections.preview import Preview
 from holotable.projections.state import State
-from holotable.projections.updates import Update
+from holotable.projections.updates import Update, updated
 from holotable.server import protocol
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome
 
@@ -261,10 +261,3 @@ class Client:
                 reply.set_exception(error)
         for queue in self._listeners:
             queue.put_nowait(None)
-
-
-def updated(state: State, update: Update) -> State:
-    """The state after an update. No rules are needed: it only replaces what changed."""
-    kept = {key: each for key, each in state.characters.items() if key not in update.removed}
-    table = asdict(update.table) if update.table else {}
-    return replace(state, **table, characters={**kept, **update.characters})

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+from msgspec.structs import asdict, replace
+
 from holotable.domain.audience import GM, Seat, may_see
 from holotable.domain.edits import Add
 from holotable.domain.events import AnyEvent
@@ -11,7 +13,13 @@ from holotable.domain.history import Played
 from holotable.domain.tagged import Tagged
 from holotable.projections.cards import Status, is_private, news, status_of
 from holotable.projections.narration import narrate
-from holotable.projections.state import CharacterState, TableState, character_state, table_state
+from holotable.projections.state import (
+    CharacterState,
+    State,
+    TableState,
+    character_state,
+    table_state,
+)
 from holotable.projections.steps import Step
 
 REVISIONS_IN_AN_UPDATE = 20
@@ -86,6 +94,13 @@ def update_for(step: Step, seat: Seat) -> Update:
         private=is_private(Played.of(entry)),
         revised_from=revised[0].entry if revised else None,
     )
+
+
+def updated(state: State, update: Update) -> State:
+    """The state after an update. No rules are needed: it only replaces what changed."""
+    kept = {key: each for key, each in state.characters.items() if key not in update.removed}
+    table = asdict(update.table) if update.table else {}
+    return replace(state, **table, characters={**kept, **update.characters})
 
 
 def _revised(step: Step, seat: Seat) -> list[Revised]:

@@ -128,7 +128,7 @@ class _Verifier:
             self._check_rules(entry, before)
         except _Wrong as wrong:
             raise Damaged(entry.seq, str(wrong)) from None
-        except (LookupError, ValueError, Hidden, Refusal) as error:
+        except Exception as error:
             raise Damaged(entry.seq, f"it does not fit the entries before it ({error!r})") from None
         self.counts["hidden_parts"] += self._redacted
 
@@ -271,18 +271,21 @@ class _Verifier:
         def outcome_of(seq: int) -> str | None:
             return outcome(referee, self.log.history.played(seq))
 
+        # Turns, time and the GM's other commands may involve characters that a player cannot
+        # know of. One character's action says whom it involves.
+        binding = not self._redacted or isinstance(referee.command_of(played), Action)
         cup = Cup(played.entry.stamp, self._no_such_die, played.standing, played.dice)
         try:
             shares = shares_now(referee, game, played, cup, outcome_of, redacted=self._redacted)
         except Hidden:
             return False
-        if not any(may_see(self._reader, each) for each in differing(played.shares, shares)):
-            return True
-        # Turns, time and the GM's other commands may involve characters that a player cannot
-        # know of. One character's action says whom it involves.
-        if self._redacted and not isinstance(referee.command_of(played), Action):
+        except Exception:
+            if binding:
+                raise
             return False
-        raise _Wrong(f"the rules, decided again, give a different entry {played.entry.seq}")
+        same = not any(may_see(self._reader, each) for each in differing(played.shares, shares))
+        _require(same or not binding, f"by the rules, entry {played.entry.seq} goes differently")
+        return same
 
     def _no_such_die(self, stamp: Stamp, address: Address, audience: Audience) -> int:
         if self._redacted:

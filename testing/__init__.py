@@ -1,5 +1,6 @@
 """Tools for testing a ruleset: given/when/then examples, and properties of random play."""
 
+from holotable.testing.properties import Broken, Report, check_properties
 from holotable.testing.spec import Outcome, Spec
 
-__all__ = ["Outcome", "Spec"]
+__all__ = ["Broken", "Outcome", "Report", "Spec", "check_properties"]

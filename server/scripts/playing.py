@@ -47,12 +47,15 @@ def _no_packs(name: str) -> str:
 class Performance:
     """A script that has been played."""
 
-    def __init__(self, script: str, read_pack: ReadPack = _no_packs) -> None:
+    def __init__(
+        self, script: str, read_pack: ReadPack = _no_packs, seed: str | None = None
+    ) -> None:
         self.store = Scratch()
         self.tokens: dict[str, str] = {}  # by seat
         self.labels: dict[str, int] = {}
         self.asides: dict[int, list[tuple[str, list[str]]]] = {}  # what was said after each entry
         self._read_pack = read_pack
+        self._seed = seed
         played = 0
         for played, statement in enumerate(statements(script), 1):
             try:
@@ -74,13 +77,14 @@ class Performance:
         options = {
             key: each for key, each in fields.items() if key not in opening.__struct_fields__
         }
+        seed = self._seed if opening.seed is None else str(opening.seed)
         keeper, self.tokens["gm"] = Keeper.create(
             self.store,
             referee,
             opening.name,
             typed_options(referee.ruleset, options),
             map(self._read_pack, opening.packs),
-            RealWorld() if opening.seed is None else SeededWorld(str(opening.seed)),
+            RealWorld() if seed is None else SeededWorld(seed),
         )
         return keeper
 

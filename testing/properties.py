@@ -1,0 +1,275 @@
+"""What must hold of every game, checked over seeded random play."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+import msgspec
+
+from holotable.domain.audience import ALL_SEEING, Seat
+from holotable.domain.decide import Request
+from holotable.domain.events.presence import CharacterAdded
+from holotable.domain.events.story import PowerDeclared
+from holotable.domain.reading import read
+from holotable.domain.refusal import Refusal
+from holotable.domain.ruleset import Rules
+from holotable.projections.cards import status_of
+from holotable.projections.export import Export
+from holotable.projections.ledger import ledger
+from holotable.projections.preview import Preview, preview
+from holotable.projections.replay import replay
+from holotable.projections.state import character_state, state_of
+from holotable.projections.steps import Step, take_steps
+from holotable.projections.streams import rebuild
+from holotable.projections.updates import update_for, updated
+from holotable.projections.verification import verify
+from holotable.server import archives, protocol
+from holotable.server.keeper import Keeper
+from holotable.server.queries import answer
+from holotable.server.scripts.playing import Performance
+from holotable.testing.leaks import Watch
+from holotable.testing.random_play import Idea, RandomPlay
+from holotable.testing.scratch import play_from_scratch
+
+
+class Broken(AssertionError):
+    """A property does not hold. The same seed breaks it in the same way."""
+
+
+class Report(NamedTuple):
+    """What the random play reached."""
+
+    commands: Counter[str]  # accepted, by type
+    edits: Counter[str]
+    powers: set[str]
+    lapses: int
+
+
+def check_properties(
+    ruleset: type[Rules], seed: int, *, steps: int = 150, script: str | None = None
+) -> Report:
+    """Play on at random from the end of a script, by default an installed ruleset's demo.
+
+    Raises `Broken`, naming the property, if any of these fails:
+
+    - from scratch: the amended state is that of the surviving commands, with the same dice
+    - void then restore: it changes nothing
+    - preview: one that needs no new dice equals its commit
+    - append only: earlier entries keep their bytes
+    - bounds: no pool passes them, and each ledger sums to its pool
+    - agreement: live state, clients, a restart, each export and each character's stream agree
+    - secrecy: nothing hidden from a seat is sent or exported to it
+    - verification: every seat's export verifies
+    """
+    script = script or ruleset.demo
+    if not script:
+        raise ValueError("Give a script that sets up a table, since this ruleset has no demo.")
+    return _Trial(Performance(script, seed=str(seed)).keeper, seed).run(steps)
+
+
+class _Trial:
+    def __init__(self, keeper: Keeper, seed: int) -> None:
+        self._keeper = keeper
+        self._seed = seed
+        self._random = Random(seed)
+        self._ids = count()
+        self._watch = Watch()
+        self._watch.npcs = {each.id for each in keeper.table.game.characters.values() if each.npc}
+        self._play = RandomPlay(keeper, self._random, self._watch.new_mark)
+        self._gm = archives.first_gm(keeper)
+        self._seats = list(keeper.table.record.seats.values())
+        self._clients = {seat.name: state_of(keeper.table, seat) for seat in self._seats}
+        self._start = keeper.table
+        self._written = list(self._stored(0))
+        self._pushed: list[dict[str, bytes]] = []
+        self._commands: Counter[str] = Counter()
+        self._edits: Counter[str] = Counter()
+        self._lapses = 0
+
+    def run(self, steps: int) -> Report:
+        for done in range(1, steps + 1):
+            self._try(self._play.idea())
+            if done % 25 == 0:
+                self._void_then_restore()
+                self._check_from_scratch()
+        self._try(Idea(self._gm, {"type": "end_session"}))
+        self._check_from_scratch()
+        self._require(list(self._stored(0)) == self._written, "append only", "an entry changed")
+        self._check_streams()
+        self._check_catch_up()
+        for seat in (None, *self._seats):
+            self._check_export(seat)
+        for seat in self._seats:
+            self._check_answers(seat)
+        events = (
+            e for each in self._keeper.log.entries(0, len(self._written)) for e in each.events
+        )
+        powers = {event.power for event in events if isinstance(event, PowerDeclared)}
+        return Report(self._commands, self._edits, powers, self._lapses)
+
+    def _require(self, holds: object, name: str, detail: object) -> None:
+        if not holds:
+            raise Broken(f"{name}: {detail} (seed {self._seed}, entry {self._keeper.table.seq})")
+
+    def _stored(self, after: int) -> Iterator[bytes]:
+        keeper = self._keeper
+        return map(msgspec.json.encode, keeper.store.sealed(keeper.id, after, keeper.table.seq))
+
+    # Playing
+
+    def _try(self, idea: Idea) -> Step | None:
+        foreseen = self._preview(idea) if idea.command["type"] == "amend" else None
+        faces = [self._random.randint(1, 4) for _ in range(12)]
+        # Only the rules know how many faces a command needs, so try each number of them.
+        for number in [*range(1, 13), 0] if idea.physical else [0]:
+            request = Request(str(next(self._ids)), idea.command, idea.visibility, faces[:number])
+            try:
+                step = self._keeper.submit(idea.seat, request).step
+            except Refusal as refusal:
+                self._show(idea.seat, refusal.message)
+                continue
+            self._after(idea, step)
+            if foreseen and foreseen.certain:
+                self._check_preview(foreseen, step)
+            return step
+        return None
+
+    def _after(self, idea: Idea, step: Step) -> None:
+        self._written += self._stored(step.before.seq)
+        self._commands[idea.command["type"]] += 1
+        self._edits.update(each["type"] for each in idea.command.get("edits", ()))
+        self._lapses += sum(status_of(new.events) == "lapsed" for _, new in step.revised)
+        self._note_secrets(idea, step)
+        for character in step.after.game.characters.values():
+            for key, pool in character.pools.items():
+                within = pool.max is None or pool.value + pool.held <= pool.max
+                holds = sum(effect.holds.get(key, 0) for effect in character.effects)
+                self._require(pool.value >= 0 and within and pool.held == holds, "bounds", pool)
+        self._pushed.append({})
+        for seat in self._seats:
+            update = update_for(step, seat)
+            self._show(seat, update)
+            self._pushed[-1][seat.name] = msgspec.json.encode(update)
+            client = self._clients[seat.name] = updated(self._clients[seat.name], update)
+            self._require(
+                client == state_of(step.after, seat), "agreement", f"{seat.name}'s client"
+            )
+
+    def _note_secrets(self, idea: Idea, step: Step) -> None:
+        watch, command, seq = self._watch, idea.command, step.entry.seq
+        nobody: frozenset[str] = frozenset()
+        for added in (each for each in step.entry.events if isinstance(each, CharacterAdded)):
+            watch.npcs.add(added.character)
+            watch.keep(added.character, nobody, added.character)
+        if command["type"] in ("reveal", "reveal_character"):
+            watch.reveal(command.get("entry") or command["character"])
+        elif command["type"] in ("amend", "contest"):
+            for edited in (each["entry"] for each in command.get("edits", [command])):
+                if (knowers := watch.knowers(edited)) is not None:
+                    watch.keep(command["reason"], knowers | {idea.seat.name}, edited)
+        elif idea.visibility != "table" and not step.revised:
+            knowers = frozenset([idea.seat.name]) if idea.visibility == "gm" else nobody
+            watch.keep_entry(seq, knowers)
+            for field in ("text", "label", "manner", "reason"):
+                watch.keep(command.get(field, ""), knowers, seq)
+
+    def _show(self, seat: Seat, sent: object) -> None:
+        if not seat.is_gm:
+            for leak in self._watch.leaks(seat.name, sent):
+                self._require(False, "secrecy", f"{seat.name} was sent {leak}")
+
+    # Undo
+
+    def _preview(self, idea: Idea) -> Preview | None:
+        try:
+            edits = read({"edits": idea.command["edits"]}, protocol.PreviewQuery, "edits").edits
+            for seat in self._seats:
+                if not seat.is_gm:
+                    with suppress(Refusal):
+                        self._show(seat, answer(self._keeper, seat, protocol.PreviewQuery(edits)))
+            return preview(self._keeper.desk(idea.seat, Request("preview", {})), edits)
+        except Refusal:
+            return None
+
+    def _check_preview(self, foreseen: Preview, step: Step) -> None:
+        before, after = step.before.game.characters, step.after.game.characters
+        for key in {*before, *after}:
+            change = foreseen.characters.get(key)
+            expected = change.after if change else character_state(before.get(key), ALL_SEEING)
+            self._require(expected == character_state(after.get(key), ALL_SEEING), "preview", key)
+        statuses = {new.entry.seq: status_of(new.events) for _, new in step.revised}
+        for each in foreseen.entries:
+            self._require(statuses.get(each.entry) == each.status, "preview", each)
+
+    def _void_then_restore(self) -> None:
+        def amend(kind: str) -> Step | None:
+            edits = [{"type": kind, "entry": entry}]
+            head = self._keeper.table.head
+            return self._try(
+                Idea(self._gm, {"type": "amend", "head": head, "reason": "?", "edits": edits})
+            )
+
+        entry, before = self._play.recent_entry(), self._keeper.table.game
+        if not self._keeper.history.played(entry).standing.voided and amend("void"):
+            same = amend("restore") and self._keeper.table.game == before
+            self._require(same, "void then restore", f"entry {entry} left a trace")
+
+    def _check_from_scratch(self) -> None:
+        keeper = self._keeper
+        game = play_from_scratch(keeper.referee, list(keeper.log.entries(0, keeper.table.seq)))
+        self._require(game == keeper.table.game, "from scratch", "the states differ")
+
+    # Reading it all back
+
+    def _check_streams(self) -> None:
+        keeper, table = self._keeper, self._keeper.table
+        self._require(Keeper.load(keeper.store, keeper.id).table == table, "agreement", "a restart")
+        for key in sorted(table.record.used_ids):
+            stream, live = (
+                list(keeper.store.chapters(keeper.id, key)),
+                table.game.characters.get(key),
+            )
+            self._require(rebuild(stream) == live, "agreement", f"{key}'s stream")
+            lines = ledger(stream, ALL_SEEING).lines
+            for name, pool in live.pools.items() if live else ():
+                mine = [line for line in lines if line.pool == name]
+                sums = sum(line.change for line in mine), sum(line.held for line in mine)
+                self._require(sums == (pool.value, pool.held), "bounds", f"{key}'s {name} ledger")
+
+    def _check_catch_up(self) -> None:
+        keeper = self._keeper
+        start = keeper.history.as_played(self._start.seq)
+        steps = take_steps(keeper.log, start, keeper.table.seq)
+        for step, pushed in zip(steps, self._pushed, strict=True):
+            seat = self._random.choice(self._seats)
+            same = msgspec.json.encode(update_for(step, seat)) == pushed[seat.name]
+            self._require(same, "agreement", f"catching up on entry {step.entry.seq}")
+
+    def _check_export(self, seat: Seat | None) -> None:
+        lines = [line.decode() for line in archives.export(self._keeper, seat)]
+        export = Export(lambda: lines)
+        reader = export.header.reader
+        self._show(reader, [msgspec.json.decode(line) for line in lines])
+        live = state_of(self._keeper.table, reader)
+        self._require(replay(export) == live, "agreement", f"the export for {reader.name or 'all'}")
+        verdict = verify(export, self._keeper.referee, self._keeper.table.head)
+        self._require(verdict.ok, "verification", f"for {reader.name or 'all'}, {verdict.failure}")
+
+    def _check_answers(self, seat: Seat) -> None:
+        table = self._keeper.table
+        queries: list[protocol.AnyQuery] = [
+            *(protocol.HistoryQuery(after, limit=200) for after in range(0, table.seq, 200)),
+            protocol.StateQuery(self._random.randint(1, table.seq)),
+            protocol.StateQuery(self._random.randint(1, table.seq), as_played=True),
+            *(protocol.LedgerQuery(key) for key in table.game.characters),
+            *(protocol.ActionsQuery(key) for key in table.game.characters),
+        ]
+        for query in queries:
+            with suppress(Refusal):
+                result = answer(self._keeper, seat, query)
+                self._show(seat, result)
+                if isinstance(result, protocol.Actions):
+                    queries += (protocol.OddsQuery(each.command) for each in result.actions[:20])

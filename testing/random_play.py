@@ -1,0 +1,163 @@
+"""A GM and her players doing whatever comes into their heads, amendments included."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec import inspect
+
+from holotable.domain.audience import Seat, Visibility
+from holotable.domain.description import Ask
+from holotable.domain.events.story import Rolled
+from holotable.server.archives import first_gm
+from holotable.server.keeper import Keeper
+from holotable.testing.improviser import Improviser, Json
+
+_RUNNING_THE_GAME = {
+    "next_turn": 12,
+    "next_round": 6,
+    "start_combat": 3,
+    "end_combat": 1,
+    "join_combat": 2,
+    "leave_combat": 1,
+    "move_in_combat": 1,
+    "pass_time": 3,
+    "add_effect": 1,
+    "open_scene": 0.3,
+    "move_characters": 0.5,
+    "close_scene": 0.3,
+    "reveal_character": 1,
+    "start_session": 1,
+}
+_VISIBILITIES: dict[Visibility, int] = {"table": 7, "gm": 2, "blind": 1}
+
+
+class Idea(NamedTuple):
+    seat: Seat
+    command: Json
+    visibility: Visibility = "table"
+    physical: bool = False  # whether to try it with entered faces
+
+
+class RandomPlay:
+    def __init__(self, keeper: Keeper, random: Random, new_mark: Callable[[], str]) -> None:
+        self._keeper = keeper
+        self._random = random
+        self._mark = new_mark
+        self._improviser = Improviser(keeper.referee, random, new_mark)
+        self._gm = first_gm(keeper)
+
+    def idea(self) -> Idea:
+        makers: dict[Callable[[], Idea], int] = {
+            self._act: 50,
+            self._run_the_game: 20,
+            self._amend: 12,
+            self._adjust: 6,
+            self._talk: 8,
+            self._recast: 4,
+        }
+        return self._random.choices(list(makers), list(makers.values()))[0]()
+
+    def recent_entry(self) -> int:
+        return max(1, self._keeper.table.seq - int(self._random.expovariate(1 / 8)))
+
+    def _seat(self) -> Seat:
+        return self._random.choice(list(self._keeper.table.record.seats.values()))
+
+    def _visibility(self) -> Visibility:
+        return self._random.choices(list(_VISIBILITIES), list(_VISIBILITIES.values()))[0]
+
+    def _act(self) -> Idea:
+        seat = self._seat()
+        command = self._improviser.action(self._keeper.table, seat)
+        if command is None:
+            return self._run_the_game()
+        return Idea(seat, command, self._visibility(), self._random.random() < 0.1)
+
+    def _run_the_game(self) -> Idea:
+        weights = {**dict.fromkeys(self._improviser.own_gm_commands(), 2), **_RUNNING_THE_GAME}
+        [tag] = self._random.choices(list(weights), list(weights.values()))
+        return Idea(self._gm, self._improviser.command(self._keeper.table, self._gm, tag))
+
+    def _adjust(self) -> Idea:
+        table, random = self._keeper.table, self._random
+        character = random.choice(list(table.game.characters.values()))
+        command: Json = {"type": "adjust", "character": character.id, "reason": self._mark()}
+        if character.effects and random.random() < 0.2:
+            command |= {"type": "end_effect", "effect": random.choice(character.effects).id}
+        elif character.conditions and random.random() < 0.6:
+            command |= {"condition": random.choice(character.conditions), "present": False}
+        elif character.pools and random.random() < 0.8:
+            key, pool = random.choice(list(character.pools.items()))
+            command |= {"pool": key, "value": random.randint(0, pool.max or 6)}
+        else:
+            command["condition"] = random.choice([*self._keeper.referee.ruleset.conditions, "wet"])
+        if random.random() < 0.5:
+            command["because"] = self.recent_entry()
+        return Idea(self._gm, command, self._visibility())
+
+    def _talk(self) -> Idea:
+        contests = [each.id for each in self._keeper.table.record.contests]
+        ideas: list[tuple[Seat, Json]] = [
+            (self._seat(), {"type": "narrate", "text": self._mark()}),
+            (self._seat(), {"type": "roll_dice", "dice": "2d6+1", "label": self._mark()}),
+            (
+                self._seat(),
+                {"type": "contest", "entry": self.recent_entry(), "reason": self._mark()},
+            ),
+            (self._gm, {"type": "dismiss", "contest": self._random.choice(contests or [1])}),
+            (self._gm, {"type": "reveal", "entry": self.recent_entry()}),
+        ]
+        return Idea(*self._random.choice(ideas), self._visibility())
+
+    def _recast(self) -> Idea:
+        table, random = self._keeper.table, self._random
+        model = random.choice(list(table.game.characters.values()))
+        name = self._mark()
+        added = {"type": "add_character", "character": name, "name": name, "sheet": model.sheet}
+        ideas: list[Json] = [
+            {**added, "hidden": True},
+            {**added, "hidden": True},
+            {"type": "set_options", "options": dict(self._some_options())},
+            {"type": "edit_character", "character": model.id, "name": f"{model.name} II"},
+        ]
+        if model.npc:
+            ideas.append({"type": "retire_character", "character": model.id})
+        return Idea(self._gm, random.choice(ideas))
+
+    def _some_options(self) -> Iterator[tuple[str, Any]]:
+        options = inspect.type_info(self._keeper.referee.ruleset.options_type)
+        assert isinstance(options, inspect.StructType)
+        for field in options.fields:
+            kind = field.type.type if isinstance(field.type, inspect.Metadata) else field.type
+            values = kind.values if isinstance(kind, inspect.LiteralType) else ()
+            values = (True, False) if isinstance(kind, inspect.BoolType) else values
+            if values and self._random.random() < 0.4:
+                yield field.name, self._random.choice(values)
+
+    def _amend(self) -> Idea:
+        edits = [self._edit() for _ in range(self._random.choice([1, 1, 1, 2, 3]))]
+        head = self._keeper.table.head
+        return Idea(
+            self._gm, {"type": "amend", "head": head, "reason": self._mark(), "edits": edits}
+        )
+
+    def _edit(self) -> Json:
+        random, played = self._random, self._keeper.history.played(self.recent_entry())
+        edit: Json = {"type": "void", "entry": played.entry.seq}
+        rolls = [event for event in played.events if isinstance(event, Rolled)]
+        if played.standing.voided:
+            return edit | {"type": "restore"}
+        if rolls and random.random() < 0.6:
+            roll = random.choice(rolls)
+            if random.random() < 0.5:
+                edit |= {"roll": roll.roll, "character": roll.character or None}
+            verdict = {"type": "overrule", "success": random.choice([True, False, False, None])}
+            return edit | random.choice([{"type": "reroll"}, verdict])
+        if played.entry.intent and random.random() < 0.3:
+            command = played.entry.intent.command
+            asks = [Ask(key) for key in command if key not in ("type", "character")]
+            table, seat = self._keeper.table, played.entry.stamp.sender
+            changed = self._improviser.answers(table, seat, command["type"], asks)
+            return edit | {"type": "replace", "command": command | changed}
+        return edit

@@ -1,0 +1,111 @@
+"""The properties hold for every installed game, and each of them is able to fail."""
+
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from holotable.domain import audience, edits, play, rebase
+from holotable.domain.character import Pool
+from holotable.projections import ledger, preview, streams
+from holotable.server.keeper import Keeper
+from holotable.server.rulesets import installed, load_referee
+from holotable.testing import Broken, check_properties
+
+
+@pytest.mark.parametrize("game", installed())
+def test_the_properties_hold(game):
+    reports = [check_properties(load_referee(game).ruleset, seed) for seed in range(6)]
+    made = sum((report.edits for report in reports), Counter())
+    assert set(made) == {"void", "restore", "reroll", "replace", "overrule"}
+    assert sum(report.lapses for report in reports) > 0
+
+
+def later_entries_are_not_decided_again(patch):
+    decide = rebase.shares_now
+
+    def skip(referee, game, played, cup, *arguments, **options):
+        edited = cup.standing.rulings or played.standing.rulings
+        harmless = played.events and not any(event.about for event in played.events[1:])
+        if edited or not (played.stands and harmless):
+            return decide(referee, game, played, cup, *arguments, **options)
+        return played.shares
+
+    patch.setattr(rebase, "shares_now", skip)
+
+
+def a_restored_entry_is_rerolled(patch):
+    def attempt(self, character, roll):
+        return sum(isinstance(edit, edits.Reroll | edits.Restore) for edit in self.edits)
+
+    patch.setattr(edits.Standing, "attempt", attempt)
+
+
+def previews_forget_the_characters(patch):
+    patch.setattr(preview, "_character_change", lambda *_: None)
+
+
+def an_amendment_rewrites_the_first_entry(patch):
+    adopt = Keeper.adopt
+
+    def rewrite(self, step, secrets):
+        adopt(self, step, secrets)
+        if step.revised:
+            sealed = self.store.sealed
+            self.store.sealed = lambda table, after, upto: (
+                replace(each, parts=each.parts[::-1]) if each.seq == 1 else each
+                for each in sealed(table, after, upto)
+            )
+            patch.setattr(Keeper, "adopt", adopt)
+
+    patch.setattr(Keeper, "adopt", rewrite)
+
+
+def pools_have_no_bounds(patch):
+    patch.setattr(Pool, "fit", lambda self, change: change)
+
+
+def ledgers_miss_a_movement(patch):
+    movements = ledger._movements
+    patch.setattr(ledger, "_movements", lambda *given: list(movements(*given))[:1])
+
+
+def a_void_leaves_no_trace_on_a_stream(patch):
+    chapter = streams.Chapter
+
+    def without_empty_deeds(revision, deeds, *rest):
+        return chapter(revision, tuple(deed for deed in deeds if deed.events), *rest)
+
+    patch.setattr(streams, "Chapter", without_empty_deeds)
+
+
+def private_actions_are_told_to_all(patch):
+    patch.setattr(play.Play, "_story_audience", lambda self, about: audience.TABLE)
+
+
+def an_amendments_reason_is_always_public(patch):
+    patch.setattr(rebase, "narrowest", lambda first, *rest: first)
+
+
+@pytest.mark.parametrize(
+    ("fault", "broken"),
+    [
+        (later_entries_are_not_decided_again, "from scratch"),
+        (a_restored_entry_is_rerolled, "void then restore"),
+        (previews_forget_the_characters, "preview"),
+        (an_amendment_rewrites_the_first_entry, "append only"),
+        (pools_have_no_bounds, "bounds: Pool"),
+        (ledgers_miss_a_movement, "bounds: .* ledger"),
+        (a_void_leaves_no_trace_on_a_stream, "agreement"),
+        (private_actions_are_told_to_all, "secrecy"),
+        (an_amendments_reason_is_always_public, "secrecy"),
+    ],
+)
+def test_a_planted_fault_is_caught(monkeypatch, fault, broken):
+    def play_some_games():
+        for seed in range(20):
+            check_properties(load_referee("d100").ruleset, seed)
+
+    fault(monkeypatch)
+    with pytest.raises(Broken, match=f"^{broken}"):
+        play_some_games()
