@@ -212,9 +212,13 @@ class _Trial:
                 Idea(self._gm, {"type": "amend", "head": head, "reason": "?", "edits": edits})
             )
 
-        entry, before = self._play.recent_entry(), self._keeper.table.game
+        def now() -> object:
+            return self._keeper.table.game, self._keeper.history.played(entry).events
+
+        entry = self._play.recent_entry()
+        before = now()
         if not self._keeper.history.played(entry).standing.voided and amend("void"):
-            same = amend("restore") and self._keeper.table.game == before
+            same = amend("restore") and now() == before
             self._require(same, "void then restore", f"entry {entry} left a trace")
 
     def _check_from_scratch(self) -> None:

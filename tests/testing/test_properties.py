@@ -21,17 +21,8 @@ def test_the_properties_hold(game):
     assert sum(report.lapses for report in reports) > 0
 
 
-def later_entries_are_not_decided_again(patch):
-    decide = rebase.shares_now
-
-    def skip(referee, game, played, cup, *arguments, **options):
-        edited = cup.standing.rulings or played.standing.rulings
-        harmless = played.events and not any(event.about for event in played.events[1:])
-        if edited or not (played.stands and harmless):
-            return decide(referee, game, played, cup, *arguments, **options)
-        return played.shares
-
-    patch.setattr(rebase, "shares_now", skip)
+def a_replacement_is_ignored(patch):
+    patch.setattr(edits.Standing, "replacement", None)
 
 
 def a_restored_entry_is_rerolled(patch):
@@ -90,7 +81,7 @@ def an_amendments_reason_is_always_public(patch):
 @pytest.mark.parametrize(
     ("fault", "broken"),
     [
-        (later_entries_are_not_decided_again, "from scratch"),
+        (a_replacement_is_ignored, "from scratch"),
         (a_restored_entry_is_rerolled, "void then restore"),
         (previews_forget_the_characters, "preview"),
         (an_amendment_rewrites_the_first_entry, "append only"),
