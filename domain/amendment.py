@@ -57,6 +57,9 @@ def require_fresh(desk: Desk, head: str) -> None:
 
 def admit(desk: Desk, edits: Sequence[GmEdit]) -> list[Admitted]:
     """Refuse edits that make no sense, and spell out what the others leave to a default."""
+    for position, edit in enumerate(edits):
+        if isinstance(edit, Restore) and Void(edit.entry) not in edits[:position]:
+            _require_void(desk.played(edit.entry))
     return [each for edit in edits for each in _admit(desk, edit)]
 
 
@@ -145,13 +148,16 @@ def _commit(
             desk.announce(Revealed(change.seq, events))
 
 
+def _require_void(played: Played) -> None:
+    if not played.standing.voided:
+        raise Refusal("not_void", f"Entry {played.entry.seq} is not void.")
+
+
 def _admit(desk: Desk, edit: GmEdit) -> Iterator[Admitted]:
     played = desk.played(edit.entry)
     desk.require_amendable(played)
     command = desk.referee.command_of(played)
     if isinstance(edit, Void | Restore):
-        if isinstance(edit, Restore) and not played.standing.voided:
-            raise Refusal("not_void", f"Entry {edit.entry} is not void.")
         if any(isinstance(ruling.edit, Reroll) for ruling in rulings_of(played.entry)):
             raise Refusal(
                 "not_amendable",
