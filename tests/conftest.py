@@ -1,0 +1,82 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from holotable.domain.rulesets.d100 import D100
+from holotable.server.cli import main
+from holotable.testing import Spec
+from tests.servers import KIRA, ServerProcess, serving
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+@pytest.fixture
+def spec():
+    """Kira and Oren, each played from a seat of the same name, and an NPC called Vex."""
+    table = Spec(D100, entered_dice=True).given("kira", **KIRA).given("oren", **KIRA)
+    return table.given("vex", npc=True, **KIRA)
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+    def refuses(self, *words):
+        return self.code == 2 and not self.out and all(word in self.err for word in words)
+
+
+@pytest.fixture
+def holotable(capsys):
+    """Run the command line in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(each) for each in arguments])
+        return Ran(stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "tables.db"
+
+
+@pytest.fixture
+def ford(holotable, db, tmp_path):
+    """The contested session of the fixtures, stored, with a way to export it."""
+    assert holotable("play", FIXTURES / "d100-contest.session", "--db", db).code == 0
+
+    def export(seat=None):
+        path = tmp_path / f"{seat or 'whole'}.jsonl"
+        view = ["--seat", seat] if seat else []
+        assert (
+            holotable("export", "The ambush at the ford", "-o", path, "--db", db, *view).code == 0
+        )
+        return path
+
+    return export
+
+
+@pytest.fixture
+async def table(db):
+    """A server in this process, seating gm, alice (Kira), bob (Oren) and carol (watching)."""
+    async with serving(db) as served:
+        yield served
+
+
+@pytest.fixture
+def server_process(db):
+    """`holotable serve` in a process of its own, not yet started."""
+    process = ServerProcess(db)
+    yield process
+    process.kill()

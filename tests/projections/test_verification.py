@@ -1,0 +1,138 @@
+"""An honest export verifies. A changed one does not, even if its hashes are made afresh."""
+
+import json
+import re
+
+import pytest
+
+from holotable.domain.chain import SealedPart, digest, entry_hash
+from holotable.domain.rulesets.d100 import D100
+from holotable.projections.export import Export
+from holotable.projections.verification import verify
+from holotable.server.rulesets import load_referee
+
+PUSH, NPC_ROLL, AMENDMENT, ENDED = 13, 11, 21, 22  # entries of the fixture
+
+
+@pytest.fixture
+def log(ford):
+    return lambda seat=None: [json.loads(line) for line in ford(seat).read_text().splitlines()]
+
+
+def verdict(lines, head=None):
+    text = [json.dumps(each) for each in lines]
+    return verify(Export(lambda: text), load_referee("d100"), head)
+
+
+def public(entry):
+    return next(part for part in entry["parts"] if part["audience"] == "table")
+
+
+def change(entry, pattern, new):
+    part = public(entry)
+    part["body"], changes = re.subn(pattern, new, part["body"])
+    assert changes
+
+
+def forge(lines):
+    """Make every hash fit again, as a dishonest host could."""
+    head = ""
+    for seq, entry in enumerate(lines[1:], 1):
+        for part in entry["parts"]:
+            if "body" in part:
+                part["commitment"] = digest(part["salt"], part["body"])
+        head = entry_hash(head, seq, [SealedPart(**part) for part in entry["parts"]])
+        entry.update(seq=seq, hash=head)
+    lines[0].update(head=head, entries=len(lines) - 1)
+    return lines
+
+
+@pytest.mark.parametrize("seat", [None, "gm", "alice", "bob"])
+def test_every_seat_verifies_the_same_chain(log, seat):
+    found = verdict(log(seat), head=log()[PUSH]["hash"])
+    assert (found.ok, found.head, found.head_entry) == (True, log()[0]["head"], PUSH)
+    assert (found.dice_checked, found.unchecked["entered_dice"]) == (6, 1)
+    assert ("hidden_inputs" in found.unchecked) == (seat in ("alice", "bob"))
+
+
+def test_changing_any_one_face_or_total_fails_at_that_entry(log):
+    honest = log("bob")
+    tried = 0
+    for seq in range(1, len(honest)):
+        for index, part in enumerate(honest[seq]["parts"]):
+            for number in re.finditer(r'(?<="face":)\d+|(?<="total":)\d+', part.get("body", "")):
+                lines = json.loads(json.dumps(honest))
+                body = part["body"][: number.start()] + "101" + part["body"][number.end() :]
+                lines[seq]["parts"][index]["body"] = body
+                assert verdict(lines).failure.entry == seq
+                tried += 1
+    assert tried > 20
+
+
+def test_removing_any_one_entry_fails_at_that_entry(log):
+    honest = log("bob")
+    for seq in range(1, len(honest)):
+        assert verdict(honest[:seq] + honest[seq + 1 :]).failure.entry == seq
+
+
+@pytest.mark.parametrize("label", ["table", "gm", "seat:alice"])
+def test_an_open_roll_cannot_be_passed_off_as_hidden(log, label):
+    lines = log("bob")
+    part = public(lines[PUSH])
+    del part["body"], part["salt"]
+    part["audience"] = label
+    assert verdict(lines).failure.entry == PUSH
+
+
+def test_a_seats_own_part_cannot_be_withheld_from_her(log):
+    lines = log("bob")
+    [part] = [p for entry in lines[1:] for p in entry["parts"] if p["audience"] == "seat:bob"]
+    del part["body"], part["salt"]
+    assert "withheld" in verdict(lines).failure.cause
+
+
+@pytest.mark.parametrize(
+    ("seat", "seq", "pattern", "new", "cause"),
+    [
+        ("bob", NPC_ROLL, r'("faces":\[|"face":|"total":)\d+', r"\g<1>1", "the seed gives"),
+        ("bob", NPC_ROLL, r'"faces":\[\d+', '"faces":[1', "dice on record"),
+        ("bob", 9, r'"target":65', '"target":99', "by the rules"),
+        ("bob", 17, r'"amount":2', '"amount":1', "by the rules"),
+        (None, PUSH, r'"amount":2', '"amount":1', "by the rules"),
+        ("bob", AMENDMENT, r'"amount":2', '"amount":1', "by the rules, entry 9"),
+        ("bob", 9, r'"seat":"alice"', '"seat":"bob"', "not your character"),
+        ("bob", ENDED, r'"seed":"..', '"seed":"', "not the one that was promised"),
+    ],
+)
+def test_a_forgery_with_fresh_hashes_is_caught_by_the_seed_or_the_rules(
+    log, seat, seq, pattern, new, cause
+):
+    lines = log(seat)
+    change(lines[seq], pattern, new)
+    failure = verdict(forge(lines)).failure
+    assert (failure.entry, failure.line) == (seq, seq + 1)
+    assert cause in failure.cause
+
+
+def test_only_a_kept_head_shows_a_log_cut_short_or_rewritten_whole(log):
+    head = log()[0]["head"]
+    rewritten = log()
+    change(rewritten[20], "fog", "mist")
+    for lines in (forge(log()[:-3]), forge(rewritten)):
+        assert verdict(lines).ok
+        assert "cut short or rewritten" in verdict(lines, head).failure.cause
+
+
+def test_an_open_session_and_other_rules_are_unchecked_and_not_failed(log, monkeypatch):
+    still_open = forge(log()[:-1])
+    monkeypatch.setattr(D100, "version", 2)
+    found = verdict(still_open)
+    assert (found.ok, found.dice_checked, found.rules_checked) == (True, 0, 0)
+    assert (found.unchecked["unrevealed_dice"], found.unchecked["other_rules"]) == (6, 20)
+
+
+def test_the_header_cannot_lie(log):
+    for field, value in [("name", "Another"), ("seat", {"name": "eve", "role": "gm"})]:
+        lines = log()
+        lines[0][field] = value
+        assert not verdict(lines).ok

@@ -1,0 +1,157 @@
+"""Servers and raw clients for tests. Everything is on loopback."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count
+
+from websockets.asyncio.client import connect
+
+from holotable.domain.decide import FIRST_GM, Request
+from holotable.server.house import House
+from holotable.server.keeper import Keeper
+from holotable.server.rulesets import load_referee
+from holotable.server.storage.databases import open_store
+from holotable.server.web import Door, listening
+
+KIRA = {
+    "force_power": 60,
+    "bonus": 5,
+    "force_points": 20,
+    "disciplines": ["shielding", "lightning"],
+}
+PATIENCE = 30  # seconds; only a failing test ever waits this long
+
+_ids = count()
+
+
+def set_table(store):
+    """A D100 table with Kira and Oren, and the token of each seat."""
+    keeper, token = Keeper.create(store, load_referee("d100"), "Test", {"entered_dice": True})
+    tokens = {"gm": token}
+
+    def send(**command):
+        return keeper.submit(FIRST_GM, Request(f"setup-{next(_ids)}", command))
+
+    for character in ("kira", "oren"):
+        send(type="add_character", character=character, name=character.capitalize(), sheet=KIRA)
+    for seat, character in (("alice", "kira"), ("bob", "oren")):
+        tokens[seat] = send(type="invite", seat=seat, characters=[character]).token
+    tokens["carol"] = send(type="invite", seat="carol", role="spectator").token
+    return keeper.id, tokens
+
+
+class Wire:
+    """A client that knows nothing but the protocol, and keeps every message that it is sent."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.received = []
+
+    @property
+    def updates(self):
+        return [each for each in self.received if each["type"] == "update"]
+
+    async def send(self, message):
+        await self.socket.send(json.dumps(message) if isinstance(message, dict) else message)
+
+    async def next(self):
+        async with asyncio.timeout(PATIENCE):
+            self.received.append(json.loads(await self.socket.recv()))
+        return self.received[-1]
+
+    async def reply(self):
+        while (message := await self.next())["type"] in ("update", "online"):
+            pass
+        return message
+
+    async def ask(self, message):
+        await self.send(message)
+        return await self.reply()
+
+    async def command(self, kind, /, *, id=None, faces=None, visibility="table", **fields):
+        message = {"type": "command", "id": id or f"c{next(_ids)}", "visibility": visibility}
+        return await self.ask({**message, "faces": faces, "command": {"type": kind, **fields}})
+
+    async def do(self, kind, /, **fields):
+        reply = await self.command(kind, **fields)
+        assert reply["type"] == "accepted", reply
+        return reply
+
+    async def query(self, kind, /, **fields):
+        reply = await self.ask({"type": "query", "id": "q", "query": {"type": kind, **fields}})
+        return reply["result"] if reply["type"] == "answer" else reply
+
+    async def points(self, character="kira"):
+        state = await self.query("state")
+        return state["characters"][character]["pools"]["force_points"]["value"]
+
+    async def close_code(self):
+        async with asyncio.timeout(PATIENCE):
+            await self.socket.wait_closed()
+        return self.socket.close_code
+
+
+class Served:
+    def __init__(self, url, table_id, tokens, stack, house=None):
+        self.url, self.id, self.tokens, self.house = url, table_id, tokens, house
+        self._stack = stack
+
+    async def connect(self, **options):
+        address = self.url.replace("http", "ws", 1) + "/ws"
+        return Wire(
+            await self._stack.enter_async_context(connect(address, max_size=None, **options))
+        )
+
+    def hello(self, seat, **fields):
+        token = self.tokens.get(seat, seat)
+        return {"type": "hello", "protocol": 1, "table": self.id, "token": token, **fields}
+
+    async def sit(self, seat, **fields):
+        wire = await self.connect()
+        wire.welcome = await wire.ask(self.hello(seat, **fields))
+        assert wire.welcome["type"] == "welcome", wire.welcome
+        return wire
+
+
+@asynccontextmanager
+async def serving(db, rate_limit=0, **door):
+    async with AsyncExitStack() as stack:
+        store = stack.enter_context(open_store(str(db)))
+        table_id, tokens = set_table(store)
+        house = await stack.enter_async_context(House(store, rate_limit))
+        url = await stack.enter_async_context(listening(house, Door(port=0, **door)))
+        yield Served(url, table_id, tokens, stack, house)
+
+
+class ServerProcess:
+    """Restarts come back on the same port."""
+
+    def __init__(self, db):
+        self.db = db
+        self.url = None
+        self.process = None
+
+    def start(self, *flags):
+        port = self.url.rpartition(":")[2] if self.url else "0"
+        command = [sys.executable, "-m", "holotable", "serve", "--db", str(self.db), "--port", port]
+        self.process = subprocess.Popen(
+            [*command, *flags], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+        first = self.process.stdout.readline()
+        assert first.startswith("Serving at "), first + self.process.stdout.read()
+        self.url = first.split()[2]
+        return self.url
+
+    def stop(self):
+        """Ask it to stop, and return its exit code and all else that it printed."""
+        self.process.terminate()
+        printed, _ = self.process.communicate(timeout=PATIENCE)
+        return self.process.returncode, printed
+
+    def kill(self):
+        if self.process and self.process.returncode is None:
+            self.process.kill()
+            self.process.communicate()
