@@ -109,7 +109,7 @@ def create_table(
     chosen = plain(read(options, ruleset.options_type, "the options", code="bad_option"))
     request = Request(table_id, {})
     desk = open_desk(referee, MemoryLog().history, None, FIRST_GM, request, world)
-    desk.announce(TableCreated(table_id, name, ruleset.id, chosen))
+    desk.announce(TableCreated(table_id, name, ruleset.id, chosen, referee.package))
     for text in (*ruleset.starter_packs, *packs):
         desk.announce(PackLoaded(open_pack(text, ruleset.id)))
     rules_for(ruleset, evolve(desk.table.game, (each.event for each in desk.heard)))

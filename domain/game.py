@@ -38,6 +38,7 @@ class Game(Struct, frozen=True):
     scenes: dict[str, Scene] = {}
     characters: dict[str, Character] = {}
     memory: dict[str, Any] = {}  # what the rules keep for the whole table
+    package: str = ""  # the one that provided the ruleset when the table was made
 
     def combat_of(self, character: Character) -> Combat | None:
         combat = self.scenes[character.scene].combat

@@ -25,6 +25,7 @@ class Referee(NamedTuple):
 
     ruleset: type[Rules]
     commands: Mapping[str, type[Command]]
+    package: str = ""  # what was installed to get them
 
     def parse(self, data: Mapping[str, Any]) -> Command:
         tag = data.get("type")

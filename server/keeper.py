@@ -15,7 +15,7 @@ from holotable.domain.history import CHECKPOINT_EVERY, Checkpoint, History, Log,
 from holotable.domain.moves import Referee
 from holotable.domain.refusal import Refusal, quoted
 from holotable.projections.steps import Step, take_step, take_steps
-from holotable.server.rulesets import load_referee
+from holotable.server.rulesets import referee_of
 from holotable.server.storage.log import RecentLog, StoredLog
 from holotable.server.storage.rows import Listing, Row, entry_rows
 from holotable.server.storage.store import Conflict, Store, page_of
@@ -94,7 +94,7 @@ class Keeper:
 
     @property
     def referee(self) -> Referee:
-        return load_referee(self.table.game.ruleset)
+        return referee_of(self.table.game)
 
     @property
     def history(self) -> History:

@@ -1,12 +1,17 @@
-"""Finding the installed games."""
+"""Finding the installed games. A plugin that is broken or missing affects only its own tables."""
 
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from traceback import extract_tb
 
+from holotable.domain.game import Game
 from holotable.domain.moves import Referee
+from holotable.domain.packs import open_pack
 from holotable.domain.refusal import Refusal, quoted, suggestion
-from holotable.domain.ruleset import Ruleset
+from holotable.domain.ruleset import Ruleset, rules_for
 from holotable.domain.vocabulary import referee_for
+from holotable.projections.menu import describe
 
 GROUP = "holotable.rulesets"
 
@@ -17,24 +22,38 @@ def installed() -> list[str]:
 
 @cache
 def load_referee(ruleset_id: str) -> Referee:
-    points = entry_points(group=GROUP, name=ruleset_id)
-    if not points:
-        raise Refusal(
-            "unknown_ruleset",
-            f"The ruleset {quoted(ruleset_id)} is not installed. Install the package that provides "
-            f"it in the entry-point group {GROUP}. {suggestion(ruleset_id, installed())}",
-        )
-    point = points[ruleset_id]
+    point = _entry_point(ruleset_id)
     try:
         ruleset = point.load()
-        if not (issubclass(ruleset, Ruleset) and ruleset.id == ruleset_id):
-            raise TypeError(f"it is not a Ruleset whose id is {ruleset_id}")
-        return referee_for(ruleset)
-    except Exception as error:
+        if not (isinstance(ruleset, type) and issubclass(ruleset, Ruleset)):
+            raise TypeError("it is not a subclass of Ruleset")
+        if ruleset.id != ruleset_id:
+            raise ValueError(f"its id is {ruleset.id!r}, which is not its entry point's name")
+        referee = referee_for(ruleset)._replace(package=_package(point))
+        # What every table will need fails here, and not in the middle of someone's game.
+        starters = tuple(open_pack(text, ruleset_id) for text in ruleset.starter_packs)
+        describe(referee, rules_for(ruleset, Game(packs=starters)))
+    except (Exception, SystemExit) as error:
         raise Refusal(
             "broken_ruleset",
-            f"The ruleset {quoted(ruleset_id)} ({point.value}) failed to load: {error!r}.",
+            f"The ruleset {quoted(ruleset_id)}, from the package {_package(point)}, failed to "
+            f"load: {failure(error)}",
         ) from error
+    return referee
+
+
+def referee_of(game: Game) -> Referee:
+    """The rules of a table. If they are gone, say where they came from."""
+    try:
+        return load_referee(game.ruleset)
+    except Refusal as refusal:
+        if refusal.code != "unknown_ruleset" or not game.package:
+            raise
+        raise Refusal(
+            refusal.code,
+            f"This table plays {quoted(game.ruleset)}, which is not installed. Install the package "
+            f"{quoted(game.package)} beside Holotable. Until then it can still be exported.",
+        ) from None
 
 
 def working_referee(ruleset_id: str) -> Referee | None:
@@ -47,3 +66,36 @@ def working_referee(ruleset_id: str) -> Referee | None:
 def working_referees() -> list[Referee]:
     """Every installed game that loads."""
     return list(filter(None, map(working_referee, installed())))
+
+
+def failure(error: BaseException) -> str:
+    """An exception in a plugin, and where its author should look."""
+    if isinstance(error, Refusal):
+        return error.message
+    last = extract_tb(error.__traceback__)[-1]
+    place = (
+        "" if last.filename == __file__ else f" ({Path(last.filename).name}, line {last.lineno})"
+    )
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def _entry_point(ruleset_id: str) -> EntryPoint:
+    points = {_package(each): each for each in entry_points(group=GROUP, name=ruleset_id)}
+    if not points:
+        raise Refusal(
+            "unknown_ruleset",
+            f"The ruleset {quoted(ruleset_id)} is not installed. Install the package that provides "
+            f"it in the entry-point group {GROUP}. {suggestion(ruleset_id, installed())}",
+        )
+    if len(points) > 1 and "holotable" not in points:
+        raise Refusal(
+            "broken_ruleset",
+            f"The packages {' and '.join(sorted(points))} each provide the ruleset "
+            f"{quoted(ruleset_id)}. Uninstall all but one.",
+        )
+    # A plugin cannot take over the tables of a game that comes with Holotable.
+    return points.get("holotable") or next(iter(points.values()))
+
+
+def _package(point: EntryPoint) -> str:
+    return point.dist.name if point.dist else point.module

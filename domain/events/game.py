@@ -13,9 +13,12 @@ class TableCreated(GameEvent, frozen=True):
     name: str
     ruleset: str
     options: dict[str, Any]  # all of them, so that a changed default cannot reach this table
+    package: str = ""  # where the ruleset came from, for a host who does not have it
 
     def evolve(self, game: Game) -> Game:
-        return replace(game, name=self.name, ruleset=self.ruleset, options=self.options)
+        return replace(
+            game, name=self.name, ruleset=self.ruleset, options=self.options, package=self.package
+        )
 
 
 class OptionsSet(GameEvent, frozen=True):

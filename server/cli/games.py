@@ -12,14 +12,20 @@ def rulesets(as_json: AsJson = False) -> None:
     games = []
     for key in installed():
         try:
-            ruleset = load_referee(key).ruleset
-            games.append({"id": key, "title": ruleset.title, "version": rules_version(ruleset)})
+            ruleset, _, package = load_referee(key)
+            version = rules_version(ruleset)
+            games.append(
+                {"id": key, "title": ruleset.title, "version": version, "package": package}
+            )
         except Refusal as refusal:
             games.append({"id": key, "error": refusal.message})
     if as_json:
         say_json(games)
     else:
-        say(f"{each['id']:<12}{each.get('title') or each['error']}" for each in games)
+        width = max(map(len, installed()), default=0)
+        for game in games:
+            about = game.get("error") or "{title} (rules {version}, from {package})".format(**game)
+            say([f"{game['id']:<{width}}  {about}"])
 
 
 def schema() -> None:

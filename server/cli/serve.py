@@ -14,8 +14,7 @@ import typer
 from holotable.domain.refusal import Refusal
 from holotable.server.cli.console import Database, say
 from holotable.server.house import RATE_LIMIT, House
-from holotable.server.rulesets import working_referees
-from holotable.server.scripts.playing import Performance
+from holotable.server.scripts.playing import demos
 from holotable.server.storage.databases import open_store
 from holotable.server.storage.store import Store
 from holotable.server.vault import seat_link
@@ -53,8 +52,7 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open the lobby in a browser.")] = True,
 ) -> None:
     """Serve a ready-made table of each game. Nothing is kept when it stops."""
-    scripts = (each.ruleset.demo for each in working_referees())
-    tables = [Performance(script) for script in scripts if script]
+    tables = list(demos())
 
     def links(url: str) -> Iterator[str]:
         yield f"Serving the demo at {url}"

@@ -1,6 +1,7 @@
 """Playing a script at a table in memory."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -16,12 +17,14 @@ from holotable.projections.preview import preview
 from holotable.server.keeper import Keeper
 from holotable.server.options import typed_options
 from holotable.server.protocol import PreviewQuery
-from holotable.server.rulesets import load_referee
+from holotable.server.rulesets import failure, load_referee, working_referees
 from holotable.server.scripts.syntax import Label, Statement, at_line, statements
 from holotable.server.storage.scratch import Scratch
 from holotable.server.world import RealWorld, SeededWorld
 
 ReadPack = Callable[[str], str]
+
+logger = logging.getLogger("holotable")
 
 
 class _Opening(msgspec.Struct):
@@ -65,6 +68,8 @@ class Performance:
                     self._play(statement, f"step-{played}")
             except Refusal as refusal:
                 raise at_line(statement.line, refusal.message) from None
+            except Exception as error:
+                raise at_line(statement.line, f"The rules failed: {failure(error)}") from error
         if not played:
             raise Refusal("bad_script", "The script is empty.")
 
@@ -147,6 +152,16 @@ class Performance:
 
     def _aside(self, seat: str, lines: list[str]) -> None:
         self.asides.setdefault(self.keeper.table.seq, []).append((seat, lines))
+
+
+def demos() -> Iterator[Performance]:
+    """The demo of each installed game. One that does not play costs the others nothing."""
+    for referee in working_referees():
+        try:
+            if referee.ruleset.demo:
+                yield Performance(referee.ruleset.demo)
+        except Refusal as refusal:
+            logger.warning("The demo of %s is left out. %s", referee.ruleset.id, refusal.message)
 
 
 def _named(statement: Statement, required: list[str]) -> dict[str, Any]:
