@@ -71,6 +71,11 @@ class Play(Generic[RulesT]):
     def game(self) -> Game:
         return self._draft.game
 
+    @property
+    def actors(self) -> tuple[str, ...]:
+        """The characters whose action this is. A turn, a ruling or the passing of time has none."""
+        return self._occasion.actors
+
     def character(self, character_id: str) -> Character:
         character = self.game.characters[character_id]
         if character.sheet is None and self._occasion.redacted:

@@ -145,8 +145,8 @@ class RetireCharacter(_AboutOne, frozen=True):
 
         def resolve(play: Play[Any]) -> None:
             combat.leave(play, self.character)
-            for effect in play.character(self.character).effects:
-                play.end_effect(self.character, effect, "Retired")
+            while effects := play.character(self.character).effects:  # one's end may begin another
+                play.end_effect(self.character, effects[0], "Retired")
             play.close_offers(self.character)
             play.emit(Retired(self.character))
 
