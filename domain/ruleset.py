@@ -60,6 +60,11 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
         """What is wrong with well-formed packs, such as a reference to nothing."""
         return ()
 
+    @classmethod
+    def chance(cls, code: str, target: int, options: OptionsT) -> float | None:
+        """The chance that a die code meets a target, in a game that has die codes."""
+        return None
+
     # Characters
 
     def sheet(self, character: Character) -> SheetT:

@@ -12,7 +12,7 @@ from holotable import __version__
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.projections.terminal import inert
-from holotable.server.cli import archives, audit, games, logs, packs, play, serve, tables
+from holotable.server.cli import archives, audit, games, logs, odds, packs, play, serve, tables
 
 BAD_INPUT = 2
 
@@ -33,6 +33,7 @@ app.command()(archives.restore)
 app.command()(logs.replay)
 app.command()(audit.audit)
 app.command()(logs.verify)
+app.command()(odds.odds)
 app.add_typer(packs.app, name="pack")
 app.command()(games.rulesets)
 app.command()(games.schema)

@@ -1,0 +1,115 @@
+"""Episodes and adventures."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from holotable.domain.api import (
+    Amount,
+    Character,
+    CharacterId,
+    Characters,
+    Game,
+    Move,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    TableRemembered,
+    View,
+)
+from holotable.domain.rulesets.d6 import points
+from holotable.domain.rulesets.d6.points import Grade, Spent
+from holotable.domain.rulesets.d6.sheet import CHARACTER_POINTS, FORCE_POINTS
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_RETURNED: dict[Grade, int] = {"evil": 0, "unheroic": 0, "heroic": 1, "dramatic": 2}
+
+
+class EndEpisode(Move, frozen=True):
+    """End the episode, and begin the next."""
+
+    def check(self, view: View[D6]) -> Plan:
+        return lambda play: _turn_over(play, "episode")
+
+
+class EndAdventure(Move, frozen=True):
+    """End the adventure: grade each Force Point that was spent, and award Character Points."""
+
+    character_points: Annotated[Amount, Meta(description="For each player's character.")] = 0
+    awards: Annotated[
+        dict[CharacterId, Amount],
+        Meta(max_length=500, description="Another award, for those who earned more or less."),
+    ] = {}
+    grades: Annotated[
+        dict[Name, Grade],
+        Meta(
+            max_length=1_000,
+            description="By the entry in which the point was spent. Heroic returns it, dramatic "
+            "adds another, and evil gives a Dark Side Point.",
+        ),
+    ] = {}
+    other_grades: Annotated[
+        Grade | None, Meta(description="The grade of each point that `grades` leaves out.")
+    ] = None
+    heroes: Annotated[
+        Characters,
+        Meta(description="Those with no Force Point left, who earn one for a dramatic deed."),
+    ] = ()
+
+    def check(self, view: View[D6]) -> Plan:
+        view.characters(tuple(self.awards))
+        view.characters(self.heroes)
+        waiting = [
+            f"entry {spent.entry} ({each.name}: {spent.on})"
+            for each in view.cast()
+            for spent in points.ungraded(each).values()
+            if self._grade(spent) is None
+        ]
+        if waiting:
+            raise Refusal(
+                "missing_input",
+                f"Grade the Force Points spent in {', '.join(waiting)}. In `grades` or "
+                f"`other_grades`, choose from: {', '.join(_RETURNED)}.",
+            )
+
+        def resolve(play: Play[D6]) -> None:
+            for character in play.cast():
+                self._settle(play, character)
+            _turn_over(play, "episode")
+            _turn_over(play, "adventure")
+
+        return resolve
+
+    def _grade(self, spent: Spent) -> Grade | None:
+        return self.grades.get(str(spent.entry)) or spent.grade or self.other_grades
+
+    def _settle(self, play: Play[D6], character: Character) -> None:
+        who = character.id
+        for key, spent in points.ungraded(character).items():
+            grade = self._grade(spent) or "unheroic"
+            why = f"The Force Point of entry {spent.entry} was {grade}"
+            play.remember(who, key, None)
+            play.tell(who, f"{character.name}: {why}.", {"entry": spent.entry, "grade": grade})
+            points.gain_force_points(play, who, _RETURNED[grade], why)
+            if grade == "evil":
+                points.gain_dark_side_point(play, who, why)
+        if who in self.heroes and not character.pools[FORCE_POINTS].value:
+            points.gain_force_points(play, who, 1, "A heroic deed at the dramatic moment")
+        award = self.awards.get(who, 0 if character.npc else self.character_points)
+        play.change(who, CHARACTER_POINTS, award, "The adventure's award")
+
+
+def number_of(game: Game, part: str) -> int:
+    """The present episode or adventure, counted from the start of the campaign."""
+    return int(game.memory.get(part, 1))
+
+
+def _turn_over(play: Play[D6], part: str) -> None:
+    ended = number_of(play.game, part)
+    play.emit(TableRemembered(part, ended + 1))
+    play.tell(None, f"{part.capitalize()} {ended} ends.", {part: ended})

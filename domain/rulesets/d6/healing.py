@@ -1,0 +1,133 @@
+"""What time does to the hurt: death rolls and natural healing."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain import api
+from holotable.domain.api import Character, Play, Term
+from holotable.domain.rulesets.d6 import consciousness, lasting, rolling, wounds
+from holotable.domain.rulesets.d6.codes import Code
+from holotable.domain.rulesets.d6.lasting import DAY, ROUND, trait
+from holotable.domain.rulesets.d6.mechanics import Heal, Hibernate, Level, Stasis
+from holotable.domain.rulesets.d6.options import in_words
+from holotable.domain.rulesets.d6.rolling import Target
+from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+Rest = Literal["normal", "twice_as_long", "active"]
+
+_REST_DICE: dict[Rest, int] = {"normal": 0, "twice_as_long": 1, "active": -1}
+# So that years of rest stay a few lines in the log, even for a wound that will not close.
+_MOST_ROLLS = 5
+_LONGEST_VIGIL = 50  # only the GM's overruling gets anyone through this many death rolls
+
+
+class Recovery(NamedTuple):
+    days: int
+    holds: int  # below this, the wound gets worse
+    improves: int
+
+
+RECOVERY: dict[Level, Recovery] = {
+    "wounded": Recovery(3, 5, 7),
+    "wounded_twice": Recovery(3, 5, 7),
+    "incapacitated": Recovery(14, 7, 9),
+    "mortally_wounded": Recovery(35, 7, 9),
+}
+
+
+class PassTime(api.PassTime, frozen=True):
+    """Let game time pass. The hurt make their healing rolls, and the dying their death rolls."""
+
+    rest: Annotated[
+        Rest, Meta(description="Resting twice as long gives +1D to heal, and staying active -1D.")
+    ] = "normal"
+
+
+def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> None:
+    """`rest` is None for the time that her own actions take."""
+    if rest and trait(play.character(who), Hibernate) and rest == "active":
+        rest = "normal"
+    if rest and rest != "active":
+        wounds.keep_stuns(play, who, ())
+    for _ in range(_MOST_ROLLS):
+        character = play.character(who)
+        body, stasis = wounds.body_of(character), trait(character, Stasis)
+        if body.level == "mortally_wounded" and not stasis:
+            _death_rolls(play, who, seconds)
+            return
+        if rest is None or body.level not in RECOVERY or (stasis and not stasis[1].heals):
+            return
+        period = RECOVERY[body.level].days * DAY * (2 if rest == "twice_as_long" else 1)
+        if body.rested + seconds < period:
+            wounds.keep_body(play, who, replace(body, rested=body.rested + seconds))
+            return
+        seconds -= max(0, period - body.rested)
+        wounds.keep_body(play, who, replace(body, rested=0))
+        hand = healing_hand(play.rules, character).plus(in_words(rest), Code(_REST_DICE[rest]))
+        healing_roll(play, who, hand)
+
+
+def healing_hand(rules: D6, character: Character) -> Hand:
+    return hand_for(rules, character, Task("strength", "healing")).called("Healing")
+
+
+def healing_target(level: Level) -> Target:
+    recovery = RECOVERY[level]
+    terms = Term("Improves", f"{recovery.improves}+"), Term("Worsens", f"below {recovery.holds}")
+    return Target(recovery.improves, terms)
+
+
+def healing_roll(play: Play[D6], who: str, hand: Hand, points: int = 0) -> None:
+    level = wounds.level_of(play.character(who))
+    rolled = rolling.roll(play, who, "healing", hand, healing_target(level), points)
+    if rolled.success:
+        wounds.set_level(play, who, moved(level, -1), "Healing")
+    elif rolled.total < RECOVERY[level].holds:
+        wounds.set_level(play, who, moved(level, 1), "The wound got worse")
+        if moved(level, 1) in wounds.DOWN:
+            consciousness.pass_out(play, who, "The wound got worse")
+
+
+def moved(level: Level, steps: int) -> Level:
+    return wounds.LEVELS[max(0, wounds.LEVELS.index(level) + steps)]
+
+
+def heal(play: Play[D6], who: str, healing: Heal, why: str) -> None:
+    """Only a healing that names its level can reach the dead, and it leaves a mark."""
+    level = wounds.level_of(play.character(who))
+    if level == "killed" and healing.to is None:
+        return
+    better = min(moved(level, -healing.levels), healing.to or level, key=wounds.LEVELS.index)
+    wounds.set_level(play, who, better, why)
+    if level == "killed" != better:
+        play.set_condition(who, wounds.UNCONSCIOUS, False, why)
+        play.set_condition(who, wounds.MAIMED, True, "A permanent injury, for the player to choose")
+    if healing.stuns:
+        wounds.keep_stuns(play, who, ())
+        lasting.lift(play, who, wounds.STUNNED, why)
+        if better not in wounds.DOWN:
+            lasting.lift(play, who, wounds.UNCONSCIOUS, why)
+    for condition in healing.conditions:
+        lasting.lift(play, who, condition, why)
+
+
+def _death_rolls(play: Play[D6], who: str, seconds: int) -> None:
+    """She dies when 2D comes up below the number of rounds that she has been dying."""
+    character = play.character(who)
+    body, asleep = wounds.body_of(character), trait(character, Hibernate)
+    due, left = divmod(body.dying + seconds, ROUND * (asleep[1].slower if asleep else 1))
+    hand = Hand.of("Death roll", Code(2))
+    for rounds in range(body.death_rolls + 1, body.death_rolls + due + 1):
+        if not rolling.roll(play, who, "death", hand, Target.of("Rounds dying", rounds)).success:
+            wounds.set_level(play, who, "killed", "A failed death roll")
+            return
+        if rounds - body.death_rolls >= _LONGEST_VIGIL:
+            break
+    wounds.keep_body(play, who, replace(body, dying=left, death_rolls=body.death_rolls + due))

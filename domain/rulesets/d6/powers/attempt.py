@@ -1,0 +1,68 @@
+"""Rolling a power's skills."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Character, Hidden, Play, RollOdds, View
+from holotable.domain.rulesets.d6 import rolling
+from holotable.domain.rulesets.d6.chance import highest
+from holotable.domain.rulesets.d6.powers.difficulty import bar_for
+from holotable.domain.rulesets.d6.powers.use import Result, Results, Use
+from holotable.domain.rulesets.d6.rolling import Thrown
+from holotable.domain.rulesets.d6.scores import Hand, resistance_hand
+from holotable.domain.rulesets.d6.sheet import ForceSkill
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+def attempt(
+    play: Play[D6],
+    who: str,
+    use: Use,
+    skills: Iterable[ForceSkill],
+    hand_of: Callable[[Character, ForceSkill], Hand],
+    points: Mapping[ForceSkill, int],
+) -> Results:
+    """Every skill is rolled, even after a failure. The table hears the user's rolls first."""
+    results: Results = {}
+    resistance: dict[str, Thrown] = {}
+    for skill in skills:
+        user = play.character(who)
+        bar, hand = bar_for(play.rules, use, user, use.targets(play), skill), hand_of(user, skill)
+        thrown = rolling.throw(play, who, skill, hand, points.get(skill, 0))
+        for each in bar.resisters:
+            if each.id not in resistance:
+                theirs = resistance_hand(play.rules, each, use.power.resisted_with)
+                resistance[each.id] = rolling.throw(play, each.id, "resistance", theirs)
+        best = max((resistance[each.id].total for each in bar.resisters), default=None)
+        target = bar.against(best)
+        rolled = rolling.announce(play, thrown, target)
+        results[skill] = Result(
+            rolled.total, target.number, bool(rolled.success), bar.resistance(best), hand.doubled
+        )
+    for thrown in resistance.values():
+        rolling.announce(play, thrown)
+    return results
+
+
+def succeeded(results: Results) -> bool:
+    return all(each.success for each in results.values())
+
+
+def odds_of(
+    view: View[D6], user: Character, use: Use, skill: ForceSkill, hand: Hand, points: int
+) -> RollOdds:
+    rules = view.rules
+    try:
+        bar = bar_for(rules, use, user, view.characters(use.request.targets), skill)
+        theirs = [resistance_hand(rules, each, use.power.resisted_with) for each in bar.resisters]
+    except Hidden:
+        return rolling.odds_of(rules, hand, points, None)
+    if not theirs:
+        return rolling.odds_of(rules, hand, points, bar.against(None))
+    best = highest([rolling.spread_of(rules, each) for each in theirs])
+    chance = rolling.spread_of(rules, hand, points).against(best, lambda n: bar.against(n).number)
+    return rolling.odds_of(rules, hand, points, None, chance)

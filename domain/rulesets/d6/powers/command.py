@@ -1,0 +1,243 @@
+"""Using a power: in one round or over several, or readied for later."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from holotable.domain.api import Character, Effect, Plan, Play, Refusal, RollOdds, View
+from holotable.domain.rulesets.d6 import lasting, points, rolling
+from holotable.domain.rulesets.d6.defence import Threat, defend, odds_to_hit
+from holotable.domain.rulesets.d6.effort import (
+    require_able,
+    require_dice,
+    require_focus,
+    taking_time,
+)
+from holotable.domain.rulesets.d6.lasting import MINUTE, ROUND, Held, Raising, held, traits
+from holotable.domain.rulesets.d6.mechanics import Damage
+from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, outcomes, senses
+from holotable.domain.rulesets.d6.powers.request import PowerFields
+from holotable.domain.rulesets.d6.powers.use import (
+    Behind,
+    Results,
+    Use,
+    behind,
+    keep_behind,
+    use_behind,
+)
+from holotable.domain.rulesets.d6.rolling import Target
+from holotable.domain.rulesets.d6.rounds import Load, Round, keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.scores import Hand, Task
+from holotable.domain.rulesets.d6.sheet import ForceSkill
+from holotable.domain.rulesets.d6.weapons import BRAWLING
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_MOST_KEPT_UP = 20
+
+
+class _Step(NamedTuple):
+    """As much of a power as one command rolls."""
+
+    use: Use
+    skills: tuple[ForceSkill, ...]
+    raising: Effect | None  # what is left from last round
+    grabs: bool  # she must first lay a hand on a target who is fighting
+    round: Round
+    load: Load
+
+    @property
+    def finishes(self) -> bool:
+        return not self.skills or self.skills[-1] == [*self.use.power.checks][-1]
+
+
+class UsePower(PowerFields, frozen=True):
+    """Use a Force power. Each of its skills is an action, and every roll must succeed."""
+
+    def check(self, view: View[D6]) -> Plan:
+        step = self._step(view)
+        user, power = view.character(self.character), step.use.power
+        self.require_points(user, int(bool(power.force_point and not step.raising)))
+        for skill in (self.character_points_on, self.force_point_on):
+            if skill and self.rolled(power, skill) not in step.skills:
+                raise Refusal("wrong_skill", f"This command does not roll {skill}.")
+        if not step.skills and (self.character_points or self.force_point):
+            raise Refusal("bad_field", f"{power.name} is rolled later, so spend points then.")
+        for skill in step.skills:
+            hand = self._hand(view.rules, user, step, skill)
+            require_dice(view.rules, user, hand, self._points(step).get(skill, 0))
+        seconds = power.minutes * MINUTE if power.minutes else ROUND
+        return taking_time(self.actors, lambda play: self._resolve(play, step), seconds)
+
+    def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
+        step, user = self._step(view), view.character(self.character)
+        for skill in step.skills or step.use.power.checks:
+            hand = self._hand(view.rules, user, step, skill)
+            yield attempt.odds_of(
+                view, user, step.use, skill, hand, self._points(step).get(skill, 0)
+            )
+            user = replace(user, effects=tuple(e for e in user.effects if e not in hand.uses_up))
+        if step.grabs:
+            target = view.character(step.use.request.targets[0])
+            hand, threat = self._grab(view.rules, user, step)
+            yield odds_to_hit(view.rules, hand, 0, target, threat)
+
+    def _step(self, view: View[D6]) -> _Step:
+        rules, user = view.rules, view.character(self.character)
+        key = rules.content.power_named(self.power)
+        eligibility.require_known(rules, user, key)
+        fighting = view.game.combat_of(user) is not None
+        use, raising, done = self._so_far(view, user, key)
+        power = use.power
+        self._require_moment(view, user, use, fighting)
+
+        skills = tuple(power.checks)[done:]
+        if use.readied:
+            skills = ()
+        elif fighting and (self.over_rounds or raising):
+            skills = skills[:1]
+        require_focus(rules, user, skills)
+        so_far = round_of(user)
+        step = _Step(use, skills, raising, False, so_far, Load())
+        if not fighting:
+            return step._replace(load=Load(self.actions or 0))
+        untouched = set(use.request.targets) - {user.id, *so_far.touched}
+        grabs = power.touch and bool(untouched) and step.finishes and not use.request.proximity
+        if power.action == "free":
+            return step._replace(grabs=grabs)
+        cost = max(1, len(skills)) + grabs
+        if power.usable in ("able", "awake"):
+            self.require_actions(user, cost)
+        so_far = self.round_after(user, cost)
+        if power.action != "normal":
+            so_far = replace(so_far, declared=so_far.taken + 1)
+        return step._replace(grabs=grabs, round=so_far, load=load_of(rules, user, so_far))
+
+    def _so_far(self, view: View[D6], user: Character, key: str) -> tuple[Use, Effect | None, int]:
+        """A power that is part raised goes on with the choices that began it."""
+        for effect, raising in traits(user, Raising):
+            use = use_behind(view.rules, user, effect) if raising.power == key else None
+            if use and raising.skills_done < len(use.power.checks):
+                if user.clock < held(effect).next_round:
+                    raise Refusal("too_soon", f"The next roll of {use.power.name} is next round.")
+                return use, effect, raising.skills_done
+        return self.read(view, user, key), None, 0
+
+    def _require_moment(self, view: View[D6], user: Character, use: Use, fighting: bool) -> None:
+        power, so_far, sustained = use.power, round_of(user), lasting.kept_up(user)
+        if power.usable in ("able", "awake"):
+            require_able(user, awake_is_enough=power.usable == "awake")
+        targets = view.characters(use.request.targets)
+        eligibility.require_wound_row(power, difficulty.patient(power, user, targets))
+        eligibility.require_emergency(user, power)
+        eligibility.require_ready(user, use.request)
+        again = any(each.power == use.request.power for each in sustained)
+        if again and use.kept_up != "no" and not power.several_at_once:
+            raise Refusal("already_active", f"{user.name} is already keeping up {power.name}.")
+        if len(sustained) >= _MOST_KEPT_UP and use.kept_up != "no":
+            raise Refusal("too_many_effects", f"Nobody can keep up over {_MOST_KEPT_UP} powers.")
+        if power.minutes and fighting:
+            raise Refusal("in_combat", f"{power.name} takes too long to be used in a combat.")
+        if use.readied and so_far.taken:
+            raise Refusal("too_late", f"{power.name} must be her first action of the round.")
+        declared = max(so_far.declared or 0, self.actions or 0)
+        busy = sustained or so_far.taken or so_far.reactions or so_far.reserved or declared > 2
+        if power.action == "alone_with_another" and busy:
+            raise Refusal(
+                "not_alone",
+                f"{power.name} allows one other action in its round, and no power kept up.",
+            )
+
+    def _hand(self, rules: D6, user: Character, step: _Step, skill: ForceSkill) -> Hand:
+        doubled = self.force_point and (
+            rules.options.fp_scope == "round" or skill == (self.force_point_on or step.skills[0])
+        )
+        return self.hand(rules, user, Task(skill, "power", step.load, force_point=doubled))
+
+    def _points(self, step: _Step) -> dict[ForceSkill, int]:
+        return {
+            self.character_points_on or skill: self.character_points for skill in step.skills[:1]
+        }
+
+    def _grab(self, rules: D6, user: Character, step: _Step) -> tuple[Hand, Threat]:
+        task = Task(BRAWLING, "attack", step.load, step.use.request.targets[0])
+        unopposed = Target.of("Very easy", rules.options.number("very_easy"))
+        return self.hand(rules, user, task).called("Touch"), Threat(user.id, unopposed, melee=True)
+
+    def _resolve(self, play: Play[D6], step: _Step) -> None:
+        who, use, power = self.character, step.use, step.use.power
+        if not step.raising and self._must_wait(play, use):
+            return
+        play.declare(
+            who,
+            use.request.power,
+            power.name,
+            targets=use.request.targets,
+            manner=use.request.manner,
+        )
+        keep_round(play, who, step.round)
+        results = self._roll(play, step)
+        if not step.raising:
+            self._pay(play, use)
+        worked = attempt.succeeded(results) and (not step.grabs or self._touches(play, step))
+        if worked and not step.finishes:
+            self._hold_over(play, use, results)
+        elif worked:
+            outcomes.succeed(play, who, use, results)
+        else:
+            outcomes.fail(play, who, use, results)
+            if power.retry == "next_combat" and lasting.in_combat(play, who):
+                eligibility.lock(play, who, power, use.request, eligibility.UNTIL_COMBAT_ENDS)
+
+    def _must_wait(self, play: Play[D6], use: Use) -> bool:
+        mechanics = use.mechanics(play.rules.options)
+        if not any(isinstance(each, Damage) and each.on == "target" for each in mechanics):
+            return False
+        return sum(senses.forewarned(play, self.character, t.id) for t in use.targets(play)) > 0
+
+    def _roll(self, play: Play[D6], step: _Step) -> Results:
+        who, earlier = self.character, None
+        if step.raising:
+            earlier = behind(play.character(who), step.raising)
+            play.end_effect(who, step.raising, "Its next skill is rolled")
+
+        def hand_of(user: Character, skill: ForceSkill) -> Hand:
+            return self._hand(play.rules, user, step, skill)
+
+        results = attempt.attempt(play, who, step.use, step.skills, hand_of, self._points(step))
+        if self.force_point:  # only now, since a difficulty may count the points that she holds
+            points.double(play, who, step.use.power.name)
+        return {**(earlier.results if earlier else {}), **results}
+
+    def _pay(self, play: Play[D6], use: Use) -> None:
+        """These fall due on the attempt, win or lose."""
+        who, power = self.character, use.power
+        if power.force_point:
+            grade: points.Grade | None = "heroic" if power.force_point == "heroic" else None
+            points.spend_force_point(play, who, power.name, grade)
+        if use.dark_side and play.rules.options.auto_dsp:
+            points.gain_dark_side_point(play, who, power.name)
+        if power.retry == "next_day":
+            eligibility.lock(play, who, power, use.request, eligibility.UNTIL_DAY_ENDS)
+
+    def _touches(self, play: Play[D6], step: _Step) -> bool:
+        hand, threat = self._grab(play.rules, play.character(self.character), step)
+        defended = defend(play, step.use.request.targets[0], threat)
+        return bool(rolling.roll(play, self.character, "touch", hand, defended.target).success)
+
+    def _hold_over(self, play: Play[D6], use: Use, results: Results) -> None:
+        who, following = self.character, [*use.power.checks][len(results)]
+        effect = lasting.begin(
+            play,
+            who,
+            f"Raising {use.power.name}",
+            Held((Raising(use.request.power, len(results)),)),
+            play.after_rounds(who, 2),
+            note=f"Roll {following.capitalize()} next round, or it is lost",
+            droppable=True,
+        )
+        keep_behind(play, who, effect, Behind(results, use.request))

@@ -1,0 +1,157 @@
+"""The number that each of a power's rolls must meet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from holotable.domain.api import Character, Hidden
+from holotable.domain.rulesets.d6 import wounds
+from holotable.domain.rulesets.d6.content import PerPoint, Power, Resist, Row
+from holotable.domain.rulesets.d6.lasting import Entranced, traits
+from holotable.domain.rulesets.d6.options import PROXIMITIES, RELATIONSHIPS, Difficulty, in_words
+from holotable.domain.rulesets.d6.powers.use import Use, total_behind
+from holotable.domain.rulesets.d6.rolling import Target
+from holotable.domain.rulesets.d6.sheet import ForceSkill
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_FLAT_STEP = 5
+
+
+class Bar(NamedTuple):
+    """A difficulty, before anyone has rolled to resist."""
+
+    base: Target
+    extras: tuple[tuple[str, int], ...] = ()
+    resist: Resist | None = None
+    resisters: tuple[Character, ...] = ()
+
+    def against(self, resistance: int | None) -> Target:
+        target = self.base
+        if resistance is not None and self.resist == "add":
+            target = target.plus("Resistance", resistance)
+        elif resistance is not None and (self.resist == "replace" or resistance > target.number):
+            target = Target.of("Resistance", resistance)
+        for source, change in self.extras:
+            target = target.plus(source, change)
+        return at_least_one(target)
+
+    def resistance(self, rolled: int | None) -> int:
+        """What stands in for Strength when the power's roll is its damage."""
+        bar = self._replace(resist="replace") if self.resist == "higher" else self
+        return bar.against(rolled).number
+
+
+def bar_for(
+    rules: D6, use: Use, user: Character, targets: Sequence[Character], skill: ForceSkill
+) -> Bar:
+    """Raises Hidden if it rests on the sheet of a target who is only an outline."""
+    if skill in use.request.difficulties:
+        return Bar(Target.of("GM", use.request.difficulties[skill]))
+    check = use.power.checks[skill]
+    others = [each for each in targets if each.id != user.id]
+    rows = use.rows
+    if any(getattr(row, skill) is not None or row.adds for row in use.power.by_wound):
+        rows.append(
+            wound_row(use.power, patient(use.power, user, targets)) or use.power.by_wound[0]
+        )
+
+    base = band(rules, use, user, check.difficulty)
+    for row in rows:
+        if getattr(row, skill) is not None:
+            base = band(rules, use, user, getattr(row, skill), row.label)
+    extras = [*_from_rows(use, rows, skill), *per_point(user, use.power.per_point)]
+    if others or not targets:  # a power used on oneself has no distance to cross
+        extras += _from_distance(rules, use, user, others, skill)
+    if skill == ("sense" if use.power.sense else "control") and use.power.affects_targets:
+        extras += (("A trance", total) for each in others if (total := veil(each)))
+
+    resisters = tuple(each for each in others if check.resist and resists(rules, use, each))
+    flat = rules.options.difficulty_mode == "flat"
+    return Bar(base, tuple(extras), "higher" if flat else check.resist, resisters)
+
+
+def band(rules: D6, use: Use, user: Character, difficulty: Difficulty, row: str = "") -> Target:
+    """A difficulty from a power's table, or what the flat mode puts in its place."""
+    if rules.options.difficulty_mode == "per_power":
+        name = "Difficulty" if isinstance(difficulty, int) else in_words(difficulty)
+        return Target.of(
+            f"{row}: {name.lower()}" if row else name, rules.options.number(difficulty)
+        )
+    skills = len(use.power.checks)
+    base = Target.of(f"{skills}-skill power", _FLAT_STEP * (skills + 1))
+    eased = use.power.untrained and use.request.power in rules.sheet(user).powers
+    return base.plus("Learned", -_FLAT_STEP) if eased else base
+
+
+def patient(power: Power, user: Character, targets: Sequence[Character]) -> Character | None:
+    """The one whose injury picks the row."""
+    return next(iter(targets), None) if power.targets else user
+
+
+def wound_row(power: Power, character: Character | None) -> Row | None:
+    if character is None:
+        return None
+    if character.sheet is None:
+        raise Hidden
+    return next((row for row in power.by_wound if wounds.hurt_of(character) in row.wounds), None)
+
+
+def resists(rules: D6, use: Use, target: Character) -> bool:
+    if any(row.unresisted for row in use.rows):
+        return False
+    return use.power.resisted == "always" or unwilling(rules, use, target)
+
+
+def unwilling(rules: D6, use: Use, target: Character) -> bool:
+    return use.request.resisted or rules.sheet(target).unwilling
+
+
+def veil(character: Character) -> int:
+    """What a trance adds to the difficulty of powers aimed at her."""
+    if character.sheet is None:
+        raise Hidden
+    veiling = (effect for effect, each in traits(character, Entranced) if each.rule.veils)
+    return sum(total_behind(character, effect) or 0 for effect in veiling)
+
+
+def per_point(character: Character, rates: PerPoint) -> Iterator[tuple[str, int]]:
+    for pool, rate in rates.items():
+        if held := character.pools[pool].value:
+            yield in_words(pool).title(), rate * held
+
+
+def by_points(character: Character, target: Target, rates: PerPoint) -> Target:
+    return Bar(target, tuple(per_point(character, rates))).against(None)
+
+
+def at_least_one(target: Target) -> Target:
+    return target.plus("At least 1", 1 - target.number) if target.number < 1 else target
+
+
+def _from_rows(use: Use, rows: Sequence[Row], skill: ForceSkill) -> Iterator[tuple[str, int]]:
+    for row in rows:
+        if skill in row.adds:
+            given = use.request.surcharge if row.adds_up_to is not None else None
+            yield row.label, row.adds[skill] if given is None else given
+    count = use.power.count
+    if count and count.skill == skill and use.request.count > 1:
+        yield f"{count.label}: {use.request.count}", count.each * (use.request.count - 1)
+
+
+def _from_distance(
+    rules: D6, use: Use, user: Character, others: Sequence[Character], skill: ForceSkill
+) -> Iterator[tuple[str, int]]:
+    check, request = use.power.checks[skill], use.request
+    if check.proximity and request.proximity:
+        yield in_words(request.proximity), PROXIMITIES[request.proximity]
+    if check.relationship:
+        known = rules.sheet(user).relationships
+        usual = [known[each.id] for each in others if each.id in known]
+        relationship = request.relationship or max(
+            usual, key=RELATIONSHIPS.__getitem__, default=None
+        )
+        if relationship:
+            yield in_words(relationship), RELATIONSHIPS[relationship]

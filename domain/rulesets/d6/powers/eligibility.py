@@ -1,0 +1,148 @@
+"""Who may use a power, and when. The same rules tell a player what she could use now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import (
+    AtTime,
+    Character,
+    Cooldown,
+    CooldownBegan,
+    CooldownEnded,
+    Play,
+    Refusal,
+    slug,
+)
+from holotable.domain.rulesets.d6 import wounds
+from holotable.domain.rulesets.d6.content import Power
+from holotable.domain.rulesets.d6.lasting import ROUND, Fading, trait
+from holotable.domain.rulesets.d6.mechanics import Absorb, IgnorePain, ResistStun, StayAwake
+from holotable.domain.rulesets.d6.powers.difficulty import wound_row
+from holotable.domain.rulesets.d6.powers.use import Request
+from holotable.domain.rulesets.d6.scores import score_of
+from holotable.domain.rulesets.d6.sheet import DARK_SIDE_POINTS, FORCE_POINTS
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+UNTIL_COMBAT_ENDS = "until the combat ends"
+UNTIL_DAY_ENDS = "until the day ends"
+
+
+def repertoire(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
+    """The powers that she has learned, and those that the flat mode lets her try unlearned."""
+    sheet, flat = rules.sheet(character), rules.options.difficulty_mode == "flat"
+    for key, power in rules.content.powers.items():
+        open_to_her = key in sheet.powers or (flat and power.untrained)
+        if open_to_her and all(score_of(rules, sheet, skill).code.dice for skill in power.checks):
+            yield key, power
+
+
+def require_known(rules: D6, user: Character, key: str) -> None:
+    power, sheet = rules.content.powers[key], rules.sheet(user)
+    if key not in sheet.powers and not (
+        rules.options.difficulty_mode == "flat" and power.untrained
+    ):
+        raise Refusal("not_learned", f"{user.name} has not learned {power.name}.")
+    for skill in power.checks:
+        if not score_of(rules, sheet, skill).code.dice:
+            raise Refusal("no_dice", f"{power.name} needs {skill}, and {user.name} has none.")
+    if power.side == "swayed" and not user.pools[DARK_SIDE_POINTS].value:
+        raise Refusal("wrong_side", f"{power.name} needs at least one Dark Side Point.")
+    if power.side == "not_fallen" and wounds.FALLEN in user.conditions:
+        raise Refusal("wrong_side", f"{power.name} is closed to those who have fallen.")
+
+
+def require_emergency(user: Character, power: Power) -> None:
+    """The moment for a power that works while she is down."""
+    if power.usable == "alive" and wounds.level_of(user) == "killed":
+        raise Refusal("cannot_act", f"{user.name} is dead.")
+    if power.usable == "just_hurt" and not _just_hurt(user):
+        raise Refusal("too_late", f"{power.name} works in the round of an injury, or the next.")
+    if power.usable == "fading":
+        fading = trait(user, Fading)
+        if not fading or trait(user, StayAwake) or wounds.UNCONSCIOUS in user.conditions:
+            raise Refusal("no_effect", f"{power.name} is for someone who is about to pass out.")
+        until = fading[0].until
+        if isinstance(until, AtTime) and until.clock - user.clock > ROUND:
+            raise Refusal("too_soon", f"{user.name} can try {power.name} at the next round.")
+
+
+def require_wound_row(power: Power, patient: Character | None) -> None:
+    if power.by_wound and patient and patient.sheet is not None and not wound_row(power, patient):
+        hurt = wounds.hurt_of(patient).replace("_", " ")
+        raise Refusal("no_effect", f"{power.name} cannot help {patient.name}, who is {hurt}.")
+
+
+def require_ready(user: Character, request: Request) -> None:
+    if spent := user.cooldown(request.power) or user.cooldown(_lock_key(request)):
+        raise Refusal("not_ready", f"{user.name} cannot try {spent.name} again {spent.note}.")
+
+
+def lock(play: Play[D6], who: str, power: Power, request: Request, until: str) -> None:
+    key = _lock_key(request) if until == UNTIL_DAY_ENDS else request.power
+    play.emit(CooldownBegan(who, Cooldown(key, power.name, until)))
+
+
+def unlock(play: Play[D6], who: str, until: str) -> None:
+    for spent in play.character(who).cooldowns:
+        if spent.note == until:
+            play.emit(CooldownEnded(who, spent.power))
+
+
+def can_stay_awake(rules: D6, character: Character) -> bool:
+    return any(power.usable == "fading" for _, power in repertoire(rules, character))
+
+
+def remedies(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
+    """The powers that answer the injury that she has just taken."""
+    for key, power in repertoire(rules, character):
+        if power.targets or not wound_row(power, character):
+            continue
+        if power.usable == "fading":
+            helps = bool(trait(character, Fading)) and not trait(character, StayAwake)
+        elif power.usable == "just_hurt":
+            affordable = not power.force_point or character.pools[FORCE_POINTS].value > 0
+            helps = _just_hurt(character) and affordable
+        else:
+            recent = _just_hurt(character) or {wounds.STUNNED} & set(character.conditions)
+            awake = wounds.UNCONSCIOUS not in character.conditions
+            helps = bool(recent or trait(character, StayAwake)) and awake
+            helps = helps and _has(power, IgnorePain) and not trait(character, IgnorePain)
+        if helps:
+            yield key, power
+
+
+def advise_after_injury(play: Play[D6], who: str) -> None:
+    _advise(play, who, remedies(play.rules, play.character(who)), "can answer this injury with")
+
+
+def advise_before_combat(play: Play[D6], who: str) -> None:
+    character = play.character(who)
+    guards = (
+        (key, power)
+        for key, power in repertoire(play.rules, character)
+        if _has(power, Absorb, ResistStun) and not character.effect(key)
+    )
+    _advise(play, who, guards, "can guard against a hit, before it lands, with")
+
+
+def _advise(play: Play[D6], who: str, powers: Iterable[tuple[str, Power]], verb: str) -> None:
+    if names := {key: power.name for key, power in powers}:
+        text = f"{play.character(who).name} {verb} {' or '.join(names.values())}."
+        play.tell(who, text, {"usable": list(names)}, to="controller")
+
+
+def _just_hurt(character: Character) -> bool:
+    return character.clock < wounds.body_of(character).fresh_until
+
+
+def _has(power: Power, *kinds: type) -> bool:
+    return any(isinstance(each, kinds) for each in power.mechanics())
+
+
+def _lock_key(request: Request) -> str:
+    """A power that may be tried once a day may be tried once on each target."""
+    return "-on-".join([request.power, *map(slug, request.targets)])

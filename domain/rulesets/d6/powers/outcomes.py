@@ -1,0 +1,260 @@
+"""What a power does once its rolls are made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from holotable.domain.api import AtCombatEnd, AtTime, Character, Effect, Play, Until
+from holotable.domain.rulesets.d6 import consciousness, healing, lasting, points, wounds
+from holotable.domain.rulesets.d6.content import Lasts, Margin
+from holotable.domain.rulesets.d6.lasting import DAY, MINUTE, Entranced, Fading, Held, Trait, held
+from holotable.domain.rulesets.d6.mechanics import (
+    ChangePoints,
+    Damage,
+    Heal,
+    HealingRolls,
+    Helpless,
+    Instant,
+    Lasting,
+    Modify,
+    PassOut,
+    Report,
+    StayAwake,
+    Trance,
+    When,
+)
+from holotable.domain.rulesets.d6.powers import difficulty, reports, senses, strikes, trances
+from holotable.domain.rulesets.d6.powers.notes import note_on
+from holotable.domain.rulesets.d6.powers.use import (
+    Behind,
+    Result,
+    Results,
+    Use,
+    keep_behind,
+    use_behind,
+)
+from holotable.domain.rulesets.d6.rounds import keep_round, round_of
+from holotable.domain.rulesets.d6.sheet import DARK_SIDE_POINTS
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
+    named = use.targets(play)
+    targets = [each for each in named if _reaches(play, use, each)]
+    if named and not targets:
+        return
+    row = difficulty.wound_row(
+        use.power, difficulty.patient(use.power, play.character(who), targets)
+    )
+    decisive = _decisive(use, results)
+    margin = _margin_row(use, decisive)
+    listed = [*(row.effects if row else ()), *(margin.effects if margin else ())]
+    options = play.rules.options
+    mechanics = [
+        each
+        for each in (*use.mechanics(options), *(e for e in listed if use.calls_for(e, options)))
+        if _earned(each.when, decisive)
+    ]
+    rows = (margin, row, *use.rows)
+    lasts = next((each.lasts for each in rows if each and each.lasts), use.power.lasts)
+    _Settling(play, who, use, results, targets, lasts).settle(mechanics)
+    for mechanic in mechanics:
+        if isinstance(mechanic, Instant):
+            _happen(play, who, use, mechanic, targets, results)
+    senses.scan(play, who)
+
+
+def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:
+    for mechanic in use.power.failure:
+        if use.calls_for(mechanic, play.rules.options):
+            _happen(play, who, use, mechanic, use.targets(play), results)
+
+
+class _Settling:
+    """Puts the lasting part of a power on its user and its targets: one effect on each."""
+
+    def __init__(
+        self,
+        play: Play[D6],
+        who: str,
+        use: Use,
+        results: Results,
+        targets: Sequence[Character],
+        lasts: Lasts | None,
+    ) -> None:
+        self.play, self.who, self.use, self.results = play, who, use, results
+        self.targets = [each.id for each in targets]
+        self.lasts = lasts
+        refused = any(difficulty.unwilling(play.rules, use, each) for each in targets)
+        self.kept_up = use.kept_up == "yes" or (use.kept_up == "if_willing" and not refused)
+
+    def settle(self, mechanics: Sequence[Lasting | Instant]) -> None:
+        ongoing = [each for each in mechanics if isinstance(each, Lasting)]
+        own = [each for each in ongoing if each.on == "user" or self.who in self.targets]
+        traits = [*self._bound(self.who, own)]
+        if self.kept_up:
+            traits += [each for each in mechanics if isinstance(each, Damage) and each.each_round]
+        parent = self._begin(self.who, traits, None) if traits or self.kept_up else None
+        for target in (each for each in self.targets if each != self.who):
+            if theirs := [*self._bound(target, (e for e in ongoing if e.on == "target"))]:
+                self._begin(target, theirs, parent if self.kept_up else None)
+
+    def _bound(self, bearer: str, mechanics: Iterable[Lasting]) -> Iterator[Trait]:
+        """The mechanics, with the user's choices filled in."""
+        request, character = self.use.request, self.play.character(bearer)
+        for mechanic in mechanics:
+            match replace(mechanic, on="user", when=When()):
+                case Modify(only="chosen_attribute") as modify:
+                    yield replace(modify, attribute=request.attribute)
+                case Modify(only="chosen_skill") as modify if request.skill:
+                    yield replace(modify, skills=(request.skill,))
+                case Modify(only="against_targets") as modify:
+                    yield replace(modify, opponents=tuple(self.targets))
+                case Trance() as trance:
+                    yield from (trances.entering(self.play, bearer, self.use, trance), Helpless())
+                case StayAwake():
+                    if wounds.UNCONSCIOUS in character.conditions or lasting.trait(
+                        character, Fading
+                    ):
+                        yield from (StayAwake(), consciousness.fading(character))
+                case other:
+                    yield other
+
+    def _begin(self, bearer: str, traits: Sequence[Trait], parent: Effect | None) -> Effect:
+        play, power, request = self.play, self.use.power, self.use.request
+        user, own = play.character(self.who), bearer == self.who
+        replaced = list(self._replaced(play.character(bearer)))
+        by_touch = not (own or user.hidden) and any(isinstance(e, HealingRolls) for e in traits)
+        data = Held(
+            tuple(traits),
+            skills_kept_up=len(power.checks) if own and self.kept_up else 0,
+            rolls_again=self.kept_up and power.on_injury == "roll_again",
+            extendable=power.extendable,
+            difficulty=self._difficulty(user),
+            source=self.who if by_touch else None,
+        )
+        effect = lasting.begin(
+            play,
+            bearer,
+            power.name,
+            data,
+            None if parent else self._until(bearer, traits),
+            power=request.power,
+            note=note_on(traits),
+            parent=parent.id if parent else None,
+            droppable=own and not any(isinstance(e, Entranced | Fading) for e in traits),
+        )
+        keep_behind(play, bearer, effect, Behind(self.results, request if own else None))
+        lasting.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
+        if StayAwake() in traits:
+            self._wake(bearer, effect)
+        return effect
+
+    def _replaced(self, bearer: Character) -> Iterator[Effect]:
+        """A power does not stack. Its user may keep it up once for each set of targets, at most."""
+        for effect in bearer.effects:
+            if effect.power != self.use.request.power or effect.name != self.use.power.name:
+                continue
+            sustaining = bool(held(effect).skills_kept_up)
+            if not sustaining and not (bearer.id == self.who and self.kept_up and effect.parent):
+                yield effect
+            elif sustaining and bearer.id == self.who and self.targets:
+                earlier = use_behind(self.play.rules, bearer, effect)
+                if earlier and earlier.request.targets == self.use.request.targets:
+                    yield effect
+
+    def _wake(self, bearer: str, effect: Effect) -> None:
+        play, why = self.play, self.use.power.name
+        clinging = [each for each, _ in lasting.traits(play.character(bearer), Fading)]
+        lasting.end_all(play, bearer, (each for each in clinging if each.id != effect.id), why)
+        lasting.lift(play, bearer, wounds.UNCONSCIOUS, why)
+        so_far = round_of(play.character(bearer))
+        keep_round(play, bearer, replace(so_far, declared=so_far.taken + 1))
+
+    def _difficulty(self, user: Character) -> int | None:
+        """Of the roll that a readied power makes later. The flat mode has one for any such roll."""
+        if not (self.use.readied or self.play.rules.options.difficulty_mode == "flat"):
+            return None
+        skill = next(iter(self.use.power.checks))
+        return difficulty.bar_for(self.play.rules, self.use, user, (), skill).against(None).number
+
+    def _until(self, bearer: str, traits: Sequence[Trait]) -> Until | None:
+        play, lasts = self.play, self.lasts
+        for trance in (each for each in traits if isinstance(each, Entranced)):
+            return AtTime(trance.due)
+        if lasts is None:
+            return None if self.kept_up else lasting.for_rounds(play, bearer, 1)
+        if lasts.rounds:
+            return lasting.for_rounds(play, bearer, lasts.rounds)
+        if lasts.until == "day_ends":
+            return play.after_seconds(bearer, DAY - play.character(bearer).clock % DAY)
+        if lasts.until:
+            return AtCombatEnd() if lasts.until == "combat_ends" else None
+        return play.after_seconds(bearer, (lasts.minutes or 0) * MINUTE + (lasts.days or 0) * DAY)
+
+
+def _reaches(play: Play[D6], use: Use, target: Character) -> bool:
+    power = use.power
+    immune = (
+        (power.living_only and play.rules.sheet(target).droid)
+        or (power.needs_consent and difficulty.unwilling(play.rules, use, target))
+        or (power.by_wound and not difficulty.wound_row(power, target))
+    )
+    if immune:
+        play.tell(target.id, f"{power.name} has no effect on {target.name}.")
+    return not immune
+
+
+def _decisive(use: Use, results: Results) -> Result | None:
+    """The roll whose margin counts. A readied power has made none."""
+    return results.get(use.power.margin_of or [*use.power.checks][-1])
+
+
+def _margin_row(use: Use, result: Result | None) -> Margin | None:
+    margin = result.margin if result else 0
+    return next((row for row in reversed(use.power.margins) if margin >= row.least), None)
+
+
+def _earned(when: When, result: Result | None) -> bool:
+    times = when.times_difficulty
+    return times is None or (result is not None and result.total >= times * result.target)
+
+
+def _happen(
+    play: Play[D6],
+    who: str,
+    use: Use,
+    mechanic: Instant,
+    targets: Sequence[Character],
+    results: Results,
+) -> None:
+    bearers = [each.id for each in targets] if mechanic.on == "target" else [who]
+    why = use.power.name
+    if isinstance(mechanic, Damage):
+        strikes.strike(play, who, use, mechanic, bearers, results)
+    elif isinstance(mechanic, Report):
+        subjects: Sequence[Character | None] = targets or ([None] if mechanic.on == "user" else [])
+        for subject in subjects:
+            now = subject and play.character(subject.id)
+            reports.report(play, who, use, mechanic, now, _decisive(use, results))
+    else:
+        for bearer in bearers:
+            _change(play, bearer, mechanic, why)
+
+
+def _change(play: Play[D6], who: str, mechanic: Heal | PassOut | ChangePoints, why: str) -> None:
+    match mechanic:
+        case Heal():
+            healing.heal(play, who, mechanic, why)
+        case PassOut():
+            consciousness.pass_out(play, who, why)
+        case ChangePoints(pool, change) if pool == DARK_SIDE_POINTS and change > 0:
+            for _ in range(change):
+                points.gain_dark_side_point(play, who, why)
+        case ChangePoints(pool, change):
+            play.change(who, pool, change, why)

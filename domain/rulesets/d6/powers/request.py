@@ -1,0 +1,191 @@
+"""The fields of `use_power`, and reading them against a power's tables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from msgspec import Meta
+
+from holotable.domain.api import (
+    Character,
+    Characters,
+    Minutes,
+    Name,
+    Note,
+    Refusal,
+    View,
+    choose,
+    slug,
+)
+from holotable.domain.rulesets.d6.content import Power, Table
+from holotable.domain.rulesets.d6.effort import Effort
+from holotable.domain.rulesets.d6.options import (
+    Difficulty,
+    Number,
+    Proximity,
+    Range,
+    Relationship,
+)
+from holotable.domain.rulesets.d6.powers.use import Request, Use
+from holotable.domain.rulesets.d6.scores import skill_named
+from holotable.domain.rulesets.d6.sheet import Attribute, ForceSkill
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class PowerFields(Effort, frozen=True):
+    gm_fields: ClassVar[tuple[str, ...]] = ("modifier", "difficulty", "difficulties", "surcharge")
+
+    power: Name
+    targets: Characters = ()
+    kind: Annotated[
+        Name | None, Meta(description="A row of the power's table of kinds. By default, the first.")
+    ] = None
+    degree: Annotated[
+        Name | None,
+        Meta(description="A row of the power's table of degrees. By default, the first."),
+    ] = None
+    amount: Annotated[
+        Annotated[float, Meta(gt=0, le=1e15)] | None,
+        Meta(description="A mass in kg or a volume in cm³, which picks the degree."),
+    ] = None
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=50)] | None,
+        Meta(
+            description="Opponents, beams or tens of metres a round, where the power counts them."
+        ),
+    ] = None
+    proximity: Annotated[Proximity | None, Meta(description="Left out, it adds nothing.")] = None
+    relationship: Annotated[
+        Relationship | None, Meta(description="By default, what her sheet says, or else nothing.")
+    ] = None
+    resisted: Annotated[
+        bool, Meta(description="The target resists a power that she could have allowed.")
+    ] = False
+    keep_up: Annotated[bool, Meta(description="Keep the power up, if it can be.")] = True
+    over_rounds: Annotated[
+        bool, Meta(description="In combat, roll one skill a round. Send the command in each.")
+    ] = False
+    attribute: Annotated[Attribute, Meta(description="The attribute to enhance.")] = "strength"
+    skill: Annotated[
+        Name | None, Meta(description="The skill to concentrate on. By default, her next roll's.")
+    ] = None
+    minutes: Annotated[Minutes, Meta(description="The length of a trance.")] = 60
+    range: Annotated[Range, Meta(description="For a beam or an object that is aimed.")] = "short"
+    manner: Annotated[
+        Note, Meta(description="The message, the effect meant, or what wakes her.")
+    ] = ""
+    character_points_on: Annotated[
+        ForceSkill | None, Meta(description="By default, the first skill rolled.")
+    ] = None
+    force_point_on: Annotated[
+        ForceSkill | None, Meta(description="By default, the first skill rolled.")
+    ] = None
+    difficulty: Annotated[
+        Difficulty | None, Meta(description="The GM's whole number, for every skill.")
+    ] = None
+    difficulties: Annotated[
+        dict[ForceSkill, Difficulty] | None, Meta(description="The GM's whole number, by skill.")
+    ] = None
+    surcharge: Annotated[
+        Number | None, Meta(description="The GM's figure, for a row that gives a range.")
+    ] = None
+
+    def read(self, view: View[D6], user: Character, key: str) -> Use:
+        rules, power = view.rules, view.rules.content.powers[key]
+        targets = self._targets(view, power)
+        degree = self._degree(power)
+        kind = self._kind(power, degree)
+        if power.degree and degree is None:
+            suited = (k for k, row in power.degree.rows.items() if row.kind in (None, kind))
+            degree = next(suited, None)
+        given = dict.fromkeys(power.checks, self.difficulty) | (self.difficulties or {})
+        request = Request(
+            key,
+            targets,
+            kind,
+            degree,
+            self._count(power, kind, targets),
+            self.proximity,
+            self.relationship,
+            self.resisted,
+            self.keep_up,
+            self.attribute,
+            self.skill and skill_named(rules, rules.sheet(user), self.skill),
+            self.minutes,
+            self.range,
+            self.manner,
+            self.surcharge,
+            {
+                self.rolled(power, skill): rules.options.number(each)
+                for skill, each in given.items()
+                if each is not None
+            },
+        )
+        use = Use(power, request)
+        self._require_surcharge(use)
+        if power.touch and self.proximity not in (None, "touching"):
+            raise Refusal("out_of_reach", f"{power.name} works only by touch.")
+        return use
+
+    def rolled(self, power: Power, skill: ForceSkill) -> ForceSkill:
+        if skill not in power.checks:
+            raise Refusal("wrong_skill", f"{power.name} rolls {' and '.join(power.checks)} only.")
+        return skill
+
+    def _targets(self, view: View[D6], power: Power) -> tuple[str, ...]:
+        view.characters(self.targets)
+        if not power.targets and self.targets == (self.character,):
+            return ()
+        if len(self.targets) > power.targets:
+            most = {0: "no target", 1: "one target"}.get(power.targets, f"{power.targets} targets")
+            raise Refusal("too_many_targets", f"{power.name} takes {most}.")
+        return self.targets
+
+    def _degree(self, power: Power) -> str | None:
+        if self.amount is None:
+            return self.degree and _row(power, power.degree, "degree", self.degree)
+        if not (power.degree and power.degree.unit) or self.degree:
+            raise Refusal("bad_field", f"An `amount` cannot pick the degree of {power.name} here.")
+        for key, row in power.degree.rows.items():
+            if self.amount < (row.below or 0) or self.amount <= (row.up_to or 0):
+                return key
+        largest = [*power.degree.rows.values()][-1].label.lower()
+        raise Refusal("too_much", f"{power.name} goes no further than this: {largest}.")
+
+    def _kind(self, power: Power, degree: str | None) -> str | None:
+        needed = power.degree.rows[degree].kind if power.degree and degree else None
+        if self.kind is None:
+            return needed or (next(iter(power.kind.rows)) if power.kind else None)
+        kind = _row(power, power.kind, "kind", self.kind)
+        if needed not in (None, kind):
+            raise Refusal("bad_field", f"The degree {degree} goes with the kind {needed}.")
+        return kind
+
+    def _count(self, power: Power, kind: str | None, targets: tuple[str, ...]) -> int:
+        count = power.count
+        if count is None or (count.kinds and kind not in count.kinds):
+            if self.count not in (None, 1):
+                raise Refusal("bad_field", f"This use of {power.name} takes no `count`.")
+            return 1
+        return max(self.count or 1, len(targets) if count.of_targets else 1)
+
+    def _require_surcharge(self, use: Use) -> None:
+        if self.surcharge is None:
+            return
+        row = next((each for each in use.rows if each.adds_up_to is not None), None)
+        if row is None or row.adds_up_to is None:
+            raise Refusal("bad_field", f"This use of {use.power.name} takes no `surcharge`.")
+        least = next(iter(row.adds.values()))
+        if not least <= self.surcharge <= row.adds_up_to:
+            raise Refusal(
+                "bad_field", f"For {row.label.lower()}, `surcharge` is {least} to {row.adds_up_to}."
+            )
+
+
+def _row(power: Power, table: Table | None, field: str, word: str) -> str:
+    if table is None:
+        raise Refusal("bad_field", f"{power.name} takes no `{field}`.")
+    by_label = {slug(row.label): key for key, row in table.rows.items()}
+    return by_label.get(slug(word)) or choose(field, word, table.rows)

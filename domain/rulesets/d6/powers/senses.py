@@ -1,0 +1,169 @@
+"""Powers that keep watch: for life, for danger, and for the moment to act."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from holotable.domain.api import (
+    Action,
+    Character,
+    CharacterId,
+    Effect,
+    Plan,
+    Play,
+    Refusal,
+    View,
+    set_order,
+)
+from holotable.domain.rulesets.d6 import rolling, wounds
+from holotable.domain.rulesets.d6.lasting import trait, traits
+from holotable.domain.rulesets.d6.mechanics import ActAtWill, DetectLife, Forewarn
+from holotable.domain.rulesets.d6.options import RELATIONSHIPS
+from holotable.domain.rulesets.d6.powers import difficulty
+from holotable.domain.rulesets.d6.powers.use import Use, is_private, total_behind, use_behind
+from holotable.domain.rulesets.d6.rolling import Target
+from holotable.domain.rulesets.d6.scores import Task, hand_for, resistance_hand, score_of
+from holotable.domain.rulesets.d6.sheet import FORCE_SKILLS
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class _Warned(Struct, frozen=True):
+    effect: str
+    free_from: int  # the attacker's clock
+
+
+class _Scanned(Struct, frozen=True):
+    effect: str
+    subjects: tuple[str, ...]
+
+
+class ChoosePlace(Action, frozen=True):
+    """Under Combat Sense, choose when you act. You cannot pass a user who rolled higher."""
+
+    before: Annotated[CharacterId | None, Meta(description="By default, she acts last.")] = None
+
+    def check(self, view: View[D6]) -> Plan:
+        character = view.character(self.character)
+        combat = view.game.combat_of(character)
+        if combat is None:
+            raise Refusal("not_in_combat", f"{character.name} is not in a combat.")
+        if not trait(character, ActAtWill):
+            raise Refusal("not_active", f"No power lets {character.name} choose when she acts.")
+        if self.before and view.characters((character.id, self.before))[1].id not in combat.order:
+            raise Refusal("not_in_combat", "`before` must name someone in her combat.")
+
+        def resolve(play: Play[D6]) -> None:
+            order = [each for each in combat.order if each != character.id]
+            place = order.index(self.before) if self.before else len(order)
+            own = will_of(play.character(character.id)) or 0
+            for ahead in range(place, combat.order.index(character.id)):
+                if (will_of(play.character(order[ahead])) or 0) > own:
+                    place = ahead + 1
+            set_order(play, character.scene, [*order[:place], character.id, *order[place:]])
+
+        return resolve
+
+
+def will_of(character: Character) -> int | None:
+    """The roll that ranks her among those who choose when to act, if she is one."""
+    found = trait(character, ActAtWill)
+    return (total_behind(character, found[0]) or 0) if found else None
+
+
+def forewarned(play: Play[D6], who: str, victim: str) -> bool:
+    """Whether an attack must wait a round. Once that is served, the attacker may keep attacking."""
+    attacker, target = play.character(who), play.character(victim)
+    found = trait(target, Forewarn)
+    if found is None or who == victim:
+        return False
+    effect = found[0]
+    keeper, key = target if target.npc else attacker, f"warned:{who}:{victim}"
+    warned = keeper.recall(key, _Warned)
+    if warned is None or warned.effect != effect.id:
+        hides = _hides_intent(play, attacker, total_behind(target, effect) or 0)
+        warned = _Warned(effect.id, 0 if hides else attacker.clock + 1)
+        play.remember(keeper.id, key, warned)
+    if attacker.clock >= warned.free_from:
+        return False
+    text = f"{target.name} senses that {attacker.name} will attack, which must wait a round."
+    play.tell(who, text, {"forewarned": victim})
+    return True
+
+
+def scan(play: Play[D6], who: str) -> None:
+    """Compare her roll with each being in reach, once for each."""
+    for effect, detect in traits(play.character(who), DetectLife):
+        user = play.character(who)
+        use = use_behind(play.rules, user, effect)
+        if use is None:
+            continue
+        for subject in use.targets(play) if use.request.targets else play.cast(user.scene):
+            alive = wounds.level_of(subject) != "killed" and not play.rules.sheet(subject).droid
+            if alive and subject.id != who and _first_meeting(play, who, effect, subject):
+                _detect(play, user, effect, use, detect, subject)
+
+
+def force_in(rules: D6, character: Character) -> str:
+    sheet = rules.sheet(character)
+    trained = any(score_of(rules, sheet, skill).code for skill in FORCE_SKILLS)
+    sensitive = "Force-sensitive" if sheet.force_sensitive else "not Force-sensitive"
+    return f"{sensitive}, with {'' if trained else 'no '}Force skills"
+
+
+def _hides_intent(play: Play[D6], attacker: Character, senses: int) -> bool:
+    hand = hand_for(play.rules, attacker, Task("control", "resistance"))
+    if hand.code.dice < 1:
+        return False
+    thrown = rolling.throw(play, attacker.id, "intent", hand, secret=True)
+    target = Target.of("The roll to sense danger", senses).plus("A tie is sensed", 1)
+    return bool(rolling.announce(play, thrown, target).success)
+
+
+def _first_meeting(play: Play[D6], who: str, effect: Effect, subject: Character) -> bool:
+    # An NPC keeps the note, if either is one, so that the table learns nothing of who is about.
+    keeper = play.character(who if play.character(who).npc else subject.id)
+    scanned = keeper.recall(f"scanned:{who}", _Scanned)
+    earlier = scanned.subjects if scanned and scanned.effect == effect.id else ()
+    if subject.id not in earlier:
+        play.remember(keeper.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
+    return subject.id not in earlier
+
+
+def _detect(
+    play: Play[D6], user: Character, effect: Effect, use: Use, rule: DetectLife, subject: Character
+) -> None:
+    rules, total = play.rules, total_behind(user, effect) or 0
+    sensitive = rules.sheet(subject).force_sensitive
+    relationship = use.request.relationship or rules.sheet(user).relationships.get(subject.id)
+    needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).number
+    needs += difficulty.veil(subject) + (RELATIONSHIPS[relationship] if relationship else 0)
+    needs = use.request.difficulties.get("sense", needs)
+    escaped, margin = True, 0
+    if total >= needs:
+        hand = resistance_hand(rules, subject, use.power.resisted_with)
+        thrown = rolling.throw(play, subject.id, "hiding", hand, secret=True)
+        target = Target.of(effect.name, total).plus("A tie is detected", 1)
+        rolled = rolling.announce(play, thrown, target)
+        escaped, margin = bool(rolled.success), total - rolled.total
+    fate = "escapes" if escaped else "is found by"
+    text = f"{subject.name} {fate} {user.name}'s {effect.name} ({total} against {needs})."
+    play.tell(subject.id, text, {"detected": not escaped}, to="gm")
+    if escaped:
+        return
+
+    met = relationship is not None and RELATIONSHIPS[relationship] <= RELATIONSHIPS["met_once"]
+    insight = margin >= rule.insight
+    named = not subject.hidden or (insight and met)
+    data: dict[str, object] = {"detected": subject.name if named else None, "insight": insight}
+    text = f"{user.name} senses {subject.name if named else 'an unseen being'}"
+    if insight:
+        text += f": {force_in(rules, subject)}, and they have {'' if met else 'not '}met"
+        data |= {"force": force_in(rules, subject), "met": met}
+    to: Literal["gm", "controller"] = "controller"
+    if is_private(user, effect) and user.id not in play.actors:
+        to = "gm"
+    play.tell(user.id, f"{text}.", data, to=to)

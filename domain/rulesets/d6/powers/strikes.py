@@ -1,0 +1,109 @@
+"""Powers that do damage."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Effect, Play
+from holotable.domain.rulesets.d6 import damage, lasting, rolling, wounds
+from holotable.domain.rulesets.d6.codes import Code, known
+from holotable.domain.rulesets.d6.damage import Blow
+from holotable.domain.rulesets.d6.defence import Threat, at_range, defend
+from holotable.domain.rulesets.d6.lasting import Held, held
+from holotable.domain.rulesets.d6.mechanics import Damage, Helpless
+from holotable.domain.rulesets.d6.powers.use import Results, Use, use_behind
+from holotable.domain.rulesets.d6.rounds import load_of, round_of
+from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for, score_of
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+def strike(
+    play: Play[D6], who: str, use: Use, rule: Damage, victims: Iterable[str], results: Results
+) -> None:
+    """`results` is empty in the later rounds of a power that is kept up."""
+    blow = Blow(use.power.name, rule.harm, rule.stun, rule.ignores_armour, rule.absorb_at)
+    hand = _dice(play, who, use, rule, results)
+    for victim in victims:
+        if _is_dead(play, victim) or not _lands(play, who, use, rule, victim):
+            continue
+        hurt = False
+        if rule.by_margin and results:
+            last = [*results.values()][-1]
+            hurt = damage.exceed(play, victim, blow, last.total - last.resistance)
+        elif hand:
+            hurt = damage.deal(play, victim, blow, rolling.roll(play, who, "damage", hand).total)
+        if not _is_dead(play, victim):
+            _afflict(play, victim, rule, hurt, use.power.name)
+    if rule.backlash:
+        _backlash(play, who, use, hand.code.dice if hand else 0, blow)
+
+
+def carry_on(play: Play[D6], who: str, effects: Iterable[Effect]) -> None:
+    """A new round, for those of these effects that do damage in every one."""
+    for effect in effects:
+        rules = harms_of(effect)
+        if not rules or all(each.id != effect.id for each in play.character(who).effects):
+            continue
+        use = use_behind(play.rules, play.character(who), effect)
+        scene = play.character(who).scene
+        present = [each.id for each in use.targets(play) if each.scene == scene] if use else []
+        targets = [each for each in present if not _is_dead(play, each)]
+        if use is None or (use.request.targets and not targets):
+            play.end_effect(who, effect, "It has no target left")
+            continue
+        for rule in rules:
+            strike(play, who, use, rule, targets if rule.on == "target" else [who], {})
+
+
+def harms_of(effect: Effect) -> list[Damage]:
+    return [each for each in held(effect).traits if isinstance(each, Damage)]
+
+
+def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) -> Hand | None:
+    if rule.dice_of:
+        dice = score_of(play.rules, play.rules.sheet(play.character(who)), rule.dice_of).code.dice
+        doubled = rule.dice_of in results and results[rule.dice_of].doubled
+        code = Code(dice * (2 if doubled else 1) // rule.divided_by)
+    elif rule.dice:
+        code = known(rule.dice)
+    else:
+        return None
+    hand = Hand.of(use.power.name, code).plus("Scale", known(rule.scale or "0D"))
+    return hand._replace(point_limit=2 if rule.on == "target" else 0).called("Damage")
+
+
+def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> bool:
+    if rule.aimed_with is None or victim == who:
+        return True
+    threat = Threat(who, at_range(play.rules, use.request.range))
+    defended = defend(play, victim, threat)
+    user = play.character(who)
+    task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
+    hand = hand_for(play.rules, user, task).called("Aim")
+    return bool(rolling.roll(play, who, "aim", hand, defended.target).success)
+
+
+def _afflict(play: Play[D6], victim: str, rule: Damage, hurt: bool, why: str) -> None:
+    if rule.blinds == "for_good":
+        lasting.impose(play, victim, wounds.BLIND, None, why)
+    elif isinstance(rule.blinds, int):
+        until = lasting.for_rounds(play, victim, rule.blinds + 1)
+        lasting.impose(play, victim, wounds.BLIND, until, why)
+    if rule.cripples and hurt:
+        until = lasting.for_rounds(play, victim, rule.cripples)
+        lasting.begin(play, victim, "Agony", Held((Helpless(),)), until, why=why, note="No actions")
+
+
+def _backlash(play: Play[D6], who: str, use: Use, dice: int, blow: Blow) -> None:
+    """Each beam does its user a third of its damage, to the nearest die, and at least 1D."""
+    hand = Hand.of("Backlash", Code(max(1, round(dice / 3))))
+    for _ in range(use.request.count):
+        if not _is_dead(play, who):
+            damage.deal(play, who, blow, rolling.roll(play, who, "backlash", hand).total)
+
+
+def _is_dead(play: Play[D6], who: str) -> bool:
+    return wounds.level_of(play.character(who)) == "killed"

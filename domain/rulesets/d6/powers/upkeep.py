@@ -1,0 +1,95 @@
+"""Powers that are kept up: what an injury does to them, and making one last longer."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Action,
+    AtTime,
+    Character,
+    Effect,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    View,
+)
+from holotable.domain.rulesets.d6 import lasting
+from holotable.domain.rulesets.d6.lasting import ROUND, Raising, held, traits
+from holotable.domain.rulesets.d6.mechanics import IgnorePain
+from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded
+from holotable.domain.rulesets.d6.powers.use import use_behind
+from holotable.domain.rulesets.d6.rolling import require_character_points
+from holotable.domain.rulesets.d6.rounds import load_of, round_of
+from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for
+from holotable.domain.rulesets.d6.sheet import CHARACTER_POINTS, ForceSkill
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class Extend(Action, frozen=True):
+    """Make a power such as Enhance Attribute last a round longer for each Character Point."""
+
+    power: Name
+    points: Annotated[int, Meta(ge=1, le=1_000)] = 1
+
+    def check(self, view: View[D6]) -> Plan:
+        character = view.character(self.character)
+        key = view.rules.content.power_named(self.power)
+        effect = character.effect(key)
+        if not (effect and held(effect).extendable and isinstance(effect.until, AtTime)):
+            name = view.rules.content.powers[key].name
+            raise Refusal("not_active", f"{character.name} has no {name} that points can extend.")
+        require_character_points(character, self.points)
+        until = replace(effect.until, clock=effect.until.clock + self.points * ROUND)
+
+        def resolve(play: Play[D6]) -> None:
+            play.spend(character.id, CHARACTER_POINTS, self.points, f"Extending {effect.name}")
+            why = f"{self.points} more round{'s' * (self.points > 1)}"
+            play.change_effect(character.id, replace(effect, until=until), why)
+
+        return resolve
+
+
+def disturb(play: Play[D6], who: str) -> None:
+    """She has been stunned or worse. Her powers drop, save those that ask for a new roll."""
+    victim = play.character(who)
+    own = lasting.kept_up(victim)
+    dropped = [effect for effect in own if not held(effect).rolls_again]
+    dropped += [effect for effect, _ in traits(victim, Raising)]
+    lasting.end_all(play, who, dropped, "Dropped by the injury")
+    for effect in own:
+        if held(effect).rolls_again:
+            _roll_again(play, who, effect, who)
+    for effect in victim.effects:
+        if effect.parent and held(effect).rolls_again:
+            for user in play.cast():
+                for parent in (each for each in user.effects if each.id == effect.parent):
+                    _roll_again(play, user.id, parent, who)
+
+
+def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
+    """The new roll is no action. Until the round is out, the new injury is felt in full."""
+    for relief, _ in traits(play.character(hurt), IgnorePain):
+        if effect.id in (relief.id, relief.parent):
+            data = replace(held(relief), next_round=play.character(hurt).clock + ROUND)
+            play.change_effect(hurt, lasting.with_data(relief, data), "A new injury: roll again")
+
+    def hand_of(user: Character, skill: ForceSkill) -> Hand:
+        load = load_of(play.rules, user, round_of(user))
+        return hand_for(play.rules, user, Task(skill, "power", load))
+
+    use = use_behind(play.rules, play.character(who), effect)
+    if not (use and succeeded(attempt(play, who, use, use.power.checks, hand_of, {}))):
+        play.end_effect(who, effect, "The new roll failed")
+        return
+    for relief, _ in traits(play.character(hurt), IgnorePain):
+        starts = lasting.next_round(play, hurt)
+        if effect.id in (relief.id, relief.parent) and held(relief).next_round != starts:
+            data = replace(held(relief), next_round=starts)
+            play.change_effect(hurt, lasting.with_data(relief, data), "The new roll succeeded")

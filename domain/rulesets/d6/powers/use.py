@@ -1,0 +1,139 @@
+"""One use of a power: what was asked for, how the rolls went, and what is kept of both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from holotable.domain.api import Character, Effect, Play
+from holotable.domain.rulesets.d6.content import KeptUp, Power, Row
+from holotable.domain.rulesets.d6.mechanics import Instant, Lasting, Mechanic
+from holotable.domain.rulesets.d6.options import Options, Proximity, Range, Relationship
+from holotable.domain.rulesets.d6.sheet import Attribute, ForceSkill
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class Request(Struct, frozen=True, omit_defaults=True):
+    """The user's choices, with every name read and every default filled in."""
+
+    power: str
+    targets: tuple[str, ...] = ()
+    kind: str | None = None
+    degree: str | None = None
+    count: int = 1
+    proximity: Proximity | None = None
+    relationship: Relationship | None = None
+    resisted: bool = False
+    keep_up: bool = True
+    attribute: Attribute = "strength"
+    skill: str | None = None
+    minutes: int = 60
+    range: Range = "short"
+    manner: str = ""
+    surcharge: int | None = None
+    difficulties: dict[ForceSkill, int] = {}
+
+
+class Result(Struct, frozen=True):
+    total: int
+    target: int
+    success: bool
+    resistance: int  # the target, less any difficulty that the resistance roll fell short of
+    doubled: bool = False
+
+    @property
+    def margin(self) -> int:
+        return max(0, self.total - self.target)  # the GM may have ruled a short roll a success
+
+
+Results = dict[ForceSkill, Result]
+
+
+class Behind(Struct, frozen=True):
+    """What lies behind an effect. It is kept off the sheet, since it may have been secret."""
+
+    results: Results
+    request: Request | None = None
+
+
+class Use(NamedTuple):
+    power: Power
+    request: Request
+
+    @property
+    def kind(self) -> Row | None:
+        return self.power.kind.rows.get(self.request.kind or "") if self.power.kind else None
+
+    @property
+    def degree(self) -> Row | None:
+        return self.power.degree.rows.get(self.request.degree or "") if self.power.degree else None
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for row in (self.kind, self.degree) if row]
+
+    @property
+    def readied(self) -> bool:
+        return any(row.readied for row in self.rows)
+
+    @property
+    def dark_side(self) -> bool:
+        return self.power.dark_side or any(row.dark_side for row in self.rows)
+
+    @property
+    def kept_up(self) -> KeptUp:
+        if not self.request.keep_up:
+            return "no"
+        return next((row.kept_up for row in self.rows if row.kept_up), self.power.kept_up)
+
+    def mechanics(self, options: Options) -> Iterator[Lasting | Instant]:
+        """What it does whatever the rolls, as long as they succeed."""
+        listed = (*self.power.effects, *(each for row in self.rows for each in row.effects))
+        return (each for each in listed if self.calls_for(each, options))
+
+    def calls_for(self, mechanic: Mechanic, options: Options) -> bool:
+        when = mechanic.when
+        return (
+            (not when.kind or self.request.kind in when.kind)
+            and (not when.degree or self.request.degree in when.degree)
+            and all(getattr(options, name) == value for name, value in when.options.items())
+        )
+
+    def targets(self, play: Play[D6]) -> list[Character]:
+        """Those who are still in play."""
+        found = (play.character(each) for each in self.request.targets)
+        return [each for each in found if not each.retired]
+
+
+def behind(character: Character, effect: Effect) -> Behind | None:
+    return character.recall(_key(effect), Behind)
+
+
+def keep_behind(play: Play[D6], who: str, effect: Effect, kept: Behind | None) -> None:
+    play.remember(who, _key(effect), kept)
+
+
+def is_private(character: Character, effect: Effect) -> bool:
+    return _key(effect) in character.veiled
+
+
+def total_behind(character: Character, effect: Effect) -> int | None:
+    """The last roll of the power that made an effect."""
+    kept = behind(character, effect)
+    return [*kept.results.values()][-1].total if kept and kept.results else None
+
+
+def use_behind(rules: D6, character: Character, effect: Effect) -> Use | None:
+    """None if the effect is not her own power's, or if the packs have lost that power since."""
+    kept = behind(character, effect)
+    if kept is None or kept.request is None or kept.request.power not in rules.content.powers:
+        return None
+    return Use(rules.content.powers[kept.request.power], kept.request)
+
+
+def _key(effect: Effect) -> str:
+    return f"behind:{effect.id}"

@@ -1,0 +1,203 @@
+"""Throwing a hand: the Wild Die, and Character Points before or after the roll."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from msgspec import Meta
+
+from holotable.domain.api import (
+    Addition,
+    Ask,
+    Character,
+    Dice,
+    Name,
+    Play,
+    Refusal,
+    Rolled,
+    RollOdds,
+    Term,
+    Throw,
+    View,
+    quoted,
+    suggestion,
+)
+from holotable.domain.rulesets.d6 import lasting
+from holotable.domain.rulesets.d6.chance import Spread, spread
+from holotable.domain.rulesets.d6.codes import MOST_DICE, Code
+from holotable.domain.rulesets.d6.scores import Hand
+from holotable.domain.rulesets.d6.sheet import CHARACTER_POINTS
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_MOST_POINTS_LISTED = 10
+_ROOMS_KEPT = 12
+
+
+class Target(NamedTuple):
+    """The number that a roll must meet."""
+
+    number: int
+    terms: tuple[Term, ...] = ()
+
+    @classmethod
+    def of(cls, source: str, number: int) -> Target:
+        return cls(number, (Term(source, str(number)),))
+
+    def plus(self, source: str, change: int) -> Target:
+        return Target(self.number + change, (*self.terms, Term(source, f"{change:+}")))
+
+
+class Thrown(NamedTuple):
+    """A roll that has been made and not yet announced."""
+
+    dice: Throw
+    hand: Hand
+    total: int
+    flags: tuple[str, ...]
+    room: int  # Character Points that may still go on it
+    secret: bool
+
+
+class AddPoints(Addition, frozen=True):
+    """Spend Character Points on a roll that you have seen. Each adds a die."""
+
+    points: Annotated[int, Meta(ge=1, le=MOST_DICE)]
+    roll: Annotated[
+        Name | None, Meta(description="Which of her rolls in the entry. By default, the first.")
+    ] = None
+
+    def check(self, view: View[D6]) -> None:
+        character = view.character(self.character)
+        require_character_points(character, self.points)
+        offered = self._offered(character)
+        roll = self.roll.lower() if self.roll else next(iter(offered), "")
+        if roll not in offered:
+            raise Refusal(
+                "unknown_roll",
+                f"No points can go on a roll {quoted(roll)} there. {suggestion(roll, offered)}",
+            )
+        room = _rooms(character).get(f"{self.entry}:{roll}", MOST_DICE)
+        if self.points > room:
+            raise Refusal("too_many_points", f"That roll has room for {room} more at most.")
+
+    def asks(self, view: View[D6]) -> tuple[Ask, ...]:
+        character = view.character(self.character)
+        room = _rooms(character).get(f"{self.entry}:{self.roll}", _MOST_POINTS_LISTED)
+        most = min(room, character.pools[CHARACTER_POINTS].value)
+        return (Ask("points", choices={str(n): f"+{n}D" for n in range(1, most + 1)}),)
+
+    def _offered(self, character: Character) -> list[str]:
+        commands = (each.command for each in character.offers if each.entry == self.entry)
+        return [each["roll"] for each in commands if each["type"] == self.tag()]
+
+
+def require_character_points(character: Character, points: int) -> None:
+    has = character.pools[CHARACTER_POINTS].value
+    if has < points:
+        raise Refusal(
+            "not_enough_points",
+            f"That needs {points} Character Point{'s' * (points > 1)}, "
+            f"and {character.name} has {has}.",
+        )
+
+
+def point_room(rules: D6, hand: Hand) -> int:
+    """The most Character Points that one roll of this hand can take."""
+    if not hand.point_limit or hand.code.dice < 1:
+        return 0
+    limit = hand.point_limit if rules.options.cp_limits == "book" else MOST_DICE
+    return max(0, min(limit, MOST_DICE - hand.code.dice))
+
+
+def throw(
+    play: Play[D6], who: str, name: str, hand: Hand, points: int = 0, *, secret: bool = False
+) -> Thrown:
+    """A hand below 1D cannot be rolled, so its total is 0."""
+    room = 0 if secret else point_room(play.rules, hand)
+    points += _added_points(play, who, name)
+    points = min(points, room, play.character(who).pools[CHARACTER_POINTS].value)
+    play.spend(who, CHARACTER_POINTS, points, f"A roll of {hand.label}")
+
+    wild_die = play.rules.options.wild_die
+    number = max(0, min(hand.code.dice, MOST_DICE))
+    wild = int(wild_die != "off" and number > 0)
+    groups = Dice(number - wild), Dice(wild, 6, "wild", True), Dice(points, 6, "point", bool(wild))
+    dice = play.throw(who, name, *groups, secret=secret)
+
+    total = dice.total + hand.code.pips if number else 0
+    flags: tuple[str, ...] = () if number else ("no dice",)
+    if any(die.kind == "wild" and die.face == 1 and not die.depth for die in dice.dice):
+        if wild_die == "complication":
+            flags = ("complication",)
+        elif wild_die == "drop_highest":
+            total -= 1 + max((die.face for die in dice.dice if die.kind == "plain"), default=0)
+            flags = ("highest dropped",)
+    hand = hand.plus("Character Points", Code(points))
+    return Thrown(dice, hand, total, flags, room - points, secret)
+
+
+def announce(play: Play[D6], thrown: Thrown, target: Target | None = None) -> Rolled:
+    who, hand = thrown.dice.character, thrown.hand
+    rolled = play.rolled(
+        thrown.dice,
+        hand.label,
+        total=thrown.total,
+        target=target.number if target else None,
+        success=bool(thrown.dice.dice) and thrown.total >= target.number if target else None,
+        terms=hand.terms,
+        target_terms=target.terms if target else (),
+        flags=thrown.flags,
+    )
+    if thrown.room and play.character(who).pools[CHARACTER_POINTS].value:
+        addition = AddPoints(who, play.seq, 1, rolled.roll)
+        play.offer(addition, f"Add Character Points to {hand.label}")
+        if play.rules.options.cp_limits == "book":
+            rooms = {**_rooms(play.character(who)), f"{play.seq}:{rolled.roll}": thrown.room}
+            play.remember(who, "rooms", dict(list(rooms.items())[-_ROOMS_KEPT:]))
+    lasting.end_all(play, who, hand.uses_up, "Used")
+    return rolled
+
+
+def roll(
+    play: Play[D6], who: str, name: str, hand: Hand, target: Target | None = None, points: int = 0
+) -> Rolled:
+    return announce(play, throw(play, who, name, hand, points), target)
+
+
+def spread_of(rules: D6, hand: Hand, points: int = 0) -> Spread:
+    code = Code(min(hand.code.dice, MOST_DICE), hand.code.pips)
+    return spread(code, rules.options.wild_die, points)
+
+
+def odds_of(
+    rules: D6, hand: Hand, points: int, target: Target | None, chance: float | None = None
+) -> RollOdds:
+    """With neither a target nor a chance, all that can be given is the spread of the roll."""
+    totals = spread_of(rules, hand, points)
+    hand = hand.plus("Character Points", Code(points))
+    if target:
+        chance = totals.at_least(target.number)
+        return RollOdds(hand.label, str(hand.code), target.number, chance, hand.terms, target.terms)
+    shown = totals.shown() if chance is None else ()
+    return RollOdds(hand.label, str(hand.code), None, chance, hand.terms, spread=shown)
+
+
+def _added_points(play: Play[D6], who: str, name: str) -> int:
+    additions = play.additions(AddPoints, who)
+    if not additions:
+        return 0
+    events = (heard.event for heard in play.heard)
+    earlier = [each.roll for each in events if isinstance(each, Rolled) and each.character == who]
+    repeats = sum(each.partition("#")[0] == name for each in earlier)
+    name = f"{name}#{repeats + 1}" if repeats else name
+    return sum(
+        each.points
+        for each in additions
+        if (each.roll.lower() == name if each.roll else not earlier)
+    )
+
+
+def _rooms(character: Character) -> dict[str, int]:
+    return character.recall("rooms", dict[str, int]) or {}

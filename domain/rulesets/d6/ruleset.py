@@ -1,0 +1,168 @@
+"""The D6 game as a plugin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.resources import files
+
+from holotable.domain.api import (
+    Character,
+    Choice,
+    Effect,
+    PassTime,
+    Play,
+    Pool,
+    PowerInfo,
+    Problem,
+    Ruleset,
+    Stat,
+    View,
+)
+from holotable.domain.rulesets.d6 import (
+    adventures,
+    attacks,
+    care,
+    consciousness,
+    creation,
+    defence,
+    healing,
+    lasting,
+    learning,
+    menu,
+    reference,
+    rolls,
+    rulings,
+    stats,
+    wounds,
+)
+from holotable.domain.rulesets.d6.chance import spread
+from holotable.domain.rulesets.d6.codes import read_code
+from holotable.domain.rulesets.d6.content import Content
+from holotable.domain.rulesets.d6.options import Options
+from holotable.domain.rulesets.d6.powers import (
+    eligibility,
+    senses,
+    strikes,
+    trances,
+    upkeep,
+    waking,
+)
+from holotable.domain.rulesets.d6.powers.command import UsePower
+from holotable.domain.rulesets.d6.powers.use import keep_behind
+from holotable.domain.rulesets.d6.problems import problems
+from holotable.domain.rulesets.d6.rolling import AddPoints
+from holotable.domain.rulesets.d6.rounds import forget_round
+from holotable.domain.rulesets.d6.sheet import Sheet
+
+_PACKS = ("base", "control", "sense", "alter", "combined")
+
+
+class D6(Ruleset[Sheet, Options, Content]):
+    """Pools of six-sided dice with a Wild Die, and Force powers that do what they say."""
+
+    id = "d6"
+    title = "Star Wars D6"
+    round_seconds = lasting.ROUND
+    sheet_type = Sheet
+    options_type = Options
+    content_type = Content
+    conditions = wounds.CONDITIONS
+    commands = (
+        rolls.Roll,
+        rolls.Declare,
+        AddPoints,
+        attacks.Attack,
+        attacks.Redirect,
+        defence.React,
+        defence.SetStance,
+        UsePower,
+        upkeep.Extend,
+        senses.ChoosePlace,
+        waking.LeaveTrance,
+        waking.Rouse,
+        waking.CalmDown,
+        care.FirstAid,
+        care.HealingRoll,
+        care.Treat,
+        healing.PassTime,
+        learning.LearnSkill,
+        learning.RaiseSkill,
+        learning.LearnPower,
+        rulings.Injure,
+        rulings.Hazard,
+        rulings.GiveDarkSidePoint,
+        rulings.AddEffect,
+        adventures.EndEpisode,
+        adventures.EndAdventure,
+    )
+    starter_packs = tuple(
+        files(__package__).joinpath(f"{name}.toml").read_text("utf-8") for name in _PACKS
+    )
+    demo = files(__package__).joinpath("demo.session").read_text("utf-8")
+
+    @classmethod
+    def problems(cls, content: Content) -> Iterable[Problem]:
+        return problems(content)
+
+    @classmethod
+    def chance(cls, code: str, target: int, options: Options) -> float:
+        dice = read_code(code, "code")
+        return spread(dice, options.wild_die).at_least(target) if dice.dice else 0.0
+
+    def accept(self, sheet: Sheet) -> Sheet:
+        return creation.accept(self, sheet)
+
+    def warnings(self, sheet: Sheet) -> Iterable[str]:
+        return creation.warnings(self, sheet)
+
+    def pools(self, sheet: Sheet) -> Mapping[str, Pool]:
+        return creation.pools(sheet)
+
+    def powers(self) -> Iterable[PowerInfo]:
+        return reference.powers(self.content)
+
+    def choices(self, view: View[D6], character: Character) -> Iterable[Choice]:
+        return menu.choices(view, character)
+
+    def stats(self, view: View[D6], character: Character) -> Iterable[Stat]:
+        return stats.stats(view, character)
+
+    def initiative(self, play: Play[D6], characters: Sequence[str]) -> Sequence[str]:
+        return rolls.initiative(play, characters)
+
+    def on_combat_join(self, play: Play[D6], character: str) -> None:
+        eligibility.advise_before_combat(play, character)
+
+    def on_combat_leave(self, play: Play[D6], character: str) -> None:
+        forget_round(play, character)
+        eligibility.unlock(play, character, eligibility.UNTIL_COMBAT_ENDS)
+        play.pass_time(character, self.round_seconds)  # the round that she was in runs out
+
+    def on_round_start(self, play: Play[D6], character: str) -> None:
+        strikes.carry_on(play, character, play.character(character).effects)
+        senses.scan(play, character)
+
+    def on_round_end(self, play: Play[D6], character: str) -> None:
+        forget_round(play, character)
+
+    def on_time(self, play: Play[D6], character: str, seconds: int, cause: PassTime | None) -> None:
+        now = play.character(character)
+        if now.clock % lasting.DAY < seconds:
+            eligibility.unlock(play, character, eligibility.UNTIL_DAY_ENDS)
+        if cause:
+            forget_round(play, character)
+            harmful = filter(strikes.harms_of, now.effects)
+            lasting.end_all(play, character, harmful, "It cannot be kept up for minutes")
+            senses.scan(play, character)
+        rest = cause.rest if isinstance(cause, healing.PassTime) else None
+        healing.live_through(play, character, seconds, rest)
+        trances.on_time(play, character)
+
+    def on_effect_end(self, play: Play[D6], character: str, effect: Effect) -> None:
+        keep_behind(play, character, effect, None)
+        lasting.release_conditions(play, character, effect)
+        trances.afterwards(play, character, effect)
+        consciousness.settle(play, character, effect)
+
+    def on_adjust(self, play: Play[D6], character: str) -> None:
+        rulings.reconcile(play, character)
