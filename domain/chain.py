@@ -52,13 +52,12 @@ def digest(*fields: str) -> str:
     sha = hashlib.sha256()
     for field in fields:
         encoded = field.encode()
-        sha.update(len(encoded).to_bytes(4, "big"))
-        sha.update(encoded)
+        sha.update(len(encoded).to_bytes(4, "big") + encoded)
     return sha.hexdigest()
 
 
 def entry_hash(previous: str, seq: int, parts: Iterable[SealedPart]) -> str:
-    covered = (field for part in parts for field in (part.audience, part.commitment))
+    covered = [field for part in parts for field in (part.audience, part.commitment)]
     return digest(previous, str(seq), *covered)
 
 

@@ -81,14 +81,16 @@ def seeded_face(seed: bytes, seat: str, key: str, address: Address) -> int:
 
     Nothing that a host could vary (the seq, the time, the previous hash) goes in.
     """
-    encoded = (str(field).encode() for field in (seat, key, *address))
-    message = b"".join(len(field).to_bytes(4, "big") + field for field in encoded)
+    encoded = [str(field).encode() for field in (seat, key, *address)]
+    message = b"".join([len(field).to_bytes(4, "big") + field for field in encoded])
     unbiased = 2**64 - 2**64 % address.sides
-    draws = (
-        int.from_bytes(hmac.digest(seed, message + n.to_bytes(4, "big"), "sha256")[:8], "big")
-        for n in count()
-    )
-    return next(draw for draw in draws if draw < unbiased) % address.sides + 1
+    n = 0
+    while True:
+        # Not `hmac.digest`, which lets go of Python's lock and must then wait to get it back.
+        mac = hmac.new(seed, message + n.to_bytes(4, "big"), "sha256").digest()
+        if (draw := int.from_bytes(mac[:8], "big")) < unbiased:
+            return draw % address.sides + 1
+        n += 1
 
 
 def throw(

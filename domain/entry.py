@@ -87,14 +87,20 @@ def share_out(heard: Iterable[Heard]) -> dict[Audience, tuple[Placed, ...]]:
 
 def gather(shares: Shares) -> list[Heard]:
     """Put shares back into one sequence. Every reader folds the events in this order."""
-    placed = [(audience, each) for audience, share in shares.items() for each in share]
-    if len(shares) > 1:
-        placed.sort(key=lambda pair: (pair[1].after, pair[0] == TABLE, pair[0] == GM, pair[0]))
-    return [Heard(audience, each.event, each.withheld) for audience, each in placed]
+    return [Heard(audience, each.event, each.withheld) for audience, each in _in_order(shares)]
 
 
 def events_in(shares: Shares) -> list[AnyEvent]:
-    return [heard.event for heard in gather(shares)]
+    return [each.event for _, each in _in_order(shares)]
+
+
+def _in_order(shares: Shares) -> list[tuple[Audience, Placed]]:
+    if len(shares) == 1:
+        return [(audience, each) for audience, share in shares.items() for each in share]
+    table_last = sorted(shares, key=lambda to: (to == TABLE, to == GM, to))
+    placed = [(audience, each) for audience in table_last for each in shares[audience]]
+    placed.sort(key=lambda pair: pair[1].after)
+    return placed
 
 
 class Entry(Struct, frozen=True):
@@ -137,14 +143,14 @@ class Entry(Struct, frozen=True):
 
     def earliest_touched(self) -> int | None:
         """For an amendment, the first entry that it edits or revises."""
-        revised = [revision.entry for _, revision in self.revisions()]
-        edited = [
-            placed.event.edit.entry
-            for part in self.parts.values()
-            for placed in part.events
-            if isinstance(placed.event, Edited)
-        ]
-        return min(revised + edited, default=None)
+        touched = []
+        for part in self.parts.values():
+            for revision in part.revisions:
+                touched.append(revision.entry)
+            for placed in part.events:
+                if isinstance(placed.event, Edited):
+                    touched.append(placed.event.edit.entry)
+        return min(touched) if touched else None
 
     def seen_by(self, seat: Seat) -> "Entry":
         parts = {to: part for to, part in self.parts.items() if may_see(seat, to)}

@@ -111,6 +111,10 @@ class Amendments:
             tuple(r for r in rulings if not self.standing(r.amendment, proposed).voided)
         )
 
+    def revised_events(self, entry: Entry) -> list[AnyEvent] | None:
+        """None if they are as they were made."""
+        return self.played(entry).events if entry.seq in self._revisions else None
+
     def played(self, entry: Entry) -> Played:
         return Played.of(entry, self._revisions.get(entry.seq, ()), self.standing(entry.seq))
 
@@ -158,8 +162,9 @@ class History:
         """Each state from a checkpoint at or before entry `unchanged` to entry `upto`."""
         table = self._checkpoint(unchanged, as_of)
         yield table
-        for played in self.span(table.seq, upto, as_of):
-            table = _step(table, played.entry, played.events)
+        amendments = self.amendments(table.seq, upto, as_of)
+        for entry in self._entries(table.seq, upto):
+            table = _step(table, entry, amendments.revised_events(entry))
             yield table
 
     def _at(self, seq: int, as_of: int) -> Table:
@@ -195,7 +200,7 @@ class History:
 
 def advance(log: Log, table: Table, entry: Entry) -> tuple[Table, list[Checkpoint]]:
     """The table after one more entry, which need not be in the log yet, and new checkpoints."""
-    table = _step(table, entry, entry.events)
+    table = _step(table, entry)
     amendments = table.record.amendments
     if not amendments or amendments[-1].seq != entry.seq:
         return table, [] if table.seq % CHECKPOINT_EVERY else [Checkpoint(entry.seq, table)]
@@ -208,14 +213,15 @@ def advance(log: Log, table: Table, entry: Entry) -> tuple[Table, list[Checkpoin
     return state, checkpoints
 
 
-def _step(table: Table, entry: Entry, events: list[AnyEvent]) -> Table:
-    """The game follows `events`, which may be revised. The record follows the entry as made."""
-    record = table.record
-    for event in entry.events:
+def _step(table: Table, entry: Entry, revised: list[AnyEvent] | None = None) -> Table:
+    """The game follows the entry as revised. The record follows it as it was made."""
+    record, events = table.record, entry.events
+    for event in events:
         if isinstance(event, RecordEvent):
             record = event.evolve(record)
         elif isinstance(event, CharacterAdded):
             record = replace(record, used_ids=record.used_ids | {event.character})
     if earliest := entry.earliest_touched():
         record = replace(record, amendments=(*record.amendments, Reach(entry.seq, earliest)))
-    return Table(entry.seq, entry.hash, record, evolve(table.game, events))
+    game = evolve(table.game, events if revised is None else revised)
+    return Table(entry.seq, entry.hash, record, game)

@@ -6,7 +6,6 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from holotable.domain.audience import GM, Seat, may_see
-from holotable.domain.entry import gather
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.record import Lapsed, Voided
 from holotable.domain.evolve import evolve
@@ -49,7 +48,7 @@ def status_of(events: Iterable[AnyEvent]) -> Status:
 
 
 def is_private(played: Played) -> bool:
-    return any(each.withheld for each in gather(played.shares))
+    return any(each.withheld for share in played.shares.values() for each in share)
 
 
 def cards(history: History, after: int, upto: int, seat: Seat) -> Iterator[Card]:

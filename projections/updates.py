@@ -1,11 +1,10 @@
 """What is pushed to a seat for one entry. Each side is filtered first, and only then compared."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from holotable.domain.audience import GM, Seat, may_see
+from holotable.domain.audience import GM, TABLE, Seat, may_see
 from holotable.domain.edits import Add
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.record import Edited
@@ -53,14 +52,24 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     revised_from: int | None = None  # history from this entry on now reads differently
 
 
-def vantage(step: Step, seat: Seat) -> Hashable:
-    """Seats with the same vantage get the same update, so it need be made only once."""
-    audiences = {GM, *step.entry.parts}
-    for table in (step.before, step.after):
-        audiences.update(contest.audience for contest in table.record.contests)
-    for old, new in step.revised:
-        audiences.update(old.shares, new.shares)
-    return frozenset(each for each in audiences if may_see(seat, each))
+class Updates:
+    """One entry's update for each seat. Seats that may see the same things share one."""
+
+    def __init__(self, step: Step) -> None:
+        self._step = step
+        self._made: dict[tuple[bool, ...], Update] = {}
+        audiences = {GM, *step.entry.parts}
+        for contest in (*step.before.record.contests, *step.after.record.contests):
+            audiences.add(contest.audience)
+        for old, new in step.revised:
+            audiences.update(old.shares, new.shares)
+        self._private = audiences - {TABLE}
+
+    def __getitem__(self, seat: Seat) -> Update:
+        vantage = tuple([may_see(seat, each) for each in self._private])
+        if vantage not in self._made:
+            self._made[vantage] = update_for(self._step, seat)
+        return self._made[vantage]
 
 
 def update_for(step: Step, seat: Seat) -> Update:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Hashable
 from dataclasses import dataclass
 from time import monotonic
 from typing import Protocol
@@ -14,7 +13,7 @@ from holotable.domain.history import History
 from holotable.domain.refusal import Refusal
 from holotable.projections.state import state_of
 from holotable.projections.steps import Step, take_steps
-from holotable.projections.updates import Update, update_for, vantage
+from holotable.projections.updates import Update, Updates, update_for
 from holotable.server import protocol, queries
 from holotable.server.allowance import Allowance
 from holotable.server.keeper import Keeper, Proposal
@@ -182,8 +181,7 @@ class Room:
         self.keeper.adopt(proposal.step, proposal.secrets)
         self.last_entry = monotonic()
         updates = self._push(proposal.step, sender=guest)
-        update = updates.get(vantage(proposal.step, guest.seat)) or update_for(proposal.step, seat)
-        self._accept(guest, request, update, proposal.token)
+        self._accept(guest, request, updates[guest.seat], proposal.token)
         if not self.keeper.seat_for(guest.token_hash):
             self._turn_out(guest)
         return True
@@ -217,7 +215,7 @@ class Room:
                 self._push(step)
         return self.keeper.table.seq > start
 
-    def _push(self, step: Step, sender: Guest | None = None) -> dict[Hashable, Update]:
+    def _push(self, step: Step, sender: Guest | None = None) -> Updates:
         """A sender who has just replaced her own token stays long enough to hear the new one."""
         if step.before.record.seats is not step.after.record.seats:
             for guest in list(self.guests):
@@ -225,15 +223,13 @@ class Room:
                     guest.seat = seat
                 elif guest is not sender:
                     self._turn_out(guest)
-        updates: dict[Hashable, Update] = {}
-        encoded: dict[Hashable, bytes] = {}
+        updates, encoded = Updates(step), dict[int, bytes]()
         for guest in self.guests:
             if guest.live:
-                key = vantage(step, guest.seat)
-                if key not in updates:
-                    updates[key] = update_for(step, guest.seat)
-                    encoded[key] = encode(updates[key])
-                guest.line.send(encoded[key])
+                update = updates[guest.seat]
+                if id(update) not in encoded:
+                    encoded[id(update)] = encode(update)
+                guest.line.send(encoded[id(update)])
         return updates
 
     def _accept(self, guest: Guest, request: Request, update: Update, token: str | None) -> None:

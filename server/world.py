@@ -2,12 +2,12 @@
 
 import random
 import secrets
-from datetime import UTC, datetime
+import time
 
 
 class RealWorld:
     def now(self) -> str:
-        return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
     def random(self, size: int, /) -> bytes:
         return secrets.token_bytes(size)
