@@ -1,7 +1,9 @@
 """All the tables that one server has loaded."""
 
 import asyncio
+import gc
 import logging
+import sys
 from threading import Event, Thread
 from time import monotonic
 from typing import Self
@@ -20,6 +22,16 @@ ROUND_SECONDS = 2.0
 _RETRY_SECONDS = 0.5
 
 logger = logging.getLogger("holotable")
+
+
+def tune_python() -> None:
+    """For a process that is a server and nothing else."""
+    # While a thread folds a long log, the loop waits this long for Python's lock after each write
+    # to a socket. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
+    # Play makes many small objects and hardly any cycles, so there is little to collect.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class House:

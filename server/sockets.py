@@ -5,9 +5,10 @@ import logging
 from collections.abc import Awaitable
 from contextlib import suppress
 
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
+from websockets.protocol import OPEN
 
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Refusal
@@ -26,13 +27,25 @@ class SocketLine:
         self.base_url = base_url
         self._socket = socket
         self._closing: asyncio.Task[None] | None = None
+        self._queued = 0  # bytes
 
     def send(self, message: bytes) -> None:
+        """The writing waits for the loop's next pass, when many can be done in one sweep."""
+        transport, frames = self._socket.transport, self._socket.protocol
         # The library would buffer without limit for a client that has stopped reading.
-        if self._socket.transport.get_write_buffer_size() > UNSENT_BYTES:
-            self._socket.transport.abort()
-        elif not self._socket.transport.is_closing():
-            broadcast([self._socket], message, text=True)
+        if transport.get_write_buffer_size() + self._queued > UNSENT_BYTES:
+            transport.abort()
+        elif frames.state is OPEN and not transport.is_closing():
+            if not self._queued:
+                asyncio.get_running_loop().call_soon(self._flush)
+            frames.send_text(message)
+            self._queued += len(message)
+
+    def _flush(self) -> None:
+        self._queued = 0
+        data = b"".join(self._socket.protocol.data_to_send())
+        if data and not self._socket.transport.is_closing():
+            self._socket.transport.write(data)
 
     async def send_patiently(self, message: bytes) -> None:
         await self._socket.send(message, text=True)

@@ -13,7 +13,7 @@ import typer
 
 from holotable.domain.refusal import Refusal
 from holotable.server.cli.console import Database, say
-from holotable.server.house import RATE_LIMIT, House
+from holotable.server.house import RATE_LIMIT, House, tune_python
 from holotable.server.scripts.playing import demos
 from holotable.server.storage.databases import open_store
 from holotable.server.storage.store import Store
@@ -69,6 +69,7 @@ def demo(
 
 
 async def _run(store: Store, door: Door, rate_limit: int, ready: Callable[[str], None]) -> None:
+    tune_python()
     stop = asyncio.Event()
     for each in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
