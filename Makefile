@@ -10,6 +10,13 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
 
+bench: $(INSTALLED) benchmarks/node_modules
+	$(BIN)/python -m benchmarks.run $(ARGS)
+
+benchmarks/node_modules: benchmarks/package.json
+	cd benchmarks && npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
