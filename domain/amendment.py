@@ -177,19 +177,16 @@ def _admit(desk: Desk, edit: GmEdit) -> Iterator[Admitted]:
 
 def _admit_replacement(desk: Desk, played: Played, old: Move, edit: Replace) -> Admitted:
     new = desk.referee.parse(edit.command)
-    if not isinstance(new, Move) or _identity(new) != _identity(old):
+    if not isinstance(new, Move) or new.identity != old.identity:
         raise Refusal(
             "bad_replacement",
             f"Entry {edit.entry} can only be replaced by another {old.tag()} for the same "
-            "characters, with the same `because`. Void it and send a new command instead.",
+            "characters, with the same `because`, `npc` and `hidden`. Void it and send a new "
+            "command instead.",
         )
     then = desk.referee.view(desk.history.as_amended(edit.entry - 1).game, desk.seat)
     readers = played.entry.command_audience if new.secrecy(then) == "open" else GM
     return Admitted(replace(edit, command=plain(new)), readers, played.audience)
-
-
-def _identity(move: Move) -> tuple[object, ...]:
-    return type(move), move.subjects, move.new_ids, getattr(move, "because", None)
 
 
 def _admit_roll_edit(played: Played, move: Command, edit: Reroll | Overrule) -> Iterator[Admitted]:

@@ -84,6 +84,11 @@ class Move(Command, frozen=True):
         """The characters that it brings into being."""
         return ()
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What a replacement must keep."""
+        return self.tag(), self.subjects
+
     def check(self, view: View[Any]) -> Plan:
         """Refuse, or return a plan. There are no dice here, and the plan cannot refuse."""
         raise NotImplementedError
@@ -121,6 +126,10 @@ class Consequence(Move, frozen=True, kw_only=True):
     @property
     def reads_history(self) -> bool:
         return self.because is not None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return *super().identity, self.because
 
 
 class Addition(Command, frozen=True):

@@ -36,6 +36,11 @@ class AddCharacter(Move, frozen=True):
     def new_ids(self) -> tuple[str, ...]:
         return tuple(self._names())
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        # To change who may see a character would publish her whole past.
+        return self.tag(), self.new_ids, self.npc or self.hidden, self.hidden
+
     def secrecy(self, view: View[Any]) -> Secrecy:
         return "hidden" if self.hidden else "sealed" if self.npc else "open"
 

@@ -92,6 +92,15 @@ def test_a_replacement_keeps_the_dice(spec):
     assert (roll["faces"], roll["target"], roll["success"], points(spec)) == ([64], 55, False, 18)
 
 
+@pytest.mark.parametrize("kind", [{}, {"npc": True}])
+def test_a_replacement_cannot_change_who_may_see_a_character(spec, kind):
+    lurker = {"type": "add_character", "character": "lurker", "name": "Lurker"}
+    added = spec.when({**lurker, "hidden": True})
+    assert refusal(spec, edit("replace", added, command=lurker | kind)).code == "bad_replacement"
+    spec.amend(edit("replace", added, command=lurker | {"hidden": True, "name": "Stalker"}))
+    assert spec["lurker"]["name"] == "Stalker"
+
+
 def test_an_overruling_changes_what_follows_and_can_be_lifted(spec):
     failed = use(spec, "shield", 99)
     spec.amend(edit("overrule", failed, success=True))
