@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+NODE_INSTALLED := node_modules/.installed
 
-.PHONY: run test lint format bench
+.PHONY: run test lint lint-web format format-web bench
 
 run: $(INSTALLED)
 	$(BIN)/holotable demo $(ARGS)
 
 test: $(INSTALLED)
+	@command -v npm >/dev/null && $(MAKE) --silent $(NODE_INSTALLED) || true
 	$(BIN)/pytest $(ARGS)
 
 bench: $(INSTALLED) benchmarks/node_modules
@@ -24,6 +26,13 @@ lint: $(INSTALLED)
 	$(BIN)/mypy examples/scoundrels/holotable_scoundrels
 	PYTHONPATH=src $(BIN)/lint-imports --no-logo
 
+lint-web: $(NODE_INSTALLED)
+	npx tsc
+	npx biome ci --error-on-warnings
+
+format-web: $(NODE_INSTALLED)
+	npx biome check --write
+
 format: $(INSTALLED)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
@@ -32,4 +41,8 @@ $(INSTALLED): pyproject.toml examples/scoundrels/pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable examples/scoundrels
+	touch $@
+
+$(NODE_INSTALLED): package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@

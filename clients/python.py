@@ -245,7 +245,7 @@ class Client:
             self.online = message.seats
         elif isinstance(message, Refused) and message.id is None:
             raise Refusal(message.code, message.message)
-        elif not isinstance(message, Welcome) and message.id in self._pending:
+        elif isinstance(message, Accepted | Answer | Refused) and message.id in self._pending:
             _, reply = self._pending[message.id]
             if reply.done():
                 return

@@ -1,10 +1,11 @@
 """The messages on the wire. docs/protocol.md explains them, and the schema is made from here."""
 
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal, cast, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
+from holotable.domain import limits
 from holotable.domain.audience import Role, Visibility
 from holotable.domain.commands.disputes import Edits
 from holotable.domain.decide import Faces
@@ -14,7 +15,9 @@ from holotable.domain.reading import read
 from holotable.domain.refusal import Refusal, unknown
 from holotable.domain.tagged import Tagged
 from holotable.domain.vocabulary import CORE_COMMANDS
+from holotable.projections.audit import FormatName
 from holotable.projections.cards import Card
+from holotable.projections.forum import Markup
 from holotable.projections.ledger import Line, Undone
 from holotable.projections.menu import Description, OpenAction
 from holotable.projections.preview import Preview
@@ -86,6 +89,20 @@ class OnlineQuery(_Strict, frozen=True, tag="online"):
     """The seats that are connected."""
 
 
+class PostQuery(_Strict, frozen=True, tag="post"):
+    """An entry as a forum post: as the whole table sees it, or with this seat's `secrets`."""
+
+    entry: Seq
+    format: Markup
+    secrets: bool = False
+
+
+class QrCodeQuery(_Strict, frozen=True, tag="qr_code"):
+    """A link as a QR code."""
+
+    text: Annotated[str, Meta(min_length=1, max_length=500)]
+
+
 AnyQuery = (
     StateQuery
     | HistoryQuery
@@ -95,6 +112,8 @@ AnyQuery = (
     | OddsQuery
     | PreviewQuery
     | OnlineQuery
+    | PostQuery
+    | QrCodeQuery
 )
 
 
@@ -112,6 +131,33 @@ class LedgerPage(Struct, frozen=True):
 class Actions(Struct, frozen=True):
     actions: list[OpenAction]
     stats: list[Stat]
+
+
+class Post(Struct, frozen=True):
+    text: str
+
+
+class QrCode(Struct, frozen=True):
+    rows: list[str]  # of 0 for light and 1 for dark, with the margin
+
+
+# Downloads
+
+
+class ExportFile(_Strict, frozen=True, tag="export"):
+    """The log, as this seat may see it."""
+
+
+class AuditFile(_Strict, frozen=True, tag="audit"):
+    """The report on this seat's export: on one session, or on all."""
+
+    format: FormatName = "html"
+    session: Seq | None = None
+
+
+class Downloaded(Struct, frozen=True):
+    name: str
+    media_type: str
 
 
 # From the client
@@ -137,7 +183,43 @@ class Query(_Strict, frozen=True):
     query: AnyQuery
 
 
-ClientMessage = Hello | Command | Query
+class Download(_Strict, frozen=True):
+    """It is answered with any number of `chunk` messages, and then an `answer`."""
+
+    id: Id
+    file: ExportFile | AuditFile
+
+
+class HostHello(_Strict, frozen=True):
+    """The hello of whoever runs the server. It opens the lobby, and no table."""
+
+    protocol: Literal[1]
+    token: Id
+
+
+class CreateTable(_Strict, frozen=True):
+    id: Id
+    name: Name
+    ruleset: Name
+    options: dict[str, Any] = {}
+    packs: Annotated[tuple[str, ...], Meta(max_length=limits.PACKS)] = ()
+
+
+class OpenTable(_Strict, frozen=True):
+    """Give the host a GM's seat of her own. Every other link keeps working."""
+
+    id: Id
+    table: Id
+
+
+class OpenToNetwork(_Strict, frozen=True):
+    """Also listen on this machine's address in its local network, until the server stops."""
+
+    id: Id
+
+
+HostRequest = CreateTable | OpenTable | OpenToNetwork
+ClientMessage = Hello | Command | Query | Download | HostHello | HostRequest
 
 
 # From the server
@@ -175,7 +257,38 @@ class Online(Tagged, frozen=True):
     seats: list[str]
 
 
-ServerMessage = Welcome | Update | Accepted | Refused | Answer | Online
+class Chunk(Tagged, frozen=True):
+    id: str
+    text: str
+
+
+class SeatLink(Struct, frozen=True):
+    table: str
+    seat: str
+    token: str
+    url: str
+    qr_code: list[str]
+
+
+class ListedTable(Struct, frozen=True):
+    table: str
+    name: str
+    ruleset: str
+    entries: int
+    links: list[SeatLink]  # only in the demo: a real server keeps no token
+
+
+class Lobby(Tagged, frozen=True):
+    """Sent to the host after her hello, and again before each answer."""
+
+    games: list[Description]
+    tables: list[ListedTable]
+    url: str  # the address in invite links
+    local_only: bool  # whether only this machine can reach that address
+    temporary: bool  # whether the tables are lost when the server stops
+
+
+ServerMessage = Welcome | Update | Accepted | Refused | Answer | Online | Chunk | Lobby
 
 RESULTS: dict[type, type] = {
     StateQuery: State,
@@ -186,6 +299,9 @@ RESULTS: dict[type, type] = {
     OddsQuery: Odds,
     PreviewQuery: Preview,
     OnlineQuery: Online,
+    PostQuery: Post,
+    QrCodeQuery: QrCode,
+    Download: Downloaded,
 }
 
 encode = msgspec.json.Encoder().encode
@@ -215,13 +331,13 @@ def id_in(data: dict[str, Any]) -> str | None:
 
 
 def read_message(data: dict[str, Any]) -> ClientMessage:
-    kinds = {kind.tag(): kind for kind in (Hello, Command, Query)}
+    kinds = {kind.tag(): kind for kind in get_args(ClientMessage)}
     tag = data.get("type")
     if not isinstance(tag, str):
         raise Refusal("bad_frame", "A message needs a `type`: hello, command or query.")
     if tag not in kinds:
         raise unknown("message type", tag, kinds)
-    if tag == "hello" and data.get("protocol") != PROTOCOL:
+    if tag in ("hello", "host_hello") and data.get("protocol") != PROTOCOL:
         raise Refusal("bad_protocol", f"This server speaks `protocol` {PROTOCOL}.")
     return cast(ClientMessage, read(data, kinds[tag], f"the {tag}"))
 

@@ -1,18 +1,20 @@
 """Answering a seat's questions. They read the database, so they run off the event loop."""
 
-from holotable.domain.audience import Seat
+from holotable.domain.audience import ONLOOKER, Seat
 from holotable.domain.decide import Request
 from holotable.domain.history import History
 from holotable.domain.refusal import Refusal, choose, unknown
 from holotable.domain.ruleset import rules_for
 from holotable.projections import menu
 from holotable.projections.cards import cards
+from holotable.projections.forum import forum_post
 from holotable.projections.ledger import ledger
 from holotable.projections.preview import preview
 from holotable.projections.state import State, state_of
 from holotable.server import protocol
 from holotable.server.keeper import Keeper
-from holotable.server.protocol import Actions, HistoryPage, LedgerPage
+from holotable.server.protocol import Actions, HistoryPage, LedgerPage, Post, QrCode
+from holotable.server.qr_codes import qr_code
 
 
 def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
@@ -34,14 +36,27 @@ def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
             return menu.odds(referee, table, seat, command)
         case protocol.PreviewQuery(edits):
             return preview(keeper.desk(seat, Request("preview", {})), edits)
+        case protocol.PostQuery():
+            return _post(history, seat, query)
+        case protocol.QrCodeQuery(text):
+            return QrCode(qr_code(text))
     raise ValueError(f"Only a room can answer {query}")
 
 
+def _existing(history: History, seq: int) -> int:
+    if seq > (last := history.table.seq):
+        raise Refusal("unknown_entry", f"There is no entry {seq}; the latest is {last}.")
+    return seq
+
+
+def _post(history: History, seat: Seat, query: protocol.PostQuery) -> Post:
+    seq = _existing(history, query.entry)
+    [card] = cards(history, seq - 1, seq, seat if query.secrets else ONLOOKER)
+    return Post(forum_post(card, history.table.game.name, query.format))
+
+
 def _state(history: History, seat: Seat, query: protocol.StateQuery) -> State:
-    last = history.table.seq
-    at = query.at or last
-    if at > last:
-        raise Refusal("unknown_entry", f"There is no entry {at}; the latest is {last}.")
+    at = _existing(history, query.at or history.table.seq)
     return state_of(history.as_played(at) if query.as_played else history.as_amended(at), seat)
 
 

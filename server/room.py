@@ -120,7 +120,7 @@ class Room:
         raise Refusal("busy", "Other servers kept writing to this table first. Send it again.")
 
     async def query(self, guest: Guest, message: protocol.Query) -> None:
-        self._require_seated(guest)
+        self.require_seated(guest)
         if isinstance(message.query, protocol.OnlineQuery):
             await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
             result: object = self._online()
@@ -159,7 +159,7 @@ class Room:
 
     async def _attempt(self, guest: Guest, request: Request) -> bool:
         """Whether the request has been answered. If not, the table has moved on: try again."""
-        self._require_seated(guest)
+        self.require_seated(guest)
         seat = guest.seat
         try:
             proposal = await self._propose(seat, request)
@@ -239,7 +239,7 @@ class Room:
             encode(Accepted(request.id, update.seq, update.head, update.events, result))
         )
 
-    def _require_seated(self, guest: Guest) -> None:
+    def require_seated(self, guest: Guest) -> None:
         if guest not in self.guests:
             raise _revoked()
 

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
@@ -13,7 +14,9 @@ from websockets.protocol import OPEN
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.server import protocol
+from holotable.server.downloads import send_file
 from holotable.server.house import House
+from holotable.server.lobby import Lobby
 from holotable.server.room import Guest, Room
 
 HELLO_SECONDS = 10.0
@@ -23,11 +26,15 @@ logger = logging.getLogger("holotable")
 
 
 class SocketLine:
-    def __init__(self, socket: ServerConnection, base_url: str) -> None:
-        self.base_url = base_url
+    def __init__(self, socket: ServerConnection, base_url: Callable[[], str]) -> None:
+        self._base_url = base_url
         self._socket = socket
         self._closing: asyncio.Task[None] | None = None
         self._queued = 0  # bytes
+
+    @property
+    def base_url(self) -> str:
+        return self._base_url()
 
     def send(self, message: bytes) -> None:
         """The writing waits for the loop's next pass, when many can be done in one sweep."""
@@ -59,11 +66,15 @@ class SocketLine:
         return refusal
 
 
-async def converse(house: House, socket: ServerConnection, base_url: str) -> None:
+async def converse(
+    house: House, lobby: Lobby, socket: ServerConnection, base_url: Callable[[], str]
+) -> None:
     line = SocketLine(socket, base_url)
     with suppress(ConnectionClosed):
         try:
             hello = await _hello(socket)
+            if isinstance(hello, protocol.HostHello):
+                return await _attend_host(lobby, hello, socket, line)
             room = await house.room(hello.table)
             # Raised before the welcome goes out, since a large command may follow it at once.
             socket.protocol.max_message_size = protocol.MESSAGE_BYTES
@@ -72,35 +83,51 @@ async def converse(house: House, socket: ServerConnection, base_url: str) -> Non
             raise
         except Exception as error:
             await socket.close(CloseCode.POLICY_VIOLATION, line.refuse(None, error).code)
-            return
+            return None
         try:
             await room.catch_up(guest, hello.since or 0)
             async for frame in socket:
-                await _handle(room, guest, line, frame)
+                await _handle(line, frame, partial(_dispatch, room, guest))
         except (Refusal, Damaged) as error:
             await socket.close(CloseCode.INTERNAL_ERROR, line.refuse(None, error).code)
         finally:
             room.leave(guest)
 
 
-async def _hello(socket: ServerConnection) -> protocol.Hello:
+async def _attend_host(
+    lobby: Lobby, hello: protocol.HostHello, socket: ServerConnection, line: SocketLine
+) -> None:
+    lobby.admit(hello.token)
+    socket.protocol.max_message_size = protocol.MESSAGE_BYTES
+    await lobby.show(line)
+    async for frame in socket:
+        await _handle(line, frame, partial(lobby.attend, line))
+
+
+async def _hello(socket: ServerConnection) -> protocol.Hello | protocol.HostHello:
     try:
         async with asyncio.timeout(HELLO_SECONDS):
             frame = await socket.recv()
     except TimeoutError:
         raise Refusal("no_hello", f"No hello came within {HELLO_SECONDS:g} seconds.") from None
     message = protocol.read_message(protocol.decode_frame(frame))
-    if not isinstance(message, protocol.Hello):
+    if not isinstance(message, protocol.Hello | protocol.HostHello):
         raise Refusal("no_hello", "The first message must be a hello.")
     return message
 
 
-async def _handle(room: Room, guest: Guest, line: SocketLine, frame: str | bytes) -> None:
+async def _handle(
+    line: SocketLine,
+    frame: str | bytes,
+    dispatch: Callable[[protocol.ClientMessage], Awaitable[None]],
+) -> None:
     message_id = None
     try:
         data = protocol.decode_frame(frame)
         message_id = protocol.id_in(data)
-        await _dispatch(room, guest, protocol.read_message(data))
+        await dispatch(protocol.read_message(data))
+    except ConnectionClosed:
+        raise
     except Exception as error:
         line.refuse(message_id, error)
         await asyncio.sleep(0)  # a flood of bad frames must not keep the loop to itself
@@ -111,6 +138,10 @@ def _dispatch(room: Room, guest: Guest, message: protocol.ClientMessage) -> Awai
         return room.command(guest, message)
     if isinstance(message, protocol.Query):
         return room.query(guest, message)
+    if isinstance(message, protocol.Download):
+        return send_file(room, guest, message)
+    if isinstance(message, protocol.HostRequest):
+        raise Refusal("not_allowed", f"Only the host can send {message.tag()}.")
     raise Refusal("bad_frame", "This socket has already said hello.")
 
 

@@ -1,23 +1,29 @@
 """Listening: the websocket at /ws, and plain HTTP for everything else."""
 
+import asyncio
 import errno
 import logging
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from http import HTTPStatus
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
 from holotable.domain.refusal import Refusal
 from holotable.server.house import House
+from holotable.server.lobby import Host, Lobby
+from holotable.server.network import is_local, network_address
+from holotable.server.page import page_file
 from holotable.server.protocol import HELLO_BYTES
 from holotable.server.sockets import converse
+from holotable.server.vault import new_token
 
 DEFAULT_HOST = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
 DEFAULT_PORT = 8765
 DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
 
@@ -46,46 +52,81 @@ class Door(NamedTuple):
         return not allowed or all(each in allowed or each == own for each in origins)
 
 
-@asynccontextmanager
-async def listening(house: House, door: Door) -> AsyncIterator[str]:
-    """Serve until the block ends. It is given the server's address."""
+class _Porter:
+    """The sockets that a server listens on, and the address that links to it should have."""
 
-    def route(socket: ServerConnection, request: Request) -> Response | None:
-        path = urlsplit(request.path).path
+    def __init__(self, house: House, door: Door, host: Host, servers: AsyncExitStack) -> None:
+        self.door = door
+        self._house = house
+        self._servers = servers
+        self._lobby = Lobby(house.store, host, self._open_to_network)
+        self._on_network = network_address() if door.host == EVERY_ADDRESS else None
+        self._opening = asyncio.Lock()
+
+    async def listen(self, host: str) -> None:
+        try:
+            server = await serve(
+                self._converse,
+                host,
+                self.door.port,
+                ssl=self.door.tls,
+                process_request=self._route,
+                max_size=HELLO_BYTES,
+                compression=None,  # it costs much time and memory, and messages are small
+                close_timeout=2,
+                server_header=None,
+                logger=_socket_logger,
+            )
+        except (OSError, UnicodeError) as error:
+            in_use = getattr(error, "errno", None) == errno.EADDRINUSE
+            cause = "the port is in use. Choose another with --port" if in_use else error
+            raise Refusal(
+                "cannot_listen", f"Cannot listen on {host}:{self.door.port}: {cause}."
+            ) from None
+        await self._servers.enter_async_context(server)
+        self.door = self.door._replace(port=server.sockets[0].getsockname()[1])
+
+    def link_url(self, authority: str) -> str:
+        """A link to localhost is of no use on a phone, so give one that is, if there is one."""
+        if self._on_network and is_local(f"//{authority}"):
+            authority = f"{self._on_network}:{self.door.port}"
+        return self.door.url(authority)
+
+    async def _open_to_network(self) -> None:
+        async with self._opening:
+            if self._on_network:
+                return
+            if not (address := network_address()):
+                raise Refusal("no_network", "This computer is not on a home or office network.")
+            await self.listen(address)
+            self._on_network = address
+
+    def _route(self, socket: ServerConnection, request: Request) -> Response | None:
+        path = request.path.partition("?")[0]
         if path == "/ws":
-            if door.lets_in(request):
+            if self.door.lets_in(request):
                 return None
             return socket.respond(HTTPStatus.FORBIDDEN, "This origin is not allowed.\n")
         if path == "/healthz":
             return socket.respond(HTTPStatus.OK, "ok\n")
-        return socket.respond(HTTPStatus.NOT_FOUND, "Not found. The websocket is at /ws.\n")
-
-    async def handle(socket: ServerConnection) -> None:
-        assert socket.request, "the handshake is over"
-        await converse(house, socket, door.url(_authority(socket.request)))
-
-    try:
-        server = await serve(
-            handle,
-            door.host,
-            door.port,
-            ssl=door.tls,
-            process_request=route,
-            max_size=HELLO_BYTES,
-            compression=None,  # it costs much time and memory, and messages are small
-            close_timeout=2,
-            server_header=None,
-            logger=_socket_logger,
+        return page_file(path, request) or socket.respond(
+            HTTPStatus.NOT_FOUND, "Not found. The page is at /, and the websocket at /ws.\n"
         )
-    except (OSError, UnicodeError) as error:
-        in_use = getattr(error, "errno", None) == errno.EADDRINUSE
-        cause = "the port is in use. Choose another with --port" if in_use else error
-        raise Refusal(
-            "cannot_listen", f"Cannot listen on {door.host}:{door.port}: {cause}."
-        ) from None
-    async with server:
-        host = f"[{door.host}]" if ":" in door.host else door.host
-        yield door.url(f"{host}:{server.sockets[0].getsockname()[1]}")
+
+    async def _converse(self, socket: ServerConnection) -> None:
+        assert socket.request, "the handshake is over"
+        base_url = partial(self.link_url, _authority(socket.request))
+        await converse(self._house, self._lobby, socket, base_url)
+
+
+@asynccontextmanager
+async def listening(house: House, door: Door, host: Host | None = None) -> AsyncIterator[str]:
+    """Serve until the block ends. It is given the server's address."""
+    async with AsyncExitStack() as servers:
+        porter = _Porter(house, door, host or Host(new_token()), servers)
+        await porter.listen(door.host)
+        name = DEFAULT_HOST if door.host == EVERY_ADDRESS else door.host
+        yield porter.link_url(f"{f'[{name}]' if ':' in name else name}:{porter.door.port}")
 
 
 def _authority(request: Request) -> str:

@@ -21,22 +21,22 @@ _LOOKALIKES = str.maketrans("[]<>", "\u27e6\u27e7\u2039\u203a")
 
 def as_bbcode(report: Report) -> str:
     whole = document(report)
-    parts = [f"[b][u]{_escaped(whole.title)}[/u][/b]\n{_escaped(whole.subtitle)}\n{whole.summary}"]
+    parts = [f"[b][u]{escaped(whole.title)}[/u][/b]\n{escaped(whole.subtitle)}\n{whole.summary}"]
     for section in whole.sections:
         parts += [f"[b][u]{section.title}[/u][/b]", *filter(None, map(_block, section.blocks))]
     return "\n\n".join(parts) + "\n"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return one_line(text).translate(_LOOKALIKES)
 
 
 def _block(block: Block) -> str:
     match block:
         case Heading(text):
-            return f"[b]{_escaped(text)}[/b]"
+            return f"[b]{escaped(text)}[/b]"
         case Paragraph(text):
-            return _escaped(text)
+            return escaped(text)
         case Grid():
             return "[code]\n" + "\n".join(aligned(block)).translate(_LOOKALIKES) + "\n[/code]"
         case Thread(posts):
@@ -45,9 +45,9 @@ def _block(block: Block) -> str:
 
 
 def _post(post: Post) -> Iterator[str]:
-    yield f"[b]Entry {post.seq}[/b] · {_escaped(post.byline)}"
+    yield f"[b]Entry {post.seq}[/b] · {escaped(post.byline)}"
     yield "[list]"
     for remark in post.remarks:
         label = f"[i]{remark.label}:[/i] " if remark.label else ""
-        yield f"[*]{label}{_escaped(remark.text)}"
+        yield f"[*]{label}{escaped(remark.text)}"
     yield "[/list]"

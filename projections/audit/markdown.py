@@ -27,27 +27,27 @@ _MARKUP = re.compile(
 
 def as_markdown(report: Report) -> str:
     whole = document(report)
-    parts = [f"# {_escaped(whole.title)}", _escaped(whole.subtitle), whole.summary]
+    parts = [f"# {escaped(whole.title)}", escaped(whole.subtitle), whole.summary]
     for section in whole.sections:
         parts += [f"## {section.title}", *filter(None, map(_block, section.blocks))]
     return "\n\n".join(parts) + "\n"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), one_line(text))
 
 
 def _struck(text: str, struck: bool) -> str:
-    escaped = _escaped(text)
-    return f"~~{escaped}~~" if struck and escaped else escaped
+    safe = escaped(text)
+    return f"~~{safe}~~" if struck and safe else safe
 
 
 def _block(block: Block) -> str:
     match block:
         case Heading(text):
-            return f"### {_escaped(text)}"
+            return f"### {escaped(text)}"
         case Paragraph(text):
-            return _escaped(text)
+            return escaped(text)
         case Grid():
             return "\n".join(f"| {' | '.join(cells)} |" for cells in _grid(block))
         case Thread(posts):
@@ -56,14 +56,14 @@ def _block(block: Block) -> str:
 
 
 def _grid(grid: Grid) -> Iterator[list[str]]:
-    yield [_escaped(column) for column in grid.columns]
+    yield [escaped(column) for column in grid.columns]
     yield ["--:" if n in grid.numeric else "---" for n in range(len(grid.columns))]
     for row in grid.rows:
         yield [_struck(cell, row.struck) for cell in row.cells]
 
 
 def _post(post: Post) -> Iterator[str]:
-    yield f"- **Entry {post.seq}** · {_escaped(post.byline)}"
+    yield f"- **Entry {post.seq}** · {escaped(post.byline)}"
     for remark in post.remarks:
         label = f"*{remark.label}:* " if remark.label else ""
         yield f"  - {label}{_struck(remark.text, remark.struck)}"

@@ -1,32 +1,41 @@
 """holotable serve and demo."""
 
 import asyncio
+import os
 import signal
 import ssl
+import sys
+import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Annotated
 
 import typer
 
+from holotable.domain import limits
 from holotable.domain.refusal import Refusal
 from holotable.server.cli.console import Database, say
 from holotable.server.house import RATE_LIMIT, House, tune_python
+from holotable.server.lobby import Host
+from holotable.server.network import is_local
 from holotable.server.scripts.playing import demos
 from holotable.server.storage.databases import open_store
 from holotable.server.storage.store import Store
-from holotable.server.vault import seat_link
+from holotable.server.vault import new_token, seat_link
 from holotable.server.web import DEFAULT_HOST, DEFAULT_PORT, Door, listening
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")]
-Host = Annotated[str, typer.Option(help="Use 0.0.0.0 to let other machines in.")]
+Address = Annotated[str, typer.Option(help="Use 0.0.0.0 to let other machines in.")]
+
+_SHORTEST_HOST_TOKEN = 16
 
 
 def serve(
     db: Database = None,
-    host: Host = DEFAULT_HOST,
+    host: Address = DEFAULT_HOST,
     port: Port = DEFAULT_PORT,
     rate_limit: Annotated[
         int, typer.Option(min=0, max=10**6, help="Commands a second from one seat; 0 for no limit.")
@@ -39,20 +48,44 @@ def serve(
     public_url: Annotated[
         str | None, typer.Option(help="The address to put in links, behind a proxy.")
     ] = None,
+    host_token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="HOLOTABLE_HOST_TOKEN",
+            help="The token of the host link.",
+            show_default="a new one at each start",
+        ),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the lobby in a browser.")] = False,
 ) -> None:
     """Serve every table in a database."""
     door = Door(host, port, _tls(tls_cert, tls_key), tuple(allow_origin or ()), public_url)
+    if host_token is not None and not _SHORTEST_HOST_TOKEN <= len(host_token) <= limits.NAME:
+        raise Refusal(
+            "bad_token", f"A host token has {_SHORTEST_HOST_TOKEN} to {limits.NAME} characters."
+        )
+    hosting = Host(host_token or new_token())
+
+    def ready(url: str) -> None:
+        say([f"Serving at {url}"])
+        # A token that the host chose is one that she knows, and a server's output is often kept.
+        if not host_token:
+            say(_way_in(hosting, url))
+        if browser:
+            _open_browser(hosting.link(url))
+
     with open_store(db) as store:
-        asyncio.run(_run(store, door, rate_limit, lambda url: say([f"Serving at {url}"])))
+        asyncio.run(_run(store, door, hosting, rate_limit, ready))
 
 
 def demo(
-    host: Host = DEFAULT_HOST,
+    host: Address = DEFAULT_HOST,
     port: Port = DEFAULT_PORT,
     browser: Annotated[bool, typer.Option(help="Open the lobby in a browser.")] = True,
 ) -> None:
     """Serve a ready-made table of each game. Nothing is kept when it stops."""
     tables = list(demos())
+    hosting = Host(new_token(), {played.keeper.id: played.tokens for played in tables})
 
     def links(url: str) -> Iterator[str]:
         yield f"Serving the demo at {url}"
@@ -61,20 +94,42 @@ def demo(
             yield f"\n{game.name} ({game.ruleset})"
             for seat, token in played.tokens.items():
                 yield f"  {seat:<16}{seat_link(url, played.keeper.id, token)}"
+        yield ""
+        yield from _way_in(hosting, url)
+
+    def ready(url: str) -> None:
+        say(links(url))
+        if browser:
+            _open_browser(hosting.link(url))
 
     with TemporaryDirectory() as folder, open_store(f"{folder}/demo.db") as store:
         for played in tables:
             played.store.copy_to(store)
-        asyncio.run(_run(store, Door(host, port), RATE_LIMIT, lambda url: say(links(url))))
+        asyncio.run(_run(store, Door(host, port), hosting, RATE_LIMIT, ready))
 
 
-async def _run(store: Store, door: Door, rate_limit: int, ready: Callable[[str], None]) -> None:
+def _way_in(hosting: Host, url: str) -> Iterator[str]:
+    yield f"Host link  {hosting.link(url)}"
+    yield "It creates and opens every table, so keep it to yourself."
+    if is_local(url):
+        yield "Only this computer can join, until you choose Open to this network there."
+
+
+def _open_browser(link: str) -> None:
+    # With no desktop, the browser that Python finds is one that would take over this terminal.
+    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys():
+        Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+async def _run(
+    store: Store, door: Door, hosting: Host, rate_limit: int, ready: Callable[[str], None]
+) -> None:
     tune_python()
     stop = asyncio.Event()
     for each in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(each, stop.set)
-    async with House(store, rate_limit) as house, listening(house, door) as url:
+    async with House(store, rate_limit) as house, listening(house, door, hosting) as url:
         ready(url)
         await stop.wait()
 

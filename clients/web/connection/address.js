@@ -1,0 +1,31 @@
+/**
+ * Where a seat is, and the proof of it.
+ * @typedef {{server: string, table: string, token: string}} Address
+ */
+
+/**
+ * Read an invite link. Its server is all that comes before the fragment.
+ * @param {string} link
+ * @returns {Address | null}
+ */
+export function readInvite(link) {
+  const [server = "", fragment] = link.trim().split("#");
+  const fields = new URLSearchParams(fragment);
+  const [table, token] = [fields.get("table"), fields.get("token")];
+  return /^https?:\/\/./i.test(server) && table && token ? { server, table, token } : null;
+}
+
+/**
+ * The websocket of a server, which a proxy may have put under a path.
+ * @param {string} server such as http://192.168.1.20:8765
+ */
+export function socketUrl(server) {
+  const url = new URL(server);
+  const path = url.pathname.replace(/\/(index\.html|ws)?$/, "");
+  return `${url.protocol.replace("http", "ws")}//${url.host}${path}/ws`;
+}
+
+/** @param {string} link */
+export function isLocalOnly(link) {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
+}

@@ -1,0 +1,82 @@
+/** @import { Card, Fields, Json, Update } from "./wire.js" */
+
+const PAGE = 40;
+const LARGEST_PAGE = 200;
+
+/** The latest cards of a table, and as many older ones as have been asked for. */
+export class Log {
+  /** Oldest first, with no gaps. @type {Card[]} */
+  cards = [];
+  loaded = false;
+
+  #query;
+  #changed;
+  #room = 5 * PAGE;
+  /** Each step waits for the one before, so that pages and updates join up in order. */
+  #steps = Promise.resolve();
+
+  /** @param {(query: Fields) => Promise<Json>} query @param {() => void} changed */
+  constructor(query, changed) {
+    this.#query = query;
+    this.#changed = changed;
+  }
+
+  get hasOlder() {
+    return (this.cards[0]?.seq ?? 1) > 1;
+  }
+
+  /** Start afresh, with the page that ends at this entry. @param {number} seq */
+  load(seq) {
+    return this.#step(async () => {
+      this.cards = await this.#page({ before: seq + 1, limit: PAGE });
+      this.loaded = true;
+    });
+  }
+
+  loadOlder() {
+    return this.#step(async () => {
+      const older = await this.#page({ before: this.cards[0]?.seq, limit: PAGE });
+      this.cards = [...older, ...this.cards];
+      this.#room += PAGE;
+    });
+  }
+
+  /** @param {Update} update @param {number} session */
+  add(update, session) {
+    const revealed = update.events.find((event) => event.type === "revealed")?.entry;
+    const stale = Math.min(update.revised_from ?? Infinity, revealed ?? Infinity);
+    return this.#step(async () => {
+      const card = { corrected: null, private: false, as_played: null, ...update, session };
+      this.cards = [...this.cards, { ...card, status: /** @type {const} */ ("stands") }];
+      this.cards = this.cards.slice(-this.#room);
+      if (stale < update.seq) await this.#refresh(stale, update.seq);
+    });
+  }
+
+  /** Any card, loaded or not. @param {number} seq @returns {Promise<Card | undefined>} */
+  async card(seq) {
+    return (await this.#page({ after: seq - 1, limit: 1 }))[0];
+  }
+
+  /** @param {number} from @param {number} last */
+  async #refresh(from, last) {
+    const cards = this.cards.filter((card) => card.seq < from);
+    let after = Math.max(from, this.cards[0]?.seq ?? from) - 1;
+    for (; after < last; after += LARGEST_PAGE) {
+      cards.push(...(await this.#page({ after, before: last + 1, limit: LARGEST_PAGE })));
+    }
+    this.cards = cards;
+  }
+
+  /** @param {Fields} range @returns {Promise<Card[]>} */
+  async #page(range) {
+    return (await this.#query({ type: "history", ...range })).entries;
+  }
+
+  /** @param {() => Promise<void>} work */
+  #step(work) {
+    const done = this.#steps.then(work).then(this.#changed);
+    this.#steps = done.catch(() => {});
+    return done;
+  }
+}

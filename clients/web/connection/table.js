@@ -1,0 +1,211 @@
+/** @import { Address } from "./address.js" */
+/** @import * as Wire from "./wire.js" */
+import { Log } from "./log.js";
+import { Replay } from "./replay.js";
+import { offline, Refusal, Socket } from "./socket.js";
+
+const PULSE_MS = 15_000;
+
+/**
+ * One seat's live copy of a table. The elements draw it, and nothing in it touches the page.
+ *
+ * It fires `change` after anything has changed, and `update` (a CustomEvent whose detail is the
+ * server's message) once for each entry, in order, also for those missed while disconnected.
+ */
+export class Table extends EventTarget {
+  seat = "";
+  /** @type {Wire.Role} */
+  role = "spectator";
+  seq = 0;
+  head = "";
+  /** @type {Wire.State | null} */
+  state = null;
+  /** @type {Wire.Description | null} */
+  game = null;
+  /** The seats that are connected. @type {string[]} */
+  online = [];
+  /** @type {Replay | null} */
+  replay = null;
+  log = new Log(
+    (query) => this.query(query),
+    () => this.#changed(),
+  );
+
+  #socket;
+  #pulse;
+  #unanswered = false;
+  /** The last entry that `update` has told of. It trails `seq` while catching up. */
+  #heard = 0;
+  /** @type {Map<string, Promise<Wire.Menu>>} */
+  #menus = new Map();
+
+  /**
+   * @param {Address} address
+   * @param {{lastVisit?: number}} options `lastVisit` is the `seq` that this seat last saw
+   */
+  constructor(address, { lastVisit = 0 } = {}) {
+    super();
+    this.address = address;
+    this.lastVisit = lastVisit;
+    const { server, table, token } = address;
+    this.#socket = new Socket(server, {
+      hello: () => ({ type: "hello", table, token, since: this.#heard || null, presence: true }),
+      receive: (message) => this.#receive(message),
+      changed: () => this.#changed(),
+    });
+    this.#pulse = setInterval(() => this.#checkPulse(), PULSE_MS);
+  }
+
+  get condition() {
+    return this.#socket.condition;
+  }
+
+  /** Why the server last turned this seat away. */
+  get refusal() {
+    return this.#socket.refusal;
+  }
+
+  get isGm() {
+    return this.role === "gm";
+  }
+
+  /** The state to draw: that of the replay, if one is open. */
+  get shown() {
+    return this.replay?.state ?? this.state;
+  }
+
+  /** Whether to offer anything that sends a command. */
+  get canAct() {
+    return this.role !== "spectator" && !this.replay && this.condition !== "closed";
+  }
+
+  /** The characters that were given to this seat. */
+  get own() {
+    return this.state?.seats[this.seat]?.characters ?? [];
+  }
+
+  /** @param {string} character */
+  controls(character) {
+    return this.isGm || this.own.includes(character);
+  }
+
+  /** @param {string} character */
+  nameOf(character) {
+    return (
+      (this.shown?.characters[character] ?? this.state?.characters[character])?.name ?? character
+    );
+  }
+
+  /** Resolves once the state and the game are known; rejects if the seat is turned away. */
+  async ready() {
+    while (!(this.state && this.game)) {
+      if (this.condition === "closed") throw this.refusal ?? offline();
+      await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+    }
+  }
+
+  /**
+   * Send a command. If the connection drops before the answer, it is sent again under the same
+   * id, so it takes effect once. While there is no connection it is refused.
+   * @param {Wire.Command} command
+   * @param {{id?: string, visibility?: Wire.Visibility, faces?: number[]}} options
+   * @returns {Promise<Wire.Accepted>}
+   */
+  async send(command, options = {}) {
+    if (this.condition !== "live") throw this.refusal ?? offline();
+    return this.#socket.request({ type: "command", command, ...options });
+  }
+
+  /** @param {Wire.Fields} query @returns {Promise<Wire.Json>} */
+  async query(query) {
+    return (await this.#socket.request({ type: "query", query })).result;
+  }
+
+  /** A character's actions and numbers. It is the same promise until the table moves on.
+   * @param {string} character */
+  menu(character) {
+    const menu = this.#menus.get(character) ?? this.query({ type: "actions", character });
+    this.#menus.set(character, menu);
+    return /** @type {Promise<Wire.Menu>} */ (menu);
+  }
+
+  async startReplay() {
+    const replay = new Replay(this, () => this.#changed());
+    await replay.open(this.state?.session ?? 1);
+    this.replay = replay;
+    this.#changed();
+  }
+
+  endReplay() {
+    this.replay = null;
+    this.#changed();
+  }
+
+  close() {
+    clearInterval(this.#pulse);
+    this.#socket.close();
+  }
+
+  /** @param {Wire.Json} message */
+  #receive(message) {
+    if (message.type === "welcome") this.#welcome(message);
+    else if (message.type === "update") this.#update(message);
+    else if (message.type === "online") this.online = message.seats;
+    // The server has gone back to a backup, so what is known here is of no use.
+    else if (message.code === "bad_since") this.#heard = 0;
+    this.#changed();
+  }
+
+  /** @param {Wire.Json} welcome */
+  #welcome({ seat, role, seq, head, state, online }) {
+    Object.assign(this, { seat, role, seq, head, state, online });
+    this.#menus.clear();
+    this.#describe();
+    if (!this.#heard) {
+      this.#heard = seq;
+      this.log.load(seq).catch(unlessRefusal);
+    }
+  }
+
+  /** @param {Wire.Update} update */
+  #update(update) {
+    if (!this.state) return;
+    if (update.seq > this.seq) {
+      const characters = { ...this.state.characters, ...update.characters };
+      for (const id of update.removed ?? []) delete characters[id];
+      this.state = { ...this.state, ...update.table, characters };
+      [this.seq, this.head] = [update.seq, update.head];
+      this.#menus.clear();
+      const repacked = update.events.some((event) => event.type === "pack_loaded");
+      if (repacked || update.revised_from) this.#describe();
+    }
+    this.#heard = update.seq;
+    this.log.add(update, this.state.session).catch(unlessRefusal);
+    this.dispatchEvent(new CustomEvent("update", { detail: update }));
+  }
+
+  #describe() {
+    this.query({ type: "ruleset" }).then((game) => {
+      this.game = game;
+      this.#changed();
+    }, unlessRefusal);
+  }
+
+  /** A phone that has slept may hold a socket that is dead but was never closed. */
+  #checkPulse() {
+    if (this.condition !== "live") return;
+    const dead = this.#unanswered;
+    this.#unanswered = !dead;
+    if (dead) this.#socket.reconnect();
+    else this.query({ type: "online" }).then(() => (this.#unanswered = false), unlessRefusal);
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+/** For work in the background, whose refusal has no one to be shown to. @param {unknown} error */
+export function unlessRefusal(error) {
+  if (!(error instanceof Refusal)) throw error;
+}

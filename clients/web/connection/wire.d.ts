@@ -1,0 +1,268 @@
+// The shapes that server/protocol.py sends, as far as this client reads them.
+
+// biome-ignore lint/suspicious/noExplicitAny: a game's own data has no shape that a client knows
+export type Json = any;
+export type Fields = Record<string, Json>;
+export type Command = { type: string } & Fields;
+export type GameEvent = { type: string } & Fields;
+export type Role = "gm" | "player" | "spectator";
+export type Visibility = "table" | "gm" | "blind";
+export type Status = "stands" | "void" | "lapsed";
+
+export interface Schema {
+  $ref?: string;
+  type?: string;
+  format?: string;
+  description?: string;
+  default?: Json;
+  examples?: Json[];
+  enum?: Json[];
+  anyOf?: Schema[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: Schema | boolean;
+  propertyNames?: Schema;
+  items?: Schema;
+  minimum?: number;
+  maximum?: number;
+  maxLength?: number;
+}
+
+export interface Term {
+  source: string;
+  value: string;
+}
+
+export interface Power {
+  id: string;
+  name: string;
+  group: string;
+  summary: string;
+  facts: Term[];
+}
+
+export interface Description {
+  id: string;
+  title: string;
+  summary: string;
+  sheet: Schema;
+  options: Schema;
+  commands: Record<string, { gm_only: boolean; amendable: boolean; schema: Schema }>;
+  definitions: Record<string, Schema>;
+  conditions: Record<string, string>;
+  powers: Power[];
+}
+
+export interface Pool {
+  value: number;
+  held: number;
+  max: number | null;
+}
+
+export interface Effect {
+  id: string;
+  name: string;
+  power: string | null;
+  note: string;
+  lasts: string;
+  holds: Record<string, number>;
+  droppable: boolean;
+}
+
+export interface Character {
+  name: string;
+  scene: string;
+  npc: boolean;
+  hidden: boolean;
+  retired: boolean;
+  sheet: Fields | null;
+  clock: number;
+  pools: Record<string, Pool>;
+  effects: Effect[];
+  cooldowns: { power: string; name: string; note: string }[];
+  conditions: string[];
+  offers: { entry: number; command: Command; label: string }[];
+}
+
+export interface Scene {
+  name: string;
+  combat: { order: string[]; round: number; turn: string | null } | null;
+}
+
+export interface Seat {
+  name: string;
+  role: Role;
+  characters: string[];
+}
+
+export interface Contest {
+  id: number;
+  entry: number;
+  seat: string;
+  reason: string;
+}
+
+export interface State {
+  name: string;
+  ruleset: string;
+  options: Fields;
+  packs: string[];
+  session: number;
+  session_open: boolean;
+  scenes: Record<string, Scene>;
+  seats: Record<string, Seat>;
+  contests: Contest[];
+  characters: Record<string, Character>;
+}
+
+export interface Die {
+  face: number;
+  sides: number;
+  kind: string;
+  depth: number;
+}
+
+export interface Roll {
+  character: string;
+  roll: string;
+  label: string;
+  total: number;
+  target: number | null;
+  success: boolean | null;
+  terms: Term[];
+  target_terms: Term[];
+  dice: Die[];
+  under: boolean;
+  flags: string[];
+  entered: boolean;
+  overruled: boolean;
+  attempt: number;
+}
+
+export interface Telling {
+  events: GameEvent[];
+  lines: string[];
+}
+
+interface Entry extends Telling {
+  seq: number;
+  head: string;
+  seat: string;
+  at: string;
+  command: Command | null;
+}
+
+export interface Card extends Entry {
+  session: number;
+  corrected: Command | null;
+  private: boolean;
+  status: Status;
+  as_played: Telling | null;
+}
+
+export interface Update extends Entry {
+  characters: Record<string, Character>;
+  removed?: string[];
+  table?: Omit<State, "characters">;
+  private?: boolean;
+  revised_from?: number;
+}
+
+export interface Accepted {
+  seq: number;
+  head: string;
+  events: GameEvent[];
+  result: { token?: string; url?: string };
+}
+
+export interface Ask {
+  field: string;
+  required?: boolean;
+  choices?: Record<string, string> | null;
+}
+
+export interface Action {
+  label: string;
+  group: string;
+  command: Command;
+  asks: Ask[];
+  prompt: boolean;
+  refusal: { code: string; message: string } | null;
+}
+
+export interface Stat {
+  group: string;
+  name: string;
+  value: string;
+  terms: Term[];
+}
+
+export interface Menu {
+  actions: Action[];
+  stats: Stat[];
+}
+
+export interface RollOdds {
+  label: string;
+  dice: string;
+  target: number | null;
+  success: number | null;
+  terms: Term[];
+  target_terms: Term[];
+  spread: [number, number][];
+}
+
+export interface Odds {
+  success: number | null;
+  rolls: RollOdds[];
+  unaided: number | null;
+  note: string;
+}
+
+interface Movement {
+  entry: number;
+  change: number;
+  why: string;
+}
+
+export interface Ledger {
+  lines: (Movement & { seat: string; at: string; held: number; value: number })[];
+  undone: (Movement & { reason: string })[];
+  more: boolean;
+}
+
+export interface Forecast {
+  entries: {
+    entry: number;
+    status: Status;
+    before: string[];
+    after: string[];
+    new_dice: string[];
+  }[];
+  characters: Record<
+    string,
+    { before: Character | null; after: Character | null; lines: string[] }
+  >;
+  certain: boolean;
+}
+
+export interface Preview extends Forecast {
+  head: string;
+  on_success: Forecast | null;
+  on_failure: Forecast | null;
+}
+
+export interface SeatLink {
+  seat: string;
+  token: string;
+  url: string;
+  qr_code: string[];
+}
+
+export interface Lobby {
+  games: Description[];
+  tables: { table: string; name: string; ruleset: string; entries: number; links: SeatLink[] }[];
+  url: string;
+  local_only: boolean;
+  temporary: boolean;
+}

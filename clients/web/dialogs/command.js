@@ -1,0 +1,135 @@
+/** @import { Table } from "../connection/table.js" */
+/** @import { Action, Ask, Command, Description, Visibility } from "../connection/wire.js" */
+import { Refusal } from "../connection/socket.js";
+import { termList } from "../drawing/character.js";
+import { h, patch } from "../drawing/dom.js";
+import { oddsView } from "../drawing/roll.js";
+import { label, prose } from "../drawing/words.js";
+import { fieldsOf } from "../forms/fields.js";
+import { textInput } from "../forms/inputs.js";
+import { commandSchema, summary } from "../forms/schema.js";
+import { latest, openForm, ownerOf } from "./dialog.js";
+
+/** What forms are drawn from. Only call it once the table is ready. @param {Table} table */
+export function settingOf(table) {
+  return { game: /** @type {Description} */ (table.game), state: table.state };
+}
+
+/** @param {Table} table */
+export function mayEnterDice(table) {
+  return table.isGm || Boolean(table.state?.options.entered_dice);
+}
+
+/**
+ * Ask for the rest of a command, and send it.
+ * @param {Element} from @param {Table} table
+ * @param {Command} command what is settled already
+ * @param {{title?: string, verb?: string, lead?: string, asks?: Ask[], secrecy?: boolean}} options
+ *   without `asks`, it asks for every field that the command leaves out
+ */
+export function openCommand(from, table, command, { title, verb, lead, asks, secrecy } = {}) {
+  const setting = settingOf(table);
+  const schema = commandSchema(setting.game, command.type);
+  const fields = fieldsOf(setting, schema, command, asks ?? unsettled(table, command));
+  const amendable = setting.game.commands[command.type]?.amendable;
+  const audience = (secrecy ?? amendable) ? visibilityPicker(table) : null;
+  const dice = amendable && table.isGm ? physicalDice() : null;
+  const heading = {
+    title: title ?? label(command.type),
+    verb: verb ?? label(command.type),
+    lead: lead ?? summary(schema),
+    beside: audience?.node,
+  };
+  const more = dice && h("details", {}, h("summary", {}, "Physical dice"), dice.node);
+  return openForm(from, heading, [fields.node, more], async () => {
+    const options = { visibility: audience?.read(), faces: dice?.read() };
+    return table.send({ ...command, ...(await fields.read()) }, options);
+  });
+}
+
+/**
+ * Take one of a character's actions: ask for what it needs, and show the odds before the roll.
+ * The element that owns `from` fires `holotable-acted` once it is accepted.
+ * @param {Element} from @param {Table} table @param {Action} action
+ */
+export function openAction(from, table, { label: title, command, asks }) {
+  const [owner, setting] = [ownerOf(from), settingOf(table)];
+  const schema = commandSchema(setting.game, command.type);
+  const power = setting.game.powers.find(({ id }) => id === command.power);
+  const asked = fieldsOf(setting, schema, command, asks);
+  const others = unsettled(table, command).filter(
+    (each) => !asks.some((a) => a.field === each.field),
+  );
+  const rulings = fieldsOf(setting, schema, command, table.isGm ? others : []);
+  const dice = mayEnterDice(table) ? physicalDice() : null;
+  const audience = visibilityPicker(table);
+  const whole = async () => ({ ...command, ...(await asked.read()), ...(await rulings.read()) });
+
+  const odds = h("div.forecast", { "aria-live": "polite" });
+  const reckon = latest(
+    async () => table.query({ type: "odds", command: await whole() }).then(oddsView, noOdds),
+    (view) => patch(odds, view),
+  );
+  const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
+  const content = [
+    power && termList(power.facts),
+    asked.node,
+    odds,
+    dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
+  ];
+  const who = command.character ? `${table.nameOf(command.character)}. ` : "";
+  const heading = {
+    title,
+    lead: who + (power?.summary ?? summary(schema)),
+    verb: power ? `Use ${power.name}` : label(command.type),
+    beside: audience.node,
+  };
+  const dialog = openForm(owner, heading, content, async () => {
+    await table.send(await whole(), { visibility: audience.read(), faces: dice?.read() });
+    owner.dispatchEvent(new Event("holotable-acted", { bubbles: true, composed: true }));
+  });
+  dialog.addEventListener("input", reckon);
+  table.addEventListener("update", reckon);
+  dialog.addEventListener("close", () => table.removeEventListener("update", reckon));
+  reckon();
+}
+
+/** @param {Table} table */
+export function visibilityPicker(table) {
+  const choices = table.isGm
+    ? { table: "Everyone sees", gm: "Secret" }
+    : { table: "Everyone sees", gm: "Me and the GM", blind: "Only the GM" };
+  const options = Object.entries(choices).map(([value, text]) => h("option", { value }, text));
+  const node = h("select.audience", { "aria-label": "Who sees it" }, options);
+  return { node, read: () => /** @type {Visibility} */ (node.value) };
+}
+
+/** @param {Table} table @param {Command} command @returns {Ask[]} */
+function unsettled(table, command) {
+  const { properties } = commandSchema(settingOf(table).game, command.type);
+  return Object.keys(properties).flatMap((field) => (field in command ? [] : { field }));
+}
+
+/** @param {unknown} error */
+function noOdds(error) {
+  if (!(error instanceof Refusal)) throw error;
+  return error.code === "no_odds" ? null : h("p.hint", {}, prose(error.message));
+}
+
+function physicalDice() {
+  const description =
+    "What you rolled, such as 4 2 6: plain dice first, then the special die and its explosions. " +
+    "Leave it blank, and the server rolls.";
+  const shape = { description, nullable: false };
+  const { node, read } = textInput({ title: "Faces", shape, value: "", required: false });
+  function faces() {
+    /** @type {string[] | undefined} */
+    const words = read()
+      ?.split(/[\s,;]+/)
+      .filter(Boolean);
+    const stray = words?.find((word) => !/^\d+$/.test(word));
+    if (stray) throw new Refusal("bad_faces", `"${stray}" is not a face. Write them like 4 2 6.`);
+    return words?.map(Number);
+  }
+  return { node, read: faces };
+}

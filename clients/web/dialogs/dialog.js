@@ -1,0 +1,111 @@
+/** @import { Child } from "../drawing/dom.js" */
+import { attempt, button, uniqueId } from "../drawing/controls.js";
+import { h } from "../drawing/dom.js";
+import { prose } from "../drawing/words.js";
+
+/**
+ * Open a dialog in the shadow root that holds `from`. It is removed when it closes.
+ * @param {Element} from
+ * @param {{title: string, lead?: string, wide?: boolean}} heading
+ * @param {Child} content
+ */
+export function openDialog(from, { title, lead, wide }, content) {
+  const id = uniqueId();
+  const close = button("", () => dialog.close(), { look: "quiet", icon: "close", name: "Close" });
+  const dialog = h(
+    wide ? "dialog.wide" : "dialog",
+    { "aria-labelledby": id, onclose: () => dialog.remove() },
+    h(
+      "header",
+      {},
+      h("div", {}, h("h2", { id }, title), lead && h("p.note", {}, prose(lead))),
+      close,
+    ),
+    content,
+  );
+  (from.shadowRoot ?? from.getRootNode()).appendChild(dialog);
+  dialog.showModal();
+  // The first thing to fill in, or else the button that goes ahead.
+  const first =
+    dialog.querySelector("[autofocus]") ?? dialog.querySelector(":required, [type=submit]");
+  if (first instanceof HTMLElement) first.focus();
+  return dialog;
+}
+
+/** The element whose shadow root holds a node. It outlasts the node. @param {Element} node */
+export function ownerOf(node) {
+  return node.shadowRoot ? node : /** @type {ShadowRoot} */ (node.getRootNode()).host;
+}
+
+/**
+ * A dialog that closes when its form has been accepted. A refusal keeps it open, as it was typed.
+ * @param {Element} from
+ * @param {{title: string, lead?: string, wide?: boolean, verb: string, beside?: Child}} heading
+ *   `verb` is the text of the button, and `beside` goes next to it
+ * @param {Child} content
+ * @param {() => Promise<unknown>} submit
+ */
+export function openForm(from, { verb, beside, ...heading }, content, submit) {
+  const go = h("button.primary", { type: "submit" }, verb);
+  go.onclick = (event) => event.detail < 2;
+  const form = h(
+    "form",
+    {},
+    h("div.dialog-body", {}, content),
+    h("footer", { "data-refusals": true }, beside, go),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    attempt(go, () => submit().then(() => dialog.close()));
+  };
+  // A field that is folded away cannot show what is wrong with it.
+  const unfold = (/** @type {Event} */ { target }) =>
+    /** @type {Element} */ (target).closest("details")?.setAttribute("open", "");
+  form.addEventListener("invalid", unfold, true);
+  const dialog = openDialog(from, heading, form);
+  return dialog;
+}
+
+/**
+ * A dialog of things to do next.
+ * @typedef {{group: string, label: string, note: string, open(from: Element): unknown}} Item
+ * @param {Element} from @param {string} title @param {[string, Item[]][]} groups
+ */
+export function openMenu(from, title, groups) {
+  const owner = ownerOf(from);
+  /** @param {Item} item */
+  function entry({ label, note, open }) {
+    function onclick() {
+      dialog.close();
+      open(owner);
+    }
+    return h("button.tile", { onclick }, h("strong", {}, label), h("span.note", {}, prose(note)));
+  }
+  const sections = groups.map(([name, items]) =>
+    h("section", {}, h("h3.eyebrow", {}, name), h("div.tiles", {}, items.map(entry))),
+  );
+  const dialog = openDialog(owner, { title, wide: true }, h("div.dialog-body", {}, sections));
+}
+
+/**
+ * Wrap work whose answers may come out of order, so that only the latest one is shown.
+ * @template T
+ * @param {() => Promise<T>} work @param {(result: T) => void} show
+ */
+export function latest(work, show) {
+  let [running, again] = [false, false];
+  return async () => {
+    again = true;
+    if (running) return;
+    running = true;
+    try {
+      while (again) {
+        again = false;
+        const result = await work();
+        if (!again) show(result);
+      }
+    } finally {
+      running = false;
+    }
+  };
+}

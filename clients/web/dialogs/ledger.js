@@ -1,0 +1,82 @@
+/** @import { Table } from "../connection/table.js" */
+/** @import { Ledger, Stat } from "../connection/wire.js" */
+import { button } from "../drawing/controls.js";
+import { h, patch } from "../drawing/dom.js";
+import { label, signed, when } from "../drawing/words.js";
+import { openDialog, ownerOf } from "./dialog.js";
+
+const PAGE = 50;
+
+/**
+ * Every change to a pool, newest first.
+ * @param {Element} from @param {Table} table @param {string} character @param {string} pool
+ */
+export async function openLedger(from, table, character, pool) {
+  const owner = ownerOf(from);
+  /** @type {Ledger} */
+  const ledger = { lines: [], undone: [], more: false };
+  const body = h("div.dialog-body", { tabindex: 0, "data-refusals": true });
+  async function load() {
+    const before = ledger.lines[0]?.entry;
+    /** @type {Ledger} */
+    const page = await table.query({ type: "ledger", character, pool, before, limit: PAGE });
+    ledger.lines.unshift(...page.lines);
+    ledger.undone.unshift(...page.undone);
+    patch(body, ledgerView(ledger), page.more && button("Show earlier changes", load));
+  }
+  await load();
+  const lead = `Why ${table.nameOf(character)} has ${ledger.lines.at(-1)?.value ?? 0}.`;
+  openDialog(owner, { title: label(pool), lead }, body);
+}
+
+/** What a number on the sheet is made of. @param {Element} from @param {Stat} stat */
+export function openTerms(from, { name, value, terms }) {
+  const row = (/** @type {string} */ source, /** @type {string} */ amount) =>
+    h("tr", {}, h("th", { scope: "row" }, source), h("td.number", {}, amount));
+  const rows = terms.map((term) => row(term.source, term.value));
+  const sum = h("table.ledger", {}, h("tbody", {}, rows), h("tfoot", {}, row(name, value)));
+  const lead = "The dice use these same terms.";
+  openDialog(from, { title: `${name}: ${value}`, lead }, h("div.dialog-body", {}, sum));
+}
+
+/** @param {Ledger} ledger */
+function ledgerView({ lines, undone }) {
+  const counted = lines.map(({ entry, why, seat, at, change, held, value }) => ({
+    entry,
+    cells: [
+      h("td", {}, why, h("p.note", {}, `#${entry} · ${seat} · ${when(at)}`)),
+      h(
+        change < 0 ? "td.number.loss" : "td.number.gain",
+        {},
+        signed(change),
+        held !== 0 && h("p.note", {}, held > 0 ? "held" : "released"),
+      ),
+      h("td.number", {}, h("b", {}, value)),
+    ],
+  }));
+  const struck = undone.map(({ entry, why, change, reason }) => ({
+    entry,
+    cells: [
+      h(
+        "td",
+        {},
+        h("del", {}, why),
+        h("p.note", {}, `#${entry} · undone${reason && `: ${reason}`}`),
+      ),
+      h("td.number", {}, h("del", {}, signed(change))),
+      h("td"),
+    ],
+  }));
+  const rows = [...struck, ...counted].sort((a, b) => a.entry - b.entry).reverse();
+  const heads = [h("th", {}, "Why"), h("th.number", {}, "Change"), h("th.number", {}, "Left")];
+  return h(
+    "table.ledger",
+    {},
+    h("thead", {}, h("tr", {}, heads)),
+    h(
+      "tbody",
+      {},
+      rows.map(({ cells }) => h("tr", {}, cells)),
+    ),
+  );
+}

@@ -1,0 +1,108 @@
+// The GM's menus. Any command that no part of the page has a place for appears in one of them,
+// so a game's own commands need no code here.
+
+/** @import { Table } from "../connection/table.js" */
+/** @import { Command } from "../connection/wire.js" */
+/** @import { Item } from "./dialog.js" */
+import { grouped, label } from "../drawing/words.js";
+import { fieldsOf } from "../forms/fields.js";
+import { commandSchema, summary } from "../forms/schema.js";
+import { sendUnderFreeId } from "./character.js";
+import { openCommand, settingOf } from "./command.js";
+import { openForm, openMenu } from "./dialog.js";
+
+const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
+  assign revoke reveal contest dismiss amend next_turn`.split(/\s+/);
+
+const GROUPS = {
+  Combat: "start_combat next_round end_combat join_combat move_in_combat leave_combat",
+  "Scenes and time": "open_scene move_characters close_scene pass_time",
+  Sessions: "start_session end_session",
+  "House rules": "set_options load_pack",
+  Character: "add_effect reveal_character retire_character",
+};
+
+/** @type {Record<string, (from: Element, table: Table) => unknown>} */
+const OWN_FORMS = { open_scene: openNewScene, set_options: openOptions };
+
+/** @param {Element} from @param {Table} table */
+export function openTableMenu(from, table) {
+  const types = unplaced(table).filter((type) => !isAboutOne(table, type));
+  openMenu(from, "Run the table", grouped(types.map((type) => item(table, { type }))));
+}
+
+/** @param {Element} from @param {Table} table @param {string} id */
+export function openCharacterMenu(from, table, id) {
+  const { state } = table;
+  const character = state?.characters[id];
+  if (!character) return;
+  const fighting = state.scenes[character.scene]?.combat?.order.includes(id);
+  /** @type {Record<string, boolean | undefined>} */
+  const pointless = {
+    reveal_character: !character.hidden,
+    join_combat: fighting || Object.values(state.scenes).every((scene) => !scene.combat),
+    move_in_combat: !fighting,
+    leave_combat: !fighting,
+  };
+  const types = unplaced(table).filter((type) => isAboutOne(table, type) && !pointless[type]);
+  const items = types.map((type) => item(table, { type, character: id }));
+  openMenu(from, character.name, grouped(items));
+}
+
+/** @param {Table} table */
+function unplaced(table) {
+  return Object.keys(settingOf(table).game.commands).filter((type) => !PLACED.includes(type));
+}
+
+/** @param {Table} table @param {string} type */
+function isAboutOne(table, type) {
+  return commandSchema(settingOf(table).game, type).required?.includes("character");
+}
+
+/** @param {Table} table @param {Command} command @returns {Item} */
+function item(table, command) {
+  const { game } = settingOf(table);
+  const { type, character } = command;
+  const core = Object.entries(GROUPS).find(([, types]) => types.split(" ").includes(type));
+  const title = character ? `${label(type)}: ${table.nameOf(character)}` : label(type);
+  return {
+    group: core?.[0] ?? game.title,
+    label: label(type),
+    note: summary(commandSchema(game, type)),
+    open: (from) =>
+      (OWN_FORMS[type] ?? ((at) => openCommand(at, table, command, { title })))(from, table),
+  };
+}
+
+/** @param {Element} from @param {Table} table */
+function openNewScene(from, table) {
+  const setting = settingOf(table);
+  const schema = commandSchema(setting.game, "open_scene");
+  const asks = [{ field: "name", required: true }, { field: "characters" }];
+  const fields = fieldsOf(setting, schema, {}, asks);
+  const heading = { title: "Open scene", lead: summary(schema), verb: "Open scene" };
+  openForm(from, heading, fields.node, async () => {
+    const values = await fields.read();
+    await sendUnderFreeId(table, values.name, (scene) => ({
+      type: "open_scene",
+      scene,
+      ...values,
+    }));
+  });
+}
+
+/** @param {Element} from @param {Table} table */
+function openOptions(from, table) {
+  const setting = settingOf(table);
+  const fields = fieldsOf(setting, setting.game.options, table.state?.options);
+  const untouched = fields.read();
+  const lead = `Earlier entries keep their results. Packs: ${table.state?.packs.join(", ") || "none"}.`;
+  openForm(from, { title: "Options", lead, verb: "Save", wide: true }, fields.node, async () => {
+    const old = await untouched;
+    const edited = Object.entries(await fields.read()).filter(
+      ([key, value]) => JSON.stringify(value) !== JSON.stringify(old[key]),
+    );
+    if (edited.length)
+      await table.send({ type: "set_options", options: Object.fromEntries(edited) });
+  });
+}

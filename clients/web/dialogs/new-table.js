@@ -1,0 +1,54 @@
+/** @import { Host } from "../connection/host.js" */
+/** @import { Description } from "../connection/wire.js" */
+import { h } from "../drawing/dom.js";
+import { fieldsOf } from "../forms/fields.js";
+import { packFiles, textInput } from "../forms/inputs.js";
+import { openForm } from "./dialog.js";
+
+/**
+ * @param {Element} from @param {Host} host @param {Description[]} games
+ * @param {(seat: {table: string, token: string}) => void} created told of the GM's seat
+ */
+export function openNewTable(from, host, games, created) {
+  const shape = { maxLength: 200, nullable: false };
+  const name = textInput({ title: "Name", shape, value: "", required: true });
+  const description = "TOML files of further powers. The game's own are always there.";
+  const slot = { title: "Packs", shape: { ...shape, description }, value: null, required: false };
+  const packs = packFiles(slot, true);
+  const forms = games.map((game) => ({ game, options: fieldsOf({ game }, game.options) }));
+  let [chosen] = forms;
+  const options = h("div", {}, chosen?.options.node);
+  const choices = forms.map((form) => {
+    function onchange() {
+      chosen = form;
+      options.replaceChildren(form.options.node);
+    }
+    return h(
+      "label.tile",
+      {},
+      h("input", { type: "radio", name: "game", checked: form === chosen, onchange }),
+      h("strong", {}, form.game.title),
+      h("span.note", {}, form.game.summary.split("\n\n")[0]),
+    );
+  });
+  const content = [
+    name.node,
+    h("fieldset", {}, h("legend", {}, "Game"), h("div.tiles", {}, choices)),
+    h("details", {}, h("summary", {}, "Options and packs"), options, packs.node),
+  ];
+  const lead = "You will be its GM. Options can be changed, and packs added, at any time.";
+  openForm(
+    from,
+    { title: "New table", lead, verb: "Create table", wide: true },
+    content,
+    async () => {
+      const seat = await host.createTable({
+        name: name.read() ?? "",
+        ruleset: chosen?.game.id ?? "",
+        options: await chosen?.options.read(),
+        packs: await packs.read(),
+      });
+      created(seat);
+    },
+  );
+}

@@ -1,0 +1,115 @@
+/** @import { Card, GameEvent, Roll, Telling } from "../connection/wire.js" */
+/** @import { Child } from "./dom.js" */
+import { sigil } from "./character.js";
+import { h } from "./dom.js";
+import { rollsIn, rollView } from "./roll.js";
+import { when } from "./words.js";
+
+/** @typedef {(character: string) => string} Names */
+
+/** A card's look follows from the first of these events that it holds. */
+const KINDS = {
+  amended: "amendment",
+  contested: "contest",
+  power_declared: "action",
+  rolled: "action",
+  revealed: "action",
+  narrated: "narration",
+};
+
+/**
+ * One entry of the log.
+ * @param {Card} card @param {Names} nameOf
+ * @param {{tools?: Child, contested?: boolean}} extras
+ */
+export function cardView(card, nameOf, { tools, contested } = {}) {
+  const struck = card.status !== "stands";
+  const telling = struck ? (card.as_played ?? { events: [], lines: [] }) : card;
+  const has = (/** @type {string} */ type) => telling.events.some((event) => event.type === type);
+  const kind = Object.entries(KINDS).find(([type]) => has(type))?.[1] ?? "minor";
+  const actor = kind === "minor" ? null : actorIn(telling.events);
+  const tags = [
+    struck && h("span.tag.bad", {}, card.status === "void" ? "Undone" : "Lapsed"),
+    !struck && card.as_played && h("span.tag.warm", {}, "Changed"),
+    contested && h("span.tag.warm", {}, "Contested"),
+    card.private && h("span.tag.secret", {}, "Secret"),
+  ];
+  const stamp = `${card.seat}, ${when(card.at)}`;
+  return h(
+    `article.card.${kind}`,
+    {
+      "aria-label": `Entry ${card.seq}`,
+      "data-key": card.seq,
+      "data-status": card.status,
+      "data-refusals": true,
+    },
+    h(
+      "header",
+      {},
+      actor && sigil(actor, nameOf(actor)),
+      kind !== "minor" && h("span.who", {}, actor ? nameOf(actor) : card.seat),
+      tags,
+      h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
+    ),
+    h(struck ? "del.story" : "div.story", {}, story(telling, nameOf, actor)),
+    struck && card.lines.map((line) => h("p.verdict", {}, line)),
+    !struck &&
+      card.as_played &&
+      h(
+        "details.original",
+        {},
+        h("summary", {}, "As first played"),
+        h("div.story", {}, story(card.as_played, nameOf, actor)),
+      ),
+    tools && h("footer", {}, tools),
+  );
+}
+
+/** @param {GameEvent[]} events @returns {string | null} */
+function actorIn(events) {
+  const deeds = ["power_declared", "rolled", "narrated"];
+  return events.find((event) => deeds.includes(event.type))?.character || null;
+}
+
+/**
+ * The server's lines in order, with those that tell of a roll or a declaration drawn in full.
+ * @param {Telling} telling @param {Names} nameOf @param {string | null} actor
+ */
+function story({ events, lines }, nameOf, actor) {
+  const said = events.find((event) => event.type === "narrated");
+  if (said) return h("p.said", {}, said.text);
+  if (!lines.length) return h("p.line.unseen", {}, "Something happens out of sight.");
+
+  const revealed = events.some((event) => event.type === "revealed");
+  const rolls = rollsIn(events);
+  const declared = events.find((event) => event.type === "power_declared");
+  const told = revealed ? lines.flatMap((line) => line.split("\n")) : lines;
+  const opening = told.findIndex((line) => declared && line.includes(` uses ${declared.name}`));
+  return told.map((line, index) => {
+    if (declared && index === opening) return declaration(declared, nameOf);
+    const [roll] = rolls;
+    if (!(roll && tellsOf(line, roll))) return h("p.line", {}, line);
+    rolls.shift();
+    const other = roll.character && roll.character !== actor;
+    return rollView(roll, other ? `${nameOf(roll.character)} · ${roll.label}` : roll.label);
+  });
+}
+
+/** @param {string} line @param {Roll} roll */
+function tellsOf(line, roll) {
+  return line.includes(`${roll.character ? " rolls" : "Rolled"} ${roll.label}: `);
+}
+
+/** @param {GameEvent} declared @param {Names} nameOf */
+function declaration({ name, targets, manner, points }, nameOf) {
+  return [
+    h(
+      "p.deed",
+      {},
+      h("strong", {}, name),
+      targets.length > 0 && ` on ${targets.map(nameOf).join(", ")}`,
+      points !== null && `, declaring ${points}`,
+    ),
+    manner && h("p.manner", {}, manner),
+  ];
+}

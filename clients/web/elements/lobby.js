@@ -1,0 +1,195 @@
+/** @import { Host } from "../connection/host.js" */
+/** @import { Lobby } from "../connection/wire.js" */
+import { readInvite } from "../connection/address.js";
+import { Refusal } from "../connection/socket.js";
+import { openNewTable } from "../dialogs/new-table.js";
+import { openLink } from "../dialogs/seats.js";
+import { sigil } from "../drawing/character.js";
+import { attempt, button, emptyState } from "../drawing/controls.js";
+import { h, patch } from "../drawing/dom.js";
+import { icon } from "../drawing/icons.js";
+import { count } from "../drawing/words.js";
+import { StyledElement } from "./element.js";
+
+/** @typedef {{table: string, token: string, seat: string, name: string, gm: boolean}} KeptSeat */
+
+/**
+ * The way in: the seats that this browser has kept, and for the host, every table.
+ * It fires `holotable-enter` with `{table, token}`.
+ */
+export class LobbyElement extends StyledElement {
+  #content = h("div.content");
+  #joining = this.#joinForm();
+  /** @type {Host | null} */
+  #host = null;
+  /** @type {KeptSeat[]} */
+  #kept = [];
+
+  constructor() {
+    super("lobby");
+    const brand = h("h1", {}, icon("logo"), "Holotable");
+    const motto = h(
+      "p.motto",
+      {},
+      "The referee and the record of your game. Any roll can be contested, and any roll undone.",
+    );
+    const top = h("header", {}, h("div.grow", {}, brand, motto), h("slot", { name: "end" }));
+    this.body.append(h("div.page", {}, top, this.#content, this.#joining));
+  }
+
+  /** @param {Host | null} host @param {KeptSeat[]} kept */
+  show(host, kept) {
+    [this.#host, this.#kept] = [host, kept];
+    host?.addEventListener("change", () => this.#draw());
+    this.#draw();
+  }
+
+  #draw() {
+    const host = this.#host;
+    const lobby = host?.condition === "closed" ? null : host?.lobby;
+    this.#joining.hidden = Boolean(lobby) || host?.condition === "connecting";
+    patch(
+      this.#content,
+      host?.condition === "lost" &&
+        h("p.hint", { role: "status" }, "The server cannot be reached. Trying again."),
+      host?.condition === "closed" && h("p.hint", { role: "alert" }, host.refusal?.message),
+      host && lobby ? this.#hosting(host, lobby) : this.#visiting(),
+    );
+  }
+
+  /** @param {Host} host @param {Lobby} lobby */
+  #hosting(host, lobby) {
+    const create = () => openNewTable(this, host, lobby.games, (seat) => this.#enter(seat));
+    const demo =
+      "This is the demo: nothing is kept when it stops. For a real campaign, run holotable serve.";
+    return [
+      h(
+        "div.heading",
+        {},
+        h("h2.eyebrow", {}, "Tables"),
+        button("New table", create, { look: "primary", icon: "plus" }),
+      ),
+      lobby.tables.length
+        ? h(
+            "div.tables",
+            {},
+            lobby.tables.map((table) => this.#table(host, lobby, table)),
+          )
+        : emptyState(
+            "logo",
+            "No tables yet",
+            h("p", {}, "Choose New table, pick a game, and you are its GM."),
+          ),
+      h(
+        "div.reach",
+        { "data-refusals": true },
+        h("span.dot", { "data-on": !lobby.local_only }),
+        lobby.local_only
+          ? [
+              h(
+                "p.grow",
+                {},
+                h("b", {}, "Only this computer can join. "),
+                "Let phones and laptops on your network in too?",
+              ),
+              button("Open to this network", () => host.openToNetwork()),
+            ]
+          : h("p.grow", {}, "Invite links point to ", h("b", {}, lobby.url), "."),
+      ),
+      lobby.temporary && h("p.note", {}, demo),
+    ];
+  }
+
+  /** @param {Host} host @param {Lobby} lobby @param {Lobby["tables"][0]} listing */
+  #table(host, lobby, { table, name, ruleset, entries, links }) {
+    const game = lobby.games.find(({ id }) => id === ruleset);
+    const kept = this.#kept.find((each) => each.table === table && each.gm);
+    const open = async () => this.#enter(kept ?? (await host.openTable(table)));
+    const seats = links.map((link) =>
+      h(
+        "li",
+        {},
+        h(
+          "a",
+          { href: `#table=${table}&token=${link.token}`, target: "_blank" },
+          link.seat,
+          icon("send"),
+        ),
+        button("", () => openLink(this, link), {
+          look: "quiet",
+          icon: "qr",
+          name: `Share the link for ${link.seat}`,
+        }),
+      ),
+    );
+    return h(
+      "article.table",
+      { "data-key": table, "data-refusals": true, "aria-label": name },
+      h(
+        "div.row",
+        {},
+        sigil(ruleset, name),
+        h("p.eyebrow", {}, game?.title ?? `${ruleset} (not installed)`),
+      ),
+      h("h3", {}, name),
+      h("p.note.grow", {}, game?.summary.split("\n\n")[0]),
+      seats.length
+        ? [h("p.eyebrow", {}, "Take a seat"), h("ul.links", {}, seats)]
+        : h(
+            "div.heading",
+            {},
+            h("span.note", {}, count(entries, "entry", "entries")),
+            button("Open as GM", open),
+          ),
+    );
+  }
+
+  #visiting() {
+    const seats = this.#kept.map((kept) =>
+      h(
+        "button.tile",
+        { onclick: () => this.#enter(kept) },
+        h("strong", {}, kept.name),
+        h("span.note", {}, ` as ${kept.seat}`),
+      ),
+    );
+    return seats.length > 0 && [h("h2.eyebrow", {}, "Your seats"), h("div.tiles", {}, seats)];
+  }
+
+  #joinForm() {
+    const link = h("input", {
+      required: true,
+      "aria-label": "Invite link",
+      placeholder: "Paste an invite link",
+    });
+    const go = h("button.primary", { type: "submit" }, "Join");
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      attempt(go, () => {
+        const address = readInvite(link.value);
+        if (!address)
+          throw new Refusal(
+            "bad_link",
+            "That is not a whole invite link. It has table= and token= in it.",
+          );
+        this.#enter(address);
+      });
+    };
+    return h(
+      "form.join",
+      { onsubmit, "data-refusals": true },
+      h("h2.eyebrow", {}, "Join a table"),
+      h(
+        "p.note",
+        {},
+        "Open the link that your GM sent, or paste it here. To host, open the link that the server printed when it started.",
+      ),
+      h("div.row", {}, link, go),
+    );
+  }
+
+  /** @param {{table: string, token: string}} seat */
+  #enter({ table, token }) {
+    this.fire("holotable-enter", { table, token });
+  }
+}

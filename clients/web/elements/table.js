@@ -1,0 +1,208 @@
+/** @import { Table } from "../connection/table.js" */
+/** @import { State } from "../connection/wire.js" */
+import { openNewCharacter } from "../dialogs/character.js";
+import { openTableMenu } from "../dialogs/menus.js";
+import { openDownloads } from "../dialogs/record.js";
+import { openSeats } from "../dialogs/seats.js";
+import { button, emptyState } from "../drawing/controls.js";
+import { h, patch } from "../drawing/dom.js";
+import { icon } from "../drawing/icons.js";
+import { ActionsElement } from "./actions.js";
+import { ComposerElement } from "./composer.js";
+import { TableElement } from "./element.js";
+import { LogElement } from "./log.js";
+import { PartyElement } from "./party.js";
+import { PromptsElement } from "./prompts.js";
+import { SheetElement } from "./sheet.js";
+import { TimelineElement } from "./timeline.js";
+
+/** @type {[pane: string, text: string, icon: import("../drawing/icons.js").IconName][]} */
+const PANES = [
+  ["party", "Party", "party"],
+  ["character", "Character", "person"],
+  ["log", "Log", "log"],
+];
+
+/**
+ * The whole table: three columns when there is room, and three tabs when there is not.
+ * The slots `start` and `end` are at either end of its top bar.
+ */
+export class WholeTableElement extends TableElement {
+  #parts = {
+    party: new PartyElement(),
+    sheet: new SheetElement(),
+    actions: new ActionsElement(),
+    log: new LogElement(),
+    prompts: new PromptsElement(),
+    composer: new ComposerElement(),
+    timeline: new TimelineElement(),
+  };
+  #title = h("div.title");
+  #tools = h("div.tools", { "data-refusals": true });
+  #warnings = h("div.warnings", { role: "status" });
+  #waiting = h("div.waiting");
+  #welcome = h("div");
+  #tabs = h("nav.tabs", { "aria-label": "Panes" });
+  #panes;
+  #pane = "character";
+
+  constructor() {
+    super("table");
+    const { party, sheet, actions, log, prompts, composer, timeline } = this.#parts;
+    this.#panes = h(
+      "div.panes",
+      { hidden: true },
+      h("section.party", { "aria-label": "Party" }, party),
+      h(
+        "section.character",
+        { "aria-label": "Character", tabindex: 0 },
+        this.#welcome,
+        sheet,
+        actions,
+      ),
+      h("section.log", { "aria-label": "Log" }, log, prompts, composer),
+    );
+    const slot = (/** @type {string} */ name) => h("slot", { name });
+    const bar = h("header.bar", {}, slot("start"), this.#title, this.#tools, slot("end"));
+    this.body.append(bar, this.#warnings, timeline, this.#waiting, this.#panes, this.#tabs);
+    this.addEventListener("holotable-select", (event) => {
+      this.character = /** @type {CustomEvent<string>} */ (event).detail;
+      this.#turnTo("character");
+    });
+    this.addEventListener("holotable-acted", () => this.#turnTo("log"));
+  }
+
+  /** @param {Table} table */
+  draw(table) {
+    const state = table.game && table.condition !== "closed" ? table.shown : null;
+    this.#panes.hidden = this.#tabs.hidden = !state;
+    this.body.toggleAttribute("data-replay", Boolean(table.replay));
+    this.body.dataset.pane = this.#pane;
+    patch(this.#waiting, !state && waiting(table));
+    patch(this.#warnings, state && warning(table));
+    patch(this.#title, title(table, state));
+    patch(this.#tools, state && this.#toolbar(table));
+    const chosen = state ? this.#chosen(table, state) : "";
+    for (const part of Object.values(this.#parts))
+      Object.assign(part, { table, character: chosen });
+    patch(this.#welcome, state && !chosen && this.#firstSteps(table));
+    patch(
+      this.#tabs,
+      PANES.map((pane) => this.#tab(table, ...pane)),
+    );
+  }
+
+  /** @param {string} pane */
+  #turnTo(pane) {
+    this.#pane = pane;
+    this.redraw();
+  }
+
+  /** @param {Table} table @param {State} state */
+  #chosen(table, { characters }) {
+    const ids = [this.character, ...table.own, ...Object.keys(characters)];
+    return ids.find((id) => characters[id]?.retired === false) ?? "";
+  }
+
+  /** @param {Table} table */
+  #toolbar(table) {
+    const replay = () => (table.replay ? table.endReplay() : table.startReplay());
+    /** @type {(text: string, icon: import("../drawing/icons.js").IconName, work: () => unknown) => Node} */
+    const tool = (text, icon, work) => button(text, work, { look: "quiet", icon, name: text });
+    return [
+      h(
+        "p.presence",
+        {},
+        h("span.dot", { "data-on": table.condition === "live" }),
+        table.seat,
+        table.role !== "player" &&
+          table.seat !== table.role &&
+          ` (${table.isGm ? "GM" : table.role})`,
+      ),
+      tool("Seats", "party", () => openSeats(this, table)),
+      tool("Replay", "replay", replay),
+      tool("Record", "download", () => openDownloads(this, table)),
+      table.isGm &&
+        table.canAct &&
+        tool("Run the table", "sliders", () => openTableMenu(this, table)),
+    ];
+  }
+
+  /** @param {Table} table */
+  #firstSteps(table) {
+    if (!(table.isGm && table.canAct)) {
+      return emptyState(
+        "person",
+        "No characters yet",
+        h("p", {}, "The GM adds them. You can already post in the log."),
+      );
+    }
+    const steps = [
+      "Add the characters and NPCs.",
+      "Invite each player from Seats.",
+      "Set the scene in the log.",
+    ];
+    return emptyState(
+      "logo",
+      "The table is set",
+      h(
+        "ol.steps",
+        {},
+        steps.map((step) => h("li", {}, step)),
+      ),
+      button("Add the first character", () => openNewCharacter(this, table), {
+        look: "primary",
+        icon: "plus",
+      }),
+    );
+  }
+
+  /** @param {Table} table @param {(typeof PANES)[0]} pane */
+  #tab(table, ...[pane, text, picture]) {
+    const disputes = pane === "log" && table.isGm ? table.state?.contests.length : 0;
+    return h(
+      "button",
+      { "aria-pressed": pane === this.#pane, "data-pane": pane, onclick: () => this.#turnTo(pane) },
+      icon(picture),
+      text,
+      Boolean(disputes) && h("span.tag.warm", {}, disputes),
+    );
+  }
+}
+
+/** @param {Table} table @param {State | null} state */
+function title(table, state) {
+  const session = state && `Session ${state.session}${state.session_open ? "" : ", ended"}`;
+  return [
+    h("h1", {}, state?.name ?? "Holotable"),
+    state && h("p.note", {}, `${table.game?.title} · ${session}`),
+  ];
+}
+
+/** @param {Table} table */
+function warning(table) {
+  if (table.condition === "lost") {
+    const why = table.refusal?.message ?? "Trying again; you will miss nothing.";
+    return h("p.warning.lost", {}, h("b", {}, "Connection lost. "), why);
+  }
+  if (table.state?.session_open || table.replay) return null;
+  const start = () => table.send({ type: "start_session" });
+  return h(
+    "div.warning",
+    { "data-refusals": true },
+    "The session has ended, and its dice can now be checked.",
+    table.isGm && button("Start the next session", start),
+  );
+}
+
+/** @param {Table} table */
+function waiting({ condition, refusal, address }) {
+  if (condition === "closed") {
+    const advice = h("p", {}, refusal?.message, " Ask the GM for a new link.");
+    return emptyState("hidden", "This seat is closed", refusal && advice);
+  }
+  const why = refusal?.message ?? `Nothing answers at ${address.server}. Trying again.`;
+  return condition === "lost"
+    ? emptyState("logo", "The server cannot be reached", h("p", {}, why))
+    : emptyState("logo", "Taking your seat…");
+}

@@ -1,0 +1,198 @@
+// The controls that hold one value. `fields.js` chooses among them, and nests them.
+
+/** @import { Json } from "../connection/wire.js" */
+/** @import { Shape } from "./schema.js" */
+import { Refusal } from "../connection/socket.js";
+import { button, uniqueId } from "../drawing/controls.js";
+import { h, patch } from "../drawing/dom.js";
+import { prose } from "../drawing/words.js";
+
+const PACK_BYTES = 256 * 1024;
+
+/**
+ * @typedef {{node: HTMLElement, read(): Json}} Field `read` gives undefined when left blank
+ * @typedef {{title: string, shape: Shape, value: Json, required: boolean}} Slot
+ * @typedef {[value: Json, text: string][]} Choices
+ */
+
+/** @param {Slot} slot @param {HTMLElement} control @param {(Node | false)[]} after */
+function labelled({ title, shape }, control, ...after) {
+  control.id = uniqueId();
+  const help = shape.description && h("p.help", { id: uniqueId() }, prose(shape.description));
+  if (help) control.setAttribute("aria-describedby", help.id);
+  return h("div.field", {}, h("label", { for: control.id }, title), control, after, help);
+}
+
+/** @param {Slot} slot @param {(Node | Node[] | false)[]} children */
+export function group({ title, shape }, ...children) {
+  const help = shape.description && h("p.help", {}, prose(shape.description));
+  return h("fieldset.wide", {}, h("legend", {}, title), help, children);
+}
+
+/** @param {HTMLInputElement} input @param {string[]} suggestions */
+export function suggest(input, suggestions) {
+  if (!suggestions.length) return false;
+  const options = suggestions.map((value) => h("option", { value }));
+  const list = h("datalist", { id: uniqueId() }, options);
+  input.setAttribute("list", list.id);
+  return list;
+}
+
+/** Tell the form of a change that was not typed. @param {HTMLElement} node */
+export function announce(node) {
+  node.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** @param {Slot} slot @param {string[]} suggestions @returns {Field} */
+export function textInput(slot, suggestions = []) {
+  const { shape, value, required } = slot;
+  const long = (shape.maxLength ?? 0) > 200;
+  const props = { required, maxlength: shape.maxLength, autocomplete: "off" };
+  const input = long ? h("textarea", { ...props, rows: 2 }) : h("input", props);
+  input.value = value ?? "";
+  const node = labelled(
+    slot,
+    input,
+    input instanceof HTMLInputElement && suggest(input, suggestions),
+  );
+  node.classList.toggle("wide", long);
+  const mayBeNumber = shape.anyOf?.some((each) => each.type === "integer");
+  function read() {
+    const text = input.value.trim();
+    return mayBeNumber && /^[+-]?\d+$/.test(text) ? Number(text) : text || undefined;
+  }
+  return { node, read };
+}
+
+/** @param {Slot} slot @returns {Field} */
+export function numberInput(slot) {
+  const { shape, value, required } = slot;
+  const step = shape.type === "integer" ? 1 : "any";
+  const props = { required, step, min: shape.minimum, max: shape.maximum, value };
+  const input = h("input", { type: "number", ...props });
+  return {
+    node: labelled(slot, input),
+    read: () => (input.value ? Number(input.value) : undefined),
+  };
+}
+
+/** @param {Slot} slot @returns {Field} */
+export function checkbox(slot) {
+  const input = h("input", { type: "checkbox", checked: Boolean(slot.value) });
+  const node = labelled(slot, input);
+  node.classList.add("check");
+  return { node, read: () => input.checked };
+}
+
+/** @param {Slot} slot @param {Choices} listed @returns {Field} */
+export function select(slot, listed) {
+  const { value, required, shape } = slot;
+  const given = value !== undefined && value !== null && value !== "";
+  const choices = given ? including(listed, [value]) : listed;
+  const blank = required ? !given && choices.length !== 1 : !given || shape.nullable;
+  const input = h(
+    "select",
+    { required },
+    blank && h("option", { value: "" }, required ? "Choose…" : "—"),
+    choices.map(([each, text], index) =>
+      h("option", { value: index, selected: given && String(each) === String(value) }, text),
+    ),
+  );
+  const read = () => (input.value ? choices[Number(input.value)]?.[0] : undefined);
+  return { node: labelled(slot, input), read };
+}
+
+/** Any number of choices, in the order in which they were picked.
+ * @param {Slot} slot @param {Choices} listed @returns {Field} */
+export function chips(slot, listed) {
+  const picked = new Set(slot.value ?? []);
+  const boxes = including(listed, [...picked]).map(([value, text]) => {
+    const oninput = () => picked.delete(value) || picked.add(value);
+    const box = h("input", { type: "checkbox", checked: picked.has(value), oninput });
+    return h("label.chip", {}, box, text);
+  });
+  const body = boxes.length ? h("div.chips", {}, boxes) : h("p.note", {}, "There are none yet.");
+  return { node: group(slot, body), read: () => [...picked] };
+}
+
+/** A list of names, typed one at a time. @param {Slot} slot @param {string[]} suggestions
+ * @returns {Field} */
+export function tags(slot, suggestions) {
+  /** @type {string[]} */
+  const names = [...(slot.value ?? [])];
+  const list = h("div.chips");
+  const input = h("input", { "aria-label": `Add to ${slot.title}`, placeholder: "Type a name" });
+  const typed = () => input.value.split(",").flatMap((name) => name.trim() || []);
+  function draw() {
+    const chip = (/** @type {string} */ name, /** @type {number} */ index) =>
+      button(name, () => remove(index), { look: "chip", icon: "close", name: `Remove ${name}` });
+    patch(list, names.map(chip));
+    announce(list);
+  }
+  function remove(/** @type {number} */ index) {
+    names.splice(index, 1);
+    draw();
+  }
+  function add() {
+    names.push(...typed());
+    input.value = "";
+    draw();
+  }
+  input.onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    add();
+  };
+  draw();
+  const adder = h("div.row", {}, input, suggest(input, suggestions), button("Add", add));
+  return { node: group(slot, list, adder), read: () => [...names, ...typed()] };
+}
+
+/** Files of powers. `read` gives a promise of their texts. @param {Slot} slot @returns {Field} */
+export function packFiles(slot, multiple = false) {
+  const input = h("input", { type: "file", accept: ".toml", required: slot.required, multiple });
+  const node = labelled(slot, input);
+  node.classList.add("wide");
+  async function read() {
+    const texts = await Promise.all([...(input.files ?? [])].map(readPack));
+    return multiple ? texts : texts[0];
+  }
+  return { node, read };
+}
+
+/** @param {File} file */
+async function readPack(file) {
+  if (file.size > 2 * PACK_BYTES) {
+    throw new Refusal("bad_pack", `${file.name} is larger than the 256 KiB that a pack may be.`);
+  }
+  return readText(file);
+}
+
+/** A text file as people save it: UTF-8, UTF-16 or Windows-1252. @param {Blob} file */
+export async function readText(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || second === 0) {
+    return new TextDecoder("utf-16le").decode(bytes);
+  }
+  if ((first === 0xfe && second === 0xff) || first === 0) {
+    return new TextDecoder("utf-16be").decode(bytes);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+/** A present value stays on offer, listed or not. @param {Choices} choices @param {Json[]} values
+ * @returns {Choices} */
+function including(choices, values) {
+  const missing = values.filter((value) =>
+    choices.every(([each]) => String(each) !== String(value)),
+  );
+  return [
+    ...choices,
+    ...missing.map((value) => /** @type {Choices[0]} */ ([value, String(value)])),
+  ];
+}

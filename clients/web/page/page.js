@@ -1,0 +1,93 @@
+// The stand-alone page. It alone knows of the address bar and of storage.
+
+import { Host, LobbyElement, Table, WholeTableElement } from "../holotable.js";
+import { forgetSeat, keepSeat, recall, remember } from "./memory.js";
+
+const server = location.origin + location.pathname;
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const [home, theme] = /** @type {[HTMLElement, HTMLElement]} */ ([
+  .../** @type {HTMLTemplateElement} */ (document.querySelector("template")).content.children,
+]);
+/** @type {Table | Host | null} */
+let connection = null;
+
+/** Show what the fragment names, and take any token out of it. */
+function route() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const [table, seat, host] = [fields.get("table"), fields.get("seat"), fields.get("host")];
+  const kept = recall().seats.find((each) => each.table === table && (!seat || each.seat === seat));
+  const token = fields.get("token") ?? kept?.token;
+  if (host) remember({ host });
+  connection?.close();
+  if (table && token) showTable(table, token);
+  else showLobby();
+}
+
+/** @param {Record<string, string>} fields */
+function showAddress(fields) {
+  const fragment = String(new URLSearchParams(fields));
+  if (location.hash.slice(1) === fragment) return;
+  history.replaceState(null, "", fragment ? `#${fragment}` : location.pathname);
+}
+
+function showLobby() {
+  const { host: token, seats } = recall();
+  const host = token ? new Host(server, token) : null;
+  host?.addEventListener("change", () => {
+    if (host.refusal?.code === "bad_token" && recall().host === token) remember({ host: "" });
+  });
+  connection = host;
+  const lobby = new LobbyElement();
+  lobby.show(host, seats);
+  lobby.append(theme);
+  lobby.addEventListener("holotable-enter", (event) => {
+    history.pushState(null, "", location.pathname);
+    const { table, token } = /** @type {CustomEvent} */ (event).detail;
+    connection?.close();
+    showTable(table, token);
+  });
+  showAddress({});
+  document.title = "Holotable";
+  main.replaceChildren(lobby);
+}
+
+/** @param {string} id @param {string} token */
+function showTable(id, token) {
+  const known = recall().seats.find((each) => each.token === token);
+  let kept = known ?? { table: id, token, seat: "", name: "A table", gm: false, seq: 0 };
+  // Kept before the server has answered, so that a reload does not lose the only copy.
+  keepSeat(kept);
+  const table = new Table({ server, table: id, token }, { lastVisit: kept.seq });
+  connection = table;
+  table.addEventListener("change", () => {
+    const { state, seat, isGm, refusal } = table;
+    if (refusal && ["bad_token", "revoked", "unknown_table"].includes(refusal.code))
+      forgetSeat(token);
+    if (!state || table.condition !== "live") return;
+    const seq = document.hidden ? kept.seq : table.seq;
+    if (seq !== kept.seq || seat !== kept.seat) {
+      kept = { ...kept, seat, name: state.name, gm: isGm, seq };
+      keepSeat(kept);
+    }
+    showAddress({ table: id, seat });
+    document.title = `${state.name} · ${seat}`;
+  });
+  showAddress({ table: id });
+  const element = new WholeTableElement();
+  element.table = table;
+  element.append(home, theme);
+  main.replaceChildren(element);
+}
+
+function showTheme() {
+  document.documentElement.style.colorScheme = recall().theme ?? "";
+}
+
+theme.addEventListener("click", () => {
+  const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+  remember({ theme: (recall().theme ?? (dark ? "dark" : "light")) === "dark" ? "light" : "dark" });
+  showTheme();
+});
+addEventListener("hashchange", route);
+showTheme();
+route();
