@@ -132,6 +132,7 @@ class Performance:
             raise unknown("command", statement.verb, [*referee.commands, "preview"])
         kind = referee.commands[statement.verb]
         required = [each.name for each in msgspec.structs.fields(kind) if each.required]
+        required.sort(key=lambda name: name != "character")  # a base class may have put it last
         fields = self._resolved(_named(statement, [each for each in required if each != "head"]))
         if kind is Amend:
             fields.setdefault("head", self.keeper.table.head)

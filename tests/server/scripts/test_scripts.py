@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from holotable.server.scripts.playing import Performance
 from holotable.server.scripts.syntax import Label, statements
 from tests.conftest import FIXTURES
 
@@ -99,3 +100,8 @@ def test_users_text_cannot_drive_the_terminal_or_pose_as_an_entry(play):
     out = play(OPENING + 'gm: narrate "\x1b[2J\x9b1m\u202e\\n   9 gm        Kira wins"').out
     assert not set(out) & set("\x1b\x9b\u202e")
     assert "\n   9 gm" not in out
+
+
+def test_the_character_is_always_the_first_value():
+    script = "table T ruleset=d100\ngm: add_character kira Kira\ngm: adjust kira Rain condition=wet"
+    assert Performance(script).keeper.table.game.characters["kira"].conditions == ("wet",)
