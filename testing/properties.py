@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -46,6 +46,7 @@ class Report(NamedTuple):
     edits: Counter[str]
     powers: set[str]
     lapses: int
+    accepted: list[dict[str, Any]]  # each command as it was sent, for a game to count its own
 
 
 def check_properties(
@@ -85,7 +86,7 @@ class _Trial:
         self._start = keeper.table
         self._written = list(self._stored(0))
         self._pushed: list[dict[str, bytes]] = []
-        self._commands: Counter[str] = Counter()
+        self._accepted: list[dict[str, Any]] = []
         self._edits: Counter[str] = Counter()
         self._lapses = 0
 
@@ -108,7 +109,8 @@ class _Trial:
             e for each in self._keeper.log.entries(0, len(self._written)) for e in each.events
         )
         powers = {event.power for event in events if isinstance(event, PowerDeclared)}
-        return Report(self._commands, self._edits, powers, self._lapses)
+        commands = Counter(each["type"] for each in self._accepted)
+        return Report(commands, self._edits, powers, self._lapses, self._accepted)
 
     def _require(self, holds: object, name: str, detail: object) -> None:
         if not holds:
@@ -139,7 +141,7 @@ class _Trial:
 
     def _after(self, idea: Idea, step: Step) -> None:
         self._written += self._stored(step.before.seq)
-        self._commands[idea.command["type"]] += 1
+        self._accepted.append(idea.command)
         self._edits.update(each["type"] for each in idea.command.get("edits", ()))
         self._lapses += sum(status_of(new.events) == "lapsed" for _, new in step.revised)
         self._note_secrets(idea, step)

@@ -39,7 +39,7 @@ _ALWAYS_AT_HAND = {
     UNARMED: Weapon("1d3 + strength", focus="brawling"),
     IMPROVISED: Weapon("1d6 + strength"),
 }
-_LAST_DEFENSE = "last_defense"
+_DEFENSE_MET = "defense_met"
 
 WeaponName = Annotated[Name | None, Meta(description="By default, the first on her sheet.")]
 
@@ -166,7 +166,7 @@ def raise_misses(play: Play[AGE], deed: Deed, extra: Score) -> Deed:
     misses, deed = deed.misses, replace(deed, misses=())
     for miss in misses:
         target, meets = play.character(miss.target), miss.meets + extra.value
-        hits = meets >= (target.recall(_LAST_DEFENSE, int) or 0)
+        hits = meets >= defense(play.rules.sheet(target), target).as_met(target, _DEFENSE_MET)
         fate = "now hits" if hits else "still misses"
         text = f"With {in_words(extra.terms)}, the attack on {target.name} {fate}."
         play.tell(target.id, text, {"hit": hits})
@@ -198,9 +198,7 @@ def _defended(play: Play[AGE], target: Character, needed: Score) -> None:
     if target.npc:
         text = f"{target.name}'s Defense is {needed.value} ({in_words(needed.terms)})."
         play.tell(target.id, text, {"defense": needed.value}, to="gm")
-    # A late bonus is judged against this, though a Shield will have gone by then.
-    play.remember(target.id, _LAST_DEFENSE, needed.value, secret=False)
-    needed.use_up(play)
+    needed.meet(play, target.id, _DEFENSE_MET)
 
 
 def _missed(deed: Deed, miss: Miss) -> Deed:

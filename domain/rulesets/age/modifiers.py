@@ -56,6 +56,18 @@ class Score(NamedTuple):
         for bearer, effect in self.used_up:
             play.end_effect(bearer, effect, "Used up")
 
+    def meet(self, play: Play[Any], bearer: str, key: str) -> None:
+        """An attack has met this Defense or armour, and its stunts must meet the same.
+
+        So if part of it is used up, keep the figure: on the bearer, whose secret it may be.
+        """
+        play.remember(bearer, key, self.value if self.used_up else None, secret=False)
+        self.use_up(play)
+
+    def as_met(self, bearer: Character, key: str) -> int:
+        kept = bearer.recall(key, int)
+        return self.value if kept is None else kept
+
 
 def modifiers_on(character: Character) -> Iterator[tuple[Effect, Modifiers]]:
     for effect in character.effects:

@@ -37,7 +37,7 @@ def _power(path: str, power: Power) -> Iterator[Problem]:
         yield Problem(f"{path}.weapon_attack", "A power has `attack` or `weapon_attack`, not both.")
     if power.action == "interrupt" and (power.attack or power.weapon_attack):
         yield Problem(f"{path}.action", "An interrupt cannot attack. Give it `damage` instead.")
-    for field in () if power.targets else ("resist", "attack", "weapon_attack"):
+    for field in () if power.targets else ("resist", "move", "attack", "weapon_attack"):
         if getattr(power, field):
             yield Problem(f"{path}.{field}", "It needs a target, and `targets` is 0.")
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 DEFEATED = "defeated"
 PRONE = "prone"
 
-_LAST_ARMOUR = "last_armour"
+_ARMOUR_MET = "armour_met"
+_OUT_OF_HEALTH = "out_of_health"
 
 
 class Blow(Struct, frozen=True):
@@ -57,17 +58,16 @@ def inflict(play: Play[AGE], blow: Blow) -> None:
         {"damage": blow.damage},
     )
     stopped = max(0, worn.value)
-    # It is kept on the target, since an NPC's armour is no business of the attacker's.
-    play.remember(target.id, _LAST_ARMOUR, stopped or None, secret=False)
     why = f"{blow.name}: {blow.damage} damage, less {stopped} for armour" if stopped else blow.name
     _wound(play, target.id, blow.damage - stopped, why)
-    worn.use_up(play)
+    worn.meet(play, target.id, _ARMOUR_MET)
 
 
 def worsen(play: Play[AGE], before: Blow, after: Blow, why: str) -> None:
     """A stunt has changed a blow that already landed. Armour still counts only once."""
     target = play.character(after.target)
-    stopped = 0 if after.penetrating else target.recall(_LAST_ARMOUR, int) or 0
+    worn = armour(play.rules.sheet(target), target)
+    stopped = 0 if after.penetrating else worn.as_met(target, _ARMOUR_MET)
     play.tell(
         target.id,
         f"{why} brings the damage to {target.name} from {before.damage} to {after.damage}.",
@@ -82,9 +82,12 @@ def heal(play: Play[AGE], character: str, amount: int, why: str) -> None:
 
 
 def judge_health(play: Play[AGE], character: str) -> None:
-    """She is defeated for as long as she has no health."""
+    """Running out of health defeats her, and regaining any ends that. Between, the GM may rule."""
     known = play.character(character)
     down = known.pools[HEALTH].value == 0
+    if down == bool(known.recall(_OUT_OF_HEALTH, bool)):
+        return
+    play.remember(character, _OUT_OF_HEALTH, down or None, secret=False)
     if down and known.npc and DEFEATED not in known.conditions:
         play.tell(character, f"{known.name} goes down.", {"defeated": True})
     play.set_condition(character, DEFEATED, down, "No health left" if down else "Health regained")

@@ -1,5 +1,7 @@
 """The cast of the AGE tests. Kira's Alter tests are at +5: Force 3, and the focus."""
 
+from pathlib import Path
+
 from holotable.domain.rulesets.age import AGE
 from holotable.testing import Spec
 
@@ -13,6 +15,14 @@ KIRA = {
     "weapons": {"Saber": {"damage": "2d6 + strength"}},
 }
 THUG = {"health": 30, "defense": 11, "weapons": {"Blaster": {"damage": "2d6", "ranged": True}}}
+COSTS = {
+    "deflect": {"shield": 1, "redirect": 3, "reflect": 4},
+    "force-pull": {"utilized": 1, "impact": 3, "yank": 4},
+    "force-push": {"shove": 1, "cast-off": 3, "hard-landing": 4},
+    "throw-weapon": {"assault": 1, "wide-arc": 3, "critical-blow": 4},
+}
+PACKS = Path(__file__).parents[4] / "examples" / "packs"
+THREE_GROUPS = (PACKS / "age-three-groups.toml").read_text("utf-8")
 
 PLAIN = [6, 5, 4]  # succeeds at any of the powers, with no doubles
 FAILS = [1, 2, 3]

@@ -54,6 +54,20 @@ def test_with_no_health_she_is_defeated_until_healed():
     assert spec["kira"]["conditions"] == []
 
 
+def test_the_gm_can_give_or_lift_defeat_whatever_her_health():
+    spec = table(health=8)
+    shoot(spec)
+    spec.when("adjust", character="kira", condition="defeated", present=False, reason="Grit")
+    spec.when("adjust", character="thug", condition="defeated", reason="Surrenders")
+    assert [spec[each]["conditions"] for each in ("kira", "thug")] == [[], ["defeated"]]
+
+
+def test_a_hidden_attack_that_does_no_harm_leaves_no_trace():
+    spec = table(armour=9).given("sniper", hidden=True, weapons={"Rifle": {"damage": "2d6"}})
+    for attack in (shoot(spec, by="sniper"), shoot(spec, [1, 2, 3], None, by="sniper")):
+        assert spec.now(attack, "kira").events == []
+
+
 def test_a_player_learns_neither_an_npcs_defense_nor_its_armour():
     def seen(**thug):
         spec = table(thug=thug)

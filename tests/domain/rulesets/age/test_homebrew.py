@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 
 from holotable.domain.rulesets.age import AGE
@@ -7,6 +5,7 @@ from holotable.testing import Spec
 from tests.domain.rulesets.age.tables import (
     FAILS,
     PLAIN,
+    THREE_GROUPS,
     buy,
     doubles,
     health,
@@ -16,10 +15,6 @@ from tests.domain.rulesets.age.tables import (
     table,
     told,
     use,
-)
-
-THREE_GROUPS = (Path(__file__).parents[4] / "examples/packs/age-three-groups.toml").read_text(
-    "utf-8"
 )
 
 

@@ -1,13 +1,6 @@
 import pytest
 
-from tests.domain.rulesets.age.tables import FAILS, buy, doubles, health, refusal, table, use
-
-COSTS = {
-    "deflect": {"shield": 1, "redirect": 3, "reflect": 4},
-    "force-pull": {"utilized": 1, "impact": 3, "yank": 4},
-    "force-push": {"shove": 1, "cast-off": 3, "hard-landing": 4},
-    "throw-weapon": {"assault": 1, "wide-arc": 3, "critical-blow": 4},
-}
+from tests.domain.rulesets.age.tables import COSTS, FAILS, buy, doubles, health, refusal, table, use
 
 
 def points(spec):
