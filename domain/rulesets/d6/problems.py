@@ -71,6 +71,8 @@ def _power(content: Content, power: Power) -> Iterator[Problem]:
         yield from _missing("count.kinds", power.count.kinds, _row_ids(power, "kind"))
     yield from _lasts("lasts", power.lasts)
     yield from _margins(power.margins)
+    yield from _amounts(power)
+    yield from _wounds(power.by_wound)
 
     lists: dict[str, Sequence[Mechanic]] = {"effects": power.effects, "failure": power.failure}
     for path, row in _rows(power):
@@ -118,6 +120,27 @@ def _margins(margins: Sequence[Margin]) -> Iterator[Problem]:
             f"margins[{len(margins) - 1}].most",
             f"There is a gap: no row covers {expected} and up. Leave `most` out of the last row.",
         )
+
+
+def _amounts(power: Power) -> Iterator[Problem]:
+    """An amount takes the first row that reaches it, so each must reach further than the last."""
+    furthest = (0.0, True)  # a bound, and whether it is itself covered
+    for key, row in power.degree.rows.items() if power.degree and power.degree.unit else ():
+        reach = max((row.below or 0, False), (row.up_to or 0, True))
+        if not reach[0]:
+            yield Problem(f"degree.rows.{key}", "The table has a `unit`: give `up_to` or `below`.")
+        elif reach <= furthest:
+            overlap = f"It overlaps the rows before, which reach {furthest[0]:g}."
+            yield Problem(f"degree.rows.{key}", overlap)
+        furthest = max(furthest, reach)
+
+
+def _wounds(rows: Sequence[Row]) -> Iterator[Problem]:
+    covered: set[str] = set()
+    for n, row in enumerate(rows):
+        for wound in sorted(covered.intersection(row.wounds)):
+            yield Problem(f"by_wound[{n}].wounds", f"It overlaps a row before: both cover {wound}.")
+        covered.update(row.wounds)
 
 
 def _mechanic(path: str, mechanic: Mechanic, power: Power, skills: list[str]) -> Iterator[Problem]:
