@@ -95,7 +95,8 @@ class Improviser:
 
     def _scalar(self, kind: inspect.Type, choices: list[str]) -> Any:
         random = self._random
-        if isinstance(kind, inspect.IntType | inspect.FloatType):
+        words = not all(each.lstrip("-").isdigit() for each in choices)  # a number or a level, say
+        if isinstance(kind, inspect.IntType | inspect.FloatType) and not words:
             low, high = (
                 kind.ge if kind.ge is not None else 0,
                 kind.le if kind.le is not None else 99,
