@@ -58,6 +58,10 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         """The command to decide and store, when this is another way to send it. Asked once."""
         return self
 
+    def odds(self, view: View[Any]) -> Odds | None:
+        """The chance that this would succeed. It is asked only after `check` has passed."""
+        return None
+
     def secrecy(self, view: View[Any]) -> Secrecy:
         if not view.seat.is_gm:
             return "open"  # a player can name nothing that is hidden
@@ -92,10 +96,6 @@ class Move(Command, frozen=True):
     def check(self, view: View[Any]) -> Plan:
         """Refuse, or return a plan. There are no dice here, and the plan cannot refuse."""
         raise NotImplementedError
-
-    def odds(self, view: View[Any]) -> Odds | None:
-        """The chance that this would succeed. It is asked only after `check` has passed."""
-        return None
 
 
 class Action(Move, frozen=True):

@@ -101,7 +101,8 @@ def odds(referee: Referee, table: Table, seat: Seat, data: Mapping[str, Any]) ->
     command = referee.parse(data)
     view = referee.view(table.game, seat)
     command.permit(view)
-    if isinstance(command, Move):
+    command = command.meant(view)
+    if isinstance(command, Move | Addition):
         command.check(view)
         if not may_see(seat, GM):
             cast = {each.id: _unveiled(each) for each in view.cast()}

@@ -11,8 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from holotable.domain.api import Addition, Character, Name, Note, Play, Refusal, View, choose
-from holotable.domain.rulesets.age.activation import activate, affect, require_usable, untrained
+from holotable.domain.api import Addition, Character, Name, Note, Odds, Play, Refusal, View, choose
+from holotable.domain.rulesets.age.activation import (
+    activate,
+    affect,
+    group_test,
+    require_usable,
+    untrained,
+)
 from holotable.domain.rulesets.age.content import Power
 from holotable.domain.rulesets.age.deeds import Deed, Hit, forfeit_points
 from holotable.domain.rulesets.age.turns import Modifier, require_gm
@@ -40,6 +46,13 @@ class Interrupt(Addition, frozen=True):
         # She may well be defeated just now: by the very hit that she is about to stop.
         key = self.meant(view).power
         require_usable(view.rules, view.character(self.character), key)
+
+    def odds(self, view: View[AGE]) -> Odds:
+        power = view.rules.content.powers[self.meant(view).power]
+        test = group_test(view.rules, view.character(self.character), power.group)
+        test = test.plus("GM", self.modifier).called(power.name)
+        own = test.odds(power.target_number)
+        return Odds(own.success, (own,), note=test.stunt_note(power.target_number))
 
 
 def latest_offer(character: Character, key: str) -> int | None:

@@ -82,6 +82,13 @@ def test_she_can_deflect_the_hit_that_felled_her():
     assert (health(spec, "kira"), spec["kira"]["conditions"]) == (5, [])
 
 
+def test_she_can_ask_the_odds_first_even_when_felled():
+    spec = fight(health=5)
+    entry = shoot(spec).seq
+    for command, fields in (("interrupt", {"entry": entry}), ("use_power", {"power": "deflect"})):
+        assert spec.odds(command, by="kira", character="kira", **fields)["success"] == 181 / 216
+
+
 def test_of_two_hits_she_can_deflect_either_but_only_one():
     spec = table()
     first, second = shoot(spec, damage=[6, 6]), shoot(spec, damage=[1, 1], by="goon")
