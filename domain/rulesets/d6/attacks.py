@@ -34,7 +34,7 @@ from holotable.domain.rulesets.d6.effort import (
 from holotable.domain.rulesets.d6.options import Difficulty, Range
 from holotable.domain.rulesets.d6.powers import senses
 from holotable.domain.rulesets.d6.rolling import Target
-from holotable.domain.rulesets.d6.rounds import keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.rounds import keep_round, keep_touch, load_of, round_of
 from holotable.domain.rulesets.d6.scores import Hand, Task, damage_hand, hand_for
 from holotable.domain.rulesets.d6.weapons import Wielded
 
@@ -146,8 +146,7 @@ class Attack(GroupEffort, frozen=True):
         if rolling.roll(play, who, "attack", hand, defended.target, self.character_points).success:
             attacker = play.character(who)
             if wielded.key == weapons.UNARMED and not defender.hidden:
-                so_far = round_of(attacker)
-                keep_round(play, who, replace(so_far, touched=(*so_far.touched, target)))
+                keep_touch(play, who, target)
             task = task._replace(purpose="damage", force_point=False)
             dice = damage_hand(
                 play.rules, attacker, wielded.name, wielded.weapon, task, self.control_dice
@@ -166,7 +165,7 @@ def _redirect(play: Play[D6], redirect: Redirect, wielded: Wielded, blow: Blow) 
         return  # she joined the table after the bolt was fired
     so_far = round_of(play.character(who))
     so_far = replace(so_far, reactions=(*so_far.reactions, "redirect"))
-    if not play.game.combat_of(play.character(who)):
+    if not play.game.combat_of(play.character(who)):  # no round is kept, so count the parry here
         so_far = so_far.reacting("parry")
     keep_round(play, who, so_far)
     load = load_of(play.rules, play.character(who), so_far)

@@ -70,7 +70,7 @@ def _absorbed(play: Play[D6], who: str, blow: Blow, damage: int) -> int:
         if absorb.harm == blow.harm or blow.absorb_at is not None
     )
     effect, absorb = next(suited, (None, None))
-    if effect is None or absorb is None:
+    if effect is None or absorb is None or wounds.UNCONSCIOUS in victim.conditions:
         return 0
     difficulty = held(effect).difficulty
     if blow.absorb_at is not None and (options.difficulty_mode != "flat" or difficulty is None):

@@ -52,7 +52,7 @@ class PassTime(api.PassTime, frozen=True):
 
 def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> None:
     """`rest` is None for the time that her own actions take."""
-    if rest and trait(play.character(who), Hibernate) and rest == "active":
+    if rest == "active" and trait(play.character(who), Hibernate):
         rest = "normal"
     if rest and rest != "active":
         wounds.keep_stuns(play, who, ())

@@ -36,6 +36,7 @@ from holotable.domain.rulesets.d6.stats import rollable
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
+_MOST_HAZARD_DICE = 12
 _POINTS = Ask("character_points"), Ask("force_point")
 
 
@@ -130,6 +131,9 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
         }
     )
     yield from _POINTS
+    if view.seat.is_gm:
+        yield Ask("difficulty")
+        yield from _those({"surcharge": any(row.adds_up_to for row in power.rows)})
     if len(checks) > 1:
         skills = _labelled(power.checks)
         yield from (
@@ -173,9 +177,12 @@ def _studies(rules: D6, character: Character, sheet: Sheet) -> Iterator[Choice]:
 
 
 def _rulings(who: str) -> Iterator[Choice]:
-    yield Choice("Injure", "GM", Injure("wounded", character=who), (Ask("level", required=True),))
-    hazard = Ask("damage", required=True), Ask("harm"), Ask("stun")
-    yield Choice("Hazard", "GM", Hazard("4D", character=who), hazard)
+    yield Choice(
+        "Injure", "GM", Injure(character=who, level="wounded"), (Ask("level", required=True),)
+    )
+    codes = {f"{dice}D": f"{dice}D" for dice in range(1, _MOST_HAZARD_DICE + 1)}
+    hazard = Ask("damage", required=True, choices=codes), Ask("harm"), Ask("stun")
+    yield Choice("Hazard", "GM", Hazard(character=who, damage="4D"), hazard)
     yield Choice("Treat", "GM", Treat(character=who), (Ask("level"),))
     yield Choice("Give a Dark Side Point", "GM", GiveDarkSidePoint(character=who), (Ask("reason"),))
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Grade = Literal["evil", "unheroic", "heroic", "dramatic"]
 
 FORCE_POINT_CAP = 5  # for those who are not Force-sensitive
-_FALLEN_AT = 6
+FALLEN_AT = 6
 _SPENT = "spent:"
 
 
@@ -74,7 +74,7 @@ def gain_dark_side_point(play: Play[D6], who: str, why: str) -> None:
     total = character.pools[DARK_SIDE_POINTS].value
     if FALLEN in character.conditions:
         return
-    if total < _FALLEN_AT:
+    if total < FALLEN_AT:
         thrown = play.throw(who, "turning", Dice(1), secret=character.npc)
         rolled = play.rolled(
             thrown,

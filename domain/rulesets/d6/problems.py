@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
+from typing import get_args
 
 import msgspec
 
@@ -11,8 +12,10 @@ from holotable.domain.rulesets.d6.codes import not_a_bonus, not_a_code, parse_bo
 from holotable.domain.rulesets.d6.content import Content, Lasts, Margin, Power, Row
 from holotable.domain.rulesets.d6.mechanics import (
     Absorb,
+    Condition,
     Damage,
     HealingRolls,
+    Level,
     Mechanic,
     Modify,
     ParryBolts,
@@ -153,6 +156,8 @@ def _mechanic(path: str, mechanic: Mechanic, power: Power, skills: list[str]) ->
         case Modify():
             yield from _bonus(f"{path}.bonus", mechanic.bonus)
             yield from _missing(f"{path}.skills", mechanic.skills, skills)
+        case Condition(name) if name in get_args(Level):
+            yield Problem(f"{path}.name", f"{quoted(name)} is a wound. Use `damage` or `heal`.")
         case HealingRolls():
             yield from _bonus(f"{path}.bonus", mechanic.bonus)
         case ParryBolts():

@@ -96,7 +96,7 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
     for skill, check in power.checks.items():
         yield Term(in_words(skill), _difficulty(power, skill, check))
     costs = ["a Force Point"] * bool(power.force_point) + ["a Dark Side Point"] * power.dark_side
-    effect = _effects(power.effects, power.lasts)
+    effect = _effects(power.effects, None)
     facts = {
         "Requires": ", ".join(content.powers[each].name for each in power.requires),
         "Open to": _SIDES.get(power.side or ""),
@@ -105,6 +105,7 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
         "When": _USABLE.get(power.usable),
         "Tries": _RETRY.get(power.retry),
         "Kept up": _KEPT_UP.get(power.kept_up),
+        "Lasts": _lasts(power.lasts or Lasts()).capitalize(),
         "Effect": effect[:1].upper() + effect[1:],
     }
     yield from (Term(name, value) for name, value in facts.items() if value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from holotable.domain.api import (
     Addition,
@@ -19,8 +20,7 @@ from holotable.domain.api import (
     Term,
     Throw,
     View,
-    quoted,
-    suggestion,
+    choose,
 )
 from holotable.domain.rulesets.d6 import lasting
 from holotable.domain.rulesets.d6.chance import Spread, spread
@@ -68,17 +68,16 @@ class AddPoints(Addition, frozen=True):
         Name | None, Meta(description="Which of her rolls in the entry. By default, the first.")
     ] = None
 
+    def meant(self, view: View[D6]) -> AddPoints:
+        offered = self._offered(view.character(self.character))
+        if not offered:
+            return self
+        return replace(self, roll=choose("roll", self.roll, offered) if self.roll else offered[0])
+
     def check(self, view: View[D6]) -> None:
         character = view.character(self.character)
         require_character_points(character, self.points)
-        offered = self._offered(character)
-        roll = self.roll.lower() if self.roll else next(iter(offered), "")
-        if roll not in offered:
-            raise Refusal(
-                "unknown_roll",
-                f"No points can go on a roll {quoted(roll)} there. {suggestion(roll, offered)}",
-            )
-        room = _rooms(character).get(f"{self.entry}:{roll}", MOST_DICE)
+        room = _rooms(character).get(f"{self.entry}:{self.roll}", MOST_DICE)
         if self.points > room:
             raise Refusal("too_many_points", f"That roll has room for {room} more at most.")
 
@@ -192,11 +191,7 @@ def _added_points(play: Play[D6], who: str, name: str) -> int:
     earlier = [each.roll for each in events if isinstance(each, Rolled) and each.character == who]
     repeats = sum(each.partition("#")[0] == name for each in earlier)
     name = f"{name}#{repeats + 1}" if repeats else name
-    return sum(
-        each.points
-        for each in additions
-        if (each.roll.lower() == name if each.roll else not earlier)
-    )
+    return sum(each.points for each in additions if each.roll == name)
 
 
 def _rooms(character: Character) -> dict[str, int]:

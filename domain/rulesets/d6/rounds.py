@@ -21,7 +21,6 @@ class Round(Struct, frozen=True, omit_defaults=True):
     taken: int = 0
     reserved: int = 0  # reactions that she declared
     reactions: tuple[str, ...] = ()
-    touched: tuple[str, ...] = ()  # those whom she has hit with her bare hands
 
     def acting(self, actions: int, declared: int | None = None) -> Round:
         declared = self.declared if declared is None else declared
@@ -74,5 +73,16 @@ def keep_round(play: Play[D6], who: str, so_far: Round) -> Load:
     return load_of(play.rules, play.character(who), so_far)
 
 
+def touched_by(character: Character) -> tuple[str, ...]:
+    """Those whom she has hit with her bare hands this round."""
+    return character.recall("touched", tuple[str, ...]) or ()
+
+
+def keep_touch(play: Play[D6], who: str, target: str) -> None:
+    if in_combat(play, who):
+        play.remember(who, "touched", (*touched_by(play.character(who)), target))
+
+
 def forget_round(play: Play[D6], who: str) -> None:
     play.remember(who, "round", None)
+    play.remember(who, "touched", None)

@@ -154,6 +154,7 @@ class D6(Ruleset[Sheet, Options, Content]):
             harmful = filter(strikes.harms_of, now.effects)
             lasting.end_all(play, character, harmful, "It cannot be kept up for minutes")
             senses.scan(play, character)
+        upkeep.review(play, character)
         rest = cause.rest if isinstance(cause, healing.PassTime) else None
         healing.live_through(play, character, seconds, rest)
         trances.on_time(play, character)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
-class Injure(Consequence, frozen=True):
+class Injure(Consequence, frozen=True, kw_only=True):
     """Injure a character. It adds to her wounds, and drops her powers, as a hit would."""
 
     level: Injury
@@ -37,7 +37,7 @@ class Injure(Consequence, frozen=True):
         return resolve
 
 
-class Hazard(Consequence, frozen=True):
+class Hazard(Consequence, frozen=True, kw_only=True):
     """Roll damage from a fall, a blast or radiation. She resists it as she would a hit."""
 
     damage: CodeText

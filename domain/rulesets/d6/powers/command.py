@@ -29,7 +29,14 @@ from holotable.domain.rulesets.d6.powers.use import (
     use_behind,
 )
 from holotable.domain.rulesets.d6.rolling import Target
-from holotable.domain.rulesets.d6.rounds import Load, Round, keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.rounds import (
+    Load,
+    Round,
+    keep_round,
+    load_of,
+    round_of,
+    touched_by,
+)
 from holotable.domain.rulesets.d6.scores import Hand, Task
 from holotable.domain.rulesets.d6.sheet import ForceSkill
 from holotable.domain.rulesets.d6.weapons import BRAWLING
@@ -105,8 +112,8 @@ class UsePower(PowerFields, frozen=True):
         step = _Step(use, skills, raising, False, so_far, Load())
         if not fighting:
             return step._replace(load=Load(self.actions or 0))
-        untouched = set(use.request.targets) - {user.id, *so_far.touched}
-        grabs = power.touch and bool(untouched) and step.finishes and not use.request.proximity
+        grabs = power.touch and step.finishes and not use.request.proximity
+        grabs = grabs and not {user.id, *touched_by(user)}.issuperset(use.request.targets)
         if power.action == "free":
             return step._replace(grabs=grabs)
         cost = max(1, len(skills)) + grabs

@@ -149,7 +149,9 @@ class _Settling:
             parent=parent.id if parent else None,
             droppable=own and not any(isinstance(e, Entranced | Fading) for e in traits),
         )
-        keep_behind(play, bearer, effect, Behind(self.results, request if own else None))
+        beside = tuple(each.id for each in self.use.targets(play) if each.scene == user.scene)
+        kept = Behind(self.results, request, beside) if own else Behind(self.results)
+        keep_behind(play, bearer, effect, kept)
         lasting.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
         if StayAwake() in traits:
             self._wake(bearer, effect)

@@ -22,7 +22,8 @@ from holotable.domain.rulesets.d6 import lasting
 from holotable.domain.rulesets.d6.lasting import ROUND, Raising, held, traits
 from holotable.domain.rulesets.d6.mechanics import IgnorePain
 from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded
-from holotable.domain.rulesets.d6.powers.use import use_behind
+from holotable.domain.rulesets.d6.powers.difficulty import unwilling
+from holotable.domain.rulesets.d6.powers.use import behind, use_behind
 from holotable.domain.rulesets.d6.rolling import require_character_points
 from holotable.domain.rulesets.d6.rounds import load_of, round_of
 from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for
@@ -56,6 +57,19 @@ class Extend(Action, frozen=True):
         return resolve
 
 
+def review(play: Play[D6], who: str) -> None:
+    """A link with a willing target breaks when she turns unwilling, or the two meet or part."""
+    user = play.character(who)
+    for effect in lasting.kept_up(user):
+        kept, use = behind(user, effect), use_behind(play.rules, user, effect)
+        if not (kept and use and use.kept_up == "if_willing"):
+            continue
+        targets = use.targets(play)
+        moved = tuple(each.id for each in targets if each.scene == user.scene) != kept.beside
+        if moved or any(unwilling(play.rules, use, each) for each in targets):
+            play.end_effect(who, effect, "The link is broken")
+
+
 def disturb(play: Play[D6], who: str) -> None:
     """She has been stunned or worse. Her powers drop, save those that ask for a new roll."""
     victim = play.character(who)
@@ -74,22 +88,18 @@ def disturb(play: Play[D6], who: str) -> None:
 
 
 def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
-    """The new roll is no action. Until the round is out, the new injury is felt in full."""
-    for relief, _ in traits(play.character(hurt), IgnorePain):
-        if effect.id in (relief.id, relief.parent):
-            data = replace(held(relief), next_round=play.character(hurt).clock + ROUND)
-            play.change_effect(hurt, lasting.with_data(relief, data), "A new injury: roll again")
+    """The new roll is no action. It, and the rest of the round, feel the injury in full."""
 
     def hand_of(user: Character, skill: ForceSkill) -> Hand:
         load = load_of(play.rules, user, round_of(user))
-        return hand_for(play.rules, user, Task(skill, "power", load))
+        unaided = replace(user, effects=tuple(e for e in user.effects if e.id != effect.id))
+        return hand_for(play.rules, unaided, Task(skill, "power", load))
 
     use = use_behind(play.rules, play.character(who), effect)
     if not (use and succeeded(attempt(play, who, use, use.power.checks, hand_of, {}))):
         play.end_effect(who, effect, "The new roll failed")
         return
     for relief, _ in traits(play.character(hurt), IgnorePain):
-        starts = lasting.next_round(play, hurt)
-        if effect.id in (relief.id, relief.parent) and held(relief).next_round != starts:
-            data = replace(held(relief), next_round=starts)
+        if effect.id in (relief.id, relief.parent):
+            data = replace(held(relief), next_round=lasting.next_round(play, hurt))
             play.change_effect(hurt, lasting.with_data(relief, data), "The new roll succeeded")

@@ -58,6 +58,7 @@ class Behind(Struct, frozen=True):
 
     results: Results
     request: Request | None = None
+    beside: tuple[str, ...] = ()  # the targets who were in her scene
 
 
 class Use(NamedTuple):

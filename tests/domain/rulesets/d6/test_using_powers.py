@@ -1,0 +1,373 @@
+"""What holds for every power: its difficulties, its failure, and how it is raised and kept up."""
+
+import pytest
+
+from tests.domain.rulesets.d6.tables import CONTENT, Table, terms
+
+# The default row's target for each skill. R is a resistance roll. Then whether it takes proximity
+# and relationship, skill by skill.
+R = "resistance"
+POWERS = {
+    "absorb-dissipate-energy": ({"control": 5}, "", ""),
+    "accelerate-healing": ({"control": 10}, "", ""),
+    "concentration": ({"control": 10}, "", ""),
+    "control-pain": ({"control": 5}, "", ""),
+    "detoxify-poison": ({"control": 5}, "", ""),
+    "emptiness": ({"control": 15}, "", ""),
+    "enhance-attribute": ({"control": 15}, "", ""),
+    "hibernation-trance": ({"control": 20}, "", ""),
+    "rage": ({"control": 20 + 2 * 2 - 1}, "", ""),
+    "reduce-injury": ({"control": 15}, "", ""),
+    "remain-conscious": ({"control": 15}, "", ""),
+    "resist-stun": ({"control": 10}, "", ""),
+    "short-term-memory-enhancement": ({"control": 20}, "", ""),
+    "combat-sense": ({"sense": 15}, "", ""),
+    "danger-sense": ({"sense": 15}, "", ""),
+    "life-detection": ({"sense": 5}, "", "sense"),
+    "life-sense": ({"sense": 5}, "sense", "sense"),
+    "magnify-senses": ({"sense": 5}, "sense", ""),
+    "receptive-telepathy": ({"sense": 5}, "sense", "sense"),
+    "sense-force": ({"sense": 10}, "sense", ""),
+    "injure-kill": ({"alter": R}, "", ""),
+    "telekinesis": ({"alter": 5}, "alter", ""),
+    "warp-matter": ({"alter": 10}, "", ""),
+    "farseeing": ({"control": 5, "sense": 5}, "control", "sense"),
+    "lightsaber-combat": ({"control": 15, "sense": 10}, "", ""),
+    "projective-telepathy": ({"control": 5, "sense": 5}, "control", "sense"),
+    "accelerate-anothers-healing": ({"control": 10, "alter": 5}, "", "control"),
+    "control-anothers-pain": ({"control": 5, "alter": 20}, "control", "control"),
+    "force-lights": ({"control": 5, "alter": 5}, "", ""),
+    "force-lightning": ({"control": R, "alter": 15}, "alter", ""),
+    "inflict-pain": ({"control": 5, "alter": R}, "control alter", ""),
+    "return-another-to-consciousness": ({"control": 10, "alter": 20}, "control", "control"),
+    "transfer-force": ({"control": 10, "alter": 15}, "control", "control"),
+    "dim-anothers-senses": ({"sense": 10, "alter": R}, "sense", ""),
+    "affect-mind": ({"control": 5, "sense": R, "alter": 5}, "control", ""),
+}
+DARK = {"rage", "injure-kill", "force-lightning", "inflict-pain"}
+COSTLY = {"reduce-injury", "transfer-force"}
+RESISTANCE = 9
+OWN_INJURY = {
+    "accelerate-healing": "wounded",
+    "reduce-injury": "incapacitated",
+    "remain-conscious": "incapacitated",
+}
+
+
+def attempt(key, short=None, **fields):
+    """Meet each target exactly, or fall one short on one skill."""
+    table = Table({"dark_side_points": 1, "skills": dict.fromkeys(POWERS[key][0], "4D")})
+    table.injure("dash", "mortally_wounded")
+    if key in OWN_INJURY:
+        table.injure("kira", OWN_INJURY[key])
+    bases, near, close = POWERS[key]
+    wanted = {
+        skill: (RESISTANCE if base == R else base)
+        + (5 if skill in near and "proximity" in fields else 0)
+        + (7 if skill in close and "relationship" in fields else 0)
+        for skill, base in bases.items()
+    }
+    number = 3 if key == "accelerate-healing" else 4
+    rolls = {skill: (number, target - (skill == short)) for skill, target in wanted.items()}
+    if R in bases.values():
+        rolls["resistance"] = (3, RESISTANCE)
+    targets = ["dash"] if CONTENT.powers[key].targets and key != "rage" else []
+    outcome = table.use(key, rolls, by="kira", targets=targets, **fields)
+    return table, outcome, wanted
+
+
+@pytest.mark.parametrize("key", CONTENT.powers)
+def test_a_power_succeeds_on_its_numbers(key):
+    distance = {} if CONTENT.powers[key].touch else {"proximity": "within_100_m"}
+    table, outcome, wanted = attempt(key, relationship="acquaintances", **distance)
+    first = outcome.of("rolled")[: len(wanted)]
+    assert [(r["roll"], r["target"], r["success"]) for r in first] == [
+        (skill, target, True) for skill, target in wanted.items()
+    ]
+    assert outcome.of("effect_began") or outcome.of("told") or outcome.of("condition_lost")
+    assert table.pool("kira", "dark_side_points") == 1 + (key in DARK)
+    assert table.pool("kira", "force_points") == 2 - (key in COSTLY)
+
+
+@pytest.mark.parametrize(
+    ("key", "skill"), [(key, skill) for key in POWERS for skill in POWERS[key][0]]
+)
+def test_one_short_on_any_skill_fails_and_still_costs(key, skill):
+    table, outcome, _ = attempt(key, short=skill)
+    assert outcome.roll(skill)["success"] is False
+    assert not outcome.of("told")
+    assert not outcome.of("condition_lost")
+    assert key not in table.effects("kira") + table.effects("dash")
+    assert table.pool("kira", "dark_side_points") == 1 + (key in DARK)
+    assert table.pool("kira", "force_points") == 2 - (key in COSTLY)
+
+
+ROWS = {
+    ("absorb-dissipate-energy", "kind", 0): {
+        "sunburn": 5,
+        "intense-sun": 10,
+        "solar-wind": 15,
+        "radiation-storm": 20,
+        "bolt": 15,
+    },
+    ("concentration", "kind", 0): {"calm": 10, "troubled": 20, "driven": 25},
+    ("detoxify-poison", "kind", 0): {
+        "alcohol": 5,
+        "mild": 10,
+        "average": 15,
+        "virulent": 20,
+        "neurotoxin": 25,
+        "potent-neurotoxin": 35,
+    },
+    ("hibernation-trance", "kind", 0): {"dry": 20, "wet": 20},
+    ("sense-force", "kind", 0): {"object": 10, "area": 15},
+    ("telekinesis", "kind", 0): {"lift": 5, "gentle": 6, "easy": 11, "complex": 16, "hurl": 5},
+    ("telekinesis", "degree", 0): {
+        "1-kg": 5,
+        "10-kg": 10,
+        "100-kg": 15,
+        "1-t": 20,
+        "10-t": 25,
+        "100-t": 35,
+    },
+    ("warp-matter", "kind", 0): {"liquid": 10, "soft": 20, "solid": 20, "dense": 25, "gas": 25},
+    ("warp-matter", "degree", 0): {
+        "500-cm3": 10,
+        "5000-cm3": 20,
+        "1-m3": 35,
+        "5-m3": 50,
+        "10-m3": 75,
+    },
+    ("farseeing", "kind", 0): {"present": 5, "past": 10, "future": 15},
+    ("projective-telepathy", "kind", 0): {"spoken": 5, "silent": 15},
+    ("force-lights", "kind", 0): {"unfocused": 5, "thick": 15, "thin": 20, "focused": 35},
+    ("force-lights", "degree", 1): {
+        "candle": 5,
+        "daylight": 10,
+        "fluorescent": 15,
+        "searchlight": 20,
+        "engine-glow": 25,
+        "star": 35,
+    },
+    ("affect-mind", "kind", 0): {"perceptions": 5, "memories": 10, "conclusions": 15},
+    ("affect-mind", "degree", 2): {
+        "misperception": 5,
+        "brief-sight": 10,
+        "short-hallucination": 15,
+        "two-senses": 15,
+        "disguise": 20,
+        "five-senses": 25,
+        "old-memory": 10,
+        "year-old": 10,
+        "day-old": 15,
+        "minute-old": 15,
+        "major-change": 25,
+        "indifferent": 5,
+        "cares-a-little": 10,
+        "strict-orders": 15,
+        "important": 20,
+        "plain-logic": 25,
+    },
+}
+
+
+def test_every_row_of_every_table():
+    table = Table()
+    found = {
+        (key, field): {
+            row: table.targets(key, **{field: row})[roll]
+            for row in CONTENT.powers[key].tables[field].rows
+        }
+        for key, field, roll in ROWS
+    }
+    assert found == {(key, field): rows for (key, field, _), rows in ROWS.items()}
+    assert set(found) == {(key, f) for key, power in CONTENT.powers.items() for f in power.tables}
+
+
+@pytest.mark.parametrize(
+    ("key", "targets"),
+    [
+        (
+            "accelerate-healing",
+            {"stunned": 5, "wounded": 10, "incapacitated": 15, "mortally_wounded": 20},
+        ),
+        ("reduce-injury", {"incapacitated": 15, "mortally_wounded": 20, "killed": 25}),
+        ("remain-conscious", {"stunned": 10, "incapacitated": 15, "mortally_wounded": 20}),
+        (
+            "control-anothers-pain",
+            {"stunned": 10, "wounded": 10, "incapacitated": 15, "mortally_wounded": 20},
+        ),
+        (
+            "return-another-to-consciousness",
+            {"stunned": 10, "incapacitated": 15, "mortally_wounded": 20},
+        ),
+    ],
+)
+def test_the_rows_that_go_by_injury(key, targets):
+    patient = ["dash"] if CONTENT.powers[key].targets else []
+    for injury, target in targets.items():
+        frail = {"attributes": {"strength": "1D"}}
+        table = Table(frail, frail)
+        table.injure("dash" if patient else "kira", injury)
+        assert table.targets(key, targets=patient)[-1] == target
+
+
+def test_proximity_and_relationship():
+    table = Table({"relationships": {"dash": "friends"}})
+    near = (
+        "touching in_sight within_100_m within_10_km within_1000_km same_planet same_system beyond"
+    )
+    assert [table.targets("life-sense", proximity=each)[0] - 5 for each in near.split()] == [
+        0,
+        2,
+        5,
+        7,
+        10,
+        15,
+        20,
+        30,
+    ]
+    close = (
+        "close_kin close_friends friends acquaintances slight_acquaintances met_once "
+        "by_reputation strangers strangers_of_another_species"
+    )
+    assert [table.targets("life-sense", relationship=each)[0] - 5 for each in close.split()] == [
+        0,
+        2,
+        5,
+        7,
+        10,
+        12,
+        15,
+        20,
+        30,
+    ]
+    assert table.targets("life-sense", targets=["dash"]) == [10]
+    assert table.targets("farseeing", targets=["kira"], proximity="beyond") == [5, 5]
+
+
+def test_a_wrong_row_is_refused_with_the_choices():
+    table = Table()
+    refusal = table.refused("use_power", character="kira", power="concentration", kind="zzz")
+    assert "calm, driven, troubled" in refusal.message
+    assert table.no("use_power", power="resist-stun", kind="calm") == "bad_field"
+    assert (
+        table.no("use_power", power="affect-mind", kind="memories", degree="disguise")
+        == "bad_field"
+    )
+    assert table.targets("affect-mind", degree="A memory under a day old") == [10, 5, 15]
+
+
+def test_the_gm_alone_gives_a_number():
+    table = Table()
+    assert table.targets("affect-mind", difficulty=12, difficulties={"sense": 7}) == [12, 7, 12]
+    assert table.no("use_power", by="kira", power="resist-stun", difficulty=0) == "not_allowed"
+
+
+def test_a_power_must_be_learned():
+    assert Table({"powers": []}).no("use_power", power="resist-stun") == "not_learned"
+
+
+@pytest.mark.parametrize(
+    ("key", "unlearned", "learned"),
+    [
+        ("receptive-telepathy", [10], [5]),
+        ("lightsaber-combat", [15, 15], [10, 10]),
+        ("affect-mind", [20] * 3, [15] * 3),
+        ("warp-matter", None, [10]),
+        ("force-lights", None, [15, 15]),
+    ],
+)
+def test_flat_difficulties(key, unlearned, learned):
+    assert Table(difficulty_mode="flat").targets(key) == learned
+    novice = Table({"powers": []}, difficulty_mode="flat")
+    if unlearned:
+        assert novice.targets(key) == unlearned
+    else:
+        assert novice.no("use_power", power=key) == "not_learned"
+
+
+@pytest.mark.parametrize("key", ["projective-telepathy", "farseeing"])
+@pytest.mark.parametrize(("resistance", "target"), [(8, 10), (17, 17)])
+def test_in_the_flat_mode_resistance_counts_if_it_is_higher(key, resistance, target):
+    fields = {"targets": ["vex"], "resisted": True, "relationship": "close_friends"}
+    outcome = Table(difficulty_mode="flat").use(key, {"resistance": (3, resistance)}, **fields)
+    assert outcome.roll("sense")["target"] == target + 2
+
+
+@pytest.mark.parametrize(
+    ("choice", "skill"), [("best", "Control"), ("perception", "Perception"), ("control", "Control")]
+)
+def test_the_defender_picks_her_resistance_and_rolls_it_in_full(choice, skill):
+    table = Table(dash={"skills": {"control": "4D"}, "resists_with": choice})
+    table.injure("dash", "wounded")
+    assert [*terms(table.use("affect-mind", targets=["dash"]).roll("resistance"))] == [skill]
+
+
+def test_in_one_round_each_skill_is_an_action():
+    outcome = (
+        Table().fight().use("affect-mind", dict.fromkeys(["control", "sense", "alter"], (3, 9)))
+    )
+    assert [terms(each)["3 actions"] for each in outcome.of("rolled")] == ["-2D"] * 3
+
+
+def begun():
+    table = Table().fight()
+    table.use("lightsaber-combat", {"control": (5, 15)}, over_rounds=True)
+    return table
+
+
+def test_over_several_rounds_each_skill_has_its_full_dice():
+    table = begun()
+    assert table.no("use_power", power="lightsaber-combat") == "too_soon"
+    table.next_round()
+    assert table.prompts() == ["Lightsaber Combat"]
+    assert table.use("lightsaber-combat", {"sense": (5, 10)}).roll()["target"] == 10
+    assert table.effects("kira") == ["lightsaber-combat"]
+
+
+@pytest.mark.parametrize(
+    "interruption",
+    [
+        lambda table: table.next_round(),
+        lambda table: table.injure("kira", "stunned"),
+        lambda table: table.use("lightsaber-combat", {"sense": (5, 9)}),
+    ],
+)
+def test_a_skipped_round_a_stun_or_a_failure_ends_the_raising(interruption):
+    table = begun()
+    table.next_round()
+    interruption(table)
+    assert set(table.effects("kira")) <= {"Stunned"}
+
+
+@pytest.mark.parametrize(("upkeep", "code"), [("per_skill", "1D"), ("per_power", "2D")])
+def test_upkeep_costs_actions_until_the_power_is_dropped(upkeep, code):
+    table = Table(upkeep=upkeep)
+    table.raise_("lightsaber-combat")
+    table.raise_("resist-stun")
+    assert table.code("Blaster") == code
+    assert table.no("use_power", power="resist-stun") == "already_active"
+    for power in ("lightsaber-combat", "Resist Stun"):
+        table.do("drop", "kira", by="kira", power=power)
+    assert table.code("Blaster") == "4D"
+
+
+def test_a_power_that_is_not_kept_up_ends_with_the_round():
+    table = Table().fight()
+    table.raise_("resist-stun", keep_up=False)
+    table.next_round()
+    assert table.effects("kira") == []
+
+
+def test_the_dark_side_point_is_an_option():
+    table = Table(auto_dsp=False)
+    table.use("force-lightning")
+    assert table.pool("kira", "dark_side_points") == 0
+
+
+def test_a_roll_that_is_ruled_a_success_has_the_least_margin():
+    table = Table()
+    failed = table.use("enhance-attribute", {"control": (5, 6)})
+    table.amend({"type": "overrule", "entry": failed.seq, "success": True})
+    assert table.code("Strength") == "4D"

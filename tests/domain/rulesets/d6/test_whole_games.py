@@ -1,0 +1,62 @@
+from pathlib import Path
+
+from holotable.domain.rulesets.d6 import D6
+from holotable.server.scripts.playing import Performance
+from holotable.testing import check_properties
+from tests.domain.rulesets.d6.tables import CONTENT
+
+DUEL = Path(__file__).parents[4] / "fixtures" / "d6-duel.session"
+MOST_GAMES = 30
+CAST = """\
+table Random ruleset=d6 entered_dice=on
+gm: add_character jedi Jedi copies=3
+    sheet={{skills={{control=8D, sense=7D, alter=7D, lightsaber=5D}}, force_sensitive=true,
+           force_points=3, dark_side_points=1, defence=parry, powers=[{powers}]}}
+gm: add_character sith Sith npc=true
+    sheet={{skills={{control=7D, sense=6D, alter=6D}}, dark_side_points=3, powers=[{powers}]}}
+gm: add_character trooper Trooper npc=true sheet={{skills={{blaster=4D}}}}
+gm: invite ana characters=[jedi-1]
+gm: invite ben characters=[jedi-2, jedi-3]
+gm: injure jedi-2 wounded
+gm: injure jedi-3 mortally_wounded
+gm: treat jedi-3
+gm: injure trooper mortally_wounded
+gm: treat trooper
+"""
+
+
+def test_undo_holds_with_every_power_in_random_play():
+    """Each game gives the cast only the powers that no earlier one has reached."""
+    waiting = set(CONTENT.powers)
+    for seed in range(MOST_GAMES):
+        script = CAST.format(powers=", ".join(sorted(waiting)))
+        waiting -= check_properties(D6, seed, steps=75, script=script).powers
+        if not waiting:
+            break
+    assert waiting == set()
+
+
+def test_the_demo_knows_every_power_and_stops_on_a_roll_that_is_one_short():
+    keeper = Performance(D6.demo).keeper
+    known = {key for each in keeper.table.game.characters.values() for key in each.sheet["powers"]}
+    assert known == set(CONTENT.powers)
+    [roll] = [e for e in keeper.history.played(keeper.table.seq - 1).events if e.tag() == "rolled"]
+    assert roll.target - roll.total == 1
+
+
+def test_the_duel():
+    keeper = Performance(DUEL.read_text("utf-8")).keeper
+    played = [e for each in keeper.history.span(0, keeper.table.seq) for e in each.events]
+    assert max(event.round for event in played if event.tag() == "round_began") == 11
+    cast = keeper.table.game.characters
+    assert {key for key, each in cast.items() if "killed" in each.conditions} >= {
+        "trooper-1",
+        "trooper-2",
+    }
+    pools = {name: pool.value for name, pool in cast["kira"].pools.items()}
+    assert pools == {
+        "force_points": 3 - 1 + 2,
+        "character_points": 10 - 1 + 8,
+        "dark_side_points": 0,
+    }
+    assert (cast["kira"].conditions, keeper.table.record.contests) == ((), ())
