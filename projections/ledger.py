@@ -1,11 +1,12 @@
 """Why do I have 14? Every change to a pool, read from the character's own stream."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from holotable.domain.audience import Seat, may_see
+from holotable.domain.character import Pool
 from holotable.domain.events import AnyEvent, sheet
 from holotable.domain.events.base import SheetEvent
 from holotable.projections.narration import with_reasons
@@ -50,12 +51,15 @@ class _Movement(NamedTuple):
     closes: bool = False
 
 
-def ledger(stream: Iterable[Chapter], seat: Seat) -> Ledger:
+def ledger(
+    stream: Iterable[Chapter], seat: Seat, after: int = 0, opening: Mapping[str, Pool] | None = None
+) -> Ledger:
+    """For the entries `after` one, give the pools just then and only the later chapters."""
     current: dict[int, tuple[Deed, list[_Movement], int | None]] = {}
     undone: dict[int, list[Undone]] = {}
     for chapter in stream:
         reason = chapter.reason if may_see(seat, chapter.reason_audience) else ""
-        for deed in chapter.deeds:
+        for deed in (each for each in chapter.deeds if each.seq > after):
             movements = list(_movements(deed, seat))
             old = current[deed.seq][1] if deed.seq in current else []
             if movements == old:
@@ -69,7 +73,7 @@ def ledger(stream: Iterable[Chapter], seat: Seat) -> Ledger:
             current[deed.seq] = deed, movements, amendment
 
     lines: list[Line] = []
-    values: dict[str, int] = {}
+    values = {key: pool.value for key, pool in (opening or {}).items()}
     for seq in sorted(current):
         deed, movements, amendment = current[seq]
         for pool, change, held, why, closes in movements:

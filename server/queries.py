@@ -1,5 +1,8 @@
 """Answering a seat's questions. They read the database, so they run off the event loop."""
 
+from collections.abc import Iterator
+
+from holotable.domain import limits
 from holotable.domain.audience import ONLOOKER, Seat
 from holotable.domain.decide import Request
 from holotable.domain.history import History
@@ -8,13 +11,15 @@ from holotable.domain.ruleset import rules_for
 from holotable.projections import menu
 from holotable.projections.cards import cards
 from holotable.projections.forum import forum_post
-from holotable.projections.ledger import ledger
+from holotable.projections.ledger import Ledger, ledger
 from holotable.projections.preview import preview
 from holotable.projections.state import State, state_of
 from holotable.server import protocol
 from holotable.server.keeper import Keeper
 from holotable.server.protocol import Actions, HistoryPage, LedgerPage, Post, QrCode
 from holotable.server.qr_codes import qr_code
+
+_FIRST_TAIL = 1_024  # entries
 
 
 def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
@@ -82,12 +87,27 @@ def _ledger(
     if character.sheet is None:
         raise Refusal("not_allowed", f"{character.name}'s sheet is the GM's.")
     pool = query.pool and choose("pool", query.pool, character.pools)
-    before = query.before or history.table.seq + 1
+    before = min(query.before or history.table.seq + 1, history.table.seq + 1)
 
-    whole = ledger(keeper.store.chapters(keeper.id, query.character, history.table.seq), seat)
-    lines = [each for each in whole.lines if pool in (None, each.pool) and each.entry < before]
+    for tail in _ledger_tails(keeper, history, seat, query.character, before):
+        lines = [each for each in tail.lines if pool in (None, each.pool) and each.entry < before]
+        if len(lines) > query.limit and lines[0].entry < lines[-query.limit].entry:
+            break
     # A page starts at the first line of an entry, so that `before` can name where it ends.
     first = lines[-query.limit].entry if len(lines) > query.limit else 0
     page = [each for each in lines if each.entry >= first]
-    undone = [e for e in whole.undone if pool in (None, e.pool) and first <= e.entry < before]
+    undone = [e for e in tail.undone if pool in (None, e.pool) and first <= e.entry < before]
     return LedgerPage(page, undone, len(page) < len(lines))
+
+
+def _ledger_tails(
+    keeper: Keeper, history: History, seat: Seat, character: str, before: int
+) -> Iterator[Ledger]:
+    """Ever longer ends of a ledger, so that a page of it need not cost the whole campaign."""
+    after, length = before, _FIRST_TAIL
+    last_revision = min(history.table.seq, before + limits.REACH)
+    while after:
+        after, length = max(0, before - length), 4 * length
+        then = history.as_amended(after).game.characters.get(character)
+        chapters = keeper.store.chapters(keeper.id, character, last_revision, after)
+        yield ledger(chapters, seat, after, then.pools if then else None)

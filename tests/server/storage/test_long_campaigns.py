@@ -1,0 +1,74 @@
+"""Work on a long table reads only as much of the database as it needs."""
+
+import random
+
+import pytest
+
+from holotable.domain.decide import FIRST_GM, Request
+from holotable.projections.ledger import ledger
+from holotable.server import queries
+from holotable.server.keeper import Keeper
+from holotable.server.protocol import LedgerQuery
+from holotable.server.storage.rows import RowMapper
+from holotable.server.storage.scratch import Scratch
+from tests.servers import set_table
+
+
+def void(keeper, back):
+    edits = [{"type": "void", "entry": keeper.table.seq - back}]
+    return {"type": "amend", "head": keeper.table.head, "reason": "No", "edits": edits}
+
+
+@pytest.fixture(scope="module")
+def keeper():
+    chance = random.Random(3)
+    with Scratch() as store:
+        keeper = Keeper.load(store, set_table(store)[0])
+        while (seq := keeper.table.seq) < 1_000:
+            value = {"pool": "force_points", "value": chance.randint(0, 20), "reason": "Why not"}
+            command = {"type": "adjust", "character": chance.choice(["kira", "oren"]), **value}
+            if seq % 25 == 0 and seq > 50:
+                command = void(keeper, chance.randint(0, 40))
+            keeper.submit(FIRST_GM, Request(str(seq), command))
+        yield keeper
+
+
+@pytest.fixture
+def rows_read(monkeypatch):
+    read, decode = [], RowMapper.to_domain_event
+
+    def counting(mapper, row):
+        read.append(row.topic)
+        return decode(mapper, row)
+
+    monkeypatch.setattr(RowMapper, "to_domain_event", counting)
+    return read
+
+
+def test_loading_reads_from_the_latest_snapshot(keeper, rows_read):
+    assert Keeper.load(keeper.store, keeper.id).table == keeper.table
+    assert rows_read.count("entry") < 300
+
+
+def test_an_amendment_reads_its_span_once(keeper, rows_read):
+    request = Request("undo", void(keeper, 490))
+    keeper.propose(FIRST_GM, request, keeper.referee.parse(request.command))
+    assert 490 < rows_read.count("entry") < 490 + 200
+
+
+def test_a_ledgers_pages_add_up_to_the_whole_without_each_reading_it(
+    keeper, rows_read, monkeypatch
+):
+    monkeypatch.setattr(queries, "_FIRST_TAIL", 16)
+    whole = ledger(keeper.store.chapters(keeper.id, "kira"), FIRST_GM)
+    rows_read.clear()
+    page = queries.answer(keeper, FIRST_GM, LedgerQuery("kira", limit=20))
+    assert rows_read.count("character") < 100
+    lines, undone = page.lines, page.undone
+    while page.more:
+        page = queries.answer(
+            keeper, FIRST_GM, LedgerQuery("kira", before=lines[0].entry, limit=20)
+        )
+        lines, undone = page.lines + lines, page.undone + undone
+    assert whole.undone
+    assert (lines, undone) == (whole.lines, whole.undone)
