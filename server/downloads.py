@@ -1,6 +1,5 @@
 """A seat's export and audit report, sent over its socket so that no token is ever in a URL."""
 
-import asyncio
 from collections.abc import Iterator
 from copy import copy
 from itertools import islice
@@ -30,7 +29,7 @@ async def send_file(room: Room, guest: Guest, message: Download) -> None:
     else:
         about = Downloaded(f"{stem}.jsonl", "application/jsonl")
         chunks = _export(keeper, seat)
-    while text := await asyncio.to_thread(next, chunks, ""):
+    while text := await room.read(lambda: next(chunks, "")):
         room.require_seated(guest)
         await guest.line.send_patiently(encode(Chunk(message.id, text)))
     guest.line.send(encode(Answer(message.id, about)))

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event, Thread
 from time import monotonic
 from typing import Self
@@ -32,6 +33,8 @@ def tune_python() -> None:
     # Play makes many small objects and hardly any cycles, so there is little to collect.
     gc.freeze()
     gc.set_threshold(20_000)
+    # The default on two cores is six, which a few tables' long reports could keep to themselves.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
 
 
 class House:

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from time import monotonic
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from holotable.domain.audience import Seat
 from holotable.domain.chain import Damaged
@@ -22,9 +24,12 @@ from holotable.server.storage.store import Conflict
 from holotable.server.storage.writer import Writer
 from holotable.server.vault import Vault, hash_token, seat_link
 
+T = TypeVar("T")
+
 CONNECTIONS = 200
 
 _CATCH_UP_PAGE = 100
+_READERS = 2  # so that no table can take every thread
 _ATTEMPTS = 50  # at winning a place in the log from other servers
 
 logger = logging.getLogger("holotable")
@@ -63,7 +68,7 @@ class Room:
         self._rate_limit = rate_limit
         self._allowances: dict[str, Allowance] = {}
         self._turn = asyncio.Lock()  # held from deciding an entry until it has been pushed
-        self._reading = asyncio.Lock()  # so that no table can take every thread for its queries
+        self._readers = asyncio.Semaphore(_READERS)
         self._nudged = False
         self._following: asyncio.Task[None] | None = None
 
@@ -95,9 +100,7 @@ class Room:
         while guest in self.guests and not guest.live:
             history = self.keeper.history
             upto = min(history.table.seq, since + _CATCH_UP_PAGE)
-            async with self._reading:
-                missed = await asyncio.to_thread(_missed, history, since, upto, guest.seat)
-            for update in missed:
+            for update in await self.read(partial(_missed, history, since, upto, guest.seat)):
                 await guest.line.send_patiently(update)
             since = upto
             guest.live = since == self.keeper.table.seq
@@ -125,10 +128,15 @@ class Room:
             await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
             result: object = self._online()
         else:
-            async with self._reading:
-                asked = self.keeper, guest.seat, message.query
-                result = await asyncio.to_thread(queries.answer, *asked)
+            result = await self.read(
+                partial(queries.answer, self.keeper, guest.seat, message.query)
+            )
         guest.line.send(encode(Answer(message.id, result)))
+
+    async def read(self, work: Callable[[], T]) -> T:
+        """Do something that reads the log, off the event loop."""
+        async with self._readers:
+            return await asyncio.to_thread(work)
 
     async def follow(self) -> None:
         """Take in whatever another process has stored."""

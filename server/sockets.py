@@ -25,6 +25,15 @@ UNSENT_BYTES = 4 * 1024 * 1024
 logger = logging.getLogger("holotable")
 
 
+class BoundedConnection(ServerConnection):
+    def data_received(self, data: bytes) -> None:
+        """The library answers every ping, even from a client that never reads the answers."""
+        unsent = self.transport.get_write_buffer_size()
+        super().data_received(data)
+        if self.transport.get_write_buffer_size() > max(unsent, UNSENT_BYTES):
+            self.transport.abort()
+
+
 class SocketLine:
     def __init__(self, socket: ServerConnection, base_url: Callable[[], str]) -> None:
         self._base_url = base_url
@@ -36,16 +45,20 @@ class SocketLine:
     def base_url(self) -> str:
         return self._base_url()
 
+    @property
+    def is_open(self) -> bool:
+        return self._socket.state is OPEN and not self._socket.transport.is_closing()
+
     def send(self, message: bytes) -> None:
         """The writing waits for the loop's next pass, when many can be done in one sweep."""
-        transport, frames = self._socket.transport, self._socket.protocol
+        transport = self._socket.transport
         # The library would buffer without limit for a client that has stopped reading.
         if transport.get_write_buffer_size() + self._queued > UNSENT_BYTES:
             transport.abort()
-        elif frames.state is OPEN and not transport.is_closing():
+        elif self.is_open:
             if not self._queued:
                 asyncio.get_running_loop().call_soon(self._flush)
-            frames.send_text(message)
+            self._socket.protocol.send_text(message)
             self._queued += len(message)
 
     def _flush(self) -> None:
@@ -125,7 +138,9 @@ async def _handle(
     try:
         data = protocol.decode_frame(frame)
         message_id = protocol.id_in(data)
-        await dispatch(protocol.read_message(data))
+        # Once a client has gone, nobody would hear the answers to what it left queued.
+        if line.is_open or data.get("type") == "command":
+            await dispatch(protocol.read_message(data))
     except ConnectionClosed:
         raise
     except Exception as error:

@@ -19,7 +19,7 @@ from holotable.server.lobby import Host, Lobby
 from holotable.server.network import is_local, network_address
 from holotable.server.page import page_file
 from holotable.server.protocol import HELLO_BYTES
-from holotable.server.sockets import converse
+from holotable.server.sockets import BoundedConnection, converse
 from holotable.server.vault import new_token
 
 DEFAULT_HOST = "127.0.0.1"
@@ -71,7 +71,9 @@ class _Porter:
                 self.door.port,
                 ssl=self.door.tls,
                 process_request=self._route,
+                create_connection=BoundedConnection,
                 max_size=HELLO_BYTES,
+                max_queue=2,  # messages read ahead, of up to 1 MiB each
                 compression=None,  # it costs much time and memory, and messages are small
                 close_timeout=2,
                 server_header=None,
