@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 NODE_INSTALLED := node_modules/.installed
 
-.PHONY: run test lint lint-web format format-web bench
+.PHONY: run test lint lint-web format format-web crash bench
 
 run: $(INSTALLED)
 	$(BIN)/holotable demo $(ARGS)
@@ -11,6 +11,9 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	@command -v npm >/dev/null && $(MAKE) --silent $(NODE_INSTALLED) || true
 	$(BIN)/pytest $(ARGS)
+
+crash: $(INSTALLED)
+	CRASH_KILLS=50 .ci/postgres $(BIN)/pytest --quiet tests/faults/test_crashes.py $(ARGS)
 
 bench: $(INSTALLED) benchmarks/node_modules
 	$(BIN)/python -m benchmarks.run $(ARGS)

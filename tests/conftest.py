@@ -7,6 +7,7 @@ import pytest
 from holotable.domain.rulesets.d100 import D100
 from holotable.server.cli import main
 from holotable.testing import Spec
+from tests.postgres import ABSENT, SERVER, new_database
 from tests.servers import KIRA, ServerProcess, serving
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -49,6 +50,25 @@ def holotable(capsys):
 @pytest.fixture
 def db(tmp_path):
     return tmp_path / "tables.db"
+
+
+@pytest.fixture
+def postgres():
+    """The URL of a new PostgreSQL database."""
+    with new_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_db(request, tmp_path):
+    """A suite that runs on both databases makes this its `db`."""
+    on_sqlite = request.param == "sqlite"
+    return tmp_path / "tables.db" if on_sqlite else request.getfixturevalue("postgres")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not SERVER and terminalreporter.stats.get("skipped"):
+        terminalreporter.write_line(ABSENT, yellow=True)
 
 
 @pytest.fixture

@@ -151,6 +151,11 @@ class ServerProcess:
         printed, _ = self.process.communicate(timeout=PATIENCE)
         return self.process.returncode, printed
 
+    def stop_cleanly(self):
+        code, printed = self.stop()
+        assert code == 0, printed
+        assert not any(word in printed for word in ("WARNING", "ERROR", "Traceback")), printed
+
     def kill(self):
         if self.process and self.process.returncode is None:
             self.process.kill()

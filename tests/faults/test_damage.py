@@ -1,0 +1,153 @@
+"""A damaged snapshot is made again. A damaged entry is reported, and never skipped."""
+
+import asyncio
+import json
+
+import pytest
+
+from holotable.domain.chain import Damaged, digest
+from holotable.domain.decide import FIRST_GM, Request
+from holotable.domain.refusal import Refusal
+from holotable.server import house
+from holotable.server.keeper import Keeper
+from holotable.server.storage.backend import SNAPSHOTS
+from holotable.server.storage.databases import open_store
+from holotable.server.storage.scratch import Scratch
+from tests.rows import all_rows, rewrite
+from tests.servers import PATIENCE, serving, set_table
+
+LAST = 300
+
+
+@pytest.fixture(scope="module")
+def played():
+    """A table with snapshots at 128 and 256. An amendment at 150 has made the first one again."""
+    with Scratch() as scratch:
+        table, tokens = set_table(scratch)
+        keeper = Keeper.load(scratch, table)
+        while (seq := keeper.table.seq + 1) <= LAST:
+            command = {"type": "narrate", "text": f"Line {seq}."}
+            if seq == 100:
+                command = {"type": "use_power", "character": "kira", "power": "force-lightning"}
+            elif seq == 150:
+                edits = [{"type": "void", "entry": 100}]
+                command = {
+                    "type": "amend",
+                    "head": keeper.table.head,
+                    "reason": "No",
+                    "edits": edits,
+                }
+            keeper.submit(FIRST_GM, Request(str(seq), command))
+        yield scratch, keeper, tokens
+
+
+@pytest.fixture
+def keeper(played, db):
+    with open_store(str(db)) as store:
+        played[0].copy_to(store)
+    return played[1]
+
+
+def load(db, table):
+    with open_store(str(db)) as store:
+        return Keeper.load(store, table).table
+
+
+def edit_with_a_fresh_commitment(state):
+    sealed = json.loads(state)
+    part = sealed["parts"][-1]
+    part["body"] = part["body"].replace("Line", "Lime")
+    part["commitment"] = digest(part["salt"], part["body"])
+    return json.dumps(sealed).encode()
+
+
+def drop_a_body(state):
+    sealed = json.loads(state)
+    del sealed["parts"][0]["body"]
+    return json.dumps(sealed).encode()
+
+
+TO_A_SNAPSHOT = {
+    "a digit": lambda state: state.replace(b'"value":20', b'"value":29'),
+    "cut short": lambda state: state[:500],
+    "not text": lambda _: b"\xff\x00",
+    "gone": lambda _: None,
+}
+TO_AN_ENTRY = {
+    "a letter": lambda state: state.replace(b"Line", b"Lime"),
+    "a letter and its commitment": edit_with_a_fresh_commitment,
+    "a part": drop_a_body,
+    "cut short": lambda state: state[:200],
+    "gone": lambda _: None,
+}
+
+
+@pytest.mark.parametrize("damage", TO_A_SNAPSHOT)
+def test_the_latest_snapshot_is_made_again_on_loading(db, keeper, damage):
+    sound = all_rows(db, SNAPSHOTS)
+    rewrite(db, f"{keeper.id}/snapshot/256", 256, TO_A_SNAPSHOT[damage], SNAPSHOTS)
+    assert load(db, keeper.id) == keeper.table
+    assert all_rows(db, SNAPSHOTS) == sound
+
+
+async def test_an_earlier_snapshot_is_made_again_once_a_query_meets_it(
+    db, keeper, played, monkeypatch
+):
+    monkeypatch.setattr(house, "ROUND_SECONDS", 0.05)
+    sound = all_rows(db, SNAPSHOTS)
+    for as_of in (128, 150):
+        rewrite(db, f"{keeper.id}/snapshot/128", as_of, TO_A_SNAPSHOT["a digit"], SNAPSHOTS)
+    async with serving(db) as served, asyncio.timeout(PATIENCE):
+        served.id, served.tokens = keeper.id, played[2]
+        gm = await served.sit("gm")
+        for as_played, points in ((True, 16), (False, 20)):
+            state = await gm.query("state", at=140, as_played=as_played)
+            assert state["characters"]["kira"]["pools"]["force_points"]["value"] == points
+        while all_rows(db, SNAPSHOTS) != sound:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+
+@pytest.mark.parametrize("damage", TO_AN_ENTRY)
+def test_a_table_does_not_load_past_a_damaged_entry(db, keeper, damage):
+    rewrite(db, keeper.id, 280, TO_AN_ENTRY[damage])
+    with pytest.raises((Damaged, Refusal), match=r"\b280 .*is damaged"):
+        load(db, keeper.id)
+
+
+@pytest.mark.parametrize("damage", TO_AN_ENTRY)
+def test_no_export_or_backup_is_made_of_a_damaged_entry(db, keeper, damage, holotable, tmp_path):
+    rewrite(db, keeper.id, 50, TO_AN_ENTRY[damage])
+    file = tmp_path / "out"
+    assert holotable("export", keeper.id, "-o", file, "--db", db).refuses(" 50 ", "damaged")
+    assert holotable("backup", "-o", file, "--db", db).refuses(" 50 ", "damaged", keeper.id)
+    assert not file.exists()
+
+
+async def test_a_damaged_table_harms_no_other(db, keeper, played):
+    rewrite(db, keeper.id, 280, TO_AN_ENTRY["a letter"])
+    async with serving(db) as served:
+        hello = served.hello(played[2]["gm"], table=keeper.id)
+        refusal = await (await served.connect()).ask(hello)
+        assert (refusal["code"], refusal["message"][:9]) == ("damaged", "Entry 280")
+        await (await served.sit("gm")).do("narrate", text="All is well here.")
+
+
+async def test_damage_behind_a_snapshot_is_reported_to_whatever_reads_it(db, keeper, played):
+    rewrite(db, keeper.id, 200, TO_AN_ENTRY["a letter"])
+    async with serving(db) as served:
+        served.id, served.tokens = keeper.id, played[2]
+        gm = await served.sit("gm")
+        assert (await gm.query("history", after=190))["code"] == "damaged"
+        undo = {"head": keeper.table.head, "edits": [{"type": "void", "entry": 190}]}
+        assert (await gm.command("amend", reason="No", **undo))["code"] == "damaged"
+        assert (await (await served.sit("alice", since=190)).reply())["code"] == "damaged"
+
+
+async def test_a_lost_last_entry_is_noticed_by_its_other_rows(db, table):
+    alice = await table.sit("alice")
+    cast = {"character": "kira", "power": "force-lightning"}
+    rewrite(db, table.id, (await alice.do("use_power", **cast))["seq"], TO_AN_ENTRY["gone"])
+    async with serving(db) as restarted:
+        restarted.id, restarted.tokens = table.id, table.tokens
+        alice = await restarted.sit("alice")
+        assert (await alice.command("use_power", **cast))["code"] == "damaged"

@@ -1,0 +1,128 @@
+"""What the store promises, on both databases."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from holotable.domain.decide import FIRST_GM, Request
+from holotable.domain.history import Checkpoint, Table
+from holotable.domain.refusal import Refusal
+from holotable.server.keeper import Keeper
+from holotable.server.storage.databases import open_store
+from holotable.server.storage.rows import Format, Listing, Receipt, Row
+from holotable.server.storage.scratch import Scratch
+from holotable.server.storage.store import Conflict, page_of
+from holotable.server.storage.writer import Writer
+from tests.rows import all_rows
+from tests.servers import set_table
+
+
+@pytest.fixture
+def store(db):
+    with open_store(str(db)) as opened:
+        yield opened
+
+
+def row(stream, version):
+    return Row(stream, version, Receipt(version, "digest"))
+
+
+def test_a_write_is_all_or_nothing(store):
+    store.write([row("taken", 1)])
+    with pytest.raises(Conflict):
+        store.write([*(row("a", n) for n in range(1, 1_000)), row("taken", 1)])
+    assert store.last_seq("a") == 0
+    store.write([row("a", n) for n in range(1, 1_000)])
+    assert store.last_seq("a") == 999
+
+
+async def test_one_tables_conflict_fails_no_other_in_its_group(store):
+    store.write([row("b", 1)])
+    writer = Writer(store)
+    commits = (writer.commit([row(stream, 1)]) for stream in "abc")
+    first, second, third = await asyncio.gather(*commits, return_exceptions=True)
+    await writer.close()
+    assert (first, type(second), third) == (None, Conflict, None)
+    assert store.last_seq("a") == store.last_seq("c") == 1
+
+
+def test_a_table_reads_back_as_it_was_played_whatever_its_text(store, db):
+    keeper = Keeper.load(store, set_table(store)[0])
+    for n in range(520):  # more than a page, and several snapshots
+        text = f"{n} \0 '; DROP TABLE x; -- %s ? \\x00 \N{GRINNING FACE}"
+        keeper.submit(FIRST_GM, Request(f"id \N{SNOWMAN}{n}", {"type": "narrate", "text": text}))
+    with open_store(str(db), create=False) as again:
+        loaded = Keeper.load(again, keeper.id)
+        assert (loaded.table, loaded.vault) == (keeper.table, keeper.vault)
+        entries = list(loaded.log.entries(0, keeper.table.seq))
+    assert [each.seq for each in entries] == list(range(1, 527))
+    assert entries[-1].events[0].text == text
+
+
+@pytest.mark.parametrize("word", ["nothing", "format", "tables", "a\0b", "{}/secrets"])
+def test_only_a_tables_id_names_a_table(store, word):
+    table, _ = set_table(store)
+    with pytest.raises(Refusal, match="There is no table"):
+        Keeper.load(store, word.format(table))
+
+
+def test_a_snapshot_is_the_latest_made_by_then_and_can_be_replaced(store):
+    early, late, again = (
+        Checkpoint(n, Table(128, head)) for n, head in ((128, "a"), (140, "b"), (128, "c"))
+    )
+    store.keep("t", [early, late])
+    assert [store.checkpoint("t", 128, n) for n in (127, 139, 140)] == [None, early, late]
+    store.keep("t", [again])
+    assert store.checkpoint("t", 128, 128) == again
+
+
+def test_a_copy_that_fails_half_way_leaves_nothing(store, db):
+    def pages():
+        yield page_of([row("new", 1)])
+        raise OSError
+
+    before = all_rows(db)
+    with pytest.raises(OSError):  # noqa: PT011
+        store.add_tables([Listing("new", "New", "d100")], pages)
+    assert all_rows(db) == before
+
+
+def test_tables_are_copied_whole_and_never_over_another(store):
+    with Scratch() as scratch:
+        table, _ = set_table(scratch)
+        scratch.copy_to(store)
+        assert Keeper.load(store, table).table == Keeper.load(scratch, table).table
+        set_table(scratch)
+        with pytest.raises(Refusal, match="never overwritten"):
+            scratch.copy_to(store)
+    assert [each.table for each in store.tables()] == [table]
+
+
+def test_programs_that_start_together_on_a_new_database_all_get_their_tables(db):
+    def create(_):
+        with open_store(str(db)) as store:
+            return set_table(store)[0]
+
+    with ThreadPoolExecutor(4) as pool:
+        made = set(pool.map(create, range(4)))
+    with open_store(str(db)) as store:
+        assert sorted(each.table for each in store.tables()) == sorted(made)
+
+
+def test_a_watcher_hears_of_another_programs_entry(store, db):
+    stop = Event()
+    changes = store.watch(stop)
+    assert next(changes) is None
+    with open_store(str(db)) as other:
+        table, _ = set_table(other)
+    assert next(changes) in (None, {table})
+    stop.set()
+    assert list(changes) == []
+
+
+def test_a_newer_format_is_refused(store, db):
+    store.write([Row("format", 2, Format(2))])
+    with pytest.raises(Refusal, match="Upgrade Holotable"):
+        open_store(str(db))
