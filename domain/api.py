@@ -1,5 +1,7 @@
 """Everything that a ruleset needs, under one name."""
 
+from holotable.domain.actors.actor import Actor, Data, Item
+from holotable.domain.actors.converter import Converter, Gauge, Reading, match_name, unused
 from holotable.domain.character import (
     AtCombatEnd,
     AtTime,
@@ -47,6 +49,7 @@ from holotable.domain.view import View
 
 __all__ = [
     "Action",
+    "Actor",
     "AddEffect",
     "Addition",
     "Amount",
@@ -61,16 +64,20 @@ __all__ = [
     "Characters",
     "Choice",
     "Consequence",
+    "Converter",
     "Cooldown",
     "CooldownBegan",
     "CooldownEnded",
+    "Data",
     "Dice",
     "Die",
     "Drop",
     "Effect",
     "Form",
     "Game",
+    "Gauge",
     "Hidden",
+    "Item",
     "Minutes",
     "Move",
     "Name",
@@ -85,6 +92,7 @@ __all__ = [
     "PoolOpened",
     "PowerInfo",
     "Problem",
+    "Reading",
     "Reason",
     "RechargeTicked",
     "Refusal",
@@ -102,8 +110,10 @@ __all__ = [
     "choose",
     "limit_dice",
     "look_up",
+    "match_name",
     "quoted",
     "set_order",
     "slug",
     "suggestion",
+    "unused",
 ]

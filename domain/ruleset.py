@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, ca
 import msgspec
 from msgspec import Meta, Struct
 
+from holotable.domain.actors.converter import Converter
 from holotable.domain.character import Character, Effect, Pool
 from holotable.domain.description import Choice, PowerInfo, Stat
 from holotable.domain.game import Game, Pack
@@ -50,6 +51,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     conditions: ClassVar[Mapping[str, str]] = {}  # each with its meaning
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
+    foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
 
     def __init__(self, options: OptionsT, content: ContentT) -> None:
         self.options = options

@@ -22,7 +22,9 @@ def read_text(path: Path, most_bytes: int) -> str:
     with _reporting("read", path), path.open("rb") as file:
         data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
-        raise Refusal("bad_file", f"{path} is larger than the limit of {most_bytes // 1024:,} KiB.")
+        kib = most_bytes // 1024
+        limit = f"{kib:,} KiB" if kib % 1024 else f"{kib // 1024} MiB"
+        raise Refusal("bad_file", f"{path} is larger than the limit of {limit}.")
     for encoding in (_encoding(data), "cp1252"):
         try:
             text = data.decode(encoding)

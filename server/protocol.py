@@ -10,11 +10,12 @@ from holotable.domain.audience import Role, Visibility
 from holotable.domain.commands.disputes import Edits
 from holotable.domain.decide import Faces
 from holotable.domain.description import Odds, Stat
-from holotable.domain.fields import CharacterId, Id, Name, Seq
+from holotable.domain.fields import Change, CharacterId, Id, Name, Seq
 from holotable.domain.reading import read
 from holotable.domain.refusal import Refusal, unknown
 from holotable.domain.tagged import Tagged
 from holotable.domain.vocabulary import CORE_COMMANDS
+from holotable.projections.actors import ActorImport, Adjustments, Gauges
 from holotable.projections.audit import FormatName
 from holotable.projections.cards import Card
 from holotable.projections.forum import Markup
@@ -52,6 +53,7 @@ class HistoryQuery(_Strict, frozen=True, tag="history"):
     after: Since | None = None
     before: Seq | None = None
     limit: Annotated[int, Meta(ge=1, le=200)] = 50
+    public: bool = False  # only what the whole table may see, for posting where all can read it
 
 
 class LedgerQuery(_Strict, frozen=True, tag="ledger"):
@@ -85,6 +87,33 @@ class PreviewQuery(_Strict, frozen=True, tag="preview"):
     edits: Edits
 
 
+class ConvertActorQuery(_Strict, frozen=True, tag="convert_actor"):
+    """A Foundry actor as a new character, or as changes to one. It stores nothing."""
+
+    actor: Any
+    character: CharacterId | None = None
+
+
+class GaugesQuery(_Strict, frozen=True, tag="gauges"):
+    """Which numbers on a Foundry actor stand for which pools and conditions."""
+
+
+class MatchGaugesQuery(_Strict, frozen=True, tag="match_gauges"):
+    """The adjustments that would bring a character to these numbers, given by their paths."""
+
+    character: CharacterId
+    values: dict[str, Change]
+
+
+class ClaimQuery(_Strict, frozen=True, tag="claim"):
+    """Offer to do a chore that only one connection should do, and learn whether this one is it.
+
+    It falls to the GM's connection that has been open longest, or else to anyone's.
+    """
+
+    chore: Name
+
+
 class OnlineQuery(_Strict, frozen=True, tag="online"):
     """The seats that are connected."""
 
@@ -111,6 +140,10 @@ AnyQuery = (
     | ActionsQuery
     | OddsQuery
     | PreviewQuery
+    | ConvertActorQuery
+    | GaugesQuery
+    | MatchGaugesQuery
+    | ClaimQuery
     | OnlineQuery
     | PostQuery
     | QrCodeQuery
@@ -158,6 +191,10 @@ class AuditFile(_Strict, frozen=True, tag="audit"):
 class Downloaded(Struct, frozen=True):
     name: str
     media_type: str
+
+
+class Claim(Struct, frozen=True):
+    held: bool
 
 
 # From the client
@@ -298,6 +335,10 @@ RESULTS: dict[type, type] = {
     ActionsQuery: Actions,
     OddsQuery: Odds,
     PreviewQuery: Preview,
+    ConvertActorQuery: ActorImport,
+    GaugesQuery: Gauges,
+    MatchGaugesQuery: Adjustments,
+    ClaimQuery: Claim,
     OnlineQuery: Online,
     PostQuery: Post,
     QrCodeQuery: QrCode,

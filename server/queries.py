@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from holotable.domain import limits
 from holotable.domain.audience import ONLOOKER, Seat
 from holotable.domain.decide import Request
-from holotable.domain.history import History
+from holotable.domain.history import History, Table
 from holotable.domain.refusal import Refusal, choose, unknown
-from holotable.domain.ruleset import rules_for
-from holotable.projections import menu
+from holotable.domain.ruleset import Rules, rules_for
+from holotable.domain.view import View
+from holotable.projections import actors, menu
 from holotable.projections.cards import cards
 from holotable.projections.forum import forum_post
 from holotable.projections.ledger import Ledger, ledger
@@ -18,6 +19,7 @@ from holotable.server import protocol
 from holotable.server.keeper import Keeper
 from holotable.server.protocol import Actions, HistoryPage, LedgerPage, Post, QrCode
 from holotable.server.qr_codes import qr_code
+from holotable.server.rulesets import working_referees
 
 _FIRST_TAIL = 1_024  # entries
 
@@ -29,7 +31,7 @@ def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
         case protocol.StateQuery():
             return _state(history, seat, query)
         case protocol.HistoryQuery():
-            return _history(history, seat, query)
+            return _history(history, ONLOOKER if query.public else seat, query)
         case protocol.LedgerQuery():
             return _ledger(keeper, history, seat, query)
         case protocol.RulesetQuery():
@@ -45,6 +47,18 @@ def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
             return _post(history, seat, query)
         case protocol.QrCodeQuery(text):
             return QrCode(qr_code(text))
+    return _about_actors(referee.view(table.game, seat), table, query)
+
+
+def _about_actors(view: View[Rules], table: Table, query: protocol.AnyQuery) -> object:
+    match query:
+        case protocol.ConvertActorQuery(actor, character):
+            games = [each.ruleset for each in working_referees()]
+            return actors.import_actor(view, table, games, actor, character)
+        case protocol.GaugesQuery():
+            return actors.gauges(view.rules)
+        case protocol.MatchGaugesQuery(character, values):
+            return actors.match_gauges(view, character, values)
     raise ValueError(f"Only a room can answer {query}")
 
 

@@ -57,6 +57,7 @@ class Guest:
     seat: Seat
     wants_presence: bool
     live: bool = False  # whether it has caught up, and so gets each update as it happens
+    chore: str | None = None  # the one that it has offered to do
 
 
 class Room:
@@ -127,6 +128,9 @@ class Room:
         if isinstance(message.query, protocol.OnlineQuery):
             await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
             result: object = self._online()
+        elif isinstance(message.query, protocol.ClaimQuery):
+            await asyncio.sleep(0)
+            result = self._claim(guest, message.query.chore)
         else:
             result = await self.read(
                 partial(queries.answer, self.keeper, guest.seat, message.query)
@@ -256,6 +260,11 @@ class Room:
         guest.line.send(encode(Refused(None, refusal.code, refusal.message)))
         guest.line.hang_up(refusal.message)
         self.leave(guest)
+
+    def _claim(self, guest: Guest, chore: str) -> protocol.Claim:
+        guest.chore = chore
+        willing = (each for each in self.guests if each.chore == chore)
+        return protocol.Claim(max(willing, key=lambda each: each.seat.is_gm, default=None) is guest)
 
     def _online(self) -> Online:
         return Online(sorted({guest.seat.name for guest in self.guests}))

@@ -12,7 +12,18 @@ from holotable import __version__
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.projections.terminal import inert
-from holotable.server.cli import archives, audit, games, logs, odds, packs, play, serve, tables
+from holotable.server.cli import (
+    archives,
+    audit,
+    foundry,
+    games,
+    logs,
+    odds,
+    packs,
+    play,
+    serve,
+    tables,
+)
 
 BAD_INPUT = 2
 
@@ -35,6 +46,7 @@ app.command()(audit.audit)
 app.command()(logs.verify)
 app.command()(odds.odds)
 app.add_typer(packs.app, name="pack")
+app.command()(foundry.convert_actor)
 app.command()(games.rulesets)
 app.command()(games.schema)
 

@@ -31,6 +31,7 @@ from holotable.domain.rulesets.age import deeds, menu, recharge, rolls, talent, 
 from holotable.domain.rulesets.age.attacks import Attack
 from holotable.domain.rulesets.age.content import Content
 from holotable.domain.rulesets.age.formulas import formula
+from holotable.domain.rulesets.age.foundry import CONVERTER
 from holotable.domain.rulesets.age.interrupts import Interrupt
 from holotable.domain.rulesets.age.modifiers import Modifiers
 from holotable.domain.rulesets.age.powers import UsePower
@@ -88,6 +89,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
         wounds.DEFEATED: "Out of health, and unable to act until some comes back.",
     }
     starter_packs = (files(__package__).joinpath("powers.toml").read_text("utf-8"),)
+    foundry = CONVERTER
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod

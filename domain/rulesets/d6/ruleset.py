@@ -38,6 +38,7 @@ from holotable.domain.rulesets.d6 import (
 from holotable.domain.rulesets.d6.chance import spread
 from holotable.domain.rulesets.d6.codes import read_code
 from holotable.domain.rulesets.d6.content import Content
+from holotable.domain.rulesets.d6.foundry import CONVERTER
 from holotable.domain.rulesets.d6.options import Options
 from holotable.domain.rulesets.d6.powers import (
     eligibility,
@@ -98,6 +99,7 @@ class D6(Ruleset[Sheet, Options, Content]):
     starter_packs = tuple(
         files(__package__).joinpath(f"{name}.toml").read_text("utf-8") for name in _PACKS
     )
+    foundry = CONVERTER
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod

@@ -1,0 +1,1 @@
+"""Characters from Foundry VTT. What every game's converter shares."""

@@ -1,0 +1,57 @@
+"""holotable convert-actor and foundry-module."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from holotable.domain.actors.conversion import convert, ruleset_of
+from holotable.domain.game import Game
+from holotable.domain.packs import open_pack
+from holotable.domain.refusal import Refusal
+from holotable.domain.ruleset import rules_for
+from holotable.projections.actors import differences
+from holotable.server.cli.console import AsJson, say, say_json
+from holotable.server.files import read_text
+from holotable.server.packs import checked_packs
+from holotable.server.rulesets import working_referees
+
+ACTOR_BYTES = 20 * 1024 * 1024
+
+
+def convert_actor(
+    file: Annotated[Path, typer.Argument(help="What Foundry's Export Data wrote.")],
+    pack: Annotated[list[Path] | None, typer.Option(help="A pack with more powers.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Turn a Foundry actor into a sheet, and list what was guessed or left out."""
+    data = _read_json(file)
+    ruleset, converter = ruleset_of(data, (each.ruleset for each in working_referees()))
+    texts = (*ruleset.starter_packs, *checked_packs(ruleset, pack or ()))
+    packs = tuple(open_pack(text, ruleset.id) for text in texts)
+    converted = convert(rules_for(ruleset, Game(packs=packs)), converter, data)
+    if as_json:
+        say_json(converted)
+        return
+    rows = list(differences({}, converted.sheet))
+    width = max(len(row.field) for row in rows)
+    say([f"{converted.name} ({ruleset.title}{', NPC' if converted.npc else ''})"])
+    say(f"  {row.field:<{width}}  {row.now}" for row in rows)
+    say(["Guessed or left out:", *(f"  {warning}" for warning in converted.warnings)])
+
+
+def _read_json(file: Path) -> object:
+    text = read_text(file, ACTOR_BYTES).lstrip("\ufeff")
+    if not text.strip():
+        raise Refusal("bad_file", f"{file} is empty.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":
+            cause = "it holds several documents, as a compendium or a log does"
+        else:
+            cause = f"it is not JSON (line {error.lineno}, column {error.colno}: {error.msg})"
+    except (RecursionError, ValueError):
+        cause = "it has a value too long or too deeply nested to read"
+    raise Refusal("not_an_actor", f"{file} is not an actor: {cause}.")

@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from tests.actors import ACTORS, actor
+
+JEDI = ACTORS / "od6s-jedi.json"
+
+
+def test_an_actor_is_printed_as_a_sheet(holotable):
+    result = holotable("convert-actor", JEDI, "--json").json
+    assert (result["ruleset"], result["sheet"]["skills"]["control"]) == ("d6", "3D+2")
+    lines = [" ".join(line.split()) for line in holotable("convert-actor", JEDI).out.splitlines()]
+    assert {"Skills: Control 3D+2", *result["warnings"]} <= set(lines)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_file_resaved_on_windows_reads_the_same(holotable, tmp_path, encoding):
+    resaved = tmp_path / "actor.json"
+    resaved.write_bytes(JEDI.read_text("utf-8").replace("\n", "\r\n").encode(encoding))
+    assert holotable("convert-actor", resaved) == holotable("convert-actor", JEDI)
+
+
+def test_the_size_limit_is_20_mib(holotable, tmp_path):
+    file = tmp_path / "actor.json"
+    file.write_text(json.dumps(actor("od6s-jedi") | {"img": "A" * 20_000_000}))
+    assert holotable("convert-actor", file) == holotable("convert-actor", JEDI)
+    file.write_text(json.dumps(actor("od6s-jedi") | {"img": "A" * 21_000_000}))
+    assert holotable("convert-actor", file).refuses("larger than the limit of 20 MiB")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b'{"name": "A",\n', "not JSON (line 2"),
+        (b"{}\n{}\n", "several documents"),
+        (b"[" * 100_000, "too deeply nested"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+    ],
+    ids=range(5),
+)
+def test_other_files_are_refused(holotable, tmp_path, content, cause):
+    (tmp_path / "file").write_bytes(content)
+    assert holotable("convert-actor", tmp_path / "file").refuses(cause)
