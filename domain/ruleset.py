@@ -91,6 +91,10 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     def powers(self) -> Iterable[PowerInfo]:
         return ()
 
+    def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
+        """For each field of the sheet that names things in a pack, those names with labels."""
+        return {}
+
     def choices(self, view: "View[Any]", character: Character) -> Iterable[Choice]:
         return ()
 

@@ -42,6 +42,7 @@ class Description(Struct, frozen=True):
     definitions: dict[str, Schema]
     conditions: dict[str, str]
     powers: tuple[PowerInfo, ...]
+    sheet_choices: Mapping[str, Mapping[str, str]]
 
 
 class Obstacle(Struct, frozen=True):
@@ -59,7 +60,7 @@ class OpenAction(Struct, frozen=True):
 
 
 def describe(referee: Referee, rules: Rules | None = None) -> Description:
-    """The powers depend on a table's packs, so they are listed only when its rules are given."""
+    """Powers and choices depend on a table's packs, so they need its rules to be given."""
     ruleset, commands = referee.ruleset, referee.commands
     (sheet, options, *forms), definitions = msgspec.json.schema_components(
         [ruleset.sheet_type, ruleset.options_type, *commands.values()],
@@ -79,6 +80,7 @@ def describe(referee: Referee, rules: Rules | None = None) -> Description:
         definitions=definitions,
         conditions=dict(ruleset.conditions),
         powers=tuple(rules.powers()) if rules else (),
+        sheet_choices=rules.sheet_choices() if rules else {},
     )
 
 

@@ -124,6 +124,9 @@ class AGE(Ruleset[Sheet, Options, Content]):
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)
 
+    def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
+        return {"trained": {key: each.name for key, each in self.content.groups.items()}}
+
     def choices(self, view: View[AGE], character: Character) -> Iterator[Choice]:
         return menu.choices(view, character)
 

@@ -74,6 +74,11 @@ class D100(Ruleset[Sheet, Options, Content]):
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)
 
+    def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
+        disciplines = {key: each.name for key, each in self.content.disciplines.items()}
+        defences = {key: each.name for key, each in self.content.defences.items()}
+        return {"disciplines": disciplines, "holocrons": disciplines, "defences": defences}
+
     def choices(self, view: View[D100], character: Character) -> Iterator[Choice]:
         return menu.choices(self, character)
 

@@ -58,6 +58,16 @@ def choices(view: View[D6], character: Character) -> Iterator[Choice]:
         yield from _rulings(character.id)
 
 
+def sheet_choices(rules: D6) -> dict[str, dict[str, str]]:
+    content = rules.content
+    return {
+        "attributes": _labelled(ATTRIBUTES),
+        "skills": _labelled([*FORCE_SKILLS, *content.skills]),
+        "powers": {key: power.name for key, power in content.powers.items()},
+        "weapon": _labelled(content.weapons),
+    }
+
+
 def _pressing(view: View[D6], character: Character) -> Iterator[Choice]:
     """What her present effects offer, or are waiting for."""
     who = character.id

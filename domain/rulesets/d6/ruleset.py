@@ -123,6 +123,9 @@ class D6(Ruleset[Sheet, Options, Content]):
     def powers(self) -> Iterable[PowerInfo]:
         return reference.powers(self.content)
 
+    def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
+        return menu.sheet_choices(self)
+
     def choices(self, view: View[D6], character: Character) -> Iterable[Choice]:
         return menu.choices(view, character)
 
