@@ -9,7 +9,6 @@ run: $(INSTALLED)
 	$(BIN)/holotable demo $(ARGS)
 
 test: $(INSTALLED)
-	@command -v npm >/dev/null && $(MAKE) --silent $(NODE_INSTALLED) || true
 	$(BIN)/pytest $(ARGS)
 
 crash: $(INSTALLED)

@@ -14,6 +14,7 @@ from holotable.server.house import House
 from holotable.server.keeper import Keeper
 from holotable.server.rulesets import load_referee
 from holotable.server.storage.databases import open_store
+from holotable.server.vault import seat_link
 from holotable.server.web import Door, listening
 
 KIRA = {
@@ -105,6 +106,9 @@ class Served:
             await self._stack.enter_async_context(connect(address, max_size=None, **options))
         )
 
+    def link(self, seat):
+        return seat_link(self.url, self.id, self.tokens[seat])
+
     def hello(self, seat, **fields):
         token = self.tokens.get(seat, seat)
         return {"type": "hello", "protocol": 1, "table": self.id, "token": token, **fields}
@@ -117,12 +121,12 @@ class Served:
 
 
 @asynccontextmanager
-async def serving(db, rate_limit=0, **door):
+async def serving(db, rate_limit=0, host=None, **door):
     async with AsyncExitStack() as stack:
         store = stack.enter_context(open_store(str(db)))
         table_id, tokens = set_table(store)
         house = await stack.enter_async_context(House(store, rate_limit))
-        url = await stack.enter_async_context(listening(house, Door(port=0, **door)))
+        url = await stack.enter_async_context(listening(house, Door(port=0, **door), host))
         yield Served(url, table_id, tokens, stack, house)
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 
@@ -67,6 +68,9 @@ async def test_the_demo_runs(installed, tmp_path):
             async with Client.from_link(link[0]) as gm:
                 await gm.command("narrate", text="It works")
                 assert len(gm.state.characters) >= 3
+            for path in ("", "page/page.js", "page/icon.svg", "styles/base.css"):
+                served = await asyncio.to_thread(urlopen, link[0].partition("#")[0] + path)
+                assert served.read() == (ROOT / "clients/web" / (path or "index.html")).read_bytes()
     finally:
         demo.terminate()
         await demo.communicate()

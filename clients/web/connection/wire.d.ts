@@ -51,6 +51,7 @@ export interface Description {
   definitions: Record<string, Schema>;
   conditions: Record<string, string>;
   powers: Power[];
+  sheet_choices: Record<string, Record<string, string>>;
 }
 
 export interface Pool {
@@ -178,6 +179,8 @@ export interface Accepted {
 export interface Ask {
   field: string;
   required?: boolean;
+  /** Whether something other than the choices may be typed. Only this client sets it. */
+  open?: boolean;
   choices?: Record<string, string> | null;
 }
 

@@ -1,10 +1,10 @@
 /** @import { Table } from "../connection/table.js" */
 import { Refusal } from "../connection/socket.js";
 import { h } from "../drawing/dom.js";
-import { label, slug } from "../drawing/words.js";
-import { fieldsOf } from "../forms/fields.js";
+import { slug } from "../drawing/words.js";
+import { fieldsOf, sheetFields } from "../forms/fields.js";
 import { commandSchema, resolve } from "../forms/schema.js";
-import { openCommand, settingOf } from "./command.js";
+import { settingOf } from "./command.js";
 import { openForm, ownerOf } from "./dialog.js";
 
 /**
@@ -18,7 +18,7 @@ export function openNewCharacter(from, table, draft = {}) {
   const scenes = Object.keys(table.state?.scenes ?? {}).length > 1 ? ["scene"] : [];
   const asks = ["name", ...scenes, "copies", "npc", "hidden"].map((field) => ({ field }));
   const who = fieldsOf(setting, schema, draft, asks);
-  const sheet = fieldsOf(setting, setting.game.sheet, draft.sheet);
+  const sheet = sheetFields(setting, draft.sheet);
   const heading = {
     title: "Add a character",
     lead: "Only a name is needed. An NPC's sheet is yours alone, and a hidden one is unknown to the players.",
@@ -44,7 +44,7 @@ export function openEditCharacter(from, table, id) {
   const { name, sheet: before } = table.state?.characters[id] ?? {};
   const schema = commandSchema(setting.game, "edit_character");
   const who = fieldsOf(setting, schema, { name }, [{ field: "name", required: true }]);
-  const sheet = fieldsOf(setting, setting.game.sheet, before ?? {});
+  const sheet = sheetFields(setting, before ?? {});
   const untouched = sheet.read();
   const heading = { title: `Edit ${name}`, verb: "Save", wide: true };
   openForm(from, heading, [who.node, h("h3.eyebrow", {}, "Sheet"), sheet.node], async () => {
@@ -56,30 +56,6 @@ export function openEditCharacter(from, table, id) {
     const changes = { ...(await who.read()), sheet: Object.fromEntries(edited) };
     return table.send({ type: "edit_character", character: id, ...changes });
   });
-}
-
-/** @param {Element} from @param {Table} table @param {string} id */
-export function openAdjust(from, table, id) {
-  const character = table.state?.characters[id];
-  const labelled = (/** @type {string[]} */ keys) =>
-    Object.fromEntries(keys.map((key) => [key, label(key)]));
-  const conditions = [
-    ...Object.keys(table.game?.conditions ?? {}),
-    ...(character?.conditions ?? []),
-  ];
-  const spent = character?.cooldowns.map(({ power, name }) => [power, name]) ?? [];
-  const asks = [
-    { field: "pool", choices: labelled(Object.keys(character?.pools ?? {})) },
-    { field: "change" },
-    { field: "value" },
-    { field: "condition", choices: conditions.length ? labelled(conditions) : null },
-    { field: "present" },
-    ...(spent.length ? [{ field: "ready", choices: Object.fromEntries(spent) }] : []),
-    { field: "reason" },
-    { field: "because" },
-  ];
-  const options = { title: `Adjust ${character?.name}`, asks };
-  openCommand(from, table, { type: "adjust", character: id }, options);
 }
 
 /**

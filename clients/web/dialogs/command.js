@@ -24,16 +24,16 @@ export function mayEnterDice(table) {
  * Ask for the rest of a command, and send it.
  * @param {Element} from @param {Table} table
  * @param {Command} command what is settled already
- * @param {{title?: string, verb?: string, lead?: string, asks?: Ask[], secrecy?: boolean}} options
- *   without `asks`, it asks for every field that the command leaves out
+ * @param {{title?: string, verb?: string, lead?: string, asks?: Ask[], rolls?: boolean}} options
+ *   without `asks`, it asks for every field that the command leaves out; `rolls` is whether
+ *   it may call for dice
  */
-export function openCommand(from, table, command, { title, verb, lead, asks, secrecy } = {}) {
+export function openCommand(from, table, command, { title, verb, lead, asks, rolls } = {}) {
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, command.type);
   const fields = fieldsOf(setting, schema, command, asks ?? unsettled(table, command));
-  const amendable = setting.game.commands[command.type]?.amendable;
-  const audience = (secrecy ?? amendable) ? visibilityPicker(table) : null;
-  const dice = amendable && table.isGm ? physicalDice() : null;
+  const audience = command.character ? visibilityPicker(table) : null;
+  const dice = rolls && table.isGm ? physicalDice() : null;
   const heading = {
     title: title ?? label(command.type),
     verb: verb ?? label(command.type),
@@ -72,15 +72,16 @@ export function openAction(from, table, { label: title, command, asks }) {
   );
   const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
   const content = [
-    power && termList(power.facts),
-    asked.node,
     odds,
+    asked.node,
     dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
+    power && termList(power.facts),
   ];
-  const who = command.character ? `${table.nameOf(command.character)}. ` : "";
+
   const heading = {
     title,
-    lead: who + (power?.summary ?? summary(schema)),
+    over: command.character && table.nameOf(command.character),
+    lead: power?.summary ?? summary(schema),
     verb: power ? `Use ${power.name}` : label(command.type),
     beside: audience.node,
   };

@@ -3,13 +3,15 @@ import { attempt, button, uniqueId } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
 import { prose } from "../drawing/words.js";
 
+/** @typedef {{over?: string, title: string, lead?: string, wide?: boolean}} Heading */
+
 /**
  * Open a dialog in the shadow root that holds `from`. It is removed when it closes.
  * @param {Element} from
- * @param {{title: string, lead?: string, wide?: boolean}} heading
+ * @param {Heading} heading
  * @param {Child} content
  */
-export function openDialog(from, { title, lead, wide }, content) {
+export function openDialog(from, { over, title, lead, wide }, content) {
   const id = uniqueId();
   const close = button("", () => dialog.close(), { look: "quiet", icon: "close", name: "Close" });
   const dialog = h(
@@ -18,7 +20,13 @@ export function openDialog(from, { title, lead, wide }, content) {
     h(
       "header",
       {},
-      h("div", {}, h("h2", { id }, title), lead && h("p.note", {}, prose(lead))),
+      h(
+        "div",
+        {},
+        over && h("p.eyebrow", {}, over),
+        h("h2", { id }, title),
+        lead && h("p.note", {}, prose(lead)),
+      ),
       close,
     ),
     content,
@@ -40,7 +48,7 @@ export function ownerOf(node) {
 /**
  * A dialog that closes when its form has been accepted. A refusal keeps it open, as it was typed.
  * @param {Element} from
- * @param {{title: string, lead?: string, wide?: boolean, verb: string, beside?: Child}} heading
+ * @param {Heading & {verb: string, beside?: Child}} heading
  *   `verb` is the text of the button, and `beside` goes next to it
  * @param {Child} content
  * @param {() => Promise<unknown>} submit

@@ -12,18 +12,17 @@ import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
 
 const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
-  assign revoke reveal contest dismiss amend next_turn`.split(/\s+/);
+  assign revoke reveal contest dismiss amend`.split(/\s+/);
 
 const GROUPS = {
-  Combat: "start_combat next_round end_combat join_combat move_in_combat leave_combat",
+  Combat: "start_combat next_turn next_round end_combat join_combat move_in_combat leave_combat",
   "Scenes and time": "open_scene move_characters close_scene pass_time",
   Sessions: "start_session end_session",
   "House rules": "set_options load_pack",
   Character: "add_effect reveal_character retire_character",
 };
 
-/** @type {Record<string, (from: Element, table: Table) => unknown>} */
-const OWN_FORMS = { open_scene: openNewScene, set_options: openOptions };
+const ROLLING = ["start_combat", "next_turn", "next_round", "pass_time"];
 
 /** @param {Element} from @param {Table} table */
 export function openTableMenu(from, table) {
@@ -69,8 +68,11 @@ function item(table, command) {
     group: core?.[0] ?? game.title,
     label: label(type),
     note: summary(commandSchema(game, type)),
-    open: (from) =>
-      (OWN_FORMS[type] ?? ((at) => openCommand(at, table, command, { title })))(from, table),
+    open(from) {
+      if (type === "open_scene") openNewScene(from, table);
+      else if (type === "set_options") openOptions(from, table);
+      else openCommand(from, table, command, { title, rolls: !core || ROLLING.includes(type) });
+    },
   };
 }
 

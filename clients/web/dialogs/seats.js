@@ -3,7 +3,7 @@
 import { isLocalOnly } from "../connection/address.js";
 import { button, copyButton } from "../drawing/controls.js";
 import { h, patch, svg } from "../drawing/dom.js";
-import { label } from "../drawing/words.js";
+import { label, seatName } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { commandSchema } from "../forms/schema.js";
 import { openCommand, settingOf } from "./command.js";
@@ -102,7 +102,12 @@ function seatRow(owner, table, { name, role, characters }) {
     "li",
     { "data-key": name },
     h("span.dot", { "data-on": online, role: "img", "aria-label": online ? "Here" : "Away" }),
-    h("div.grow", {}, h("b", {}, name), h("p.note", {}, label(role), plays && ` · ${plays}`)),
+    h(
+      "div.grow",
+      {},
+      h("b", {}, seatName(name)),
+      h("p.note", {}, label(role), plays && ` · ${plays}`),
+    ),
     table.isGm &&
       name !== table.seat &&
       h(

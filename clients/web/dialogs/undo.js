@@ -1,20 +1,21 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Card, Fields, Forecast, Preview } from "../connection/wire.js" */
+/** @import { Ask, Card, Command, Fields } from "../connection/wire.js" */
 /** @import { Field } from "../forms/inputs.js" */
 import { Refusal } from "../connection/socket.js";
 import { cardView } from "../drawing/card.js";
-import { comparison } from "../drawing/character.js";
 import { button, segments } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
+import { previewView } from "../drawing/preview.js";
 import { rollsIn } from "../drawing/roll.js";
-import { count, prose } from "../drawing/words.js";
+import { prose } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { announce, numberInput, select, textInput } from "../forms/inputs.js";
 import { commandSchema } from "../forms/schema.js";
 import { openCommand, settingOf } from "./command.js";
 import { latest, openForm, ownerOf } from "./dialog.js";
 
-const ENTRIES_SHOWN = 30;
+/** A correction keeps these, or it would be another action. */
+const FIXED = ["character", "because"];
 const ANYTHING = { nullable: false };
 
 /** @param {Element} from @param {Table} table @param {number} entry */
@@ -51,7 +52,7 @@ export async function openUndo(from, table, entry) {
       patch(outlook, refused ? h("p.hint", {}, prose(answer.message)) : previewView(answer));
     },
   );
-  list.addEventListener("input", () => setTimeout(preview));
+  list.addEventListener("input", preview);
 
   const shape = { type: "integer", minimum: 1, nullable: false };
   const another = numberInput({ title: "Entry number", shape, value: null, required: false });
@@ -114,7 +115,7 @@ function asRefusal(error) {
 async function editorFor(table, entry) {
   const card = entry >= 1 && (await table.log.card(entry));
   if (!card) throw new Refusal("unknown_entry", `Give an entry from 1 to ${table.seq}.`);
-  const ways = waysToEdit(table, card);
+  const ways = waysToEdit(table, card, await usualAsks(table, card.command));
   let [way = "void"] = Object.keys(ways);
   const details = h("div", {}, ways[way]?.node);
   const names = Object.fromEntries(Object.entries(ways).map(([key, { name }]) => [key, name]));
@@ -135,8 +136,9 @@ async function editorFor(table, entry) {
   };
 }
 
-/** @param {Table} table @param {Card} card @returns {Record<string, Field & {name: string}>} */
-function waysToEdit(table, card) {
+/** @param {Table} table @param {Card} card @param {Ask[]} usual
+ * @returns {Record<string, Field & {name: string}>} */
+function waysToEdit(table, card, usual) {
   const note = (/** @type {string} */ text) => ({ node: h("p.note", {}, text), read: () => ({}) });
   if (card.status === "void") {
     return { restore: { name: "Restore", ...note("Bring it back, with the dice that it had.") } };
@@ -180,59 +182,43 @@ function waysToEdit(table, card) {
       read: () => ({ ...roll.read(), success: verdict.read() }),
     };
   }
-  const setting = settingOf(table);
-  const schema = commandSchema(setting.game, command.type);
-  const asks = Object.keys(schema.properties)
-    .filter((field) => !["character", "because"].includes(field) && field !== "text")
-    .map((field) => ({ field }));
-  if (asks.length) {
-    const { node, read } = fieldsOf(setting, schema, command, asks);
-    const corrected = async () => ({ command: { ...command, ...(await read()) } });
-    ways.replace = { name: "Correct", node, read: corrected };
-  }
+  const correction = correctionOf(table, command, usual);
+  if (correction) ways.replace = { name: "Correct", ...correction };
   return ways;
 }
 
-/** @param {Preview} preview */
-function previewView(preview) {
-  const { on_success: won, on_failure: lost } = preview;
-  return won && lost
-    ? [forecastView("If the new roll succeeds", won), forecastView("If it fails", lost)]
-    : forecastView("What would change", preview);
+/** What the action behind a command asks for, with the choices that its schema does not give.
+ * @param {Table} table @param {Command | null} command */
+async function usualAsks(table, command) {
+  if (table.state?.characters[command?.character]?.retired !== false) return [];
+  const { actions } = await table.menu(command?.character);
+  const alike = actions.filter((each) => each.command.type === command?.type);
+  return alike.find((each) => each.command.power === command?.power)?.asks ?? [];
 }
 
-/** @param {string} title @param {Forecast} forecast */
-function forecastView(title, { entries, characters, certain }) {
-  const people = Object.values(characters).map(
-    ({ before, after, lines }) =>
-      (before && after && comparison(before, after)) ?? lines.map((line) => h("p.line", {}, line)),
-  );
-  const unlisted = entries.length - ENTRIES_SHOWN;
-  return [
-    h("h3.eyebrow", {}, title),
-    !entries.length && !people.length && h("p.note", {}, "Nothing would change."),
-    people,
-    entries.slice(0, ENTRIES_SHOWN).map(entryChange),
-    unlisted > 0 && h("p.note", {}, `And ${count(unlisted, "later entry", "later entries")}.`),
-    !certain && h("p.note", {}, "This assumes middling faces for dice that are not drawn yet."),
-  ];
-}
-
-/** @param {Forecast["entries"][0]} change */
-function entryChange({ entry, status, before, after, new_dice }) {
-  const fate = { void: "Undone", lapsed: "Lapses", stands: "Goes differently" }[status];
-  const gained = status === "void" ? [] : after.filter((line) => !before.includes(line));
-  return h(
-    "div.change",
-    {},
-    h(
-      "p",
-      {},
-      h("b", {}, `Entry ${entry} `),
-      h(status === "stands" ? "span.tag.warm" : "span.tag.bad", {}, fate),
+/** The fields that were sent come first, and the rest are folded away.
+ * @param {Table} table @param {Command} command @param {Ask[]} usual @returns {Field | null} */
+function correctionOf(table, command, usual) {
+  const setting = settingOf(table);
+  const schema = commandSchema(setting.game, command.type);
+  const asks = Object.entries(schema.properties)
+    .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
+    .map(([field]) => ({ field, choices: usual.find((ask) => ask.field === field)?.choices }));
+  if (!asks.length) return null;
+  const [sent, others] = [true, false].map((wanted) =>
+    fieldsOf(
+      setting,
+      schema,
+      command,
+      asks.filter(({ field }) => field in command === wanted),
     ),
-    before.filter((line) => !after.includes(line)).map((line) => h("del", {}, line)),
-    gained.map((line) => h("ins", {}, line)),
-    new_dice.length > 0 && h("p.note", {}, `New dice for ${new_dice.join(", ")}.`),
   );
+  const folded =
+    others?.node.hasChildNodes() && h("details", {}, h("summary", {}, "Other fields"), others.node);
+  return {
+    node: h("div.stack", {}, sent?.node, folded),
+    read: async () => ({
+      command: { ...command, ...(await sent?.read()), ...(await others?.read()) },
+    }),
+  };
 }

@@ -3,7 +3,7 @@
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
 import { rollsIn, rollView } from "./roll.js";
-import { when } from "./words.js";
+import { seatName, when } from "./words.js";
 
 /** @typedef {(character: string) => string} Names */
 
@@ -15,6 +15,16 @@ const KINDS = {
   rolled: "action",
   revealed: "action",
   narrated: "narration",
+  character_added: "minor",
+  combat_started: "minor",
+  turn_began: "minor",
+  points_spent: "action",
+  pool_changed: "action",
+  recharge_ticked: "action",
+  condition_gained: "action",
+  condition_lost: "action",
+  dropped: "action",
+  told: "action",
 };
 
 /**
@@ -27,7 +37,7 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
   const telling = struck ? (card.as_played ?? { events: [], lines: [] }) : card;
   const has = (/** @type {string} */ type) => telling.events.some((event) => event.type === type);
   const kind = Object.entries(KINDS).find(([type]) => has(type))?.[1] ?? "minor";
-  const actor = kind === "minor" ? null : actorIn(telling.events);
+  const actor = kind === "minor" ? null : actorIn(telling.events, card.command);
   const tags = [
     struck && h("span.tag.bad", {}, card.status === "void" ? "Undone" : "Lapsed"),
     !struck && card.as_played && h("span.tag.warm", {}, "Changed"),
@@ -47,7 +57,7 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
       "header",
       {},
       actor && sigil(actor, nameOf(actor)),
-      kind !== "minor" && h("span.who", {}, actor ? nameOf(actor) : card.seat),
+      kind !== "minor" && h("span.who", {}, actor ? nameOf(actor) : seatName(card.seat)),
       tags,
       h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
     ),
@@ -65,10 +75,13 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
   );
 }
 
-/** @param {GameEvent[]} events @returns {string | null} */
-function actorIn(events) {
+/** @param {GameEvent[]} events @param {Card["command"]} command @returns {string | null} */
+function actorIn(events, command) {
   const deeds = ["power_declared", "rolled", "narrated"];
-  return events.find((event) => deeds.includes(event.type))?.character || null;
+  if (command?.type === "start_combat") return null;
+  return (
+    command?.character || events.find((event) => deeds.includes(event.type))?.character || null
+  );
 }
 
 /**
@@ -79,6 +92,8 @@ function story({ events, lines }, nameOf, actor) {
   const said = events.find((event) => event.type === "narrated");
   if (said) return h("p.said", {}, said.text);
   if (!lines.length) return h("p.line.unseen", {}, "Something happens out of sight.");
+
+  if (events.some((event) => event.type === "character_added")) return arrival(lines);
 
   const revealed = events.some((event) => event.type === "revealed");
   const rolls = rollsIn(events);
@@ -93,6 +108,14 @@ function story({ events, lines }, nameOf, actor) {
     const other = roll.character && roll.character !== actor;
     return rollView(roll, other ? `${nameOf(roll.character)} · ${roll.label}` : roll.label);
   });
+}
+
+/** A new character's starting numbers are folded away. @param {string[]} lines */
+function arrival([first, ...rest]) {
+  const more = rest.map((line) => h("p.line", {}, line));
+  return more.length
+    ? h("details.arrival", {}, h("summary", {}, first), more)
+    : h("p.line", {}, first);
 }
 
 /** @param {string} line @param {Roll} roll */

@@ -2,14 +2,19 @@
 import { h } from "./dom.js";
 import { label } from "./words.js";
 
-const MOST_NOTCHES = 30;
+const MOST_NOTCHES = 40;
+const HUES = [20, 195, 300, 55, 250, 160, 345, 225, 135, 275, 180];
 
-/** A badge in a colour that follows from the id. @param {string} id @param {string} name */
+/** A badge in a colour that follows from the id. A squad shares one.
+ * @param {string} id @param {string} name */
 export function sigil(id, name) {
-  const hash = [...id].reduce((sum, each) => (sum * 31 + (each.codePointAt(0) ?? 0)) % 9973, 7);
+  const hash = [...id.replace(/-\d+$/, "")].reduce(
+    (sum, each) => (sum * 31 + (each.codePointAt(0) ?? 0)) % 9973,
+    7,
+  );
   const words = name.split(/\s+/).filter(Boolean);
   const initials = [words[0], words.slice(1).at(-1)].map((word) => [...(word ?? "")][0]).join("");
-  const props = { style: { "--hue": (hash * 137) % 360 }, "data-initials": initials };
+  const props = { style: { "--hue": HUES[hash % HUES.length] }, "data-initials": initials };
   return h("span.sigil", { ...props, "aria-hidden": true });
 }
 

@@ -50,3 +50,8 @@ export function grouped(items) {
   const names = new Set(items.map((item) => item.group));
   return [...names].map((name) => [name, items.filter((item) => item.group === name)]);
 }
+
+/** A table's first seat is called gm. @param {string} seat */
+export function seatName(seat) {
+  return seat === "gm" ? "GM" : seat;
+}

@@ -1,12 +1,14 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Action, Power } from "../connection/wire.js" */
+/** @import { Action, Power, Stat } from "../connection/wire.js" */
 import { openAction } from "../dialogs/command.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
-import { count, grouped, prose } from "../drawing/words.js";
+import { grouped, prose } from "../drawing/words.js";
 import { TableElement } from "./element.js";
 
 const FACTS_SHOWN = 3;
+const SHORT_FACT = 24;
+const FEW_BARRED = 2;
 
 /** What a character can do, searchable, with the reason for each thing that she cannot. */
 export class ActionsElement extends TableElement {
@@ -34,56 +36,69 @@ export class ActionsElement extends TableElement {
     if (!menu) return;
 
     const powers = new Map(table.game?.powers.map((power) => [power.id, power]));
+    const powerOf = (/** @type {Action} */ { command }) => powers.get(command.power);
     const words = this.#search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const found = menu.actions.filter(({ label, group, command, prompt }) => {
-      const text = `${label} ${group} ${powers.get(command.power)?.summary ?? ""}`.toLowerCase();
-      return !prompt && command.type !== "drop" && words.every((word) => text.includes(word));
+    const found = menu.actions.filter((action) => {
+      const text =
+        `${action.label} ${action.group} ${powerOf(action)?.summary ?? ""}`.toLowerCase();
+      // The sheet has the Drop buttons, and the prompts have a place of their own.
+      const elsewhere =
+        action.command.type === "drop" || (action.prompt && !action.refusal && !powerOf(action));
+      return !elsewhere && words.every((word) => text.includes(word));
     });
-    const barred = found.filter((action) => action.refusal);
-    const usable = found.filter((action) => !action.refusal);
-    const isPower = (/** @type {Action} */ action) => powers.has(action.command.power);
-    const tile = (/** @type {Action} */ action) =>
-      this.#tile(table, action, powers.get(action.command.power));
-    const plain = (/** @type {Action} */ action) =>
-      h(
-        "button.plain",
-        { "data-key": action.label, onclick: () => openAction(this, table, action) },
-        action.label,
-      );
-    const unusable = h("ul.barred", {}, barred.map(reason));
-    patch(
-      this.#list,
-      usable.some(isPower) &&
-        h(
-          "section",
-          {},
-          h("h3.eyebrow", {}, "Powers"),
-          h("div.tiles", {}, usable.filter(isPower).map(tile)),
-        ),
-      grouped(usable.filter((action) => !isPower(action))).map(([name, actions]) =>
-        h(
-          "section",
-          { "data-key": name },
-          h("h3.eyebrow", {}, name),
-          h("div.row", {}, actions.map(plain)),
-        ),
-      ),
-      barred.length > 0 &&
-        (words.length || !usable.length
-          ? h("section", { "data-key": "barred" }, h("h3.eyebrow", {}, "Not now"), unusable)
-          : h(
-              "details",
+    const isPower = (/** @type {Action} */ action) =>
+      action.command.type === "use_power" && powerOf(action);
+    const sections = grouped(
+      found.map((action) => ({ action, group: isPower(action) ? "Powers" : action.group })),
+    ).map(([name, members]) => {
+      const actions = members.map(({ action }) => action);
+      const usable = actions.filter((action) => !action.refusal);
+      const offers =
+        name === "Powers"
+          ? h(
+              "div.tiles",
               {},
-              h("summary", {}, `${count(barred.length, "action")} that cannot be used now`),
-              unusable,
-            )),
-      !found.length && h("p.note", { role: "status" }, "Nothing matches. Try fewer words."),
+              usable.map((action) => this.#tile(table, action, powerOf(action))),
+            )
+          : h(
+              "div.row",
+              {},
+              usable.map((action) => this.#plain(table, action, menu.stats)),
+            );
+      const barred = actions.filter((action) => action.refusal);
+      const spelled = words.length > 0 || !usable.length || barred.length <= FEW_BARRED;
+      return h(
+        "section",
+        { "data-key": name },
+        h("h3.eyebrow", {}, name),
+        usable.length > 0 && offers,
+        reasons(barred, spelled),
+      );
+    });
+    const nothing = words.length
+      ? "Nothing matches. Try fewer words."
+      : "This game lists no actions.";
+    patch(this.#list, sections, !found.length && h("p.note", { role: "status" }, nothing));
+  }
+
+  /** @param {Table} table @param {Action} action @param {Stat[]} stats */
+  #plain(table, action, stats) {
+    const score = stats.find(({ name }) => name === action.label)?.value;
+    const onclick = () => openAction(this, table, action);
+    return h(
+      "button.plain",
+      { "data-key": action.label, onclick },
+      action.label,
+      score && h("b.score", {}, ` ${score}`),
     );
   }
 
   /** @param {Table} table @param {Action} action @param {Power | undefined} power */
   #tile(table, action, power) {
-    const facts = power?.facts.slice(0, FACTS_SHOWN) ?? [];
+    const facts = (power?.facts ?? [])
+      .filter(({ source, value }) => source.length + value.length <= SHORT_FACT)
+      .slice(0, FACTS_SHOWN)
+      .map(({ source, value }) => h("span", {}, `${source} `, h("b", {}, value)));
     return h(
       "button.tile.power",
       { "data-key": action.label, onclick: () => openAction(this, table, action) },
@@ -93,17 +108,27 @@ export class ActionsElement extends TableElement {
         h("strong", {}, action.label),
         h("span.school", {}, ` ${action.group}`),
       ),
-      h("span.note.summary", {}, power?.summary),
-      h(
-        "span.facts",
-        {},
-        facts.map(({ source, value }) => h("span", {}, `${source} `, h("b", {}, value))),
-      ),
+      h("span.note.summary", {}, prose(power?.summary ?? "")),
+      h("span.facts", {}, facts),
     );
   }
 }
 
-/** @param {Action} action */
-function reason({ label, refusal }) {
-  return h("li", {}, h("b", {}, label), h("span.note", {}, ` ${prose(refusal?.message ?? "")}`));
+/** What cannot be done now, under each reason once. @param {Action[]} barred @param {boolean} spelled */
+function reasons(barred, spelled) {
+  if (!barred.length) return null;
+  const items = grouped(
+    barred.map(({ label, refusal }) => ({ label, group: refusal?.message ?? "" })),
+  ).map(([why, actions]) =>
+    h(
+      "li",
+      {},
+      h("b", {}, actions.map(({ label }) => label).join(", ")),
+      h("p.note", {}, prose(why)),
+    ),
+  );
+  const list = h("ul.barred", { "aria-label": "Cannot be used now" }, items);
+  if (spelled || items.length === 1) return list;
+  const names = barred.map(({ label }) => label).join(", ");
+  return h("details", {}, h("summary", {}, `Not now: ${names}`), list);
 }

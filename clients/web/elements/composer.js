@@ -3,6 +3,7 @@ import { visibilityPicker } from "../dialogs/command.js";
 import { attempt } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
+import { seatName } from "../drawing/words.js";
 import { TableElement } from "./element.js";
 
 const DICE = /^(?:\/r(?:oll)?\s+(.+)|(\d*d[\d%]+(?:\s*[-+−]\s*\d*d?[\d%]+)*))$/i;
@@ -43,7 +44,7 @@ export class ComposerElement extends TableElement {
     const option = (/** @type {string} */ value, /** @type {string} */ name) =>
       h("option", { value, "data-key": value }, `As ${name}`);
     const [own, others] = [
-      option("", table.seat),
+      option("", seatName(table.seat)),
       voices.map((id) => option(id, table.nameOf(id))),
     ];
     patch(this.#speaker, table.isGm ? [own, others] : [others, own]);

@@ -4,18 +4,17 @@ import { readInvite } from "../connection/address.js";
 import { Refusal } from "../connection/socket.js";
 import { openNewTable } from "../dialogs/new-table.js";
 import { openLink } from "../dialogs/seats.js";
-import { sigil } from "../drawing/character.js";
 import { attempt, button, emptyState } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
-import { count } from "../drawing/words.js";
+import { count, seatName } from "../drawing/words.js";
 import { StyledElement } from "./element.js";
 
 /** @typedef {{table: string, token: string, seat: string, name: string, gm: boolean}} KeptSeat */
 
 /**
  * The way in: the seats that this browser has kept, and for the host, every table.
- * It fires `holotable-enter` with `{table, token}`.
+ * It fires `holotable-enter` with `{table, token}`, and a `server` if a link was pasted.
  */
 export class LobbyElement extends StyledElement {
   #content = h("div.content");
@@ -112,7 +111,7 @@ export class LobbyElement extends StyledElement {
         h(
           "a",
           { href: `#table=${table}&token=${link.token}`, target: "_blank" },
-          link.seat,
+          seatName(link.seat),
           icon("send"),
         ),
         button("", () => openLink(this, link), {
@@ -128,11 +127,11 @@ export class LobbyElement extends StyledElement {
       h(
         "div.row",
         {},
-        sigil(ruleset, name),
+        icon("dice"),
         h("p.eyebrow", {}, game?.title ?? `${ruleset} (not installed)`),
       ),
       h("h3", {}, name),
-      h("p.note.grow", {}, game?.summary.split("\n\n")[0]),
+      h("p.note", {}, game?.summary.split("\n\n")[0]),
       seats.length
         ? [h("p.eyebrow", {}, "Take a seat"), h("ul.links", {}, seats)]
         : h(
@@ -145,14 +144,16 @@ export class LobbyElement extends StyledElement {
   }
 
   #visiting() {
-    const seats = this.#kept.map((kept) =>
-      h(
-        "button.tile",
-        { onclick: () => this.#enter(kept) },
-        h("strong", {}, kept.name),
-        h("span.note", {}, ` as ${kept.seat}`),
-      ),
-    );
+    const seats = this.#kept
+      .filter((kept) => kept.seat)
+      .map((kept) =>
+        h(
+          "button.tile",
+          { onclick: () => this.#enter(kept) },
+          h("strong", {}, kept.name),
+          h("span.note", {}, ` as ${seatName(kept.seat)}`),
+        ),
+      );
     return seats.length > 0 && [h("h2.eyebrow", {}, "Your seats"), h("div.tiles", {}, seats)];
   }
 
@@ -172,7 +173,7 @@ export class LobbyElement extends StyledElement {
             "bad_link",
             "That is not a whole invite link. It has table= and token= in it.",
           );
-        this.#enter(address);
+        this.fire("holotable-enter", address);
       });
     };
     return h(

@@ -48,7 +48,10 @@ export class LogElement extends TableElement {
       ),
     );
     const cards = (replay?.cards ?? log.cards).map((card) => {
-      const told = { ...card, private: card.private && !revealed.has(card.seq) };
+      const told = {
+        ...(replay ? card : withOutcome(card, log.cards)),
+        private: card.private && !revealed.has(card.seq),
+      };
       const contested = contests.some((each) => each.entry === card.seq);
       const tools = !replay && this.#tools(table, told, contested);
       const unread = !replay && card.seq === table.lastVisit + 1 && this.#absence?.earlier;
@@ -162,4 +165,20 @@ export class LogElement extends TableElement {
       this.redraw();
     }, unlessRefusal);
   }
+}
+
+/**
+ * An addition, such as a reaction, changes an earlier card, which may be far up the log by now.
+ * So its own card tells that one again, as it now stands.
+ * @param {Card} card @param {Card[]} cards
+ */
+function withOutcome(card, cards) {
+  const added = card.events.find(({ type, edit }) => type === "edited" && edit.type === "add");
+  const joined = added && cards.find(({ seq }) => seq === added.edit.entry && seq < card.seq - 1);
+  if (!joined || card.status !== "stands") return card;
+  return {
+    ...card,
+    events: [...card.events, ...joined.events],
+    lines: [...card.lines, ...joined.lines],
+  };
 }

@@ -3,7 +3,7 @@
 import { openNewCharacter } from "../dialogs/character.js";
 import { openCommand } from "../dialogs/command.js";
 import { gauge, sigil } from "../drawing/character.js";
-import { button, emptyState } from "../drawing/controls.js";
+import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { label } from "../drawing/words.js";
 import { TableElement } from "./element.js";
@@ -24,11 +24,7 @@ export class PartyElement extends TableElement {
     patch(
       this.body,
       nobody
-        ? emptyState(
-            "party",
-            "Nobody is here yet",
-            h("p", {}, "Characters appear as the GM adds them."),
-          )
+        ? h("p.note.nobody", {}, "Nobody is here yet. Characters appear as the GM adds them.")
         : Object.entries(state.scenes).map(([id, scene]) => this.#scene(table, state, id, scene)),
       running && button("Add character", add, { look: "dashed", icon: "plus" }),
     );
@@ -75,10 +71,10 @@ export class PartyElement extends TableElement {
     function start(/** @type {Element} */ from) {
       const lead = "Pick the fighters in turn order, or pick nobody and the whole scene joins.";
       const asks = [{ field: "order", choices: Object.fromEntries(present) }];
-      openCommand(from, table, { type: "start_combat", scene }, { lead, asks, secrecy: false });
+      openCommand(from, table, { type: "start_combat", scene }, { lead, asks, rolls: true });
     }
     const rest = (/** @type {Element} */ from) =>
-      openCommand(from, table, { type: "pass_time", scene, characters: null }, { secrecy: false });
+      openCommand(from, table, { type: "pass_time", scene, characters: null }, { rolls: true });
     const buttons = fighting
       ? [
           button("Next turn", send("next_turn"), { look: "primary", icon: "forward" }),
@@ -120,9 +116,9 @@ export class PartyElement extends TableElement {
         bars.map(([key, pool]) =>
           h(
             "span.bar",
-            { title: label(key) },
+            {},
+            h("span.note", {}, label(key)),
             gauge(pool),
-            h("span.unseen-label", {}, label(key)),
             h("span.figure", {}, ` ${pool.value}/${pool.max}`),
           ),
         ),

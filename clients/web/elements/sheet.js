@@ -1,6 +1,7 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Character, Effect, Pool, Stat } from "../connection/wire.js" */
-import { openAdjust, openEditCharacter } from "../dialogs/character.js";
+import { openAdjust } from "../dialogs/adjust.js";
+import { openEditCharacter } from "../dialogs/character.js";
 import { openCommand } from "../dialogs/command.js";
 import { openLedger, openTerms } from "../dialogs/ledger.js";
 import { openCharacterMenu } from "../dialogs/menus.js";
@@ -8,11 +9,8 @@ import { openInvite } from "../dialogs/seats.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
-import { grouped, label } from "../drawing/words.js";
+import { grouped, label, prose } from "../drawing/words.js";
 import { TableElement } from "./element.js";
-
-/** With more numbers than this, they start folded away, so that the actions stay in sight. */
-const FEW_STATS = 8;
 
 /** One character's pools, conditions, effects, cooldowns and numbers. */
 export class SheetElement extends TableElement {
@@ -33,7 +31,7 @@ export class SheetElement extends TableElement {
       ),
       effects.map((effect) => this.#effect(table, effect)),
       cooldowns.map(({ name, note }) =>
-        h("li.mark.spent", { "data-key": name }, mark(name, note ? `Spent · ${note}` : "Spent")),
+        h("li.mark.spent", { "data-key": name }, mark(name, note, "spent")),
       ),
     ].flat();
     patch(
@@ -46,12 +44,19 @@ export class SheetElement extends TableElement {
         Object.entries(pools).map(([key, pool]) => this.#pool(table, key, pool)),
       ),
       marks.length > 0 && h("ul.marks", { "aria-label": "Conditions and effects" }, marks),
-      menu && menu.stats.length > 0 && this.#numbers(menu.stats),
+      menu && menu.stats.length > 0 && this.#numbers(menu.stats, table.controls(id)),
+      table.replay &&
+        h(
+          "p.note",
+          {},
+          `As things stood just after entry ${table.replay.at}. Live play goes on meanwhile.`,
+        ),
     );
   }
 
   /** @param {Table} table @param {Character} character */
-  #heading(table, { name, npc, hidden, retired, scene }) {
+  #heading(table, character) {
+    const { name, npc, hidden, retired, scene } = character;
     const id = this.character;
     const seats = Object.values(table.shown?.seats ?? {}).filter((s) => s.characters.includes(id));
     const players = seats.map((seat) => (seat.name === table.seat ? "you" : seat.name)).join(", ");
@@ -69,7 +74,7 @@ export class SheetElement extends TableElement {
       !retired && [
         hidden && button("Reveal", reveal, { icon: "eye", name: `Reveal ${name}` }),
         !npc && !players && button("Invite a player", () => openInvite(this, table, [id])),
-        button("Adjust", () => openAdjust(this, table, id), { icon: "sliders" }),
+        button("Adjust", () => openAdjust(this, table, id, character), { icon: "sliders" }),
         button("Edit", () => openEditCharacter(this, table, id), { icon: "edit" }),
         button("", () => openCharacterMenu(this, table, id), {
           icon: "more",
@@ -120,9 +125,7 @@ export class SheetElement extends TableElement {
   /** @param {Table} table @param {Effect} effect */
   #effect(table, { id, name, power, note, lasts, holds, droppable }) {
     const { character } = this;
-    const held = Object.entries(holds).map(
-      ([pool, amount]) => `holds ${amount} ${label(pool).toLowerCase()}`,
-    );
+    const held = Object.values(holds).reduce((sum, amount) => sum + amount, 0);
     const drop = () => table.send({ type: "drop", character, power: power ?? id });
     const end = () =>
       openCommand(
@@ -133,16 +136,16 @@ export class SheetElement extends TableElement {
       );
     const mine = table.canAct && table.controls(character);
     return h(
-      held.length ? "li.mark.warm" : "li.mark.cool",
+      held ? "li.mark.warm" : "li.mark.cool",
       { "data-key": id, "data-refusals": true },
-      mark(name, [label(lasts), ...held, note].filter(Boolean).join(" · ")),
+      mark(name, note, held ? `${held} held, ${lasts}` : lasts),
       mine && droppable && button("Drop", drop, { name: `Drop ${name}` }),
       mine && !droppable && table.isGm && button("End", end, { name: `End ${name}` }),
     );
   }
 
-  /** @param {Stat[]} stats */
-  #numbers(stats) {
+  /** @param {Stat[]} stats @param {boolean} folded so that the actions below stay in sight */
+  #numbers(stats, folded) {
     const item = (/** @type {Stat} */ stat) =>
       h(
         stat.terms.length ? "button.stat" : "span.stat",
@@ -153,17 +156,23 @@ export class SheetElement extends TableElement {
     const groups = grouped(stats).map(([name, members]) =>
       h("div.stat-group", {}, h("h3.eyebrow", {}, name), h("div.stats", {}, members.map(item))),
     );
-    const gist = stats.slice(0, FEW_STATS).map(({ name, value }) => `${name} ${value}`);
+    const gist = stats.map(({ name, value }) => `${name} ${value}`);
     return h(
       "details.numbers",
-      { open: stats.length <= FEW_STATS },
+      { open: !folded, "data-key": folded },
       h("summary", {}, "Numbers", h("span.gist", {}, gist.join(" · "))),
       groups,
     );
   }
 }
 
-/** @param {string} name @param {string | undefined} note */
-function mark(name, note) {
-  return h("div.grow", {}, h("b", {}, name), note && h("p.note", {}, note));
+/** @param {string} name @param {string | undefined} note @param {string} [lasts] */
+function mark(name, note, lasts) {
+  return h(
+    "div.grow",
+    {},
+    h("b", {}, name),
+    lasts && h("span.lasts", {}, ` ${lasts}`),
+    note && h("p.note", {}, prose(note)),
+  );
 }

@@ -7,6 +7,7 @@ import { openSeats } from "../dialogs/seats.js";
 import { button, emptyState } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
+import { seatName } from "../drawing/words.js";
 import { ActionsElement } from "./actions.js";
 import { ComposerElement } from "./composer.js";
 import { TableElement } from "./element.js";
@@ -114,7 +115,7 @@ export class WholeTableElement extends TableElement {
         "p.presence",
         {},
         h("span.dot", { "data-on": table.condition === "live" }),
-        table.seat,
+        seatName(table.seat),
         table.role !== "player" &&
           table.seat !== table.role &&
           ` (${table.isGm ? "GM" : table.role})`,

@@ -5,12 +5,12 @@
 /** @import { Shape } from "./schema.js" */
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
-import { label, slug } from "../drawing/words.js";
+import { label } from "../drawing/words.js";
 import * as inputs from "./inputs.js";
 import { resolve } from "./schema.js";
 
-/** A mapping with no more keys than this shows a field for each. */
-const FEW_KEYS = 12;
+/** With more choices than this, names are typed with suggestions, and not all laid out. */
+const FEW_CHOICES = 16;
 
 /** @typedef {{game: Description, state?: State | null}} Setting */
 
@@ -29,7 +29,7 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     const value = values[ask.field] ?? shape.default;
     const needed = Boolean(ask.required) || required.includes(ask.field);
     const slot = { title: label(ask.field), shape, value, required: needed };
-    return { name: ask.field, shape, ...field(setting, slot, ask.choices) };
+    return { name: ask.field, shape, ...field(setting, slot, ask) };
   });
   async function read() {
     /** @type {Fields} */
@@ -51,25 +51,38 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
   };
 }
 
-/** @param {Setting} setting @param {Slot} slot @param {Ask["choices"]} [offered] @returns {Field} */
-function field(setting, slot, offered) {
+/** A game's sheet. @param {Setting} setting @param {Fields} [values] */
+export function sheetFields(setting, values) {
+  const { sheet, sheet_choices } = setting.game;
+  const names = Object.keys(resolve(setting.game, sheet).properties ?? {});
+  const asks = names.map((field) => ({ field, choices: sheet_choices[field], open: true }));
+  return fieldsOf(setting, sheet, values, asks);
+}
+
+/** @param {Setting} setting @param {Slot} slot @param {Partial<Ask>} ask @returns {Field} */
+function field(setting, slot, { choices: offered, open } = {}) {
   const { shape } = slot;
   if (shape.format === "pack") return inputs.packFiles(slot);
-  if (shape.format === "sheet") return nested(setting, slot, setting.game.sheet);
+  if (shape.format === "sheet") return sheetFields(setting, slot.value ?? {});
   if (shape.format === "options") return nested(setting, slot, setting.game.options);
   if (shape.properties) return nested(setting, slot, shape);
   if (shape.type === "object") return mapping(setting, slot, offered);
   if (shape.type === "array") return list(setting, slot, offered);
   const choices = choicesFor(setting, shape, offered);
-  if (choices) return inputs.select(slot, choices);
+  if (choices)
+    return offered && open ? inputs.textInput(slot, choices) : inputs.select(slot, choices);
   if (shape.type === "boolean") return inputs.checkbox(slot);
   if (shape.type === "integer" || shape.type === "number") return inputs.numberInput(slot);
-  return inputs.textInput(slot, suggestionsFor(shape));
+  const named = shape.anyOf?.flatMap((each) => each.enum ?? []) ?? [];
+  return inputs.textInput(
+    slot,
+    named.map((value) => [value, label(String(value))]),
+  );
 }
 
 /** @param {Setting} setting @param {Shape} shape @param {Ask["choices"]} [offered]
  * @returns {Choices | null} */
-function choicesFor({ game, state }, shape, offered) {
+function choicesFor({ state }, shape, offered) {
   if (offered) {
     const numeric = [shape, ...(shape.anyOf ?? [])].some((each) => each.type === "integer");
     const typed = (/** @type {string} */ key) =>
@@ -90,18 +103,9 @@ function choicesFor({ game, state }, shape, offered) {
         .map(([id, { name }]) => [id, name]);
     case "scene":
       return Object.entries(state?.scenes ?? {}).map(([id, { name }]) => [id, name]);
-    case "power":
-      return game.powers.map(({ id, name }) => [id, name]);
-    case "power-group":
-      return [...new Set(game.powers.map(({ group }) => group))].map((name) => [slug(name), name]);
     default:
       return null;
   }
-}
-
-/** @param {Schema} shape @returns {string[]} */
-function suggestionsFor(shape) {
-  return [shape, ...(shape.anyOf ?? [])].flatMap((each) => each.enum ?? each.examples ?? []);
 }
 
 /** @param {Setting} setting @param {Slot} slot @param {Schema} schema @returns {Field} */
@@ -123,8 +127,9 @@ function nested(setting, slot, schema) {
 function list(setting, slot, offered) {
   const shape = resolve(setting.game, slot.shape.items ?? {});
   const choices = choicesFor(setting, shape, offered);
-  if (choices) return inputs.chips(slot, choices);
-  if (shape.type === "string") return inputs.tags(slot, suggestionsFor(shape));
+  if (choices && (shape.format || choices.length <= FEW_CHOICES))
+    return inputs.chips(slot, choices);
+  if (shape.type === "string") return inputs.tags(slot, choices ?? []);
   return rows(slot, slot.value ?? [], (value) =>
     field(setting, { title: "Value", shape, value, required: true }),
   );
@@ -136,31 +141,27 @@ function mapping(setting, slot, offered) {
   const shape = resolve(setting.game, typeof values === "object" ? values : {});
   const keyShape = resolve(setting.game, propertyNames);
   const keys = choicesFor(setting, keyShape, offered);
-  if (keys && (offered || keys.length <= FEW_KEYS)) {
-    const fields = keys.map(([key, title]) => ({
-      key,
-      ...field(setting, { title, shape, value: slot.value?.[key], required: false }),
-    }));
-    const read = async () =>
-      Object.fromEntries(await Promise.all(fields.map(async (f) => [f.key, await f.read()])));
-    return {
-      node: inputs.group(
-        slot,
-        h(
-          "div.fields",
-          {},
-          fields.map((f) => f.node),
-        ),
-      ),
-      read,
-    };
+  if (keys && keys.length <= FEW_CHOICES) {
+    const fields = inputs.including(keys, Object.keys(slot.value ?? {})).map(([key, title]) => {
+      const { node, read } = field(setting, {
+        title,
+        shape,
+        value: slot.value?.[key],
+        required: false,
+      });
+      return { node, read: async () => [key, await read()] };
+    });
+    const read = async () => Object.fromEntries(await Promise.all(fields.map((f) => f.read())));
+    const nodes = fields.map((each) => each.node);
+    return { node: inputs.group(slot, h("div.fields", {}, nodes)), read };
   }
   const { node, read } = rows(slot, Object.entries(slot.value ?? {}), ([key, value] = []) => {
-    const name = field(setting, { title: "Name", shape: keyShape, value: key, required: true });
+    const keySlot = { title: "Name", shape: keyShape, value: key, required: true };
+    const name = field(setting, keySlot, { choices: offered, open: true });
     const held = shape.properties
       ? fieldsOf(setting, shape, value)
       : field(setting, { title: "Value", shape, value, required: true });
-    const node = h("div.fields", {}, name.node, held.node);
+    const node = h(shape.properties ? "div.fields" : "div.pair", {}, name.node, held.node);
     return { node, read: async () => [name.read(), await held.read()] };
   });
   return { node, read: async () => Object.fromEntries(await read()) };

@@ -29,13 +29,23 @@ export function group({ title, shape }, ...children) {
   return h("fieldset.wide", {}, h("legend", {}, title), help, children);
 }
 
-/** @param {HTMLInputElement} input @param {string[]} suggestions */
-export function suggest(input, suggestions) {
+/** @param {HTMLInputElement} input @param {Choices} suggestions */
+function suggest(input, suggestions) {
   if (!suggestions.length) return false;
-  const options = suggestions.map((value) => h("option", { value }));
+  const options = suggestions.map(([, value]) => h("option", { value }));
   const list = h("datalist", { id: uniqueId() }, options);
   input.setAttribute("list", list.id);
   return list;
+}
+
+/** @param {Choices} suggestions @param {Json} value */
+function textFor(suggestions, value) {
+  return suggestions.find(([each]) => each === value)?.[1] ?? value;
+}
+
+/** @param {Choices} suggestions @param {string} text */
+function valueFor(suggestions, text) {
+  return suggestions.find(([, each]) => each.toLowerCase() === text.toLowerCase())?.[0] ?? text;
 }
 
 /** Tell the form of a change that was not typed. @param {HTMLElement} node */
@@ -43,13 +53,14 @@ export function announce(node) {
   node.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** @param {Slot} slot @param {string[]} suggestions @returns {Field} */
+/** @param {Slot} slot @param {Choices} suggestions @returns {Field} */
 export function textInput(slot, suggestions = []) {
   const { shape, value, required } = slot;
   const long = (shape.maxLength ?? 0) > 200;
-  const props = { required, maxlength: shape.maxLength, autocomplete: "off" };
+  const placeholder = shape.examples && `Such as ${shape.examples[0]}`;
+  const props = { required, placeholder, maxlength: shape.maxLength, autocomplete: "off" };
   const input = long ? h("textarea", { ...props, rows: 2 }) : h("input", props);
-  input.value = value ?? "";
+  input.value = textFor(suggestions, value) ?? "";
   const node = labelled(
     slot,
     input,
@@ -59,7 +70,8 @@ export function textInput(slot, suggestions = []) {
   const mayBeNumber = shape.anyOf?.some((each) => each.type === "integer");
   function read() {
     const text = input.value.trim();
-    return mayBeNumber && /^[+-]?\d+$/.test(text) ? Number(text) : text || undefined;
+    if (!text) return undefined;
+    return mayBeNumber && /^[+-]?\d+$/.test(text) ? Number(text) : valueFor(suggestions, text);
   }
   return { node, read };
 }
@@ -115,11 +127,11 @@ export function chips(slot, listed) {
   return { node: group(slot, body), read: () => [...picked] };
 }
 
-/** A list of names, typed one at a time. @param {Slot} slot @param {string[]} suggestions
+/** A list of names, typed one at a time. @param {Slot} slot @param {Choices} suggestions
  * @returns {Field} */
 export function tags(slot, suggestions) {
   /** @type {string[]} */
-  const names = [...(slot.value ?? [])];
+  const names = [...(slot.value ?? [])].map((value) => textFor(suggestions, value));
   const list = h("div.chips");
   const input = h("input", { "aria-label": `Add to ${slot.title}`, placeholder: "Type a name" });
   const typed = () => input.value.split(",").flatMap((name) => name.trim() || []);
@@ -145,7 +157,8 @@ export function tags(slot, suggestions) {
   };
   draw();
   const adder = h("div.row", {}, input, suggest(input, suggestions), button("Add", add));
-  return { node: group(slot, list, adder), read: () => [...names, ...typed()] };
+  const read = () => [...names, ...typed()].map((name) => valueFor(suggestions, name));
+  return { node: group(slot, list, adder), read };
 }
 
 /** Files of powers. `read` gives a promise of their texts. @param {Slot} slot @returns {Field} */
@@ -187,7 +200,7 @@ export async function readText(file) {
 
 /** A present value stays on offer, listed or not. @param {Choices} choices @param {Json[]} values
  * @returns {Choices} */
-function including(choices, values) {
+export function including(choices, values) {
   const missing = values.filter((value) =>
     choices.every(([each]) => String(each) !== String(value)),
   );

@@ -1,5 +1,11 @@
 /** @import { Description, Schema } from "../connection/wire.js" */
 
+/** For fields of the commands that every game shares, where the name alone says too little. */
+const HELP = {
+  because: "An entry's number. If that entry is undone, this goes with it.",
+  copies: "For a squad, how many.",
+};
+
 /** @typedef {Schema & {nullable: boolean}} Shape */
 
 /**
@@ -22,6 +28,9 @@ export function commandSchema(game, type) {
     game,
     game.commands[type]?.schema ?? {},
   );
+  for (const [name, description] of Object.entries(HELP)) {
+    if (properties[name]) properties[name] = { description, ...properties[name] };
+  }
   return { ...rest, properties };
 }
 

@@ -41,8 +41,10 @@ function showLobby() {
   lobby.show(host, seats);
   lobby.append(theme);
   lobby.addEventListener("holotable-enter", (event) => {
+    const { server: theirs = server, table, token } = /** @type {CustomEvent} */ (event).detail;
+    if (theirs !== server)
+      return location.assign(`${theirs}#${new URLSearchParams({ table, token })}`);
     history.pushState(null, "", location.pathname);
-    const { table, token } = /** @type {CustomEvent} */ (event).detail;
     connection?.close();
     showTable(table, token);
   });

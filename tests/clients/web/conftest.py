@@ -1,0 +1,26 @@
+import pytest
+
+from tests.browsers import CHROMIUM, NO_BROWSER, chromium, expect
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not CHROMIUM:
+        terminalreporter.write_line(NO_BROWSER, yellow=True)
+
+
+@pytest.fixture
+async def browser():
+    async with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture
+def seat(table, browser):
+    """Open a seat's link in a browser of its own, and wait for the log."""
+
+    async def sit(name, **window):
+        visitor = await browser.visitor(table.link(name), **window)
+        await expect(visitor.cards.first).to_be_attached()
+        return visitor
+
+    return sit
