@@ -66,6 +66,8 @@ class FirstAid(Effort, frozen=True):
         hand = self._hand(view.rules, medic)
         self.require_single(view.rules, medic, hand)
         if patient.sheet is not None and not self._target(view.rules, patient):
+            if self.target is None:
+                raise Refusal("missing_input", f"{self._no_use(patient)} Name a `target`.")
             raise Refusal("no_effect", self._no_use(patient))
 
         def resolve(play: Play[D6]) -> None:

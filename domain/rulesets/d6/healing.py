@@ -107,7 +107,8 @@ def heal(play: Play[D6], who: str, healing: Heal, why: str) -> None:
     better = min(moved(level, -healing.levels), healing.to or level, key=wounds.LEVELS.index)
     wounds.set_level(play, who, better, why)
     if level == "killed" != better:
-        play.set_condition(who, wounds.UNCONSCIOUS, False, why)
+        if better in wounds.DOWN:
+            consciousness.pass_out(play, who, why)
         play.set_condition(who, wounds.MAIMED, True, "A permanent injury, for the player to choose")
     if healing.stuns:
         wounds.keep_stuns(play, who, ())

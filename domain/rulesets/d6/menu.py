@@ -51,6 +51,10 @@ def choices(view: View[D6], character: Character) -> Iterator[Choice]:
         yield Choice(
             power.name, group_of(power), UsePower(character.id, key), asks, key in prompted
         )
+        for kind, row in power.kind.rows.items() if power.kind else ():
+            if row.readied:
+                ready = UsePower(character.id, key, kind=kind)
+                yield Choice(f"{power.name}: {row.label}", group_of(power), ready)
     yield from _rolls(view, character, sheet)
     if not view.game.combat_of(character):
         yield from _studies(view.rules, character, sheet)
@@ -167,7 +171,8 @@ def _studies(rules: D6, character: Character, sheet: Sheet) -> Iterator[Choice]:
     who, teacher = character.id, Ask("teacher")
     if skills := [key for key in rollable(sheet) if key not in ATTRIBUTES]:
         skill = Ask("skill", required=True, choices=_labelled(skills))
-        yield Choice("Raise a skill", "Learning", RaiseSkill(who, skills[0]), (skill, teacher))
+        cheapest = min(skills, key=lambda key: score_of(rules, sheet, key).code.dice)
+        yield Choice("Raise a skill", "Learning", RaiseSkill(who, cheapest), (skill, teacher))
     if not sheet.force_sensitive:
         return
     for force_skill in FORCE_SKILLS:

@@ -66,6 +66,7 @@ class Roll(GroupEffort, frozen=True):
     def check(self, view: View[D6]) -> Plan:
         able = self._able(view)
         opposing = self._opposing_skill(view, able[0])
+        hands = {each.id: self._hand(view.rules, each) for each in able}
 
         def resolve(play: Play[D6]) -> None:
             target = self._target(play.rules)
@@ -78,7 +79,6 @@ class Roll(GroupEffort, frozen=True):
                 self.begin(play, who, hand.label)
                 rolling.roll(play, who, "skill", hand, target, self.character_points)
 
-        hands = {each.id: self._hand(view.rules, each) for each in able}
         return taking_time(hands, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:

@@ -148,7 +148,7 @@ def _from_distance(
     if check.proximity and request.proximity:
         yield in_words(request.proximity), PROXIMITIES[request.proximity]
     if check.relationship:
-        known = rules.sheet(user).relationships
+        known = rules.sheet(user).relationships if use.power.affects_targets else {}
         usual = [known[each.id] for each in others if each.id in known]
         relationship = request.relationship or max(
             usual, key=RELATIONSHIPS.__getitem__, default=None

@@ -109,10 +109,7 @@ def remedies(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
             affordable = not power.force_point or character.pools[FORCE_POINTS].value > 0
             helps = _just_hurt(character) and affordable
         else:
-            recent = _just_hurt(character) or {wounds.STUNNED} & set(character.conditions)
-            awake = wounds.UNCONSCIOUS not in character.conditions
-            helps = bool(recent or trait(character, StayAwake)) and awake
-            helps = helps and _has(power, IgnorePain) and not trait(character, IgnorePain)
+            helps = _has(power, IgnorePain) and _in_new_pain(character)
         if helps:
             yield key, power
 
@@ -135,6 +132,14 @@ def _advise(play: Play[D6], who: str, powers: Iterable[tuple[str, Power]], verb:
     if names := {key: power.name for key, power in powers}:
         text = f"{play.character(who).name} {verb} {' or '.join(names.values())}."
         play.tell(who, text, {"usable": list(names)}, to="controller")
+
+
+def _in_new_pain(character: Character) -> bool:
+    if trait(character, IgnorePain) or wounds.UNCONSCIOUS in character.conditions:
+        return False
+    if trait(character, Fading):
+        return bool(trait(character, StayAwake))
+    return _just_hurt(character) or wounds.STUNNED in character.conditions
 
 
 def _just_hurt(character: Character) -> bool:

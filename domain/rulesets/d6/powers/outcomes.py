@@ -100,7 +100,9 @@ class _Settling:
         if self.kept_up:
             traits += [each for each in mechanics if isinstance(each, Damage) and each.each_round]
         parent = self._begin(self.who, traits, None) if traits or self.kept_up else None
-        for target in (each for each in self.targets if each != self.who):
+        for target in self.targets:
+            if target == self.who or wounds.level_of(self.play.character(target)) == "killed":
+                continue
             if theirs := [*self._bound(target, (e for e in ongoing if e.on == "target"))]:
                 self._begin(target, theirs, parent if self.kept_up else None)
 

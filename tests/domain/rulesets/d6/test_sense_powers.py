@@ -179,3 +179,10 @@ def test_a_telepathic_link_holds_while_the_target_is_willing_and_as_near(change)
     change(table)
     table.wait(1)
     assert table.effects("kira") == []
+
+
+def test_a_stranger_among_the_subjects_does_not_hide_a_friend():
+    table = Table({"relationships": {"vex": "strangers", "dash": "friends"}})
+    rolls = {"sense": (5, 15), "hiding": (3, 9)}
+    outcome = table.use("life-detection", rolls, by="kira", targets=["dash", "vex"])
+    assert told(table.now(outcome, "kira"), "detected") == ["Dash"]

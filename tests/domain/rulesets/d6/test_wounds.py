@@ -164,3 +164,15 @@ def test_the_gm_changes_wounds_by_hand():
     table.injure("dash", "stunned")
     table.do("adjust", "dash", condition="stunned", present=False, reason="A stim")
     assert (table.code("Blaster", "dash"), table.effects("dash")) == ("3D", [])
+
+
+def test_someone_brought_back_to_a_grave_wound_is_unconscious():
+    table = hurt("killed")
+    table.do("treat", "dash", level="incapacitated")
+    assert table.conditions("dash") == {"incapacitated", "unconscious", "maimed"}
+
+
+def test_no_power_lasts_on_the_dead():
+    table = hurt("killed")
+    table.raise_("dim-anothers-senses", targets=["dash"])
+    assert table.effects("dash") == []
