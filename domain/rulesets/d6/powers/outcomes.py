@@ -14,6 +14,7 @@ from holotable.domain.rulesets.d6.lasting import DAY, MINUTE, Entranced, Fading,
 from holotable.domain.rulesets.d6.mechanics import (
     ChangePoints,
     Damage,
+    DetectLife,
     Heal,
     HealingRolls,
     Helpless,
@@ -66,7 +67,8 @@ def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
     for mechanic in mechanics:
         if isinstance(mechanic, Instant):
             _happen(play, who, use, mechanic, targets, results)
-    senses.scan(play, who)
+    if any(isinstance(each, DetectLife) for each in mechanics):
+        senses.scan(play, who)
 
 
 def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:

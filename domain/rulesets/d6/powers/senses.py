@@ -138,7 +138,8 @@ def _detect(
 ) -> None:
     rules, total = play.rules, total_behind(user, effect) or 0
     sensitive = rules.sheet(subject).force_sensitive
-    relationship = use.request.relationship or rules.sheet(user).relationships.get(subject.id)
+    known = rules.sheet(user).relationships.get(subject.id)
+    relationship = use.request.relationship or known
     needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).number
     needs += difficulty.veil(subject) + (RELATIONSHIPS[relationship] if relationship else 0)
     needs = use.request.difficulties.get("sense", needs)
@@ -155,9 +156,10 @@ def _detect(
     if escaped:
         return
 
-    met = relationship is not None and RELATIONSHIPS[relationship] <= RELATIONSHIPS["met_once"]
+    known = relationship if subject.id in use.request.targets else known
+    met = known is not None and RELATIONSHIPS[known] <= RELATIONSHIPS["met_once"]
     insight = margin >= rule.insight
-    named = not subject.hidden or (insight and met)
+    named = not subject.hidden  # only the GM reveals a hidden character
     data: dict[str, object] = {"detected": subject.name if named else None, "insight": insight}
     text = f"{user.name} senses {subject.name if named else 'an unseen being'}"
     if insight:

@@ -186,3 +186,12 @@ def test_a_stranger_among_the_subjects_does_not_hide_a_friend():
     rolls = {"sense": (5, 15), "hiding": (3, 9)}
     outcome = table.use("life-detection", rolls, by="kira", targets=["dash", "vex"])
     assert told(table.now(outcome, "kira"), "detected") == ["Dash"]
+
+
+def test_claiming_kinship_unmasks_nobody():
+    table = Table(dash={"droid": True}, vex={"droid": True})
+    table.given("lurker", hidden=True)
+    rolls = {"sense": (5, 25), "hiding": (2, 4)}
+    outcome = table.use("life-detection", rolls, by="kira", relationship="close_kin")
+    seen = table.now(outcome, "kira")
+    assert (told(seen, "detected"), told(seen, "met")) == ([None], [False])
