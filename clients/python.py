@@ -58,6 +58,7 @@ class Client:
         self._hello = protocol.Hello(1, table, token, since, presence=True)
         self._tls = tls
         self.seq = 0  # the entry that `state` and `head` reflect
+        self.sent_ids: list[str] = []  # for `holotable verify --ids`
         self.online: list[str] = []
         self._socket: ClientConnection | None = None
         self._pending: dict[str, tuple[str, asyncio.Future[Accepted | Answer]]] = {}
@@ -100,11 +101,18 @@ class Client:
         """Send a command until it is answered. It takes effect once, however often that is."""
         command = {"type": kind, **fields}
         message_id = command_id or secrets.token_hex(16)
-        reply = await self._ask(
-            protocol.Command(message_id, command, visibility, tuple(faces) or None)
-        )
-        assert isinstance(reply, Accepted)
-        return reply
+        message = protocol.Command(message_id, command, visibility, tuple(faces) or None)
+        self.sent_ids.append(message_id)
+        while True:
+            try:
+                reply = await self._ask(message)
+            except Refusal as refusal:
+                if refusal.code != "in_doubt":
+                    raise
+                await asyncio.sleep(_LONGEST_WAIT)
+            else:
+                assert isinstance(reply, Accepted)
+                return reply
 
     async def state_at(self, seq: int | None = None, *, as_played: bool = False) -> State:
         return await self._query(protocol.StateQuery(seq, as_played), State)

@@ -39,8 +39,9 @@ class Cup:
         self.recorded = list(recorded)
         self.drawn: list[tuple[Audience, Throw]] = []  # what this cup adds to the record
         self._draw = draw
-        self._faces: dict[Address, int] = {}
-        self._entered: set[Address] = set()
+        # Open and private dice are kept apart, so that an open roll can always be checked.
+        self._faces: dict[tuple[bool, Address], int] = {}
+        self._entered: set[tuple[bool, Address]] = set()
         self._learn(self.recorded)
 
     def enter(self, physical: OnRecord) -> None:
@@ -49,23 +50,27 @@ class Cup:
         self._learn(self.drawn)
 
     def throw(self, character: str, roll: str, groups: Sequence[Dice], audience: Audience) -> Throw:
+        is_open = audience == TABLE
+
         def face_at(address: Address) -> int:
-            return self._faces.get(address) or self._draw(self.stamp, address, audience)
+            return self._faces.get((is_open, address)) or self._draw(self.stamp, address, audience)
 
         attempt = self.standing.attempt(character, roll)
         thrown = Throw(character, roll, attempt, throw(character, roll, attempt, groups, face_at))
-        if fresh := tuple(die for die in thrown.dice if thrown.address(die) not in self._faces):
+        places = {(is_open, thrown.address(die)): die for die in thrown.dice}
+        if fresh := tuple(die for place, die in places.items() if place not in self._faces):
             self.drawn.append((audience, Throw(character, roll, attempt, fresh)))
-        if self._entered and any(thrown.address(die) in self._entered for die in thrown.dice):
-            return Throw(character, roll, attempt, thrown.dice, entered=True)
-        return thrown
+        if self._entered.isdisjoint(places):
+            return thrown
+        return Throw(character, roll, attempt, thrown.dice, entered=True)
 
     def overruling(self, thrown: Throw) -> bool | None:
         return self.standing.overruling(thrown.character, thrown.roll)
 
     def _learn(self, record: OnRecord) -> None:
-        for _, thrown in record:
+        for audience, thrown in record:
             for die in thrown.dice:
-                self._faces[thrown.address(die)] = die.face
+                place = audience == TABLE, thrown.address(die)
+                self._faces[place] = die.face
                 if thrown.entered:
-                    self._entered.add(thrown.address(die))
+                    self._entered.add(place)

@@ -141,6 +141,13 @@ class Entry(Struct, frozen=True):
             for revision in part.revisions:
                 yield audience, revision
 
+    def throws(self) -> Iterator[Throw]:
+        """All the dice that it put on record, for itself or for earlier entries."""
+        for part in self.parts.values():
+            yield from part.dice
+            for revision in part.revisions:
+                yield from revision.dice
+
     def earliest_touched(self) -> int | None:
         """For an amendment, the first entry that it edits or revises."""
         touched = []

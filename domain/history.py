@@ -16,7 +16,7 @@ from holotable.domain.audience import GM, Audience, Seat, may_see
 from holotable.domain.dice import Throw
 from holotable.domain.edits import Ruling, Standing
 from holotable.domain.entry import Entry, Placed, Revision, events_in, gather
-from holotable.domain.events import AnyEvent
+from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.base import RecordEvent
 from holotable.domain.events.presence import CharacterAdded
 from holotable.domain.events.record import Amended, Edited, Lapsed, Voided
@@ -86,6 +86,11 @@ class Played(Struct, frozen=True):
         """Who knows that the action took place."""
         slip = self.entry.slip
         return slip.audience if slip else self.entry.command_audience
+
+    @property
+    def withheld(self) -> tuple[AnyEvent, ...]:
+        """What `reveal` would show the table."""
+        return tuple(each.event for each in gather(self.shares) if each.withheld)
 
     @property
     def stands(self) -> bool:
@@ -219,6 +224,8 @@ def _step(table: Table, entry: Entry, revised: list[AnyEvent] | None = None) -> 
     for event in events:
         if isinstance(event, RecordEvent):
             record = event.evolve(record)
+        elif isinstance(event, Revealed):
+            record = replace(record, revealed=record.revealed | {event.entry})
         elif isinstance(event, CharacterAdded):
             record = replace(record, used_ids=record.used_ids | {event.character})
     if earliest := entry.earliest_touched():

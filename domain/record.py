@@ -22,6 +22,8 @@ class Reach(Struct, frozen=True, array_like=True):
 
 class Record(Struct, frozen=True):
     seats: dict[str, Seat] = {}
+    revoked: dict[str, Seat] = {}  # their names are never reused, since audiences name seats
     contests: tuple[OpenContest, ...] = ()
     amendments: tuple[Reach, ...] = ()
+    revealed: frozenset[int] = frozenset()
     used_ids: frozenset[str] = frozenset()  # of every character ever added, even if voided since

@@ -9,6 +9,7 @@ from msgspec import Struct
 from holotable.domain.audience import ALL_SEEING, Seat, may_see
 from holotable.domain.chain import FORMAT, Damaged, Sealed, check_link, unseal
 from holotable.domain.entry import Entry
+from holotable.domain.events.game import TableCreated
 from holotable.domain.history import Table
 from holotable.domain.reading import read
 from holotable.domain.refusal import Refusal
@@ -74,7 +75,9 @@ def kind_of(lines: Iterable[str]) -> str:
         raise Refusal(
             "bad_file", f"Line {number} is not the header of a Holotable export or backup."
         )
-    if first["format"] != FORMAT:
+    if first["format"] < 1:
+        raise Refusal("bad_file", f"There has never been a format {first['format']}.")
+    if first["format"] > FORMAT:
         raise Refusal(
             "newer_format",
             f"The file is in format {first['format']}, and this Holotable reads format {FORMAT}. "
@@ -116,9 +119,18 @@ def checked(header: Header, log: Iterable[Sealed]) -> Iterator[tuple[Sealed, Ent
             if may_see(header.reader, part.audience) != (part.body is not None):
                 fate = "withheld from" if part.body is None else "not meant for"
                 raise Damaged(sealed.seq, f"a part is {fate} the seat whose export this is")
-        yield sealed, unseal(sealed)
+        entry = unseal(sealed)
+        if entry.seq == 1:
+            _require_named(header, entry)
+        yield sealed, entry
         seq, head = sealed.seq, sealed.hash
     if seq < max(header.entries, 1):
         raise Damaged(seq + 1, "it is missing: the log stops short of what its header promises")
     if (seq, head) != (header.entries, header.head):
         raise Damaged(seq, "it is not the last entry that the header promises")
+
+
+def _require_named(header: Header, first: Entry) -> None:
+    created = [(e.table, e.name, e.ruleset) for e in first.events if isinstance(e, TableCreated)]
+    if created != [(header.table, header.name, header.ruleset)]:
+        raise Damaged(1, "it does not create the table that the header names")

@@ -1,6 +1,8 @@
 """holotable replay and verify: reading an export, with no server and no secrets."""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +13,7 @@ from holotable.projections import verification
 from holotable.projections.terminal import state_lines
 from holotable.projections.verification import UNCHECKED, Verdict
 from holotable.server.cli.console import AsJson, ExportFile, reading_export, say, say_json
+from holotable.server.files import read_lines
 from holotable.server.rulesets import working_referee
 
 FAILED = 1
@@ -38,14 +41,21 @@ def verify(
     head: Annotated[
         str | None, typer.Option(help="A head hash that you kept, which the log must contain.")
     ] = None,
+    ids: Annotated[
+        Path | None, typer.Option(help="The ids of all the commands that you sent, one on a line.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a log's chain, dice and rules. Exits 1 if it fails; unchecked is not failed."""
-    if head is not None and not head.strip():
-        raise Refusal("bad_field", "--head is empty.")
+    head = head and head.strip().lower()
+    if head is not None and not re.fullmatch("[0-9a-f]{16,64}", head):
+        raise Refusal("bad_field", "--head is a hash: 64 hex digits, or at least its first 16.")
+    sent = [line.rstrip("\n") for line in read_lines(ids)] if ids else None
     with reading_export(file, "Verifying") as export:
+        if ids and not export.header.seat:
+            raise Refusal("bad_field", "--ids needs the export of one seat.")
         referee = working_referee(export.header.ruleset)
-        verdict = verification.verify(export, referee, head and head.strip().lower())
+        verdict = verification.verify(export, referee, head, sent)
     if as_json:
         say_json(verdict)
     else:
@@ -66,8 +76,17 @@ def _report(verdict: Verdict) -> Iterator[str]:
     yield f"  Entries that the rules decide the same way again: {verdict.rules_checked:,}"
     if verdict.head_entry:
         yield f"  Your head is entry {verdict.head_entry:,}: nothing up to there has been edited."
-    if verdict.unchecked or not verdict.head_entry:
-        yield "Not checked:"
-    yield from (f"  {UNCHECKED[key]}: {number:,}" for key, number in verdict.unchecked.items())
+    if verdict.ids_checked is not None:
+        yield f"  Entries of yours, each under an id that you sent: {verdict.ids_checked:,}"
+    if gaps := [f"  {each}" for each in _gaps(verdict)]:
+        yield from ("Not checked:", *gaps)
+
+
+def _gaps(verdict: Verdict) -> Iterator[str]:
+    yield from (f"{UNCHECKED[key]}: {number:,}" for key, number in verdict.unchecked.items())
+    for run in verdict.other_rules:
+        yield f"  entries {run.first:,} to {run.last:,} claim version {run.rules}"
     if not verdict.head_entry:
-        yield "  Whether the log was cut short or rewritten whole: give --head a hash that you kept"
+        yield "Whether the log was cut short or rewritten whole: give --head a hash that you kept"
+    if verdict.seat and verdict.ids_checked is None:
+        yield "Whether your dice came from the command ids that you chose: give them with --ids"

@@ -19,9 +19,9 @@ def log(ford):
     return lambda seat=None: [json.loads(line) for line in ford(seat).read_text().splitlines()]
 
 
-def verdict(lines, head=None):
+def verdict(lines, head=None, ids=None):
     text = [json.dumps(each) for each in lines]
-    return verify(Export(lambda: text), load_referee("d100"), head)
+    return verify(Export(lambda: text), load_referee("d100"), head, ids)
 
 
 def public(entry):
@@ -112,6 +112,45 @@ def test_a_forgery_with_fresh_hashes_is_caught_by_the_seed_or_the_rules(
     failure = verdict(forge(lines)).failure
     assert (failure.entry, failure.line) == (seq, seq + 1)
     assert cause in failure.cause
+
+
+def rewrite(part, **fields):
+    part["body"] = json.dumps({**json.loads(part["body"]), **fields})
+
+
+def test_an_open_rolls_dice_cannot_be_moved_out_of_the_seeds_reach(log):
+    lines = log()
+    hidden, shown = lines[PUSH]["parts"]
+    rewrite(hidden, dice=json.loads(shown["body"])["dice"])
+    rewrite(shown, dice=[])
+    assert "dice on record" in verdict(forge(lines)).failure.cause
+
+
+def test_a_players_die_cannot_be_called_physical_where_that_is_not_allowed(log):
+    lines = log("alice")
+    change(lines[1], '"entered_dice":true', '"entered_dice":false')
+    failure = verdict(forge(lines)).failure
+    assert (failure.entry, "physical dice" in failure.cause) == (9, True)
+
+
+def test_a_players_open_command_cannot_be_hidden_from_the_rules(log):
+    lines = log("bob")
+    rewrite(public(lines[PUSH]), intent=None)
+    assert "open command is hidden" in verdict(forge(lines)).failure.cause
+
+
+def test_an_entry_that_claims_other_rules_is_pointed_out(log):
+    lines = log()
+    change(lines[PUSH], r'"rules":"[\d.]+"', '"rules":"0.9"')
+    [run] = verdict(forge(lines)).other_rules
+    assert (run.rules, run.first, run.last) == ("0.9", PUSH, PUSH)
+
+
+def test_with_her_ids_a_player_sees_that_the_host_chose_none_of_them(log):
+    ids = [f"step-{number}" for number in range(99)]
+    assert verdict(log("bob"), ids=ids).ids_checked == 3
+    ids.remove(f"step-{PUSH}")
+    assert verdict(log("bob"), ids=ids).failure.entry == PUSH
 
 
 def test_only_a_kept_head_shows_a_log_cut_short_or_rewritten_whole(log):

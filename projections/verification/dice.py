@@ -1,0 +1,94 @@
+"""Whether each open die is the one that its session's seed gives."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from holotable.domain.audience import TABLE, Audience
+from holotable.domain.chain import Damaged, unseal
+from holotable.domain.dice import Throw, seed_hash, seeded_face
+from holotable.domain.entry import Entry, Stamp, gather
+from holotable.domain.events.game import SessionEnded, SessionStarted
+from holotable.domain.events.story import Rolled
+from holotable.domain.history import Played, Table
+from holotable.domain.refusal import Refusal
+from holotable.projections.export import Export
+from holotable.projections.verification.inquiry import Inquiry, require
+
+
+class DiceCheck:
+    def __init__(self, inquiry: Inquiry, export: Export) -> None:
+        self._inquiry = inquiry
+        self._seeds = _revealed_seeds(export)
+        self._promise: str | None = None  # the hash of the open session's seed
+
+    def check(self, entry: Entry, before: Table) -> None:
+        own = Played.of(entry)
+        self._check_faces(entry.stamp, own.dice)
+        self._check_rolls(own)
+        revised: dict[int, list[tuple[Audience, Throw]]] = {}
+        for audience, revision in entry.revisions():
+            revised.setdefault(revision.entry, []).extend((audience, t) for t in revision.dice)
+        if revised:
+            for played in self._inquiry.log.history.span(min(revised) - 1, max(revised)):
+                if played.entry.seq in revised:
+                    self._check_faces(played.entry.stamp, revised[played.entry.seq])
+                    self._check_rolls(played)
+        self._check_sessions(entry, before)
+
+    def _check_sessions(self, entry: Entry, before: Table) -> None:
+        for event in entry.events:
+            if isinstance(event, SessionEnded):
+                kept = not event.seed or seed_hash(bytes.fromhex(event.seed)) == self._promise
+                require(kept, "the seed that it reveals is not the one that was promised")
+                self._promise = None
+            elif isinstance(event, SessionStarted):
+                in_turn = event.session == before.game.session + 1 and not self._promise
+                require(in_turn, "it starts a session out of turn")
+                self._promise = event.seed_hash
+
+    def _check_faces(self, stamp: Stamp, drawn: Iterable[tuple[Audience, Throw]]) -> None:
+        seed, counts = self._seeds.get(self._promise or ""), self._inquiry.counts
+        for audience, thrown in drawn:
+            require(self._promise, "it rolls dice with no session open")
+            for die in thrown.dice:
+                require(1 <= die.face <= die.sides, f"a d{die.sides} shows {die.face}")
+                if thrown.entered or audience != TABLE:
+                    counts["entered_dice" if thrown.entered else "hidden_dice"] += 1
+                elif seed is None:
+                    counts["unrevealed_dice"] += 1
+                else:
+                    face = seeded_face(seed, stamp.seat, stamp.key, thrown.address(die))
+                    require(face == die.face, f"a die shows {die.face}; the seed gives {face}")
+                    counts["dice"] += 1
+
+    def _check_rolls(self, played: Played) -> None:
+        """Even where the rules cannot be decided again, a roll must show the dice on record.
+
+        An open roll must show open dice, or else it could escape the seed.
+        """
+        drawn = [(to == TABLE, each, die) for to, each in played.dice for die in each.dice]
+        record = {(is_open, t.address(die)): (die.face, t.entered) for is_open, t, die in drawn}
+        require(len(record) == len(drawn), "a die was drawn twice")
+        for audience, roll, _ in gather(played.shares):
+            if isinstance(roll, Rolled):
+                places = ((audience == TABLE, roll.throw.address(die)) for die in roll.dice)
+                found = [record.get(place, (None, False)) for place in places]
+                rerolls = played.standing.attempt(roll.character, roll.roll)
+                require(
+                    roll.faces == roll.throw.faces == tuple(face for face, _ in found)
+                    and roll.entered == any(entered for _, entered in found)
+                    and roll.attempt <= rerolls + self._inquiry.undisclosed(played),
+                    f"the {roll.roll} roll does not show the dice on record",
+                )
+
+
+def _revealed_seeds(export: Export) -> dict[str, bytes]:
+    """By their hashes. A seed comes after its dice, so the log is read for seeds first."""
+    seeds = {}
+    with suppress(Damaged, Refusal, ValueError):  # the second reading reports it, in its turn
+        for sealed in export.sealed():
+            if any(SessionEnded.tag() in (part.body or "") for part in sealed.parts):
+                for event in unseal(sealed).events:
+                    if isinstance(event, SessionEnded) and event.seed:
+                        seeds[seed_hash(bytes.fromhex(event.seed))] = bytes.fromhex(event.seed)
+    return seeds

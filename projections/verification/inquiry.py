@@ -1,0 +1,31 @@
+"""What the checks share as they go through a log."""
+
+from collections import Counter
+
+from holotable.domain.audience import GM, may_see
+from holotable.domain.edits import Undisclosed
+from holotable.domain.history import Played
+from holotable.domain.memory_log import WINDOW, MemoryLog
+from holotable.projections.export import Header
+
+
+class Wrong(Exception):
+    """The entry in hand cannot be honest."""
+
+
+def require(holds: object, cause: str) -> None:
+    if not holds:
+        raise Wrong(cause)
+
+
+class Inquiry:
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.redacted = not may_see(header.reader, GM)
+        self.log = MemoryLog(WINDOW)
+        self.counts: Counter[str] = Counter()
+
+    def undisclosed(self, played: Played) -> int:
+        """How many of the edits on an entry this reader knows of, but may not read."""
+        edits = played.standing.edits if self.redacted else ()
+        return sum(isinstance(edit, Undisclosed) for edit in edits)

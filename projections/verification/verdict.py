@@ -1,0 +1,40 @@
+"""What a verification found."""
+
+from msgspec import Struct
+
+UNCHECKED = {
+    "entered_dice": "Physical dice that were entered",
+    "hidden_dice": "Dice rolled in private, whose seed is never revealed",
+    "unrevealed_dice": "Dice of a session that is still open, or whose seed was lost",
+    "hidden_commands": "Entries whose command is hidden from this seat",
+    "hidden_inputs": "Entries that rest on something hidden from this seat",
+    "other_rules": "Entries decided by a version of the rules that is not installed",
+}
+
+
+class Failure(Struct, frozen=True):
+    entry: int | None  # None when no entry is at fault, as when the wanted head never appears
+    line: int | None
+    cause: str
+
+
+class Run(Struct, frozen=True):
+    """Consecutive entries under one version of the rules."""
+
+    rules: str
+    first: int
+    last: int
+
+
+class Verdict(Struct, frozen=True):
+    ok: bool
+    failure: Failure | None
+    seat: str | None  # whose view was checked; None for the whole log
+    entries: int
+    head: str
+    head_entry: int | None  # the entry whose hash is the head that the caller kept
+    dice_checked: int
+    rules_checked: int
+    ids_checked: int | None  # of the seat's own entries; None if she gave no ids
+    unchecked: dict[str, int]  # by the keys of UNCHECKED
+    other_rules: list[Run]  # a stray entry among these deserves a question
