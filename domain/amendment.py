@@ -5,6 +5,7 @@ follow a draw.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -31,6 +32,7 @@ from holotable.domain.entry import gather
 from holotable.domain.events import Revealed
 from holotable.domain.events.record import Amended, Edited, Lapsed
 from holotable.domain.events.story import Rolled
+from holotable.domain.hiding import hidden_in_events
 from holotable.domain.history import Played, rulings_of
 from holotable.domain.moves import Physical
 from holotable.domain.reading import plain
@@ -55,8 +57,17 @@ def require_fresh(desk: Desk, head: str) -> None:
     raise Refusal("stale_head", "The game has moved on since that head. Preview the edits again.")
 
 
+def require_single_rerolls(edits: Sequence[GmEdit]) -> None:
+    """Two rerolls of one roll would skip a result, and so let the GM pick among them."""
+    for one, other in combinations([each for each in edits if isinstance(each, Reroll)], 2):
+        pairs = (one.entry, other.entry), (one.roll, other.roll), (one.character, other.character)
+        if all(None in pair or pair[0] == pair[1] for pair in pairs):
+            raise Refusal("bad_field", f"A roll of entry {one.entry} is rerolled more than once.")
+
+
 def admit(desk: Desk, edits: Sequence[GmEdit]) -> list[Admitted]:
     """Refuse edits that make no sense, and spell out what the others leave to a default."""
+    require_single_rerolls(edits)
     for position, edit in enumerate(edits):
         if isinstance(edit, Restore) and Void(edit.entry) not in edits[:position]:
             _require_void(desk.played(edit.entry))
@@ -143,9 +154,12 @@ def _commit(
         desk.revisions += change.revisions()
         if private and change.seq in indirect:
             desk.announce(Edited(Undisclosed(change.seq)), change.before.audience)
-        if change.seq in rebased.revealed and change.differing():
-            events = tuple(each.event for each in gather(change.after.shares) if each.withheld)
-            desk.announce(Revealed(change.seq, events))
+        shown = change.after.withheld
+        stays_revealed = (
+            change.seq in desk.table.record.revealed and shown != change.before.withheld
+        )
+        if stays_revealed and not hidden_in_events(rebased.game, shown):
+            desk.announce(Revealed(change.seq, shown))
 
 
 def _require_void(played: Played) -> None:
@@ -185,6 +199,8 @@ def _admit_replacement(desk: Desk, played: Played, old: Move, edit: Replace) -> 
             "command instead.",
         )
     then = desk.referee.view(desk.history.as_amended(edit.entry - 1).game, desk.seat)
+    if isinstance(spelt_out := new.meant(then), Move):
+        new = spelt_out
     readers = played.entry.command_audience if new.secrecy(then) == "open" else GM
     return Admitted(replace(edit, command=plain(new)), readers, played.audience)
 

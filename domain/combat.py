@@ -27,8 +27,11 @@ def start(play: Play[Any], scene: str, order: Sequence[str]) -> None:
 
 def set_order(play: Play[Any], scene: str, order: Sequence[str]) -> None:
     seen = tuple(each for each in order if not play.game.characters[each].hidden)
-    play.emit(OrderSet(scene, seen))
-    if len(seen) < len(order):
+    before = _combat(play, scene).order
+    # An order that the table has heard already would tell it that someone hidden has moved.
+    if seen != tuple(each for each in before if not play.game.characters[each].hidden):
+        play.emit(OrderSet(scene, seen))
+    if _combat(play, scene).order != tuple(order):
         play.emit(OrderSet(scene, tuple(order)), GM)
 
 

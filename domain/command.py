@@ -1,13 +1,11 @@
 """The kinds of command. A command states intent, and carries the rule that judges it."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from holotable.domain.description import Ask, Odds
 from holotable.domain.fields import CharacterId, Seq
-from holotable.domain.game import Game
+from holotable.domain.hiding import hidden_in_command, still_hidden
 from holotable.domain.play import Plan
-from holotable.domain.reading import plain
 from holotable.domain.refusal import Refusal
 from holotable.domain.tagged import Tagged
 from holotable.domain.view import View
@@ -38,7 +36,8 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         return self.actors
 
     @property
-    def reads_history(self) -> bool:
+    def slow(self) -> bool:
+        """Whether deciding it may read the log, or take long enough to hold up other tables."""
         return True
 
     def permit(self, view: View[Any]) -> None:
@@ -55,7 +54,10 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
                 raise Refusal("not_your_character", f"{actor.name} is not your character.")
 
     def meant(self, view: View[Any]) -> "Command":
-        """The command to decide and store, when this is another way to send it. Asked once."""
+        """The command to decide and store, with what depends on the moment spelt out.
+
+        It is asked once, and never in a rebase.
+        """
         return self
 
     def odds(self, view: View[Any]) -> Odds | None:
@@ -68,9 +70,9 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         subjects = [view.game.characters.get(each) for each in self.subjects]
         if any(each and each.hidden for each in subjects):
             return "hidden"
-        unseen = hidden_in(view.game, plain(self))
+        unseen = hidden_in_command(view.game, self)
         if unseen and subjects:
-            raise Refusal("hidden_character", f"{unseen} is hidden. Reveal that character first.")
+            raise still_hidden(unseen)
         return "sealed" if unseen or any(each and each.npc for each in subjects) else "open"
 
 
@@ -80,7 +82,7 @@ class Move(Command, frozen=True):
     never_lapses: ClassVar[bool] = False  # when an amendment makes it impossible, it does nothing
 
     @property
-    def reads_history(self) -> bool:
+    def slow(self) -> bool:
         return False
 
     @property
@@ -124,7 +126,7 @@ class Consequence(Move, frozen=True, kw_only=True):
         return (self.character,)
 
     @property
-    def reads_history(self) -> bool:
+    def slow(self) -> bool:
         return self.because is not None
 
     @property
@@ -162,19 +164,3 @@ class Business(Command, frozen=True):
 
     def conduct(self, desk: "Desk") -> None:
         raise NotImplementedError
-
-
-def hidden_in(game: Game, data: object) -> str | None:
-    """The name of a hidden character whose id appears anywhere in some plain data."""
-    named = (game.characters.get(text) for text in _strings(data))
-    return next((each.name for each in named if each and each.hidden), None)
-
-
-def _strings(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for item in data:
-            yield from _strings(item)
-        if isinstance(data, dict):
-            yield from _strings(list(data.values()))

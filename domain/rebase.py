@@ -12,7 +12,6 @@ from holotable.domain.cup import Cup, Draw
 from holotable.domain.dice import Throw
 from holotable.domain.edits import Ruling
 from holotable.domain.entry import Heard, Revision, Shares, share_out
-from holotable.domain.events import Revealed
 from holotable.domain.events.record import Lapsed, Voided
 from holotable.domain.evolve import evolve
 from holotable.domain.game import Game
@@ -46,7 +45,6 @@ class Change(NamedTuple):
 class Rebased(NamedTuple):
     game: Game
     changes: list[Change]
-    revealed: set[int]  # entries in the span that the GM has shown to the table
     other_rules: bool  # whether the span holds an entry of another rules version
 
     @property
@@ -85,7 +83,6 @@ def rebase(
     game = history.as_amended(first - 1).game
     decided: dict[int, Played] = {}
     changes: list[Change] = []
-    revealed: set[int] = set()
     versions = {rules_version(referee.ruleset)}
 
     def outcome_of(seq: int) -> str | None:
@@ -99,11 +96,9 @@ def rebase(
         after = decided[entry.seq] = replace(before, shares=dict(shares), standing=cup.standing)
         if entry.seq in touched or cup.drawn or differing(before.shares, shares):
             changes.append(Change(before, after, cup.drawn))
-        events = after.events
-        game = evolve(game, events)
-        revealed.update(event.entry for event in events if isinstance(event, Revealed))
+        game = evolve(game, after.events)
         versions.add(entry.stamp.rules)
-    return Rebased(game, changes, revealed, len(versions) > 1)
+    return Rebased(game, changes, len(versions) > 1)
 
 
 def shares_now(
@@ -135,7 +130,8 @@ def shares_now(
         if move.never_lapses:
             return {}
         # The reason may quote the command, so it goes no further than the command does.
-        readers = GM if cup.standing.replacement else played.entry.command_audience
+        private = cup.standing.replacement or refusal.code == "hidden_character"
+        readers = GM if private else played.entry.command_audience
         return _notice(Lapsed(refusal.message), played.audience, readers)
 
 
@@ -150,7 +146,8 @@ def _require_grounds(move: Move, played: Played, outcome_of: Callable[[int], str
 def _notice(event: Voided | Lapsed, audience: Audience, reason_audience: Audience) -> Shares:
     """Tell an action's audience that it is gone, and tell why to those who may know."""
     narrow = narrowest(audience, reason_audience)
-    if narrow == audience:
-        return share_out([Heard(audience, event, withheld=audience != TABLE)])
+    if narrow == TABLE:
+        return share_out([Heard(TABLE, event)])
+    # Only the bare notice is withheld, so that revealing the action never reveals the reason.
     bare = replace(event, reason="")
     return share_out([Heard(audience, bare, withheld=audience != TABLE), Heard(narrow, event)])

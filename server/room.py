@@ -215,7 +215,7 @@ class Room:
 
     async def _propose(self, seat: Seat, request: Request) -> Proposal:
         command = self.keeper.referee.parse(request.command)
-        if command.reads_history:
+        if command.slow:
             return await asyncio.to_thread(self.keeper.propose, seat, request, command)
         return self.keeper.propose(seat, request, command)
 

@@ -133,6 +133,10 @@ class RevealCharacter(Move, frozen=True):
         fight = view.game.combat_of(character)
 
         def resolve(play: Play[Any]) -> None:
+            if fight:  # out of the order first, so that the table hears of her place in it
+                combat.set_order(
+                    play, character.scene, [k for k in fight.order if k != character.id]
+                )
             play.emit(CharacterRevealed(character.id, character.name, character.scene), TABLE)
             if fight:
                 combat.set_order(play, character.scene, fight.order)

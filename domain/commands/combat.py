@@ -1,6 +1,8 @@
 """Running a combat."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
+
+from msgspec.structs import replace
 
 from holotable.domain import combat
 from holotable.domain.character import Character
@@ -39,6 +41,10 @@ class _Advance(Move, frozen=True):
 
     scene: SceneId | None = None
 
+    def meant(self, view: View[Any]) -> Self:
+        # Stored with its scene, or an amendment that revives another combat would confuse it.
+        return replace(self, scene=_fought_in(view, self.scene))
+
 
 class NextTurn(_Advance, frozen=True):
     """Pass the turn on. After the last character, the next round begins."""
@@ -74,12 +80,16 @@ class JoinCombat(_Combatant, frozen=True):
     before: CharacterId | None = None
     scene: SceneId | None = None
 
+    def meant(self, view: View[Any]) -> Self:
+        own = view.character(self.character).scene
+        scene = self.scene or (own if view.scene(own).combat else None)
+        return replace(self, scene=_fought_in(view, scene))
+
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)
         if view.game.combat_of(character):
             raise Refusal("in_combat", f"{character.name} is already in a combat.")
-        own = character.scene if view.scene(character.scene).combat else None
-        scene = _fought_in(view, self.scene or own)
+        scene = _fought_in(view, self.scene)
         _check_place(view, scene, self.before)
 
         def resolve(play: Play[Any]) -> None:

@@ -1,11 +1,11 @@
 """Contesting an entry, and the GM's two answers: to dismiss, or to amend."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
 from holotable.domain import limits
-from holotable.domain.amendment import amend, require_fresh
+from holotable.domain.amendment import amend, require_fresh, require_single_rerolls
 from holotable.domain.audience import TABLE, may_see, narrowest, only
 from holotable.domain.command import Business
 from holotable.domain.desk import Desk
@@ -14,6 +14,7 @@ from holotable.domain.events.record import ContestClosed, Contested
 from holotable.domain.fields import Name, Note, Reason, Seq
 from holotable.domain.record import OpenContest
 from holotable.domain.refusal import Refusal
+from holotable.domain.view import View
 
 Edits = Annotated[tuple[GmEdit, ...], Meta(min_length=1, max_length=limits.EDITS)]
 
@@ -53,8 +54,9 @@ class Dismiss(Business, frozen=True):
 
     def conduct(self, desk: Desk) -> None:
         contest = _open_contest(desk, self.contest)
-        desk.audience = contest.audience
-        desk.announce(ContestClosed(contest.id, contest.entry, False, self.reason), desk.audience)
+        desk.audience = narrowest(contest.audience, desk.chosen)
+        reason = self.reason if desk.audience == contest.audience else ""
+        desk.announce(ContestClosed(contest.id, contest.entry, False, reason), contest.audience)
 
 
 class Amend(Business, frozen=True):
@@ -69,6 +71,10 @@ class Amend(Business, frozen=True):
     reason: Reason
     edits: Edits
     upholds: Annotated[tuple[Seq, ...], Meta(max_length=limits.EDITS)] = ()
+
+    def permit(self, view: View[Any]) -> None:
+        super().permit(view)
+        require_single_rerolls(self.edits)
 
     def conduct(self, desk: Desk) -> None:
         require_fresh(desk, self.head)

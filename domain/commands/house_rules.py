@@ -12,6 +12,7 @@ from holotable.domain.play import Plan
 from holotable.domain.reading import plain, read
 from holotable.domain.refusal import Refusal
 from holotable.domain.ruleset import rules_for
+from holotable.domain.toml_text import overlay
 from holotable.domain.view import View
 
 
@@ -21,7 +22,7 @@ class SetOptions(Move, frozen=True):
     options: Annotated[dict[str, Any], Meta(min_length=1, extra_json_schema={"format": "options"})]
 
     def check(self, view: View[Any]) -> Plan:
-        wanted = {**view.game.options, **self.options}
+        wanted = overlay(view.game.options, self.options)
         chosen = plain(read(wanted, view.rules.options_type, "the options", code="bad_option"))
         event = OptionsSet({key: chosen[key] for key in self.options})
         return lambda play: play.emit(event)
@@ -31,6 +32,10 @@ class LoadPack(Move, frozen=True):
     """Load a pack of powers from its TOML. It takes the place of one with the same name."""
 
     text: Annotated[str, Meta(extra_json_schema={"format": "pack"})]
+
+    @property
+    def slow(self) -> bool:
+        return True
 
     def check(self, view: View[Any]) -> Plan:
         event = PackLoaded(open_pack(self.text, view.game.ruleset))

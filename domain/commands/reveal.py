@@ -1,11 +1,10 @@
 """Showing the table what was hidden from it."""
 
-from holotable.domain.command import Business, hidden_in
+from holotable.domain.command import Business
 from holotable.domain.desk import Desk
-from holotable.domain.entry import gather
 from holotable.domain.events import Revealed
 from holotable.domain.fields import Seq
-from holotable.domain.reading import plain
+from holotable.domain.hiding import hidden_in_events, still_hidden
 from holotable.domain.refusal import Refusal
 
 
@@ -15,10 +14,9 @@ class Reveal(Business, frozen=True):
     entry: Seq
 
     def conduct(self, desk: Desk) -> None:
-        heard = gather(desk.played(self.entry).shares)
-        events = tuple(each.event for each in heard if each.withheld)
-        if not events:
-            raise Refusal("not_hidden", f"Entry {self.entry} has nothing to reveal.")
-        if name := hidden_in(desk.table.game, plain(events)):
-            raise Refusal("hidden_character", f"{name} is hidden. Reveal that character first.")
+        events = desk.played(self.entry).withheld
+        if not events or self.entry in desk.table.record.revealed:
+            raise Refusal("not_hidden", f"Entry {self.entry} has nothing left to reveal.")
+        if hidden := hidden_in_events(desk.table.game, events):
+            raise still_hidden(hidden)
         desk.announce(Revealed(self.entry, events))

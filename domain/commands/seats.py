@@ -17,25 +17,33 @@ class Invite(Business, frozen=True):
     characters: Characters = ()
 
     def conduct(self, desk: Desk) -> None:
-        seats = desk.table.record.seats
-        if self.seat in seats:
+        record = desk.table.record
+        names = {name.strip().casefold(): name for name in (*record.seats, *record.revoked)}
+        if taken := names.get(self.seat.strip().casefold()):
+            tense = "is already" if taken in record.seats else "has been"
             raise Refusal(
                 "seat_taken",
-                f"There is already a seat {quoted(self.seat)}. Use reissue to give it a new link.",
+                f"There {tense} a seat {quoted(taken)}. Choose another name, or reissue that "
+                "seat's link, which also opens its private history.",
             )
-        if len(seats) >= limits.SEATS:
-            raise Refusal("too_many_seats", f"A table has {limits.SEATS} seats. Revoke one first.")
+        _require_room(desk)
         _check_characters(desk, self.role, self.characters)
         desk.announce(SeatInvited(self.seat, self.role, self.characters))
 
 
 class Reissue(Business, frozen=True):
-    """Give a seat a new token and link. The old one stops working, and its sockets close."""
+    """Give a seat a new token and link. The old one stops working, and its sockets close.
+
+    It also brings back a seat that was revoked.
+    """
 
     seat: Id
 
     def conduct(self, desk: Desk) -> None:
-        seat = _seat(desk, self.seat)
+        if seat := desk.table.record.revoked.get(self.seat):
+            _require_room(desk)
+        else:
+            seat = _seat(desk, self.seat)
         desk.announce(SeatInvited(seat.name, seat.role, seat.characters))
 
 
@@ -68,6 +76,11 @@ def _seat(desk: Desk, name: str) -> Seat:
     if name not in seats:
         raise unknown("seat", name, seats)
     return seats[name]
+
+
+def _require_room(desk: Desk) -> None:
+    if len(desk.table.record.seats) >= limits.SEATS:
+        raise Refusal("too_many_seats", f"A table has {limits.SEATS} seats. Revoke one first.")
 
 
 def _check_characters(desk: Desk, role: Role, characters: tuple[str, ...]) -> None:

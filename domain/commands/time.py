@@ -1,6 +1,6 @@
 """Moving the game clock."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from holotable.domain.character import Character
 from holotable.domain.command import Move
@@ -19,6 +19,10 @@ class PassTime(Move, frozen=True):
     scene: SceneId | None = None
     characters: Characters | None = None
 
+    def meant(self, view: View[Any]) -> Self:
+        view.characters(self.characters or ())
+        return self
+
     def affected(self, view: View[Any]) -> list[Character]:
         if self.characters is None:
             if self.scene is not None:
@@ -28,7 +32,9 @@ class PassTime(Move, frozen=True):
             raise Refusal("bad_field", "Give either a `scene` or `characters`, not both.")
         if not self.characters:
             raise Refusal("missing_input", "Name some `characters`, or leave the field out.")
-        return view.characters(self.characters)
+        # If an amendment has taken one of them away, time still passes for the rest.
+        present = {each.id: each for each in view.cast()}
+        return [present[each] for each in self.characters if each in present]
 
     def check(self, view: View[Any]) -> Plan:
         affected = self.affected(view)

@@ -15,7 +15,8 @@ class SeatAssigned(RecordEvent, frozen=True):
 
     def evolve(self, record: Record) -> Record:
         seat = Seat(self.seat, self.role, self.characters)
-        return replace(record, seats={**record.seats, self.seat: seat})
+        revoked = {name: each for name, each in record.revoked.items() if name != self.seat}
+        return replace(record, seats={**record.seats, self.seat: seat}, revoked=revoked)
 
 
 class SeatInvited(SeatAssigned, frozen=True):
@@ -26,8 +27,9 @@ class SeatRevoked(RecordEvent, frozen=True):
     seat: str
 
     def evolve(self, record: Record) -> Record:
-        seats = {name: seat for name, seat in record.seats.items() if name != self.seat}
-        return replace(record, seats=seats)
+        seats = dict(record.seats)
+        revoked = {**record.revoked, self.seat: seats.pop(self.seat)}
+        return replace(record, seats=seats, revoked=revoked)
 
 
 class Contested(RecordEvent, frozen=True):

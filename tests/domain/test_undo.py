@@ -272,3 +272,54 @@ def test_a_preview_of_a_reroll_gives_both_outcomes_and_no_faces(spec, branch, va
     assert (kira and kira.after.pools["force_points"].value) == value
     assert (foreseen.certain, forecast.entries[0].new_dice) == (False, ["Kira's check roll"])
     assert not any("rolls" in line for line in forecast.entries[0].after)
+
+
+def test_amending_a_revealed_entry_reveals_no_reason(spec):
+    tired = spec.when("adjust", character="vex", pool="force_points", value=7, reason="So")
+    drained = spec.when("adjust", character="vex", pool="force_points", value=20, reason="So")
+    bolt = {"character": "vex", "power": "force-lightning", "points": 19}
+    blind = spec.when("use_power", visibility="blind", **bolt)
+    spec.when("reveal", entry=blind.seq)
+    lapsed = spec.amend(edit("void", drained), edit("void", tired), edit("restore", tired))
+    voided = spec.void(blind)
+    assert "has 7" in str(spec.log.history.entry(lapsed.seq))
+    shown = [spec.now(each, "kira").of("revealed")[0]["events"] for each in (lapsed, voided)]
+    assert [(each["type"], each["reason"]) for [each] in shown] == [("lapsed", ""), ("voided", "")]
+
+
+def test_one_amendment_cannot_skip_a_reroll(spec):
+    bolt = use(spec, "force-lightning", 1, targets=["oren"])
+    assert (
+        refusal(spec, edit("reroll", bolt), edit("reroll", bolt, roll="check")).code == "bad_field"
+    )
+    spec.amend(edit("reroll", bolt, roll="defence"), edit("reroll", bolt, roll="check"))
+    assert spec.now(bolt).roll("check")["attempt"] == 1
+
+
+def test_reviving_one_scenes_combat_leaves_anothers_alone(spec):
+    spec.when("open_scene", scene="roof", characters=["vex"])
+    spec.when("start_combat", order=["vex"])
+    ended = spec.when("end_combat")
+    spec.when("start_combat", order=["kira"])
+    spec.when("join_combat", character="oren")
+    spec.when("next_round")
+    spec.void(ended)
+    combat = spec.state()["scenes"]["main"]["combat"]
+    assert (combat["round"], combat["order"]) == (2, ["kira", "oren"])
+
+
+def test_time_still_passes_for_those_who_are_left(spec):
+    added = spec.when("add_character", character="bo", name="Bo")
+    assert (
+        spec.refused("pass_time", minutes=1, characters=["kira", "b"]).code == "unknown_character"
+    )
+    spec.when("pass_time", minutes=1, characters=["kira", "bo"])
+    spec.void(added)
+    assert spec["kira"]["clock"] == 60
+
+
+def test_a_private_dismissal_keeps_its_reason(spec):
+    doubt = spec.when("contest", by="oren", entry=use(spec, "shield").seq, reason="No")
+    dismissed = spec.when("dismiss", contest=doubt.seq, reason="He is lying", visibility="blind")
+    assert "lying" not in str(spec.log.history.entry(dismissed.seq).seen_by(spec.seat("oren")))
+    assert spec.state("oren")["contests"] == []

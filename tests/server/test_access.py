@@ -37,10 +37,11 @@ async def test_a_dead_token_closes_its_sockets_and_opens_no_more(table, command)
     assert (await (await table.connect()).ask(table.hello("alice")))["code"] == "bad_token"
 
 
-async def test_a_revoked_token_stays_dead_when_the_name_is_invited_again(table):
+async def test_a_revoked_seat_is_nobody_elses_and_its_old_token_stays_dead(table):
     gm = await table.sit("gm")
     await gm.do("revoke", seat="alice")
-    token = (await gm.do("invite", seat="alice"))["result"]["token"]
+    assert (await gm.command("invite", seat="alice"))["code"] == "seat_taken"
+    token = (await gm.do("reissue", seat="alice"))["result"]["token"]
     assert (await (await table.connect()).ask(table.hello("alice")))["code"] == "bad_token"
     assert (await table.sit(token)).welcome["seat"] == "alice"
 

@@ -111,3 +111,17 @@ def test_the_limit_on_characters_leaves_out_the_retired(spec):
 @pytest.mark.parametrize(("name", "cause"), [("x" * 201, "200"), (" \n", "blank")])
 def test_a_name_is_neither_blank_nor_too_long(spec, name, cause):
     assert cause in spec.refused("add_character", character="a", name=name).message
+
+
+def test_a_word_that_happens_to_be_a_hidden_characters_id_names_nobody(spec):
+    spec.given("shield", hidden=True)
+    raised = spec.when("use_power", character="kira", power="shield", visibility="blind")
+    assert spec.now(spec.when("reveal", entry=raised.seq), "oren").of("revealed")
+    assert spec.refused("reveal", entry=raised.seq).code == "not_hidden"
+
+
+def test_a_hidden_character_joins_and_leaves_a_combat_unheard(spec):
+    spec.given("lurker", hidden=True).when("start_combat", order=["kira"])
+    for command, order in [("join_combat", ["kira", "lurker"]), ("leave_combat", ["kira"])]:
+        assert spec.now(spec.when(command, character="lurker"), "kira").events == []
+        assert spec.state()["scenes"]["main"]["combat"]["order"] == order

@@ -55,6 +55,13 @@ def test_new_options_and_packs_leave_earlier_entries_as_they_were(spec):
     assert (spec.pool("kira", "force_points"), spec.pool("oren", "force_points")) == (13, 17)
 
 
+def test_setting_one_field_of_an_option_leaves_the_others(spec):
+    spec.when("set_options", options={"recharge_table": {"heavy": 2}})
+    spec.when("set_options", options={"recharge_table": {"sleeping": 9}})
+    rates = spec.state()["options"]["recharge_table"]
+    assert (rates["heavy"], rates["sleeping"], rates["revelry"]) == (2, 9, 7)
+
+
 def test_a_misspelt_option_suggests_the_nearest(spec):
     assert "'tie_succeeds'" in spec.refused("set_options", options={"tie_suceeds": False}).message
 
@@ -63,6 +70,7 @@ def test_a_misspelt_option_suggests_the_nearest(spec):
     ("command", "fields", "code"),
     [
         ("invite", {"seat": "kira"}, "seat_taken"),
+        ("invite", {"seat": "GM "}, "seat_taken"),
         ("invite", {"seat": "a", "characters": ["vex"]}, "npc"),
         ("invite", {"seat": "a", "characters": ["nobody"]}, "unknown_character"),
         ("invite", {"seat": "a", "role": "spectator", "characters": ["kira"]}, "bad_field"),
