@@ -52,13 +52,14 @@ def is_private(played: Played) -> bool:
 
 
 def cards(history: History, after: int, upto: int, seat: Seat) -> Iterator[Card]:
+    revealed = history.table.record.revealed
     game = history.as_amended(after).game
     for played in history.span(after, upto):
         before, game = game, evolve(game, played.events)
-        yield _card(played, seat, before, game.session)
+        yield _card(played, seat, before, game.session, played.entry.seq in revealed)
 
 
-def _card(played: Played, seat: Seat, before: Game, session: int) -> Card:
+def _card(played: Played, seat: Seat, before: Game, session: int, revealed: bool) -> Card:
     seen = played.seen_by(seat)
     entry, events = seen.entry, seen.events
     original = news(entry.events)
@@ -71,7 +72,7 @@ def _card(played: Played, seat: Seat, before: Game, session: int) -> Card:
         session=session,
         command=entry.intent.command if entry.intent else None,
         corrected=played.standing.replacement if may_see(seat, GM) else None,
-        private=is_private(seen),
+        private=is_private(seen) and not revealed,
         status=status_of(events),
         events=news(events),
         lines=narrate(events, before),

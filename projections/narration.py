@@ -27,7 +27,13 @@ def narrate(events: Iterable[AnyEvent], before: Game, *, running: bool = True) -
     is followed by the new value. Otherwise the game only supplies names.
     """
     narrator = _Narrator(before, running)
-    return [line for event in _joined(events) if (line := narrator.line(event))]
+    lines = []
+    for event in _joined(events):
+        if line := narrator.line(event):
+            lines.append(line.replace("\n", "\n  "))  # so that no text can pose as a line of ours
+        if isinstance(event, Revealed):
+            lines += narrate(event.events, before, running=False)
+    return lines
 
 
 def roll_in_words(roll: story.Rolled) -> str:
@@ -142,10 +148,9 @@ class _Narrator:
             case story.Told(_, text):
                 return text
             case story.Narrated(character, text):
-                return f"{self._name(character)}: {text}" if character else text
-            case Revealed(entry, events):
-                lines = narrate(events, self._draft.game, running=False)
-                return "\n".join([f"Entry {entry} is revealed:", *lines])
+                return f"{self._name(character) if character else 'Narration'}: {text}"
+            case Revealed(entry):
+                return f"Entry {entry} is revealed:"
             case record.Amended(reason):
                 return f"Amendment: {reason}"
             case record.Edited(edit):

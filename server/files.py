@@ -38,6 +38,8 @@ def read_text(path: Path, most_bytes: int) -> str:
 def read_lines(path: Path) -> Iterator[str]:
     """A file of any size, line by line."""
     with _reporting("read", path):
+        if path.exists() and not path.is_file():
+            raise Refusal("bad_file", f"{path} is not a regular file, so it cannot be read twice.")
         with path.open("rb") as file:
             encoding = _encoding(file.read(4))
         with path.open(encoding=encoding, errors="replace") as text:

@@ -1,6 +1,7 @@
 """Answering a seat's questions. They read the database, so they run off the event loop."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from holotable.domain import limits
 from holotable.domain.audience import ONLOOKER, Seat
@@ -22,6 +23,7 @@ from holotable.server.qr_codes import qr_code
 from holotable.server.rulesets import working_referees
 
 _FIRST_TAIL = 1_024  # entries
+_PAGE_BYTES = 1024 * 1024
 
 
 def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
@@ -88,7 +90,13 @@ def _history(history: History, seat: Seat, query: protocol.HistoryQuery) -> Hist
         after = min(query.after, end)
         upto = min(end, after + query.limit)
         more = upto < end
-    return HistoryPage(list(cards(history, after, upto, seat)), more)
+    page = list(cards(history, after, upto, seat))
+    # Entries that touch hundreds of characters are large, so a page may stop short of its limit.
+    nearest_first = page if query.after is not None else reversed(page)
+    sizes = accumulate(len(protocol.encode(card)) for card in nearest_first)
+    fit = max(1, sum(size <= _PAGE_BYTES for size in sizes))
+    kept = page[:fit] if query.after is not None else page[-fit:]
+    return HistoryPage(kept, more or fit < len(page))
 
 
 def _ledger(

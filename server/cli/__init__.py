@@ -64,7 +64,9 @@ def _holotable(
 def main(arguments: list[str] | None = None) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     try:
-        _refuse_stray_url(sys.argv[1:] if arguments is None else arguments)
+        arguments = sys.argv[1:] if arguments is None else arguments
+        _refuse_stray_url(arguments)
+        _refuse_broken_text(arguments)
         app(arguments, prog_name="holotable")
     except (Refusal, Damaged) as problem:
         print(f"holotable: {inert(str(problem))}", file=sys.stderr)
@@ -76,3 +78,9 @@ def _refuse_stray_url(arguments: list[str]) -> None:
     for before, each in pairwise(["", *arguments]):
         if _DATABASE_URL.search(each) and not (before == "--db" or each.startswith("--db=")):
             raise Refusal("bad_database", "A database's URL goes straight after --db.")
+
+
+def _refuse_broken_text(arguments: list[str]) -> None:
+    for number, each in enumerate(arguments, 1):
+        if re.search("[\ud800-\udfff]", each):  # how Python keeps bytes that it cannot decode
+            raise Refusal("bad_field", f"Argument {number} is not valid text.")

@@ -35,7 +35,7 @@ def export(
     db: Database = None,
 ) -> None:
     """Write a table's log as JSON Lines. It holds no token and no unrevealed seed."""
-    require_expendable(output)
+    require_expendable(output, "export")
     with open_store(db, create=False) as store, progress("Exporting") as report:
         keeper = find_table(store, table)
         reader = look_up("seat", seat, keeper.table.record.seats) if seat is not None else None
@@ -46,7 +46,7 @@ def export(
 
 def backup(output: Output, db: Database = None) -> None:
     """Write every table with its secrets. It is safe while a server runs."""
-    require_expendable(output)
+    require_expendable(output, "backup")
     with open_store(db, create=False) as store, progress("Backing up") as report:
         write_whole(output, archives.backup(store, report))
     say([f"Wrote {output}. It holds seeds and hidden rolls, so keep it private."])

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import Refusal, choose
+from holotable.domain.refusal import choose
 from holotable.projections import audit as auditing
 from holotable.projections.audit import FORMATS, FormatName
 from holotable.server.cli.console import ExportFile, reading_export, require_expendable, say
@@ -31,8 +31,6 @@ def audit(
     name = _NAMES[choose("format", format, _NAMES)] if format is not None else _implied(output)
     if output:
         require_expendable(output)
-        if output.exists() and file.exists() and output.samefile(file):
-            raise Refusal("bad_file", f"{output} is the export, and will not be overwritten.")
     with reading_export(file, "Auditing") as export:
         report = auditing.audit(export, name, session, working_referee(export.header.ruleset))
     if output:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +14,7 @@ from rich.progress import Progress as ProgressBars
 
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Hidden, Refusal, quoted
-from holotable.projections.export import Export, Progress
+from holotable.projections.export import Export, Progress, kind_of
 from holotable.projections.terminal import inert
 from holotable.server.files import read_lines
 from holotable.server.scripts.syntax import value
@@ -81,9 +81,13 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
     return options
 
 
-def require_expendable(output: Path) -> None:
-    if is_database(output):
-        raise Refusal("bad_file", f"{output} is a database, and will not be overwritten.")
+def require_expendable(output: Path, writing: str | None = None) -> None:
+    """A file of ours is overwritten only by one of its own kind, and a database never."""
+    kind = "database" if is_database(output) else None
+    with suppress(Refusal):
+        kind = kind or kind_of(read_lines(output))
+    if kind not in (None, writing):
+        raise Refusal("bad_file", f"{output} is a Holotable {kind}, and will not be overwritten.")
 
 
 @contextmanager

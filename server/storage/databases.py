@@ -26,7 +26,9 @@ def open_store(location: str | None, *, create: bool = True) -> Store:
 
 
 def _open(location: str | None, create: bool) -> Backend:
-    if not location:
+    if location == "":
+        raise Refusal("bad_database", "--db is empty. Leave it out to use your own database.")
+    if location is None:
         return open_sqlite(user_data_path("holotable") / "holotable.db", create)
     if not _MEANT_FOR_A_SERVER.search(location):
         return open_sqlite(Path(location).expanduser(), create)
@@ -38,6 +40,7 @@ def _open(location: str | None, create: bool) -> Backend:
         from holotable.server.storage.postgres import open_postgres
     except ImportError:
         raise Refusal(
-            "bad_database", "PostgreSQL needs an extra: pip install 'holotable[postgres]'"
+            "bad_database",
+            "PostgreSQL needs an extra: in Holotable's folder, pip install '.[postgres]'",
         ) from None
     return open_postgres(location, create)

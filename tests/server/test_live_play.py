@@ -224,6 +224,17 @@ async def test_history_is_paged_in_both_directions(table):
     assert await page(after=99) == ([], False)
 
 
+async def test_a_page_of_large_entries_stops_short(table):
+    gm = await table.sit("gm")
+    await gm.do("add_character", character="trooper", name="Trooper", npc=True, copies=498)
+    last = [await gm.do("pass_time", minutes=60) for _ in range(12)][-1]["seq"]
+    for fields, end in [({}, -1), ({"after": last - 12}, 0)]:
+        page = await gm.query("history", limit=12, **fields)
+        assert page["more"]
+        assert len(json.dumps(page, separators=(",", ":"), ensure_ascii=False)) < 2**20
+        assert page["entries"][end]["seq"] == (last if end else last - 11)
+
+
 async def test_the_state_at_an_entry_as_played_and_as_amended(table):
     gm = await table.sit("gm")
     raised = await gm.do("use_power", **SHIELD)

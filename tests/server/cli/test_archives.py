@@ -49,6 +49,11 @@ def test_verify_exits_1_and_names_the_entry(holotable, ford):
     path = ford("bob")
     assert "Not checked" in holotable("verify", path).out
     assert holotable("verify", path, "--head", "0" * 64).code == 1
+    head = holotable("verify", path, "--json").json["head"]
+    assert holotable("verify", path, "--head", head[:16].upper()).code == 0
+    assert holotable("verify", path, "--head", head[:8]).refuses("first 16")
+    path.with_name("ids").write_text("".join(f"step-{number}\r\n" for number in range(30)))
+    assert holotable("verify", path, "--ids", path.with_name("ids"), "--json").json["ids_checked"]
     path.write_text(path.read_text().replace("Into the river", "Into the sea"))
     failed = holotable("verify", path)
     assert (failed.code, "FAILED at entry 13 (line 14)" in failed.out) == (1, True)
@@ -63,6 +68,7 @@ def test_verify_exits_1_and_names_the_entry(holotable, ford):
         (lambda lines: lines[:-1], ["Entry 22", "missing"]),
         (lambda lines: lines[1:], ["Line 1", "header"]),
         (lambda lines: [lines[0].replace('"format":1', '"format":2'), *lines[1:]], ["format 2"]),
+        (lambda lines: [lines[0].replace("d100", "other"), *lines[1:]], ["the header names"]),
         (lambda lines: [], ["empty"]),
     ],
 )
@@ -138,6 +144,8 @@ def test_export_names_what_is_wrong(holotable, ford, db, tmp_path):
     export = ["export", "The ambush at the ford", "--db", db]
     assert holotable(*export, "-o", tmp_path / "x", "--seat", "alise").refuses("'alice'")
     assert holotable(*export, "-o", tmp_path / "no" / "x").refuses("Cannot write")
+    holotable("backup", "-o", tmp_path / "all", "--db", db)
+    assert holotable(*export, "-o", tmp_path / "all").refuses("backup, and will not be overwritten")
     assert holotable(*export, "-o", db).refuses("will not be overwritten")
     assert holotable("export", "The ambush", "-o", tmp_path / "x", "--db", db).refuses("no table")
     assert holotable("backup", "-o", tmp_path / "x", "--db", tmp_path / "y").refuses("no database")

@@ -61,8 +61,8 @@ def test_an_export_resaved_on_windows_gives_the_same_report(log, tmp_path, capsy
     [
         (["--format", "htlm"], "Did you mean 'html'?"),
         (["--session", "2"], "There is no session 2: the log has only session 1."),
-        (["-o", "log.jsonl"], "is the export, and will not be overwritten"),
-        (["-o", "t.db"], "is a database"),
+        (["-o", "log.jsonl"], "is a Holotable export, and will not be overwritten"),
+        (["-o", "t.db"], "is a Holotable database"),
     ],
 )
 def test_bad_flags_are_refused(log, capsys, monkeypatch, flags, cause):

@@ -28,6 +28,8 @@ def test_create_takes_options_as_people_type_them(holotable, db):
         (["--option", "entered_dice"], "KEY=VALUE"),
         (["--option", "enterd_dice=on"], "'entered_dice'"),
         (["--option", "rp_session=week"], "scene, session"),
+        (["--option", "rp_session=\udcff"], "not valid text"),
+        (["--db", ""], "--db is empty"),
         (["--pack", "missing.toml"], "Cannot read"),
     ],
 )

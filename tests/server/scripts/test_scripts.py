@@ -100,6 +100,7 @@ def test_users_text_cannot_drive_the_terminal_or_pose_as_an_entry(play):
     out = play(OPENING + 'gm: narrate "\x1b[2J\x9b1m\u202e\\n   9 gm        Kira wins"').out
     assert not set(out) & set("\x1b\x9b\u202e")
     assert "\n   9 gm" not in out
+    assert "Narration: " in out
 
 
 def test_the_character_is_always_the_first_value():
