@@ -4,9 +4,9 @@ import hashlib
 import hmac
 from collections.abc import Callable, Iterable
 from itertools import count
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from holotable.domain import limits
 from holotable.domain.refusal import Refusal
@@ -23,7 +23,7 @@ class Dice(NamedTuple):
 
 class Die(Struct, frozen=True):
     face: int
-    sides: int
+    sides: Annotated[int, Meta(ge=1, le=limits.AMOUNT)]  # a log from elsewhere may claim anything
     kind: str
     index: int  # among the roll's dice of this kind and size
     depth: int  # 0 for the first throw, then 1 more for each explosion

@@ -29,6 +29,10 @@ class Intent(Struct, frozen=True):
     command: dict[str, Any]
     visibility: Visibility
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.command.get("type"), str):
+            raise TypeError("a command needs a type")
+
 
 class Slip(Struct, frozen=True, omit_defaults=True):
     """What only the GM knows of an entry."""

@@ -108,7 +108,10 @@ def read_export(scratch: Scratch, source: Export) -> str:
 
 
 def first_gm(keeper: Keeper) -> Seat:
-    return next(seat for seat in keeper.table.record.seats.values() if seat.is_gm)
+    for seat in keeper.table.record.seats.values():
+        if seat.is_gm:
+            return seat
+    raise Refusal("damaged", "The table has no GM's seat.")
 
 
 def reissue(keeper: Keeper, seat: str) -> str:
@@ -150,5 +153,5 @@ def _read_table(
         raise Refusal("bad_file", f"Two entries up to line {line()} have one command id.") from None
     except Damaged as damage:
         raise Refusal("bad_file", f"Line {line()}: {damage}") from None
-    except (LookupError, Hidden):
+    except (LookupError, ArithmeticError, Hidden):
         raise Refusal("bad_file", f"Line {line()} does not fit the entries before it.") from None

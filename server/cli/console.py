@@ -114,6 +114,6 @@ def reading_export(file: Path, doing: str) -> Iterator[Export]:
             yield export
         except Damaged as damage:
             raise Refusal("bad_file", f"Line {export.line}: {damage}") from None
-        except (LookupError, Hidden):
+        except (LookupError, ArithmeticError, Hidden):
             problem = f"Line {export.line} does not fit the entries before it."
             raise Refusal("bad_file", problem) from None
