@@ -139,9 +139,9 @@ def forcepower(rules: AGE, character: Character, group: str) -> Score:
 
 def roll_against_forcepower(
     play: Play[AGE], test: AbilityTest, name: str, user: Character, group: str
-) -> bool:
+) -> Rolled:
     target = forcepower(play.rules, user, group)
-    return bool(test.roll(play, name, target.value, () if user.npc else target.terms).success)
+    return test.roll(play, name, target.value, () if user.npc else target.terms)
 
 
 def stunt_points(rolled: Rolled) -> int:

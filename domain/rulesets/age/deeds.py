@@ -63,6 +63,7 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     blows: tuple[Blow, ...] = ()  # those that landed
     misses: tuple[Miss, ...] = ()
     stopped: Hit | None = None  # what an interrupt kept off her
+    blind: bool = False  # whether her player was kept from seeing it
     turn_began: bool = False  # whether her turn has started since
 
     def power_in(self, content: Content) -> Power | None:
@@ -81,13 +82,14 @@ def last_deed(character: Character) -> Deed:
 
 
 def award_points(play: Play[AGE], deed: Deed, rolled: Rolled) -> None:
-    points = stunt_points(rolled)
-    if points and play.seen_by(deed.user):
-        play.change(deed.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
-        play.remember(deed.user, _DEED, deed)
+    points, blind = stunt_points(rolled), not play.seen_by(deed.user)
+    if points and blind and deed.kind == "test":
+        # Nothing else of such a test shows on a sheet, and the points would give away its result.
+        text = f"The blind test gives {points} stunt points, for the GM to apply."
+        play.tell(deed.user, text, {"stunt_points": points}, to="gm")
     elif points:
-        # On her sheet, they would give away both the success and the stunt die.
-        play.tell(deed.user, f"A blind roll's {points} stunt points are not kept.", to="gm")
+        play.change(deed.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
+        play.remember(deed.user, _DEED, replace(deed, blind=blind))
 
 
 def forfeit_points(play: Play[AGE], character: str) -> None:

@@ -81,7 +81,10 @@ def interrupted(play: Play[AGE], hit: Hit) -> bool:
 def stop_hit(play: Play[AGE], deed: Deed, power: Power) -> Deed:
     """What an interrupt does when it works. Its target, if it has one, is the attacker."""
     user = play.character(deed.user)
-    play.tell(user.id, f"{user.name}'s {power.name} stops the hit.", {"stopped": True})
+    text = f"{user.name}'s {power.name} stops the hit."
+    if deed.stopped is None:
+        text += " No recorded hit was open to it, so any damage is for the GM to undo."
+    play.tell(user.id, text, {"stopped": True})
     return affect(play, deed, power, deed.targets if power.targets else [user.id])
 
 

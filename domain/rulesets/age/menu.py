@@ -15,7 +15,7 @@ from holotable.domain.rulesets.age.deeds import last_deed
 from holotable.domain.rulesets.age.powers import UsePower
 from holotable.domain.rulesets.age.rolls import Roll
 from holotable.domain.rulesets.age.sheet import ABILITIES, STUNT_POINTS, Sheet, titled
-from holotable.domain.rulesets.age.stunts import BuyStunts, bar_to
+from holotable.domain.rulesets.age.stunts import BuyStunts, bar_to, may_spend
 from holotable.domain.rulesets.age.turns import TakeAction, actions_in_words
 from holotable.domain.rulesets.age.wounds import PRONE
 
@@ -65,7 +65,7 @@ def choices(view: View[AGE], character: Character) -> Iterator[Choice]:
     rules, sheet, who = view.rules, view.rules.sheet(character), character.id
     modifier = (Ask("modifier"),) if view.seat.is_gm else ()
     rulings = (*modifier, Ask("free")) if view.seat.is_gm else ()
-    yield from _stunt_choices(rules, character)
+    yield from _stunt_choices(view, character)
     for key, power in rules.content.powers.items():
         if sheet.has_degree("novice") or sheet.has_degree(power.talent):
             group = rules.content.groups[power.group].name
@@ -120,17 +120,17 @@ def _talent_choices(
         yield Choice("Sense others", group, talent.Sense(who), (Ask("beyond"),))
     if sheet.has_degree("master"):
         names = {key: power.name for key, power in rules.content.powers.items()}
-        yield Choice("Ready a counter", group, talent.Counter(who), (_TARGET,))
+        yield Choice("Ready a counter", group, talent.Counter(who), (Ask("target"),))
         asks = (_TARGET, Ask("power", choices=names), *rulings)
         yield Choice("Disrupt a power", group, talent.Disrupt(who), asks)
 
 
-def _stunt_choices(rules: AGE, character: Character) -> Iterator[Choice]:
+def _stunt_choices(view: View[AGE], character: Character) -> Iterator[Choice]:
     """A button for each way to use the points well, and a form for any other."""
     held = character.pools[STUNT_POINTS].value
-    if not held:
+    if not (held and may_spend(view, character)):
         return
-    deed, who = last_deed(character), character.id
+    rules, deed, who = view.rules, last_deed(character), character.id
     on_sale = {
         key: stunt
         for key, stunt in deed.stunts_in(rules.content).items()

@@ -31,7 +31,9 @@ def reach(play: Play[AGE], deed: Deed, power: Power, targets: Sequence[str]) -> 
         else:
             user, resist = play.character(deed.user), power.resist
             test = ability_test(play.rules, target, resist.ability, resist.focus, against=[user])
-            resisted = roll_against_forcepower(play, test, "resist", user, power.group)
+            resisted = bool(
+                roll_against_forcepower(play, test, "resist", user, power.group).success
+            )
             if resisted and resist.success == "negates":
                 play.tell(target.id, f"{target.name} resists {power.name}.", {"resisted": True})
             else:

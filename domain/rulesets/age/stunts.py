@@ -51,6 +51,11 @@ class BuyStunts(Action, frozen=True):
         Characters, Meta(description="For a stunt that takes more targets, or another one.")
     ] = ()
 
+    def permit(self, view: View[AGE]) -> None:
+        super().permit(view)
+        if not may_spend(view, view.character(self.character)):
+            raise Refusal("not_allowed", "That roll was blind, so the GM spends its stunt points.")
+
     def check(self, view: View[AGE]) -> Plan:
         user = view.character(self.character)
         require_standing(user)
@@ -120,6 +125,11 @@ class BuyStunts(Action, frozen=True):
                 _redirect(play, deed, stunt, self.targets)
 
 
+def may_spend(view: View[AGE], character: Character) -> bool:
+    """What a stunt adds to a blind roll would tell her player how that roll went."""
+    return view.seat.is_gm or not last_deed(character).blind
+
+
 def bar_to(rules: AGE, deed: Deed, stunt: Stunt) -> str | None:
     """Why a stunt of this test's own list cannot be bought, if it cannot."""
     power = deed.power_in(rules.content)
@@ -178,14 +188,18 @@ def _extend(play: Play[AGE], deed: Deed, bought: list[Bought], targets: Sequence
         outcomes.move(play, deed, power.move, deed.reached, spaces)
     if bonus.parts:
         deed = follow_hits(play, deed, attacks.raise_misses(play, deed, bonus))
-    if not any(stunt.extra_targets for stunt, _ in bought):
+    widening = next((stunt for stunt, _ in bought if stunt.extra_targets), None)
+    if widening is None:
         return deed
     if deed.means and deed.means.total is None and not targets:
         targets = [each for each in deed.targets[:1] if not play.character(each).retired]
+    if not targets:
+        _leave_to_gm(play, deed, widening)
+        return deed
     deed = replace(deed, targets=tuple(dict.fromkeys((*deed.targets, *targets))))
     if deed.means:
         return attack_with(play, deed, targets, bonus)
-    if not (power and targets):
+    if power is None:
         return deed
     return replace(
         affect(play, replace(deed, thing=None), power, targets, spaces), thing=deed.thing
@@ -213,6 +227,9 @@ def _redirect(play: Play[AGE], deed: Deed, stunt: Stunt, named: Sequence[str]) -
     targets = deed.targets if stunt.redirect == "attacker" else named
     target = next((each for each in map(play.character, targets) if not each.retired), None)
     if target is None:
+        hit = deed.stopped
+        figures = f" It meets Defense {hit.meets}, for {hit.blow.damage} damage." if hit else ""
+        _leave_to_gm(play, deed, stunt, figures)
         return
     if stunt.redirect == "attacker" or not deed.stopped:
         text = f"The attack turns on {target.name}."
@@ -222,3 +239,8 @@ def _redirect(play: Play[AGE], deed: Deed, stunt: Stunt, named: Sequence[str]) -
     play.tell(target.id, text, {"redirected": True})
     if deed.stopped:
         attacks.send_elsewhere(play, deed.stopped, target.id)
+
+
+def _leave_to_gm(play: Play[AGE], deed: Deed, stunt: Stunt, figures: str = "") -> None:
+    text = f"{stunt.name} has no named target, so the GM applies it.{figures}"
+    play.tell(deed.user, text, {"left_to_gm": stunt.name})

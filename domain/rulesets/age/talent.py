@@ -32,6 +32,7 @@ from holotable.domain.rulesets.age.ability_tests import (
     roll_against_forcepower,
 )
 from holotable.domain.rulesets.age.content import Power
+from holotable.domain.rulesets.age.deeds import Deed, Reached, award_points, forfeit_points
 from holotable.domain.rulesets.age.modifiers import Modifiers
 from holotable.domain.rulesets.age.sheet import ABILITIES, Degree, Sheet
 from holotable.domain.rulesets.age.turns import Modifier, TurnAction, book
@@ -109,6 +110,7 @@ class Sense(Action, frozen=True):
         return self._resolve
 
     def _resolve(self, play: Play[AGE]) -> None:
+        forfeit_points(play, self.character)
         rules, user = play.rules, play.character(self.character)
         # She always rolls, or the roll itself would tell her that someone is hiding.
         faces = ability_test(rules, user, "force", "senses").roll(play, "test", None).faces
@@ -132,28 +134,33 @@ class Sense(Action, frozen=True):
 class Counter(TurnAction, frozen=True):
     """A minor action: stand ready, until your next turn, to counter an opponent's next power."""
 
-    target: Opponent = None
+    target: Annotated[
+        CharacterId | None, Meta(description="Whom she watches. By default, all the other side.")
+    ] = None
 
     def check(self, view: View[AGE]) -> Plan:
         master = _talented(view, self.character, "master", "Countering")
         timing = self.booking(view, "minor")
         if master.effect(COUNTER):
             raise Refusal("already_active", f"{master.name} is already set to counter a power.")
-        opponent = _opponent(view, master, self.target)
+        opponent = _opponent(view, master, self.target) if self.target else None
+        whom = opponent.name if opponent else "any opponent"
 
         def resolve(play: Play[AGE]) -> None:
             book(play, master.id, timing)
-            play.tell(master.id, f"{master.name} stands ready to counter {opponent.name}.")
+            play.tell(master.id, f"{master.name} stands ready to counter {whom}.")
             play.begin_effect(
                 master.id,
                 "Ready to Counter",
                 power=COUNTER,
-                note=f"Against {opponent.name}",
+                note=f"Against {whom}",
                 until=AtTurn(master.id, "start"),
-                data={"against": opponent.id},
+                data={"against": self.target},
             )
-            # With this mark, a player can verify all other uses of powers without NPCs' sheets.
-            play.remember(opponent.id, _WATCHED, True)
+            # With this mark, a player can verify all her other powers without NPCs' sheets.
+            for other in [opponent] if opponent else play.cast(master.scene):
+                if not other.npc and _watches(master, self.target, other):
+                    play.remember(other.id, _WATCHED, True)
 
         return resolve
 
@@ -179,7 +186,11 @@ class Disrupt(TurnAction, frozen=True):
                 play.tell(master.id, f"{master.name} finds nothing of {user.name}'s to disrupt.")
                 return
             power, test = play.rules.content.powers[key], self._test(play.rules, master, user)
-            if roll_against_forcepower(play, test, "test", user, power.group):
+            rolled = roll_against_forcepower(play, test, "test", user, power.group)
+            award_points(
+                play, Deed(master.id, targets=(user.id,), reached=(Reached(user.id),)), rolled
+            )
+            if rolled.success:
                 play.tell(master.id, f"{master.name} disrupts {user.name}'s {power.name}.")
                 for effect in user.effects:
                     # What others' powers put on her hangs from an effect of theirs.
@@ -210,13 +221,14 @@ class Disrupt(TurnAction, frozen=True):
 def countered(play: Play[AGE], user_id: str, power: Power) -> bool:
     """Let each master who is ready for her try to stop a power that has just succeeded."""
     user = play.character(user_id)
-    if not user.recall(_WATCHED, bool):
+    if not (user.npc or user.recall(_WATCHED, bool)):
         return False
     for master in play.cast(user.scene):
         ready = master.effect(COUNTER)
-        if ready and ready.data["against"] == user.id and DEFEATED not in master.conditions:
+        able = DEFEATED not in master.conditions
+        if ready and able and _watches(master, ready.data["against"], user):
             test = _self_discipline(play.rules, master, play.character(user.id)).called("Counter")
-            stopped = roll_against_forcepower(play, test, "counter", user, power.group)
+            stopped = roll_against_forcepower(play, test, "counter", user, power.group).success
             play.end_effect(master.id, ready, "Used up")
             if stopped:
                 play.tell(user.id, f"{user.name}'s {power.name} is countered.", {"countered": True})
@@ -264,6 +276,11 @@ def _opponent(view: View[AGE], master: Character, target: str | None) -> Charact
     if target == master.id:
         raise Refusal("bad_target", f"The `target` must be someone other than {master.name}.")
     return view.character(target)
+
+
+def _watches(master: Character, named: str | None, user: Character) -> bool:
+    """With nobody named, her opponents are the NPCs, or if she is one, the players' characters."""
+    return user.id == named if named else user.npc != master.npc
 
 
 def _self_discipline(rules: AGE, character: Character, opponent: Character) -> AbilityTest:

@@ -45,7 +45,10 @@ class TurnAction(Action, frozen=True, kw_only=True):
         if self.free or not combat or timing in ("free", "interrupt"):
             return "free"
         if combat.turn != character.id:
-            raise Refusal("not_your_turn", f"It is not {character.name}'s turn.")
+            raise Refusal(
+                "not_your_turn",
+                f"It is not {character.name}'s turn. With `free`, the GM can act out of turn.",
+            )
         if timing not in actions_left(character):
             raise Refusal(
                 "no_action_left",

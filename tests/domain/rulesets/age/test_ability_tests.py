@@ -3,7 +3,7 @@ from itertools import product
 import icepool
 import pytest
 
-from tests.domain.rulesets.age.tables import FAILS, PLAIN, doubles, refusal, table
+from tests.domain.rulesets.age.tables import FAILS, PLAIN, doubles, refusal, table, told
 
 
 def roll(spec, faces, dice=None, **fields):
@@ -124,10 +124,11 @@ def test_a_gms_effect_is_on_the_sheet_and_in_the_dice_for_as_long_as_it_lasts():
     assert roll(spec, PLAIN, ability="strength").roll()["total"] == 16
 
 
-def test_a_blind_roll_puts_no_stunt_points_on_the_sheet():
+def test_a_blind_tests_stunt_points_are_told_only_to_the_gm():
     spec = table()
     outcome = roll(spec, doubles(4), difficulty=5, visibility="blind")
     assert spec.pool("kira", "stunt_points") == 0
+    assert told(outcome, "stunt_points") == [4]
     assert spec.now(outcome, "kira").events == []
     roll(spec, doubles(4), difficulty=5, visibility="gm")
     assert spec.pool("kira", "stunt_points") == 4

@@ -215,3 +215,11 @@ def test_reflecting_at_a_hidden_attacker_does_not_name_it():
     bought = spec.when("buy_stunts", character="thug", stunts={"reflect": 4})
     assert health(spec, "sniper") == 21
     assert "sniper" not in str(spec.now(bought, "kira").events).lower()
+
+
+def test_a_deflect_that_comes_too_late_says_that_the_damage_stands():
+    spec = fight()
+    shoot(spec)
+    spec.when("next_round")
+    assert "for the GM to undo" in use(spec, "deflect").of("told")[0]["text"]
+    assert health(spec, "kira") == 21

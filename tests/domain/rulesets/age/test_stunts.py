@@ -1,6 +1,17 @@
 import pytest
 
-from tests.domain.rulesets.age.tables import COSTS, FAILS, buy, doubles, health, refusal, table, use
+from tests.domain.rulesets.age.tables import (
+    COSTS,
+    FAILS,
+    buy,
+    doubles,
+    health,
+    refusal,
+    shoot,
+    table,
+    told,
+    use,
+)
 
 
 def points(spec):
@@ -102,3 +113,22 @@ def test_the_menu_prompts_with_each_way_to_spend_the_points():
     assert [ask["field"] for ask in prompts[1]["asks"]] == ["targets"]
     buy(spec, prompts[1]["command"]["stunts"])
     assert not any(each["prompt"] for each in spec.actions("kira", "kira"))
+
+
+def test_a_blind_power_keeps_its_stunt_points_for_the_gm_to_spend():
+    spec = table()
+    use(spec, "force-push", doubles(4), targets=["thug"], visibility="blind")
+    assert spec.pool("kira", "stunt_points") == 4
+    assert refusal(spec, "buy_stunts", stunts={"hard-landing": 4}) == "not_allowed"
+    assert not any(each["prompt"] for each in spec.actions("kira", "kira"))
+    spec.when("buy_stunts", character="kira", stunts={"hard-landing": 4}, faces=[2])
+    assert health(spec, "thug") == 30 - 2 - 3
+
+
+def test_a_stunt_with_nobody_to_work_on_says_what_is_left_to_the_gm():
+    spec = table()
+    use(spec, "force-push", doubles(3), targets=["thug"])
+    assert told(buy(spec, {"cast-off": 3}), "left_to_gm") == ["Cast Off"]
+    shoot(spec)
+    use(spec, "deflect", doubles(3))
+    assert "meets Defense 15, for 9 damage" in buy(spec, {"redirect": 3}).of("told")[-1]["text"]

@@ -144,6 +144,20 @@ def test_a_counter_waits_for_its_opponents_success_until_her_next_turn():
     assert spec.effects("kira") == []
 
 
+def test_a_counter_that_names_nobody_waits_for_any_opponent_and_spares_allies():
+    spec = duel().given("oren", **KIRA)
+    kira(spec, "counter")
+    assert len(push(spec, "oren").of("rolled")) == 1
+    spec.when("next_turn")
+    assert told(push(spec, counter=[6, 4, 1]), "countered") == [True]
+
+
+def test_an_npc_who_names_nobody_counters_the_players_characters():
+    spec = table(thug=MASTER)
+    spec.when("counter", character="thug")
+    assert told(use(spec, "force-push", dice={"counter": [6, 6, 1]}), "countered") == [True]
+
+
 def test_a_countered_deflect_lets_the_hit_land():
     spec = duel()
     kira(spec, "counter", target="thug")
@@ -173,6 +187,16 @@ def test_a_master_disrupts_an_ongoing_effect_with_a_major_action(faces, left):
     kira(spec, "disrupt", target="thug", dice={"test": faces})  # +4, less 1 for the dread
     assert (spec.effects("kira"), spec.effects("thug")) == (left, left)
     assert spec.stats("kira")["Actions left"]["value"] == "minor"
+
+
+def test_doubles_on_a_disruption_give_stunt_points_which_her_next_test_forfeits():
+    spec = duel(packs=[DREAD])
+    dice = {"test": PLAIN}
+    spec.when("use_power", character="thug", power="dread", targets=["kira"], free=True, dice=dice)
+    kira(spec, "disrupt", target="thug", dice={"test": doubles(2)})
+    assert spec.pool("kira", "stunt_points") == 2
+    kira(spec, "sense", dice=dice)
+    assert spec.pool("kira", "stunt_points") == 0
 
 
 def test_disrupting_nothing_makes_no_roll():
