@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import get_close_matches
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, TypeVar
 
@@ -12,8 +13,8 @@ from msgspec.structs import replace
 from holotable.domain import limits
 from holotable.domain.fields import Name, Note
 from holotable.domain.game import Pack
-from holotable.domain.proofreading import MOST_PROBLEMS, Problem, joined, proofread
-from holotable.domain.refusal import Refusal, quoted, suggestion
+from holotable.domain.proofreading import MISSING, MOST_PROBLEMS, Problem, joined, proofread
+from holotable.domain.refusal import Refusal, quoted, slug, suggestion
 from holotable.domain.toml_text import overlay, parse
 
 T = TypeVar("T")
@@ -21,6 +22,7 @@ T = TypeVar("T")
 TOO_LARGE = f"A pack may be {limits.PACK_BYTES // 1024} KiB at most."
 
 _DEEPEST = 8  # of the tables in which ids are compared
+_MISSPELT = 0.75  # how alike two ids must be: force-psuh is force-push, and force-choke is not
 
 
 class Header(Struct, frozen=True, forbid_unknown_fields=True):
@@ -93,7 +95,9 @@ def read_packs(
     merged: dict[str, Any] = {}
     findings: list[Finding] = []
     authors: dict[str, str] = {}  # the latest pack to have a hand in each table and entry
+    earlier: dict[str, dict[str, Any]] = {}  # what each pack had to build on
     for pack in packs:
+        earlier[pack.name] = merged
         data, own = parse(pack.text)
         header = proofread((data or {}).get("pack", {}), Header, "pack")
         own += tuple(header.problems)
@@ -112,16 +116,20 @@ def read_packs(
     found = [*proofs.problems, *_look_alikes(merged)]
     if proofs.mended is not None:
         # What follows from a guess or a gap of the proofreader's is not the author's mistake.
-        guessed, gone = [path for path, _ in proofs.problems], [*map(quoted, proofs.dropped)]
+        guessed = [path for path, _ in proofs.problems if path not in proofs.respelt.values()]
+        gone = [*map(quoted, proofs.dropped)]
+        judged = islice(problems(proofs.mended), MOST_PROBLEMS)
         found += (
             Problem(path, message)
-            for path, message in islice(problems(proofs.mended), MOST_PROBLEMS)
+            for path, message in ((_as_written(at, proofs.respelt), said) for at, said in judged)
             if not any(_within(path, each) for each in guessed)
             and not any(each in message for each in gone)
         )
     latest = packs[-1].name if packs else ""
     for path, message in found:
-        findings.append(Finding(authors.get(_entry_of(path), latest), path, message))
+        author = authors.get(_entry_of(path), latest)
+        hint = _meant_to_change(earlier.get(author, {}), path) if message == MISSING else ""
+        findings.append(Finding(author, path, message + hint))
     if findings:
         raise BadPack(findings)
     content: T = proofs.mended
@@ -172,6 +180,27 @@ def _look_alikes(table: dict[str, Any], path: str = "") -> Iterator[Problem]:
             yield Problem(joined(path, key), f"It repeats the id {quoted(twin)}. Spell it so.")
         if isinstance(value, dict) and path.count(".") < _DEEPEST:
             yield from _look_alikes(value, joined(path, key))
+
+
+def _meant_to_change(earlier: dict[str, Any], path: str) -> str:
+    """A change to a misspelt id reads as a new entry, with most of its fields missing."""
+    table: object = earlier
+    for key in path.split(".")[:-1]:
+        if not isinstance(table, dict):
+            break
+        if key not in table:
+            ids = [name for name, each in table.items() if isinstance(each, dict)]
+            nearest = get_close_matches(slug(key), ids, n=1, cutoff=_MISSPELT)
+            return f" Did you mean to change {quoted(nearest[0])}?" if nearest else ""
+        table = table[key]
+    return ""
+
+
+def _as_written(path: str, respelt: dict[str, str]) -> str:
+    for mended, written in respelt.items():
+        if _within(path, mended):
+            path = written + path.removeprefix(mended)
+    return path
 
 
 def _within(path: str, outer: str) -> bool:

@@ -16,7 +16,9 @@ from holotable.domain.reading import explain
 from holotable.domain.refusal import quoted, slug, suggestion
 
 MOST_PROBLEMS = 200
+MISSING = "It is missing."
 
+_LONGEST_RESPELT = 60
 _LOST: Any = object()  # stands for a value that could not be mended
 _STAND_INS: tuple[object, ...] = ("x", 1, 0, 10, False, [], {})
 _TYPE_NAMES = {
@@ -38,13 +40,14 @@ class Proofs(NamedTuple):
     problems: list[Problem]
     mended: Any  # of the type asked for, or None if it is past mending
     dropped: list[str]  # the keys of entries that had to be left out of it
+    respelt: dict[str, str]  # the paths of entries that it holds under another key, as written
 
 
 def proofread(data: object, kind: Any, path: str = "") -> Proofs:
     reader = _Proofreader()
     mended = reader.mend(data, kind, path)
     typed = None if mended is _LOST else msgspec.convert(mended, kind)
-    return Proofs(reader.problems, typed, reader.dropped)
+    return Proofs(reader.problems, typed, reader.dropped, reader.respelt)
 
 
 def joined(path: str, key: str) -> str:
@@ -55,6 +58,7 @@ class _Proofreader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
         self.dropped: list[str] = []
+        self.respelt: dict[str, str] = {}
 
     def mend(self, data: Any, kind: Any, path: str) -> Any:
         fault = _fault(data, kind)
@@ -65,6 +69,9 @@ class _Proofreader:
         known = len(self.problems)
         mended = self._mend_parts(data, kind, path)
         if len(self.problems) == known:
+            spelling = slug(data) if isinstance(data, str) and mended is _LOST else ""
+            if spelling and not _fault(spelling, kind) and len(data) <= _LONGEST_RESPELT:
+                fault, mended = f"{fault} Write {quoted(spelling)}.", spelling
             self.problems.append(Problem(path, fault))
         elif mended is not _LOST and (fault := _fault(mended, kind)):
             mended = _LOST
@@ -93,7 +100,7 @@ class _Proofreader:
         tags = {str(each.__struct_config__.tag): each for each in structs}
         tag: str | None = str(data.get(field, ""))
         if tag not in tags:
-            cause = f"{quoted(str(tag))} is not valid." if field in data else "It is missing."
+            cause = f"{quoted(str(tag))} is not valid." if field in data else MISSING
             hint = suggestion(str(tag), tags)
             self.problems.append(Problem(joined(path, field), f"{cause} {hint}"))
             tag = _nearest(tag, tags)
@@ -120,7 +127,7 @@ class _Proofreader:
             mended[name] = self.mend(value, fields[name].type, joined(path, key))
         for name, field in fields.items():
             if field.required and name not in seen:
-                self.problems.append(Problem(joined(path, name), "It is missing."))
+                self.problems.append(Problem(joined(path, name), MISSING))
             if field.required and mended.get(name, _LOST) is _LOST:
                 mended[name] = _stand_in(field.type)
                 if mended[name] is _LOST:
@@ -136,7 +143,9 @@ class _Proofreader:
                 usable = not _fault({name: None}, dict[key_kind, None])
                 hint = f" Write {quoted(name)}." if usable and not _literals(key_kind) else ""
                 self.problems.append(Problem(joined(path, key), fault + hint))
-                name = name if usable else _LOST
+                name = name if usable and name not in data else _LOST
+                if name is not _LOST:
+                    self.respelt[joined(path, name)] = joined(path, key)
             value = self.mend(value, kind, joined(path, key))
             if name is _LOST or value is _LOST:
                 self.dropped.append(key)

@@ -9,6 +9,15 @@ from holotable.domain.proofreading import Problem, joined
 
 _MOST_REPEATS = 10
 _REPEAT = re.compile(r"Cannot (?:declare .* twice|overwrite a value) \(at (?:line (\d+),|end)")
+_PLACE = re.compile(r"\(at line (\d+), column (\d+)\)")
+# Each is tried on the line, from where the parser stopped.
+_ADVICE = {
+    "[\u2018\u2019\u201c\u201d]": 'Use straight quotes (") in place of curly ones.',
+    "[\u00a0\u202f]": "That is a non-breaking space. Type a plain one.",
+    "```": "Take out the lines of backticks.",
+    r"(True|False|yes|no|on|off)\b": "Write true or false, in lower case.",
+}
+_BARE_TEXT = re.compile(r"=\s*\[?\s*(?!true\b|false\b)(\d+[dD+]|\d+ [+-]|[^\W\d])")
 
 
 class Parsed(NamedTuple):
@@ -41,7 +50,8 @@ def parse(text: str) -> Parsed:
         cause = "the values are nested too deeply"
     except ValueError as error:
         cause = str(error)[:300]
-    return Parsed(None, (*problems, Problem("", f"It is not valid TOML: {cause}.")))
+    said = f"It is not valid TOML: {cause}.{_advice(lines, cause)}"
+    return Parsed(None, (*problems, Problem("", said)))
 
 
 def overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -51,6 +61,19 @@ def overlay(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = overlay(base[key], value) if both_tables else value
     return merged
+
+
+def _advice(lines: list[str], cause: str) -> str:
+    """The parser says where it stopped, but not what a word processor or a slip has done."""
+    place = _PLACE.search(cause)
+    if place is None:
+        return ""
+    line, column = lines[int(place[1]) - 1], int(place[2]) - 1
+    for pattern, advice in _ADVICE.items():
+        if re.match(pattern, line[column:]):
+            return f" {advice}"
+    bare = _BARE_TEXT.match(line, max(0, line.rfind("=", 0, column)))
+    return ' Put text in quotes, as in "2d6" or "major".' if bare else ""
 
 
 def _is_header(line: str) -> bool:

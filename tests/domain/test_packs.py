@@ -98,6 +98,42 @@ effects = [{ mechanic = "brun", dice = 10 }, { rounds = 2 }, { mechanic = "freez
     }
 
 
+def test_a_change_to_a_misspelt_id_is_offered_the_id():
+    found = findings('[spells.sprak]\nschool = "fire"\n[spells.storm]')
+    assert found["spells.sprak.name"][1] == "It is missing. Did you mean to change 'spark'?"
+    assert found["spells.storm.name"][1] == "It is missing."
+
+
+def test_problems_under_a_badly_written_id_are_given_where_the_author_wrote_them():
+    found = findings('[spells.Ice_Wall]\nname = "Wall"\nrequires = ["sleet"]')
+    assert list(found) == ["spells.Ice_Wall", "spells.Ice_Wall.requires"]
+    assert {source for source, _ in found.values()} == {"Mine"}
+
+
+def test_a_name_in_place_of_an_id_is_offered_the_id_and_no_guess_is_reported():
+    pack = text_of('[powers.Choke]\nname = "C"\ngroup = "Dark Side"\ntarget_number = 9', "M", "age")
+    _, group = Spec(AGE).refused("load_pack", text=pack).message.splitlines()
+    assert group.startswith("M: powers.Choke.group:")
+    assert group.endswith("Write 'dark-side'.")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("name = \u201cSpark\u201d", "straight quotes"),
+        ('name =\u00a0"Spark"', "non-breaking space"),
+        ("```", "backticks"),
+        ("once = True", "true or false"),
+        ("school = fire", "in quotes"),
+        ("damage = 2d6 + 1", "in quotes"),
+        ("effect = { rounds = 1, recharge = 5+ }", "in quotes"),
+    ],
+)
+def test_a_common_slip_in_the_syntax_is_named(line, advice):
+    with pytest.raises(Refusal, match=f"line 6.*{advice}"):
+        load(f"[spells.spark]\n{line}\n")
+
+
 def test_one_mistake_is_not_reported_again_where_it_is_referred_to():
     found = findings('[spells]\nbolt = 3\nstorm = { name = "Storm", requires = ["bolt"] }')
     assert list(found) == ["spells.bolt"]
