@@ -171,7 +171,7 @@ class _Trial:
         elif command["type"] in ("amend", "contest"):
             for edited in (each["entry"] for each in command.get("edits", [command])):
                 if (knowers := watch.knowers(edited)) is not None:
-                    watch.keep(command["reason"], knowers | {idea.seat.name}, edited)
+                    watch.keep(command["reason"], knowers | {idea.seat.name})
         elif idea.visibility != "table" and not step.revised:
             knowers = frozenset([idea.seat.name]) if idea.visibility == "gm" else nobody
             watch.keep_entry(seq, knowers)

@@ -6,7 +6,7 @@ from holotable.domain.audience import TABLE
 from holotable.domain.chain import Damaged
 from holotable.domain.decide import Request
 from holotable.domain.entry import Entry
-from holotable.domain.events.base import StoryEvent
+from holotable.domain.events.story import PowerDeclared, Rolled, Told
 from holotable.domain.history import Table
 from holotable.projections.verification.inquiry import Inquiry, require
 
@@ -24,7 +24,8 @@ class SenderCheck:
         require(seat and seat.is_gm == stamp.gm, "its sender had no such seat")
         require(entry.intent or self._inquiry.redacted, "it has no command")
         if not stamp.gm:
-            told = any(isinstance(each.event, StoryEvent) for each in entry.parts[TABLE].events)
+            shown = (each.event for each in entry.parts[TABLE].events)
+            told = any(isinstance(event, PowerDeclared | Rolled | Told) for event in shown)
             require(entry.parts[TABLE].intent or not told, "a player's open command is hidden")
             entered = any(each.entered for each in entry.throws())
             require(
