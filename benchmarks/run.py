@@ -135,7 +135,8 @@ def rebuild(folder: Path, _: str | None) -> Iterator[Figure]:
 
 
 def _within(measure: str, found: float, most: float, unit: str) -> Figure:
-    return Figure(measure, f"{found:.3g} {unit}", f"under {most} {unit}", found < most)
+    places = 2 if unit == "s" else 1
+    return Figure(measure, f"{found:,.{places}f} {unit}", f"under {most} {unit}", found < most)
 
 
 def _growth(measure: str, late: float, early: float, form: str) -> Figure:
