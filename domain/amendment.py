@@ -154,12 +154,12 @@ def _commit(
         desk.revisions += change.revisions()
         if private and change.seq in indirect:
             desk.announce(Edited(Undisclosed(change.seq)), change.before.audience)
-        shown = change.after.withheld
-        stays_revealed = (
-            change.seq in desk.table.record.revealed and shown != change.before.withheld
-        )
-        if stays_revealed and not hidden_in_events(rebased.game, shown):
-            desk.announce(Revealed(change.seq, shown))
+        if change.seq in desk.table.record.revealed:
+            was, now = change.before.withheld, change.after.withheld
+            for audience in was | now:
+                shown = now.get(audience, ())
+                if shown != was.get(audience) and not hidden_in_events(rebased.game, shown):
+                    desk.announce(Revealed(change.seq, shown), audience)
 
 
 def _require_void(played: Played) -> None:

@@ -42,6 +42,11 @@ class Slip(Struct, frozen=True, omit_defaults=True):
     basis: str | None = None  # for a consequence, the outcome of the entry that it follows from
 
 
+# Whether an event is private only because its action is. If so, `reveal` shows it to the table, or
+# to the narrower audience that it would have had in an open action.
+Withheld = bool | Audience
+
+
 class Placed(Struct, frozen=True, array_like=True):
     """An event in its audience's share.
 
@@ -51,7 +56,7 @@ class Placed(Struct, frozen=True, array_like=True):
 
     after: int
     event: AnyEvent
-    withheld: bool = False  # private only because its action is, so `reveal` publishes it
+    withheld: Withheld = False
 
 
 Shares = Mapping[Audience, tuple[Placed, ...]]
@@ -77,7 +82,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
 class Heard(NamedTuple):
     audience: Audience
     event: AnyEvent
-    withheld: bool = False
+    withheld: Withheld = False
 
 
 def share_out(heard: Iterable[Heard]) -> dict[Audience, tuple[Placed, ...]]:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from holotable.domain import limits
-from holotable.domain.audience import GM, Audience, Seat, may_see
+from holotable.domain.audience import GM, TABLE, Audience, Seat, may_see
 from holotable.domain.dice import Throw
 from holotable.domain.edits import Ruling, Standing
 from holotable.domain.entry import Entry, Placed, Revision, events_in, gather
@@ -88,9 +88,13 @@ class Played(Struct, frozen=True):
         return slip.audience if slip else self.entry.command_audience
 
     @property
-    def withheld(self) -> tuple[AnyEvent, ...]:
-        """What `reveal` would show the table."""
-        return tuple(each.event for each in gather(self.shares) if each.withheld)
+    def withheld(self) -> dict[Audience, tuple[AnyEvent, ...]]:
+        """What `reveal` would show, and to whom."""
+        shown: dict[Audience, list[AnyEvent]] = {}
+        for _, event, withheld in gather(self.shares):
+            if withheld:
+                shown.setdefault(TABLE if withheld is True else withheld, []).append(event)
+        return {audience: tuple(events) for audience, events in shown.items()}
 
     @property
     def stands(self) -> bool:

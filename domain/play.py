@@ -147,12 +147,14 @@ class Play(Generic[RulesT]):
         heard_by = self._occasion.audience
         if to == "all":
             self.emit(event)
-        elif to == "controller" and character and heard_by == TABLE:
-            self.emit(event, controllers_of(self.character(character)))
-        elif to == "controller" and character in self._occasion.actors:
-            self.emit(event, heard_by)
-        else:
+        elif to == "gm" or not character or self.game.characters[character].npc:
             self.emit(event, GM)
+        elif heard_by == TABLE:
+            self.emit(event, controllers_of(self.character(character)))
+        elif heard_by != GM and character in self._occasion.actors:
+            self.emit(event, heard_by)
+        else:  # her player hears it when the action is revealed
+            self.heard.append(Heard(GM, event, controllers_of(self.character(character))))
 
     # Dice
 

@@ -14,9 +14,10 @@ class Reveal(Business, frozen=True):
     entry: Seq
 
     def conduct(self, desk: Desk) -> None:
-        events = desk.played(self.entry).withheld
-        if not events or self.entry in desk.table.record.revealed:
+        withheld = desk.played(self.entry).withheld
+        if not withheld or self.entry in desk.table.record.revealed:
             raise Refusal("not_hidden", f"Entry {self.entry} has nothing left to reveal.")
-        if hidden := hidden_in_events(desk.table.game, events):
-            raise still_hidden(hidden)
-        desk.announce(Revealed(self.entry, events))
+        for audience, events in withheld.items():
+            if hidden := hidden_in_events(desk.table.game, events):
+                raise still_hidden(hidden)
+            desk.announce(Revealed(self.entry, events), audience)

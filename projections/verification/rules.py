@@ -80,7 +80,8 @@ class RulesCheck:
         with suppress(Hidden):  # it may lie further back than is kept in memory
             if not self._inquiry.redacted:
                 hidden = self._inquiry.log.history.played(revealed.entry).withheld
-                require(hidden == revealed.events, "it reveals what did not happen")
+                shares = (*hidden.values(), ())  # an amendment may leave an audience nothing
+                require(revealed.events in shares, "it reveals what did not happen")
                 return True
         return False
 

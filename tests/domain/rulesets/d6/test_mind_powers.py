@@ -43,8 +43,22 @@ def test_a_blind_farseeing_looks_the_same_however_it_goes_until_it_is_revealed()
         seen.append((table.now(vision, "kira").events, table.state("kira")))
     assert seen[0] == seen[1]
     revealed = table.when("reveal", entry=vision.seq)
-    [shown] = table.now(revealed, "kira").of("revealed")
+    shown, hers = table.now(revealed, "kira").of("revealed")
+    assert [each["data"]["accuracy"] for each in hers["events"]] == [75]
+    assert table.now(revealed, "dash").of("revealed") == [shown]
     assert [each["total"] for each in shown["events"] if each["type"] == "rolled"] == [38, 38]
+
+
+def test_a_revealed_vision_that_is_corrected_reaches_her_again():
+    table = Table()
+    rolls = {"control": (5, 20), "sense": (5, 20)}
+    vision = table.use("farseeing", rolls, visibility="blind")
+    table.when("reveal", entry=vision.seq)
+    command = {"type": "use_power", "character": "kira", "power": "farseeing", "kind": "future"}
+    amended = table.amend({"type": "replace", "entry": vision.seq, "command": command})
+    _, hers = table.now(amended, "kira").of("revealed")
+    assert [each["data"]["accuracy"] for each in hers["events"]] == [25]
+    assert len(table.now(amended, "dash").of("revealed")) == 1
 
 
 def test_a_projected_thought_reaches_the_targets_player_without_a_name():
