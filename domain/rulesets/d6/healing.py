@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
@@ -56,7 +57,7 @@ def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> N
         rest = "normal"
     if rest and rest != "active":
         wounds.keep_stuns(play, who, ())
-    for _ in range(_MOST_ROLLS):
+    for made in count():
         character = play.character(who)
         body, stasis = wounds.body_of(character), trait(character, Stasis)
         if body.level == "mortally_wounded" and not stasis:
@@ -67,6 +68,11 @@ def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> N
         period = RECOVERY[body.level].days * DAY * (2 if rest == "twice_as_long" else 1)
         if body.rested + seconds < period:
             wounds.keep_body(play, who, replace(body, rested=body.rested + seconds))
+            return
+        if made == _MOST_ROLLS:
+            days = (body.rested + seconds) // DAY
+            text = f"{character.name} has made {made} healing rolls, the most at one go."
+            play.tell(who, f"{text} {days:,} more days brought none.", {"days": days}, to="gm")
             return
         seconds -= max(0, period - body.rested)
         wounds.keep_body(play, who, replace(body, rested=0))

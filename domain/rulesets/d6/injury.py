@@ -66,9 +66,9 @@ def _wound(play: Play[D6], who: str, result: Injury, why: str) -> bool:
     wounds.keep_body(play, who, replace(body, fresh_until=lasting.for_rounds(play, who, 2).clock))
     could_act = not wounds.hindrance(play.character(who), awake_is_enough=True)
     if could_act and lasting.in_combat(play, who):
-        note = "She is prone, and loses the rest of this round's actions"
+        note = "Knocked down, she loses the rest of this round's actions"
         until = play.after_rounds(who, 1)
-        lasting.begin(play, who, "Knocked down", Held((Helpless(),)), until, why=why, note=note)
+        lasting.begin(play, who, "Prone", Held((Helpless(),)), until, why=why, note=note)
     return level in wounds.DOWN
 
 

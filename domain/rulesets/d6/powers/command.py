@@ -143,8 +143,11 @@ class UsePower(PowerFields, frozen=True):
         eligibility.require_emergency(user, power)
         eligibility.require_ready(user, use.request)
         again = any(each.power == use.request.power for each in sustained)
-        if again and use.kept_up != "no" and not power.several_at_once:
-            raise Refusal("already_active", f"{user.name} is already keeping up {power.name}.")
+        aimed = power.targets and power.affects_targets  # so a new use may take the old one's place
+        if again and use.kept_up != "no" and not (power.several_at_once or aimed):
+            raise Refusal(
+                "already_active", f"{user.name} is already keeping up {power.name}. Drop it first."
+            )
         if len(sustained) >= _MOST_KEPT_UP and use.kept_up != "no":
             raise Refusal("too_many_effects", f"Nobody can keep up over {_MOST_KEPT_UP} powers.")
         if power.minutes and fighting:
@@ -183,7 +186,7 @@ class UsePower(PowerFields, frozen=True):
             who,
             use.request.power,
             power.name,
-            targets=use.request.targets,
+            targets=use.request.targets if power.affects_targets or step.raising else self.targets,
             manner=use.request.manner,
         )
         keep_round(play, who, step.round)
@@ -199,6 +202,9 @@ class UsePower(PowerFields, frozen=True):
             outcomes.fail(play, who, use, results)
             if power.retry == "next_combat" and lasting.in_combat(play, who):
                 eligibility.lock(play, who, power, use.request, eligibility.UNTIL_COMBAT_ENDS)
+        if use.dark_side and play.rules.options.auto_dsp and not step.raising:
+            # Win or lose, but last: none of the power's own rolls may count this point.
+            points.gain_dark_side_point(play, who, power.name)
 
     def _must_wait(self, play: Play[D6], use: Use) -> bool:
         mechanics = use.mechanics(play.rules.options)
@@ -226,8 +232,6 @@ class UsePower(PowerFields, frozen=True):
         if power.force_point:
             grade: points.Grade | None = "heroic" if power.force_point == "heroic" else None
             points.spend_force_point(play, who, power.name, grade)
-        if use.dark_side and play.rules.options.auto_dsp:
-            points.gain_dark_side_point(play, who, power.name)
         if power.retry == "next_day":
             eligibility.lock(play, who, power, use.request, eligibility.UNTIL_DAY_ENDS)
 

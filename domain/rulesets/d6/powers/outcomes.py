@@ -163,15 +163,17 @@ class _Settling:
 
     def _replaced(self, bearer: Character) -> Iterator[Effect]:
         """A power does not stack. Its user may keep it up once for each set of targets, at most."""
+        power, request = self.use
         for effect in bearer.effects:
-            if effect.power != self.use.request.power or effect.name != self.use.power.name:
+            if effect.power != request.power or effect.name != power.name:
                 continue
             sustaining = bool(held(effect).skills_kept_up)
             if not sustaining and not (bearer.id == self.who and self.kept_up and effect.parent):
                 yield effect
-            elif sustaining and bearer.id == self.who and self.targets:
+            elif sustaining and bearer.id == self.who:
                 earlier = use_behind(self.play.rules, bearer, effect)
-                if earlier and earlier.request.targets == self.use.request.targets:
+                same = self.targets and earlier and earlier.request.targets == request.targets
+                if same or (self.kept_up and not power.several_at_once):
                     yield effect
 
     def _wake(self, bearer: str, effect: Effect) -> None:

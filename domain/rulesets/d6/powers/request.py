@@ -136,7 +136,7 @@ class PowerFields(Effort, frozen=True):
 
     def _targets(self, view: View[D6], power: Power) -> tuple[str, ...]:
         view.characters(self.targets)
-        if not power.targets and self.targets == (self.character,):
+        if not power.targets and (self.targets == (self.character,) or not power.affects_targets):
             return ()
         if len(self.targets) > power.targets:
             most = {0: "no target", 1: "one target"}.get(power.targets, f"{power.targets} targets")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from holotable.domain.api import (
     Action,
@@ -18,7 +19,7 @@ from holotable.domain.api import (
     set_order,
 )
 from holotable.domain.rulesets.d6 import rolling, wounds
-from holotable.domain.rulesets.d6.lasting import trait, traits
+from holotable.domain.rulesets.d6.lasting import ROUND, trait, traits
 from holotable.domain.rulesets.d6.mechanics import ActAtWill, DetectLife, Forewarn
 from holotable.domain.rulesets.d6.options import RELATIONSHIPS
 from holotable.domain.rulesets.d6.powers import difficulty
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 class _Warned(Struct, frozen=True):
     effect: str
     free_from: int  # the attacker's clock
+    free_until: int | None = None  # none, for one who has hidden her intent
 
 
 class _Scanned(Struct, frozen=True):
@@ -75,7 +77,7 @@ def will_of(character: Character) -> int | None:
 
 
 def forewarned(play: Play[D6], who: str, victim: str) -> bool:
-    """Whether an attack must wait a round. Once that is served, the attacker may keep attacking."""
+    """Whether an attack must wait a round. Each attack gives notice of one in the next round."""
     attacker, target = play.character(who), play.character(victim)
     found = trait(target, Forewarn)
     if found is None or who == victim:
@@ -83,10 +85,14 @@ def forewarned(play: Play[D6], who: str, victim: str) -> bool:
     effect = found[0]
     keeper, key = target if target.npc else attacker, f"warned:{who}:{victim}"
     warned = keeper.recall(key, _Warned)
+    notice = _Warned(effect.id, attacker.clock + 1, attacker.clock + ROUND)
     if warned is None or warned.effect != effect.id:
         hides = _hides_intent(play, attacker, total_behind(target, effect) or 0)
-        warned = _Warned(effect.id, 0 if hides else attacker.clock + 1)
-        play.remember(keeper.id, key, warned)
+        warned = _Warned(effect.id, 0) if hides else notice
+    elif warned.free_until is not None:
+        lapsed = attacker.clock > warned.free_until
+        warned = notice if lapsed else replace(notice, free_from=warned.free_from)
+    play.remember(keeper.id, key, warned)
     if attacker.clock >= warned.free_from:
         return False
     text = f"{target.name} senses that {attacker.name} will attack, which must wait a round."

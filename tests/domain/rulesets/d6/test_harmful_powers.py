@@ -154,3 +154,10 @@ def test_she_absorbs_her_own_heat_at_the_intensitys_difficulty():
         "force-lights", {"damage": (4, 18), "absorb": (5, 20)}, degree="searchlight"
     )
     assert (outcome.roll("absorb")["target"], told(outcome, "absorbed")) == (20, [18])
+
+
+def test_entered_dice_go_to_the_power_and_its_damage_before_the_roll_to_turn():
+    faces = [6, 6, 6, 6, 5, 4, 4, 4, 4, 4, 2, 3]
+    outcome = Table().use("force-lightning", targets=["vex"], faces=faces)
+    assert outcome.roll("damage")["faces"] == [2, 3]
+    assert outcome.of("rolled")[-1]["roll"] == "turning"

@@ -63,6 +63,15 @@ def test_danger_sense_makes_an_attack_wait_a_round():
     assert table.do("attack", "vex", {"attack": (4, 5)}, target="kira").roll()["total"] == 5
 
 
+def test_danger_sense_warns_again_of_an_attacker_who_paused():
+    table, waited = wary(), []
+    for pause in (1, 1, 2, 1, 1):
+        outcome = table.do("attack", "vex", target="kira", difficulty=1000)
+        waited.append(bool(told(outcome, "forewarned")))
+        table.next_round(times=pause)
+    assert waited == [True, False, False, True, False]
+
+
 def test_an_attack_can_be_declared_a_round_ahead():
     table = wary()
     table.do("declare", "vex", next_attacks=["kira"])

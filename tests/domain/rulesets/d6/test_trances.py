@@ -3,7 +3,8 @@ import pytest
 from tests.domain.rulesets.d6.tables import Table, terms
 
 # With 2 Force Points, and 2 Dark Side Points once Rage has given its own, its rolls are at +2.
-EXIT, WATCH, CALM = 27, 24, 22
+# The Sense roll on entry comes before that point, so it is at +3.
+EXIT, WATCH, CALM = 27, 25, 22
 
 
 def raging(rolls=None, **fields):
@@ -109,3 +110,9 @@ def test_emptiness_is_closed_to_the_fallen():
     table = Table({"dark_side_points": 1})
     table.do("give_dark_side_point", "kira", {"turning": [1]})
     assert table.no("use_power", power="emptiness") == "wrong_side"
+
+
+def test_both_of_rages_entry_rolls_count_the_points_that_she_held_before_it():
+    table = Table({"force_points": 2, "dark_side_points": 1})
+    outcome = table.use("rage", {"control": (5, 28)}, targets=["dash"])
+    assert [outcome.roll(each)["target"] for each in ("control", "watch")] == [23, 25]

@@ -209,3 +209,28 @@ def test_a_roll_that_is_ruled_a_success_has_the_least_margin():
     failed = table.use("enhance-attribute", {"control": (5, 6)})
     table.amend({"type": "overrule", "entry": failed.seq, "success": True})
     assert table.code("Strength") == "4D"
+
+
+@pytest.mark.parametrize(
+    "power", ["lightsaber-combat", "danger-sense", "magnify-senses", "sense-force", "concentration"]
+)
+def test_a_power_that_works_on_its_user_may_name_whom_it_is_meant_for(power):
+    table = Table()
+    outcome = table.raise_(power, targets=["vex"])
+    assert outcome.of("power_declared")[0]["targets"] == ["vex"]
+    assert {each["character"] for each in outcome.of("rolled")} == {"kira"}
+    assert table.effects("vex") == []
+
+
+def test_a_power_that_could_be_taken_for_a_gift_refuses_a_target():
+    assert Table().no("use_power", power="control-pain", targets=["dash"]) == "too_many_targets"
+
+
+def test_a_power_kept_up_on_one_target_can_be_turned_on_another():
+    table = Table()
+    table.raise_("receptive-telepathy", targets=["dash"])
+    table.use("receptive-telepathy", {"sense": (5, 5)}, targets=["vex"], difficulty=30)
+    [first] = table["kira"]["effects"]
+    table.raise_("receptive-telepathy", targets=["vex"])
+    [second] = table["kira"]["effects"]
+    assert first["id"] != second["id"]

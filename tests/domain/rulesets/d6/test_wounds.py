@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rulesets.d6.tables import Table
+from tests.domain.rulesets.d6.tables import Table, told
 
 LADDER = {"wounded", "wounded_twice", "incapacitated", "mortally_wounded", "killed"}
 
@@ -176,3 +176,19 @@ def test_no_power_lasts_on_the_dead():
     table = hurt("killed")
     table.raise_("dim-anothers-senses", targets=["dash"])
     assert table.effects("dash") == []
+
+
+def test_the_gm_is_told_of_rest_that_brought_no_healing_roll():
+    table = Table()
+    table.injure("dash", "wounded")
+    rolls = {f"dash_healing{n}": (3, 5) for n in ("", "#2", "#3", "#4", "#5")}
+    assert told(table.wait(days=21, rolls=rolls), "days") == [6]
+
+
+def test_a_wound_in_combat_leaves_her_prone_for_the_round():
+    table = Table().fight()
+    table.injure("dash", "wounded")
+    assert [each["name"] for each in table["dash"]["effects"]] == ["Prone"]
+    assert table.no("roll", "dash", skill="blaster") == "cannot_act"
+    table.next_round()
+    assert (table["dash"]["effects"], table.conditions("dash")) == ([], {"wounded"})
