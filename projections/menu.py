@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from inspect import getdoc
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,8 +18,7 @@ from holotable.domain.reading import plain
 from holotable.domain.refusal import Hidden, Refusal
 from holotable.domain.ruleset import Rules, rules_version
 from holotable.domain.view import View
-
-Schema = dict[str, Any]
+from holotable.projections.schemas import Schema, schemas_of
 
 
 class CommandForm(Struct, frozen=True):
@@ -62,9 +60,8 @@ class OpenAction(Struct, frozen=True):
 def describe(referee: Referee, rules: Rules | None = None) -> Description:
     """Powers and choices depend on a table's packs, so they need its rules to be given."""
     ruleset, commands = referee.ruleset, referee.commands
-    (sheet, options, *forms), definitions = msgspec.json.schema_components(
-        [ruleset.sheet_type, ruleset.options_type, *commands.values()],
-        ref_template="#/definitions/{name}",
+    (sheet, options, *forms), definitions = schemas_of(
+        [ruleset.sheet_type, ruleset.options_type, *commands.values()]
     )
     return Description(
         id=ruleset.id,
