@@ -5,6 +5,7 @@ import { offline, Socket } from "./socket.js";
 export class Host extends EventTarget {
   /** @type {Lobby | null} */
   lobby = null;
+  /** @type {Socket} */
   #socket;
 
   /** @param {string} server @param {string} token */
@@ -16,7 +17,11 @@ export class Host extends EventTarget {
         if (message.type === "lobby") this.lobby = message;
         this.dispatchEvent(new Event("change"));
       },
-      changed: () => this.dispatchEvent(new Event("change")),
+      changed: () => {
+        // The lobby does not know a repeat, so it would create the table twice.
+        if (this.condition === "lost") this.#socket.abandon(offline());
+        this.dispatchEvent(new Event("change"));
+      },
     });
   }
 

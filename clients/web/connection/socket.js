@@ -86,9 +86,14 @@ export class Socket {
   close(refusal = null) {
     this.#hangUp();
     this.refusal = refusal;
-    for (const { reject } of this.#waiting.values()) reject(refusal ?? closed());
-    this.#waiting.clear();
+    this.abandon(refusal ?? closed());
     this.#become("closed");
+  }
+
+  /** Give up on whatever has had no answer, so that it is not sent again. @param {Refusal} why */
+  abandon(why) {
+    for (const { reject } of this.#waiting.values()) reject(why);
+    this.#waiting.clear();
   }
 
   #open() {

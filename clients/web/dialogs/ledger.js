@@ -2,7 +2,7 @@
 /** @import { Ledger, Stat } from "../connection/wire.js" */
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
-import { label, signed, when } from "../drawing/words.js";
+import { label, seatName, signed, when } from "../drawing/words.js";
 import { openDialog, ownerOf } from "./dialog.js";
 
 const PAGE = 50;
@@ -44,7 +44,7 @@ function ledgerView({ lines, undone }) {
   const counted = lines.map(({ entry, why, seat, at, change, held, value }) => ({
     entry,
     cells: [
-      h("td", {}, why, h("p.note", {}, `#${entry} · ${seat} · ${when(at)}`)),
+      h("td", {}, why, h("p.note", {}, `#${entry} · ${seatName(seat)} · ${when(at)}`)),
       h(
         change < 0 ? "td.number.loss" : "td.number.gain",
         {},

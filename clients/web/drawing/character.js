@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { label } from "./words.js";
 
-const MOST_NOTCHES = 40;
+const MOST_NOTCHES = 25;
 const HUES = [20, 195, 300, 55, 250, 160, 345, 225, 135, 275, 180];
 
 /** A badge in a colour that follows from the id. A squad shares one.

@@ -72,7 +72,7 @@ export class ActionsElement extends TableElement {
         { "data-key": name },
         h("h3.eyebrow", {}, name),
         usable.length > 0 && offers,
-        reasons(barred, spelled),
+        reasons(barred, spelled, (action) => openAction(this, table, action)),
       );
     });
     const nothing = words.length
@@ -114,18 +114,22 @@ export class ActionsElement extends TableElement {
   }
 }
 
-/** What cannot be done now, under each reason once. @param {Action[]} barred @param {boolean} spelled */
-function reasons(barred, spelled) {
+/**
+ * What cannot be done now, under each reason once. An action that asks for something can still be
+ * opened, since another target or fewer points may make it possible.
+ * @param {Action[]} barred @param {boolean} spelled @param {(action: Action) => void} open
+ */
+function reasons(barred, spelled, open) {
   if (!barred.length) return null;
-  const items = grouped(
-    barred.map(({ label, refusal }) => ({ label, group: refusal?.message ?? "" })),
-  ).map(([why, actions]) =>
-    h(
-      "li",
-      {},
-      h("b", {}, actions.map(({ label }) => label).join(", ")),
-      h("p.note", {}, prose(why)),
-    ),
+  const name = (/** @type {Action} */ action) =>
+    action.asks.length
+      ? h("button.anyway", { onclick: () => open(action) }, action.label)
+      : h("b", {}, action.label);
+  const byReason = grouped(
+    barred.map((action) => ({ ...action, group: action.refusal?.message ?? "" })),
+  );
+  const items = byReason.map(([why, actions]) =>
+    h("li", {}, h("p.names", {}, actions.map(name)), h("p.note", {}, prose(why))),
   );
   const list = h("ul.barred", { "aria-label": "Cannot be used now" }, items);
   if (spelled || items.length === 1) return list;

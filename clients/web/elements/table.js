@@ -45,7 +45,7 @@ export class WholeTableElement extends TableElement {
   #welcome = h("div");
   #tabs = h("nav.tabs", { "aria-label": "Panes" });
   #panes;
-  #pane = "character";
+  #pane = "";
 
   constructor() {
     super("table");
@@ -76,6 +76,8 @@ export class WholeTableElement extends TableElement {
   /** @param {Table} table */
   draw(table) {
     const state = table.game && table.condition !== "closed" ? table.shown : null;
+    // Someone who has been away starts with what she missed.
+    if (state) this.#pane ||= table.lastVisit && table.lastVisit < table.seq ? "log" : "character";
     this.#panes.hidden = this.#tabs.hidden = !state;
     this.body.toggleAttribute("data-replay", Boolean(table.replay));
     this.body.dataset.pane = this.#pane;
