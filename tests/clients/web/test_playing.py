@@ -59,6 +59,8 @@ async def test_a_search_finds_a_power_that_cannot_be_used_and_says_why(seat):
     actions = alice.page.locator("holotable-actions")
     await expect(actions.get_by_role("listitem")).to_contain_text([re.compile("Push.*Telekinesis")])
     await expect(actions.locator(".power")).to_have_count(0)
+    await alice.press("Push")
+    await expect(alice.dialog.locator(".forecast")).to_contain_text("Telekinesis")
 
 
 async def test_a_refusal_appears_beside_its_cause_and_keeps_what_was_typed(seat, table):

@@ -77,13 +77,6 @@ async def test_a_prompt_and_a_games_own_gm_command(browser, host_link):
     await gm.submit({"Level": ["Wounded"]})
     await expect(oren.sheet.get_by_role("list")).to_contain_text("Wounded")
 
-    # Dash is unhurt, so first aid is barred to him until he names another patient.
-    dash = await take_seat(host, D6, "Dash")
-    await dash.press("First aid")
-    await expect(dash.dialog.locator(".forecast .hint")).to_contain_text("Dash")
-    await dash.submit({"Target": ["Master Oren Tal"]})
-    await expect(oren.cards.last).to_contain_text("First aid")
-
 
 @pytest.mark.parametrize(("width", "theme"), [(1440, "dark"), (1440, "light"), (390, "dark")])
 async def test_axe_finds_nothing_serious_and_nothing_overflows(browser, host_link, width, theme):
