@@ -1,4 +1,4 @@
-"""Episodes and adventures."""
+"""Ending an episode or an adventure."""
 
 from __future__ import annotations
 
@@ -11,16 +11,15 @@ from holotable.domain.api import (
     Character,
     CharacterId,
     Characters,
-    Game,
     Move,
     Name,
     Plan,
     Play,
     Refusal,
-    TableRemembered,
     View,
 )
-from holotable.domain.rulesets.d6 import points
+from holotable.domain.rulesets.d6 import dark_side, points
+from holotable.domain.rulesets.d6.campaign import turn_over
 from holotable.domain.rulesets.d6.points import Grade, Spent
 from holotable.domain.rulesets.d6.sheet import CHARACTER_POINTS, FORCE_POINTS
 
@@ -34,7 +33,7 @@ class EndEpisode(Move, frozen=True):
     """End the episode, and begin the next."""
 
     def check(self, view: View[D6]) -> Plan:
-        return lambda play: _turn_over(play, "episode")
+        return lambda play: turn_over(play, "episode")
 
 
 class EndAdventure(Move, frozen=True):
@@ -80,8 +79,8 @@ class EndAdventure(Move, frozen=True):
         def resolve(play: Play[D6]) -> None:
             for character in play.cast():
                 self._settle(play, character)
-            _turn_over(play, "episode")
-            _turn_over(play, "adventure")
+            turn_over(play, "episode")
+            turn_over(play, "adventure")
 
         return resolve
 
@@ -98,18 +97,8 @@ class EndAdventure(Move, frozen=True):
             points.gain_force_points(play, who, _RETURNED[grade], why)
             if grade == "evil":
                 points.gain_dark_side_point(play, who, why)
+        dark_side.after_adventure(play, who)
         if who in self.heroes and not character.pools[FORCE_POINTS].value:
             points.gain_force_points(play, who, 1, "A heroic deed at the dramatic moment")
         award = self.awards.get(who, 0 if character.npc else self.character_points)
         play.change(who, CHARACTER_POINTS, award, "The adventure's award")
-
-
-def number_of(game: Game, part: str) -> int:
-    """The present episode or adventure, counted from the start of the campaign."""
-    return int(game.memory.get(part, 1))
-
-
-def _turn_over(play: Play[D6], part: str) -> None:
-    ended = number_of(play.game, part)
-    play.emit(TableRemembered(part, ended + 1))
-    play.tell(None, f"{part.capitalize()} {ended} ends.", {part: ended})

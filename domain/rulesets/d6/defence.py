@@ -76,6 +76,9 @@ class SetStance(Action, frozen=True):
     unwilling: Annotated[
         bool | None, Meta(description="She resists even the powers that a friend would allow.")
     ] = None
+    refuses_lure: Annotated[
+        bool | None, Meta(description="She takes no dice from the dark side.")
+    ] = None
 
     def check(self, view: View[D6]) -> Plan:
         sheet = view.rules.sheet(view.character(self.character))
@@ -84,6 +87,7 @@ class SetStance(Action, frozen=True):
             "weapon": self.weapon and weapons.weapon_named(view.rules, sheet, self.weapon).key,
             "resists_with": self.resists_with,
             "unwilling": self.unwilling,
+            "refuses_lure": self.refuses_lure,
         }
         changes = {field: value for field, value in given.items() if value is not None}
         if not changes:

@@ -22,8 +22,14 @@ HOUR = 3_600
 DAY = 86_400
 
 
-class Doubled(Struct, frozen=True, tag="doubled"):
+class Doubled(Struct, frozen=True, omit_defaults=True, tag="doubled"):
     """A Force Point that lasts the round."""
+
+    once: bool = False  # it doubles only the roll of her next action
+
+
+class Atoning(Struct, frozen=True, tag="atoning"):
+    adventures: int  # that have yet to end
 
 
 class Fading(Struct, frozen=True, tag="fading"):
@@ -55,7 +61,7 @@ class Berserk(Struct, frozen=True, tag="berserk"):
     per_point: PerPoint
 
 
-Trait = Lasting | Damage | Doubled | Fading | Raising | Entranced | Berserk
+Trait = Lasting | Damage | Doubled | Atoning | Fading | Raising | Entranced | Berserk
 TraitT = TypeVar("TraitT", bound=Trait)
 
 

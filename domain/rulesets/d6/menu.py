@@ -10,6 +10,7 @@ from holotable.domain.rulesets.d6 import weapons
 from holotable.domain.rulesets.d6.attacks import Attack
 from holotable.domain.rulesets.d6.care import FirstAid, HealingRoll, Treat
 from holotable.domain.rulesets.d6.content import Power, Table
+from holotable.domain.rulesets.d6.dark_side import Atone, CallOnDarkSide
 from holotable.domain.rulesets.d6.defence import SetStance
 from holotable.domain.rulesets.d6.lasting import Berserk, Entranced, Raising, held, trait, traits
 from holotable.domain.rulesets.d6.learning import LearnPower, LearnSkill, RaiseSkill
@@ -56,6 +57,8 @@ def choices(view: View[D6], character: Character) -> Iterator[Choice]:
                 ready = UsePower(character.id, key, kind=kind)
                 yield Choice(f"{power.name}: {row.label}", group_of(power), ready)
     yield from _rolls(view, character, sheet)
+    call = Ask("harmless"), Ask("character_points")
+    yield Choice("Call on the dark side", "The Force", CallOnDarkSide(character.id), call)
     if not view.game.combat_of(character):
         yield from _studies(view.rules, character, sheet)
     if view.seat.is_gm:
@@ -114,7 +117,8 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
         key: weapons.wielded(rules, sheet, key).name for key in weapons.armoury(rules, sheet)
     }
     stance = Ask("defence"), Ask("weapon", choices=armoury), Ask("resists_with"), Ask("unwilling")
-    yield Choice("Change stance", "Combat", SetStance(who), stance)
+    lure = _those({"refuses_lure": rules.options.dark_side_lure})
+    yield Choice("Change stance", "Combat", SetStance(who), (*stance, *lure))
     yield Choice("First aid", "Care", FirstAid(who, medpac=True), (Ask("target"), *_POINTS))
     stabilise = Ask("target", required=True), *_POINTS
     yield Choice("Stabilise the dying", "Care", FirstAid(who), stabilise)
@@ -200,6 +204,7 @@ def _rulings(who: str) -> Iterator[Choice]:
     yield Choice("Hazard", "GM", Hazard(character=who, damage="4D"), hazard)
     yield Choice("Treat", "GM", Treat(character=who), (Ask("level"),))
     yield Choice("Give a Dark Side Point", "GM", GiveDarkSidePoint(character=who), (Ask("reason"),))
+    yield Choice("Begin atonement", "GM", Atone(character=who))
 
 
 def _those(wanted: Mapping[str, object]) -> Iterator[Ask]:

@@ -95,6 +95,9 @@ class Options(BaseOptions, frozen=True):
     auto_dsp: Annotated[bool, Meta(description="Trying a dark power gives a Dark Side Point.")] = (
         True
     )
+    dark_side_lure: Annotated[
+        bool, Meta(description="Each Dark Side Point adds 1D to Force skills, until she falls.")
+    ] = False
     upkeep: Annotated[
         Literal["per_skill", "per_power"],
         Meta(description="The actions that a power costs in each round that it is kept up."),

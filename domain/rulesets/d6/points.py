@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from holotable.domain.api import Character, Dice, Play, Refusal, Term
 from holotable.domain.rulesets.d6 import lasting
-from holotable.domain.rulesets.d6.lasting import Doubled, Held
+from holotable.domain.rulesets.d6.lasting import Atoning, Doubled, Held, traits
 from holotable.domain.rulesets.d6.sheet import DARK_SIDE_POINTS, FORCE_POINTS
 from holotable.domain.rulesets.d6.wounds import FALLEN
 
@@ -67,10 +67,16 @@ def gain_force_points(play: Play[D6], who: str, points: int, why: str) -> None:
         play.tell(who, text, {"lost": lost}, to="controller")
 
 
+def has_fallen(character: Character) -> bool:
+    """A sheet may start with too many points, and so without the condition."""
+    return FALLEN in character.conditions or character.pools[DARK_SIDE_POINTS].value >= FALLEN_AT
+
+
 def gain_dark_side_point(play: Play[D6], who: str, why: str) -> None:
     """She turns if one plain die comes up below her new total, and in any case at six."""
     play.change(who, DARK_SIDE_POINTS, 1, why)
     character = play.character(who)
+    lasting.end_all(play, who, (effect for effect, _ in traits(character, Atoning)), why)
     total = character.pools[DARK_SIDE_POINTS].value
     if FALLEN in character.conditions:
         return

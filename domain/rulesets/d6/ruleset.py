@@ -24,6 +24,7 @@ from holotable.domain.rulesets.d6 import (
     care,
     consciousness,
     creation,
+    dark_side,
     defence,
     healing,
     lasting,
@@ -82,6 +83,8 @@ class D6(Ruleset[Sheet, Options, Content]):
         waking.LeaveTrance,
         waking.Rouse,
         waking.CalmDown,
+        dark_side.CallOnDarkSide,
+        dark_side.Atone,
         care.FirstAid,
         care.HealingRoll,
         care.Treat,
@@ -168,6 +171,7 @@ class D6(Ruleset[Sheet, Options, Content]):
         keep_behind(play, character, effect, None)
         lasting.release_conditions(play, character, effect)
         trances.afterwards(play, character, effect)
+        dark_side.after_effect(play, character, effect)
         consciousness.settle(play, character, effect)
 
     def on_adjust(self, play: Play[D6], character: str) -> None:

@@ -64,7 +64,7 @@ class Hazard(Consequence, frozen=True, kw_only=True):
 
 
 class GiveDarkSidePoint(Consequence, frozen=True):
-    """Give a Dark Side Point, and roll to see whether she turns. To take one away, use adjust."""
+    """Give a Dark Side Point, and roll to see whether she turns. See also atone."""
 
     reason: Name = "An evil deed"
 

@@ -10,6 +10,7 @@ from holotable.domain.rulesets.d6.codes import PIPS_PER_DIE, Code, known
 from holotable.domain.rulesets.d6.lasting import Doubled, trait, traits
 from holotable.domain.rulesets.d6.mechanics import Modify, Purpose
 from holotable.domain.rulesets.d6.options import in_words
+from holotable.domain.rulesets.d6.points import has_fallen
 from holotable.domain.rulesets.d6.rounds import Load
 from holotable.domain.rulesets.d6.sheet import (
     ATTRIBUTES,
@@ -103,6 +104,8 @@ def hand_for(rules: D6, character: Character, task: Task) -> Hand:
     limit = 0 if task.purpose == "initiative" else 5 if generous else 2
     hand = _doubled(character, task, Hand.of(score.name, score.code)._replace(point_limit=limit))
     hand = _modified(rules, character, task, score, hand)
+    if score.skill in FORCE_SKILLS and score.code.dice and task.purpose in ACTIONS:
+        hand = hand.plus("The lure", Code(0 if sheet.refuses_lure else lure_on(rules, character)))
     if sheet.armour and score.attribute == "dexterity":
         hand = hand.plus(sheet.armour.name, -known(sheet.armour.penalty))
     if task.purpose == "attack" and wounds.BLIND in character.conditions:
@@ -112,6 +115,12 @@ def hand_for(rules: D6, character: Character, task: Task) -> Hand:
     if task.purpose in ACTIONS:
         hand = hand.plus(str(task.load), Code(-task.load.penalty))
     return hand
+
+
+def lure_on(rules: D6, character: Character) -> int:
+    """The dice that the dark side offers her Force skills, until she has fallen."""
+    tempted = rules.options.dark_side_lure and not has_fallen(character)
+    return character.pools[DARK_SIDE_POINTS].value if tempted else 0
 
 
 def damage_hand(
@@ -141,7 +150,12 @@ def resistance_hand(rules: D6, character: Character, allowed: tuple[str, ...]) -
 
 
 def _doubled(character: Character, task: Task, hand: Hand) -> Hand:
-    if task.force_point or trait(character, Doubled):
+    effect, doubled = trait(character, Doubled) or (None, None)
+    if effect and doubled and doubled.once:
+        if task.purpose not in ACTIONS:
+            return hand
+        hand = hand._replace(uses_up=(effect,))
+    if task.force_point or doubled:
         return hand.plus("Force Point", hand.code)._replace(point_limit=0, doubled=True)
     return hand
 

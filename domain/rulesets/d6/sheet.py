@@ -82,6 +82,9 @@ class Sheet(Form, frozen=True):
     unwilling: Annotated[
         bool, Meta(description="She resists even the powers that a friend would allow.")
     ] = False
+    refuses_lure: Annotated[
+        bool, Meta(description="She takes no dice from the dark side, and her powers are harder.")
+    ] = False
     droid: Annotated[bool, Meta(description="Powers for the living pass her by.")] = False
     relationships: Annotated[
         dict[Name, Relationship],

@@ -9,9 +9,16 @@ from holotable.domain.api import Character, Hidden
 from holotable.domain.rulesets.d6 import wounds
 from holotable.domain.rulesets.d6.content import PerPoint, Power, Resist, Row
 from holotable.domain.rulesets.d6.lasting import Entranced, traits
-from holotable.domain.rulesets.d6.options import PROXIMITIES, RELATIONSHIPS, Difficulty, in_words
+from holotable.domain.rulesets.d6.options import (
+    BANDS,
+    PROXIMITIES,
+    RELATIONSHIPS,
+    Difficulty,
+    in_words,
+)
 from holotable.domain.rulesets.d6.powers.use import Use, total_behind
 from holotable.domain.rulesets.d6.rolling import Target
+from holotable.domain.rulesets.d6.scores import lure_on
 from holotable.domain.rulesets.d6.sheet import ForceSkill
 
 if TYPE_CHECKING:
@@ -63,6 +70,8 @@ def bar_for(
         if getattr(row, skill) is not None:
             base = band(rules, use, user, getattr(row, skill), row.label)
     extras = [*_from_rows(use, rows, skill), *per_point(user, use.power.per_point)]
+    if rules.sheet(user).refuses_lure and lure_on(rules, user):
+        extras.append(("Refusing the lure", _to_next_level(rules, base.number)))
     if others or not targets:  # a power used on oneself has no distance to cross
         extras += _from_distance(rules, use, user, others, skill)
     if skill == ("sense" if use.power.sense else "control") and use.power.affects_targets:
@@ -129,6 +138,11 @@ def by_points(character: Character, target: Target, rates: PerPoint) -> Target:
 
 def at_least_one(target: Target) -> Target:
     return target.plus("At least 1", 1 - target.number) if target.number < 1 else target
+
+
+def _to_next_level(rules: D6, number: int) -> int:
+    levels = map(rules.options.number, BANDS) if rules.options.difficulty_mode != "flat" else ()
+    return min((level - number for level in levels if level > number), default=_FLAT_STEP)
 
 
 def _from_rows(use: Use, rows: Sequence[Row], skill: ForceSkill) -> Iterator[tuple[str, int]]:

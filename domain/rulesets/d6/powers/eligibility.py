@@ -19,7 +19,7 @@ from holotable.domain.rulesets.d6 import wounds
 from holotable.domain.rulesets.d6.content import Power
 from holotable.domain.rulesets.d6.lasting import ROUND, Fading, trait
 from holotable.domain.rulesets.d6.mechanics import Absorb, IgnorePain, ResistStun, StayAwake
-from holotable.domain.rulesets.d6.points import FALLEN_AT
+from holotable.domain.rulesets.d6.points import has_fallen
 from holotable.domain.rulesets.d6.powers.difficulty import wound_row
 from holotable.domain.rulesets.d6.powers.use import Request
 from holotable.domain.rulesets.d6.scores import score_of
@@ -50,10 +50,9 @@ def require_known(rules: D6, user: Character, key: str) -> None:
     for skill in power.checks:
         if not score_of(rules, sheet, skill).code.dice:
             raise Refusal("no_dice", f"{power.name} needs {skill}, and {user.name} has none.")
-    darkness = user.pools[DARK_SIDE_POINTS].value
-    if power.side == "swayed" and not darkness:
+    if power.side == "swayed" and not user.pools[DARK_SIDE_POINTS].value:
         raise Refusal("wrong_side", f"{power.name} needs at least one Dark Side Point.")
-    if power.side == "not_fallen" and (wounds.FALLEN in user.conditions or darkness >= FALLEN_AT):
+    if power.side == "not_fallen" and has_fallen(user):
         raise Refusal("wrong_side", f"{power.name} is closed to those who have fallen.")
 
 

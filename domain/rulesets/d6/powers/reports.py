@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Play
 from holotable.domain.rulesets.d6 import wounds
-from holotable.domain.rulesets.d6.adventures import number_of
+from holotable.domain.rulesets.d6.campaign import number_of
 from holotable.domain.rulesets.d6.mechanics import Report
 from holotable.domain.rulesets.d6.powers import senses
 from holotable.domain.rulesets.d6.powers.use import Result, Use

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Effect, Play
@@ -21,12 +22,12 @@ if TYPE_CHECKING:
 
 
 def strike(
-    play: Play[D6], who: str, use: Use, rule: Damage, victims: Iterable[str], results: Results
+    play: Play[D6], who: str, use: Use, rule: Damage, victims: Sequence[str], results: Results
 ) -> None:
     """`results` is empty in the later rounds of a power that is kept up."""
     blow = Blow(use.power.name, rule.harm, rule.stun, rule.ignores_armour, rule.absorb_at)
     hand = _dice(play, who, use, rule, results)
-    for victim in victims:
+    for victim in _each_beam(use, victims) if rule.backlash else victims:
         if _is_dead(play, victim) or not _lands(play, who, use, rule, victim):
             continue
         hurt = False
@@ -60,6 +61,14 @@ def carry_on(play: Play[D6], who: str, effects: Iterable[Effect]) -> None:
 
 def harms_of(effect: Effect) -> list[Damage]:
     return [each for each in held(effect).traits if isinstance(each, Damage)]
+
+
+def _each_beam(use: Use, victims: Sequence[str]) -> Sequence[str]:
+    """Beams that outnumber their targets go round them again."""
+    if use.request.count <= len(use.request.targets):
+        return victims
+    aimed = islice(cycle(use.request.targets), use.request.count)
+    return [each for each in aimed if each in victims]
 
 
 def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) -> Hand | None:

@@ -161,3 +161,10 @@ def test_entered_dice_go_to_the_power_and_its_damage_before_the_roll_to_turn():
     outcome = Table().use("force-lightning", targets=["vex"], faces=faces)
     assert outcome.roll("damage")["faces"] == [2, 3]
     assert outcome.of("rolled")[-1]["roll"] == "turning"
+
+
+def test_every_beam_that_is_paid_for_is_aimed():
+    table = Table()
+    beams = table.raise_("force-lights", kind="thin", degree="daylight", count=3, targets=["vex"])
+    rolls = [each["roll"].partition("#")[0] for each in beams.of("rolled")]
+    assert rolls.count("aim") == 3
