@@ -30,6 +30,7 @@ lint: $(INSTALLED)
 
 lint-web: $(NODE_INSTALLED)
 	npx tsc
+	npx tsc --project clients/foundry
 	npx biome ci --error-on-warnings
 
 format-web: $(NODE_INSTALLED)

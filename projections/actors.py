@@ -32,7 +32,6 @@ class ActorImport(Conversion, frozen=True):
 
 
 class Gauges(Struct, frozen=True):
-    systems: tuple[str, ...]
     gauges: tuple[Gauge, ...]
 
 
@@ -41,7 +40,7 @@ class Adjustments(Struct, frozen=True):
 
 
 def gauges(rules: Rules) -> Gauges:
-    return Gauges(rules.foundry.systems, rules.foundry.gauges) if rules.foundry else Gauges((), ())
+    return Gauges(rules.foundry.gauges if rules.foundry else ())
 
 
 def import_actor(

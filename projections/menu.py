@@ -41,6 +41,7 @@ class Description(Struct, frozen=True):
     conditions: dict[str, str]
     powers: tuple[PowerInfo, ...]
     sheet_choices: Mapping[str, Mapping[str, str]]
+    imports_from: tuple[str, ...]  # the Foundry game systems whose actors it can import
 
 
 class Obstacle(Struct, frozen=True):
@@ -78,6 +79,7 @@ def describe(referee: Referee, rules: Rules | None = None) -> Description:
         conditions=dict(ruleset.conditions),
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
+        imports_from=ruleset.foundry.systems if ruleset.foundry else (),
     )
 
 

@@ -11,9 +11,11 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from websockets.asyncio.server import ServerConnection, serve
+from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from holotable.domain.refusal import Refusal
+from holotable.server.foundry_module import MANIFEST_PATH, ZIP_PATH, manifest, module_zip
 from holotable.server.house import House
 from holotable.server.lobby import Host, Lobby
 from holotable.server.network import is_local, network_address
@@ -30,6 +32,11 @@ DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}"
 # At lower levels the library logs whole frames, and a hello holds a token.
 _socket_logger = logging.getLogger("holotable.sockets")
 _socket_logger.setLevel(logging.CRITICAL)
+
+_MODULE_FILES = {
+    MANIFEST_PATH: (manifest, "application/json"),
+    ZIP_PATH: (module_zip, "application/zip"),
+}
 
 
 class Door(NamedTuple):
@@ -111,6 +118,9 @@ class _Porter:
             return socket.respond(HTTPStatus.FORBIDDEN, "This origin is not allowed.\n")
         if path == "/healthz":
             return socket.respond(HTTPStatus.OK, "ok\n")
+        if path in _MODULE_FILES:
+            make, media_type = _MODULE_FILES[path]
+            return _attachment(make(self.door.url(_authority(request))), media_type)
         return page_file(path, request) or socket.respond(
             HTTPStatus.NOT_FOUND, "Not found. The page is at /, and the websocket at /ws.\n"
         )
@@ -129,6 +139,17 @@ async def listening(house: House, door: Door, host: Host | None = None) -> Async
         await porter.listen(door.host)
         name = DEFAULT_HOST if door.host == EVERY_ADDRESS else door.host
         yield porter.link_url(f"{f'[{name}]' if ':' in name else name}:{porter.door.port}")
+
+
+def _attachment(body: bytes, media_type: str) -> Response:
+    headers = {
+        "Content-Type": media_type,
+        "Content-Length": str(len(body)),
+        "Connection": "close",
+        "Cache-Control": "no-store",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(HTTPStatus.OK, HTTPStatus.OK.phrase, Headers(headers), body)
 
 
 def _authority(request: Request) -> str:

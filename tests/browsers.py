@@ -66,7 +66,7 @@ async def chromium():
             )
         )
         yield browser
-    assert browser.errors == []
+    assert browser.errors == [], browser.errors
 
 
 class Visitor:

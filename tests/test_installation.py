@@ -12,6 +12,7 @@ from urllib.request import urlopen
 import pytest
 
 from holotable.clients.python import Client
+from tests.foundry_modules import install, missing_files
 
 ROOT = Path(__file__).parent.parent
 
@@ -68,6 +69,8 @@ async def test_the_demo_runs(installed, tmp_path):
             async with Client.from_link(link[0]) as gm:
                 await gm.command("narrate", text="It works")
                 assert len(gm.state.characters) >= 3
+            await asyncio.to_thread(install, link[0].partition("/#")[0], tmp_path)
+            assert missing_files(tmp_path / "modules/holotable") == []
             for path in ("", "page/page.js", "page/icon.svg", "styles/base.css"):
                 served = await asyncio.to_thread(urlopen, link[0].partition("#")[0] + path)
                 assert served.read() == (ROOT / "clients/web" / (path or "index.html")).read_bytes()

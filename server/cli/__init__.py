@@ -47,6 +47,7 @@ app.command()(logs.verify)
 app.command()(odds.odds)
 app.add_typer(packs.app, name="pack")
 app.command()(foundry.convert_actor)
+app.command()(foundry.foundry_module)
 app.command()(games.rulesets)
 app.command()(games.schema)
 

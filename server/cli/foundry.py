@@ -12,8 +12,9 @@ from holotable.domain.packs import open_pack
 from holotable.domain.refusal import Refusal
 from holotable.domain.ruleset import rules_for
 from holotable.projections.actors import differences
-from holotable.server.cli.console import AsJson, say, say_json
-from holotable.server.files import read_text
+from holotable.server.cli.console import AsJson, Output, require_expendable, say, say_json
+from holotable.server.files import read_text, write_whole
+from holotable.server.foundry_module import module_zip
 from holotable.server.packs import checked_packs
 from holotable.server.rulesets import working_referees
 
@@ -39,6 +40,18 @@ def convert_actor(
     say([f"{converted.name} ({ruleset.title}{', NPC' if converted.npc else ''})"])
     say(f"  {row.field:<{width}}  {row.now}" for row in rows)
     say(["Guessed or left out:", *(f"  {warning}" for warning in converted.warnings)])
+
+
+def foundry_module(
+    output: Output,
+    url: Annotated[
+        str | None, typer.Option(help="A Holotable server from which Foundry can update it.")
+    ] = None,
+) -> None:
+    """Write the Foundry VTT module as a zip."""
+    require_expendable(output)
+    write_whole(output, [module_zip(url)])
+    say([f"Wrote {output}. Unzip it into Foundry's Data/modules/holotable, and restart Foundry."])
 
 
 def _read_json(file: Path) -> object:

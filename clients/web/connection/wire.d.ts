@@ -51,6 +51,7 @@ export interface Description {
   definitions: Record<string, Schema>;
   conditions: Record<string, string>;
   powers: Power[];
+  imports_from: string[];
   sheet_choices: Record<string, Record<string, string>>;
 }
 
@@ -268,4 +269,19 @@ export interface Lobby {
   url: string;
   local_only: boolean;
   temporary: boolean;
+}
+
+export interface ActorImport {
+  name: string;
+  npc: boolean;
+  character: string;
+  warnings: string[];
+  differences: { field: string; was: string | null; now: string | null }[];
+  commands: Command[];
+}
+
+export interface Gauge {
+  path: string;
+  pool?: string;
+  ladder?: string[];
 }

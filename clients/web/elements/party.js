@@ -2,6 +2,7 @@
 /** @import { Character, Scene, State } from "../connection/wire.js" */
 import { openNewCharacter } from "../dialogs/character.js";
 import { openCommand } from "../dialogs/command.js";
+import { openImportFile } from "../dialogs/import.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
@@ -27,6 +28,9 @@ export class PartyElement extends TableElement {
         ? h("p.note.nobody", {}, "Nobody is here yet. Characters appear as the GM adds them.")
         : Object.entries(state.scenes).map(([id, scene]) => this.#scene(table, state, id, scene)),
       running && button("Add character", add, { look: "dashed", icon: "plus" }),
+      running &&
+        table.game.imports_from.length > 0 &&
+        button("Import from Foundry", () => openImportFile(this, table), { look: "quiet" }),
     );
   }
 

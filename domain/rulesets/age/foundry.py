@@ -61,6 +61,8 @@ def _read(rules: AGE, actor: Actor) -> Reading:
     focuses = [focus for item in actor.take("focus") for focus in _focus(rules, actor, item)]
     groups = _groups(rules, actor)
     mode = system[f"gameMode.specs.{system['gameMode.selected'].text}"]
+    if mode.fields():
+        actor.warn(f"Health and Defense are for the game mode {system['gameMode.selected'].text}.")
     health = max(0, _health(actor, mode) + bonuses["maxHealth"])
     base = system["defense.base"].number(_USUAL_DEFENSE, 0, 50) + mode["defense"].number(0, 0, 20)
     defense = base + abilities["dexterity"] + bonuses["defense"]

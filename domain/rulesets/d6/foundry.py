@@ -165,6 +165,7 @@ class _Skills:
             self._actor.warn(f"Left out: the skill {item.name}, whose name is already taken.")
         elif item.system["isAdvancedSkill"].flag or attribute is None:
             self.codes[key] = code(above)
+            self.unlisted |= {key: attribute} if attribute else {}
             self._actor.warn(f"{item.name} stands alone at {code(above)}, with no attribute added.")
         elif above:
             self._keep(key, attribute, above)

@@ -1,8 +1,11 @@
 import json
+from zipfile import ZipFile
 
 import pytest
 
+from holotable import __version__
 from tests.actors import ACTORS, actor
+from tests.foundry_modules import missing_files
 
 JEDI = ACTORS / "od6s-jedi.json"
 
@@ -43,3 +46,17 @@ def test_the_size_limit_is_20_mib(holotable, tmp_path):
 def test_other_files_are_refused(holotable, tmp_path, content, cause):
     (tmp_path / "file").write_bytes(content)
     assert holotable("convert-actor", tmp_path / "file").refuses(cause)
+
+
+@pytest.mark.parametrize("url", [None, "https://example.org/holo/"])
+def test_the_module_is_written_whole(holotable, tmp_path, url):
+    flags = ["--url", url] if url else []
+    assert holotable("foundry-module", "-o", tmp_path / "m.zip", *flags).code == 0
+    ZipFile(tmp_path / "m.zip").extractall(tmp_path / "m")
+    assert missing_files(tmp_path / "m") == []
+    manifest = json.loads((tmp_path / "m/module.json").read_bytes())
+    assert (manifest["id"], manifest["version"]) == ("holotable", __version__)
+    assert manifest.get("manifest") == (url and "https://example.org/holo/foundry/module.json")
+
+    (tmp_path / "m/web/dialogs/import.js").unlink()
+    assert missing_files(tmp_path / "m")

@@ -31,7 +31,7 @@ def test_attributes_skills_and_points(jedi):
         "control": "3D+2",
         "sense": "3D",
     }
-    assert sheet["skill_attributes"] == {"acrobatics": "dexterity"}
+    assert sheet["skill_attributes"] == {"acrobatics": "dexterity", "medicine-a": "technical"}
     assert sheet["force_sensitive"]
     assert result.pools == {"force_points": 2, "character_points": 11, "dark_side_points": 1}
     assert result.pools.items() <= sheet.items()

@@ -1,0 +1,63 @@
+// What this module adds to Foundry's own types.
+
+/// <reference types="node" />
+
+import type { Card } from "../web/connection/wire.js";
+
+export interface Venue {
+  server: string;
+  table: string;
+}
+
+export interface Link {
+  table: string;
+  actor: string;
+  character: string;
+}
+
+export interface Posted {
+  card: Card;
+  names: Record<string, string>;
+  table: string;
+}
+
+export interface Following {
+  table: string;
+  scene: string;
+  /** Foundry's round, less the table's. */
+  lead: number;
+}
+
+declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
+  namespace Hooks {
+    interface HookConfig {
+      getActorContextOptions(directory: unknown, entries: object[]): void;
+    }
+  }
+}
+
+declare global {
+  interface SettingConfig {
+    "holotable.venue": string;
+    "holotable.tokens": string;
+    "holotable.links": string;
+    "holotable.posted": string;
+    "holotable.npcEffects": boolean;
+  }
+
+  interface FlagConfig {
+    Actor: { holotable: { agreed: { character: string; values: number[] } } };
+    ActiveEffect: { holotable: { effect: string } };
+    ChatMessage: { holotable: { posted: string } };
+    Combat: { holotable: { following: Following } };
+  }
+
+  // Foundry's types bring in Node's, whose timers are not numbers.
+  function setTimeout(handler: TimerHandler, timeout?: number): number;
+  function setInterval(handler: TimerHandler, timeout?: number): number;
+
+  // Nothing but `init` runs before `ready`.
+  interface AssumeHookRan {
+    ready: never;
+  }
+}

@@ -1,0 +1,37 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from holotable.server.house import House
+from holotable.server.keeper import Keeper
+from holotable.server.rulesets import load_referee
+from holotable.server.storage.databases import open_store
+from holotable.server.web import Door, listening
+from tests.browsers import chromium
+from tests.clients.foundry.worlds import World, hosting
+from tests.foundry_modules import install
+from tests.servers import Served
+
+
+@pytest.fixture
+def ruleset():
+    return "d6"
+
+
+@pytest.fixture
+async def world(db, ruleset, tmp_path):
+    """A world with the module installed, and a table that seats the GM and alice."""
+    async with AsyncExitStack() as stack:
+        store = stack.enter_context(open_store(str(db)))
+        keeper, token = Keeper.create(store, load_referee(ruleset), "Test", {"entered_dice": True})
+        house = await stack.enter_async_context(House(store, 0))
+        url = await stack.enter_async_context(listening(house, Door(port=0)))
+        served = Served(url, keeper.id, {"gm": token}, stack)
+        gm = await served.sit("gm")
+        served.tokens["alice"] = (await gm.do("invite", seat="alice"))["result"]["token"]
+        await asyncio.to_thread(install, url, tmp_path / "foundry")
+        origin = stack.enter_context(hosting(tmp_path / "foundry"))
+        world = World(await stack.enter_async_context(chromium()), served, ruleset, gm, origin)
+        yield world
+        await world.end()

@@ -1,0 +1,277 @@
+// A stand-in for the parts of Foundry that the module calls, written from its type definitions.
+// Every change goes to `window.submit`, which hands it to each open tab in the same order.
+
+const listeners = new Map();
+const call = (name, ...values) =>
+  (listeners.get(name) ?? []).every((listener) => listener(...values) !== false);
+const on = (name, listener) => listeners.set(name, [...(listeners.get(name) ?? []), listener]);
+
+const getProperty = (object, path) => path.split(".").reduce((at, key) => at?.[key], object);
+const isPlain = (value) => value?.constructor === Object;
+
+function merge(target, changes) {
+  for (const [path, value] of Object.entries(changes)) {
+    const [key, ...rest] = path.split(".");
+    const inner = rest.length ? { [rest.join(".")]: value } : value;
+    target[key] = isPlain(inner) ? merge(isPlain(target[key]) ? target[key] : {}, inner) : inner;
+  }
+  return target;
+}
+
+const randomId = () => Math.random().toString(16).slice(2, 12).padEnd(16, "0");
+const submit = (change) =>
+  window.submit(JSON.stringify({ ...change, user: game.user.id, time: Date.now() }));
+
+class Collection extends Map {
+  get contents() {
+    return [...this.values()];
+  }
+  some(test) {
+    return this.contents.some(test);
+  }
+  [Symbol.iterator]() {
+    return this.values();
+  }
+}
+
+class Document {
+  constructor(source) {
+    this._source = source;
+  }
+  get id() {
+    return this._source._id;
+  }
+  get name() {
+    return this._source.name;
+  }
+  get _stats() {
+    return this._source._stats ?? {};
+  }
+  toObject() {
+    return structuredClone(this._source);
+  }
+  getFlag(scope, key) {
+    return this._source.flags?.[scope]?.[key];
+  }
+  setFlag(scope, key, value) {
+    return this.update({ flags: { [scope]: { [key]: value } } });
+  }
+  canUserModify(user) {
+    return user.isGM || this._source.author === user.id;
+  }
+  update(data, options = {}) {
+    call(`preUpdate${this.constructor.name}`, this, data);
+    return submit({ kind: this.constructor.name, verb: "update", id: this.key, data, options });
+  }
+  delete() {
+    return submit({ kind: this.constructor.name, verb: "delete", id: this.key });
+  }
+  get key() {
+    return this.id;
+  }
+  change(data) {
+    merge(this._source, data);
+  }
+}
+
+class Actor extends Document {
+  token = null;
+  get uuid() {
+    return `Actor.${this.id}`;
+  }
+  get effects() {
+    return (this._source.effects ?? []).map((source) => new Document(source));
+  }
+  createEmbeddedDocuments(_kind, sources) {
+    const made = sources.map((source) => ({ ...source, _id: randomId() }));
+    return this.update({ effects: [...(this._source.effects ?? []), ...made] });
+  }
+  deleteEmbeddedDocuments(_kind, ids) {
+    return this.update({ effects: this._source.effects.filter(({ _id }) => !ids.includes(_id)) });
+  }
+}
+
+/** An unlinked token's actor is its base actor, overlaid with only what has been changed on it. */
+class Token extends Document {
+  constructor(source) {
+    super({ delta: {}, ...source });
+    const { delta } = this._source;
+    this.actor = Object.defineProperties(new Actor(), {
+      token: { value: this },
+      key: { value: `token:${this.id}` },
+      uuid: { value: `Scene.scene.Token.${this.id}.Actor.${source.actorId}` },
+      _source: { get: () => merge(this.baseActor.toObject(), structuredClone(delta)) },
+      change: {
+        value({ _stats, ...data }, { diff = true }) {
+          const differs = ([path, value]) => !diff || getProperty(this._source, path) !== value;
+          merge(delta, Object.fromEntries(Object.entries(data).filter(differs)));
+        },
+      },
+    });
+  }
+  get hidden() {
+    return this._source.hidden ?? false;
+  }
+  get baseActor() {
+    return game.actors.get(this._source.actorId);
+  }
+}
+
+class ChatMessage extends Document {
+  get content() {
+    return this._source.content;
+  }
+  render() {
+    const html = Object.assign(document.createElement("li"), { id: `message-${this.id}` });
+    html.innerHTML = `<div class="message-content">${this.content}</div>`;
+    call("renderChatMessageHTML", this, html, {});
+    const old = document.getElementById(html.id);
+    old ? old.replaceWith(html) : document.getElementById("chat").append(html);
+  }
+}
+
+class Combat extends Document {
+  get round() {
+    return this._source.round;
+  }
+  get turn() {
+    return this._source.turn;
+  }
+  get turns() {
+    return this._source.combatants.map((key) => ({ actor: find("Actor", key) }));
+  }
+  step(by) {
+    const size = this.turns.length;
+    const at = this.round * size + this.turn + by;
+    return this.update({ round: Math.floor(at / size), turn: at % size });
+  }
+}
+
+class ApplicationV2 {
+  async render() {
+    const { id, classes, position } = this.constructor.DEFAULT_OPTIONS;
+    if (!instances.has(id)) {
+      this.element = Object.assign(document.createElement("div"), { id });
+      this.element.className = ["application", ...classes].join(" ");
+      this.element.style.cssText = `width: ${position.width}px; height: ${position.height}px`;
+      this.element.innerHTML = '<section class="window-content"></section>';
+      document.body.append(this.element);
+      instances.set(id, this);
+    }
+    this._replaceHTML(await this._renderHTML(), this.element.firstChild);
+  }
+}
+
+const instances = new Map();
+const KINDS = { Actor, ChatMessage, Combat, Token };
+for (const [kind, Kind] of Object.entries(KINDS)) {
+  Kind.create = async (data, { keepId } = {}) => {
+    const source = { ...data, _id: keepId ? data._id : randomId(), author: game.user.id };
+    if (!call(`preCreate${kind}`, new Kind(source))) return;
+    await submit({ kind, verb: "create", id: source._id, data: source });
+  };
+}
+const stores = Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, new Collection()]));
+const find = (kind, key) =>
+  key.startsWith("token:") ? stores.Token.get(key.slice(6)).actor : stores[kind].get(key);
+
+const registered = new Map();
+const world = new Map();
+const settings = {
+  register: (module, key, config) => registered.set(`${module}.${key}`, config),
+  registerMenu() {},
+  get(module, key) {
+    const id = `${module}.${key}`;
+    const { scope, default: otherwise } = registered.get(id);
+    return (scope === "client" ? JSON.parse(localStorage.getItem(id)) : world.get(id)) ?? otherwise;
+  },
+  async set(module, key, data) {
+    const id = `${module}.${key}`;
+    const { scope, onChange } = registered.get(id);
+    if (scope === "client") {
+      localStorage.setItem(id, JSON.stringify(data));
+      return onChange?.(data);
+    }
+    if (!game.user.isGM) throw new Error("Only a GM may change a world's settings");
+    await submit({ kind: "Setting", id, data });
+  },
+};
+
+function apply({ kind, verb, id, data, options, user, time }, live) {
+  const hook = live ? call : () => {};
+  if (kind === "Setting") {
+    world.set(id, data);
+    if (live) registered.get(id).onChange?.(data);
+    return;
+  }
+  if (verb === "create") {
+    if (stores[kind].has(id)) throw new Error(`There is already a ${kind} ${id}`);
+    stores[kind].set(id, new KINDS[kind](data));
+  }
+  const document = find(kind, id);
+  const prior = { round: document.round, turn: document.turn };
+  const _stats = { lastModifiedBy: user, modifiedTime: time };
+  if (verb === "update") document.change({ ...data, _stats }, options);
+  if (verb === "delete") stores[kind].delete(id);
+  else if (live) document.render?.();
+  hook(verb + kind, document, merge({}, data ?? {}), options, user);
+  if (kind !== "Combat" || verb !== "update") return;
+  if (data.combatants) hook("updateCombatant");
+  const current = { round: document.round, turn: document.turn };
+  if (prior.round !== current.round || prior.turn !== current.turn) {
+    hook("combatTurnChange", document, prior, current);
+  }
+}
+
+function notify(text) {
+  const item = document.createElement("li");
+  item.innerHTML = text;
+  document.getElementById("notifications").append(item);
+}
+
+/** What typing in the chat box does. From v14, the text is HTML and commands have a registry. */
+function chat(text) {
+  const { CHAT_COMMANDS } = foundry.applications.sidebar.tabs.ChatLog;
+  const content = CHAT_COMMANDS ? `<p>${text}</p>` : text;
+  for (const [name, { rgx, fn }] of Object.entries(CHAT_COMMANDS ?? {})) {
+    if (rgx.test(content) && fn(name, rgx.exec(content)) === false) return;
+  }
+  if (call("chatMessage", null, content, {})) return ChatMessage.create({ content });
+}
+
+export async function start({ user, generation, system, history }) {
+  const users = new Collection(
+    ["gm", "alice"].map((id) => [id, { id, name: id, isGM: id === "gm", targets: new Set() }]),
+  );
+  const ChatLog = generation >= 14 ? { CHAT_COMMANDS: {} } : {};
+  settings.register("core", generation >= 14 ? "messageMode" : "rollMode", { scope: "client" });
+  Object.assign(window, KINDS, {
+    Hooks: { on, once: on, call },
+    Roll: { fromJSON: JSON.parse },
+    ui: { notifications: { info: notify, warn: notify, error: notify } },
+    canvas: { tokens: { controlled: [] } },
+    foundry: {
+      utils: { getProperty },
+      applications: { instances, api: { ApplicationV2 }, sidebar: { tabs: { ChatLog } } },
+    },
+    game: {
+      ...{ actors: stores.Actor, messages: stores.ChatMessage, combats: stores.Combat },
+      ...{ settings, users, user: users.get(user), release: { generation } },
+      ...{ world: { id: "world" }, system: { id: system } },
+      scenes: new Map([["scene", { tokens: stores.Token }]]),
+      modules: new Map([["holotable", {}]]),
+    },
+    standIn: { chat, find, receive: (change) => apply(JSON.parse(change), true) },
+  });
+  for (const change of history) apply(JSON.parse(change), false);
+
+  const manifest = await (await fetch("/modules/holotable/module.json")).json();
+  for (const path of manifest.styles) {
+    const link = { rel: "stylesheet", href: `/modules/holotable/${path}` };
+    document.head.append(Object.assign(document.createElement("link"), link));
+  }
+  for (const path of manifest.esmodules) await import(`/modules/holotable/${path}`);
+  call("init");
+  for (const message of game.messages) message.render();
+  call("ready");
+}
