@@ -1,3 +1,5 @@
+import pytest
+
 from tests.actors import actor
 from tests.browsers import expect
 from tests.clients.foundry.worlds import until
@@ -96,3 +98,31 @@ async def test_each_unlinked_token_is_a_character_of_its_own(world):
     await gm.shows("guard", "system.wounds.value", 3)
     await gm.shows("token:t2", "system.wounds.value", 2)
     assert (await world.character("dock-guard-2"))["conditions"] == ["wounded"]
+
+
+@pytest.mark.parametrize("ruleset", ["age"])
+async def test_a_token_is_imported_from_the_tools_then_targeted_and_hurt(world):
+    gm = await world.seat("gm")
+    await gm.bring_in("tam", "age-adept")
+    await gm.create("Token", "twin", {"name": "Evil Twin", "actorId": "tam"})
+    await gm.run(
+        """() => {
+            const controls = { tokens: { tools: {} } };
+            Hooks.call("getSceneControlButtons", controls);
+            canvas.tokens.controlled = [game.scenes.get("scene").tokens.get("twin")];
+            controls.tokens.tools["holotable-import"].onChange();
+        }"""
+    )
+    await gm.submit({"NPC": True})
+    assert (await world.character("evil-twin"))["npc"]
+
+    await gm.run("game.user.targets.add(canvas.tokens.controlled.pop())")
+    await gm.chat('/holo use Force Push character=tam-orrel modifier=-50 manner="With both hands"')
+    await expect(gm.messages).to_contain_text(["Force Push on Evil Twin"])
+    await expect(gm.messages).to_contain_text(["With both hands"])
+    await world.gm.do("adjust", character="evil-twin", pool="health", value=0, reason="A fall")
+    await gm.shows("token:twin", "system.health.value", 0)
+    await gm.has_effects("token:twin", ["Defeated"])
+    await gm.shows("tam", "system.health.value", 27)
+    await gm.run("game.settings.set('holotable', 'npcEffects', false)")
+    await gm.has_effects("token:twin", [])

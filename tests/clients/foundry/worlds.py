@@ -16,6 +16,7 @@ from tests.browsers import Visitor, at_home, expect
 from tests.servers import PATIENCE
 
 HERE = Path(__file__).parent
+LAG = 0.3  # seconds that a card takes to arrive, in which another tab could post it too
 SYSTEMS = {"d6": "od6s", "age": "age-system"}
 
 
@@ -107,6 +108,8 @@ class World:
         await route.fulfill(response=await route.fetch(url=plain))
 
     async def _submit(self, change):
+        if '"kind":"ChatMessage","verb":"create"' in change:
+            await asyncio.sleep(LAG)
         async with self._turn:
             self.history.append(change)
             receive = "change => standIn.receive(change)"
