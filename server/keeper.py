@@ -122,12 +122,6 @@ class Keeper:
         steps = list(islice(take_steps(RecentLog(self.log), self.table, last), _NEWS_AT_ONCE))
         return News(steps, self._secrets(self.table.seq, self.table.seq + len(steps)))
 
-    def has_stored(self, proposal: Proposal) -> bool:
-        entry = proposal.step.entry
-        if self.store.last_seq(self.id) < entry.seq:
-            return False
-        return next(self.store.sealed(self.id, entry.seq - 1, entry.seq)).hash == entry.hash
-
     def mend(self) -> None:
         """Make afresh each snapshot that has been found damaged."""
         history = self.history

@@ -186,9 +186,7 @@ class Room:
         try:
             await self._writer.commit(proposal.rows)
         except Conflict:
-            # If the answer to a commit was lost, then the entry in the way is this very one.
-            if not await asyncio.to_thread(self.keeper.has_stored, proposal):
-                return await self._give_way(guest, request)
+            return await self._give_way(guest, request)
         self._writer.keep(self.keeper.id, proposal.step.checkpoints)
         self.keeper.adopt(proposal.step, proposal.secrets)
         self.last_entry = monotonic()

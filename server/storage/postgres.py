@@ -12,7 +12,12 @@ from time import monotonic, sleep
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import InterfaceError, OperationalError, PersistenceError
+from eventsourcing.persistence import (
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    PersistenceError,
+)
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
@@ -96,11 +101,10 @@ class Postgres:
         self.snapshots.insert_events_statement += _UPSERT
 
     def insert(self, page: Page) -> None:
-        """Writing again is safe: if a lost commit did land, the second one is a conflict."""
         deadline, in_doubt = monotonic() + PATIENCE_SECONDS, False
         while True:
             try:
-                return self.insert_many([page])
+                return self._insert_again(page) if in_doubt else self.insert_many([page])
             except (InterfaceError, OperationalError) as error:
                 in_doubt |= isinstance(error, InDoubt)
                 if monotonic() > deadline:
@@ -144,6 +148,16 @@ class Postgres:
 
     def close(self) -> None:
         self._datastore.close()
+
+    def _insert_again(self, page: Page) -> None:
+        """Merely looking would not settle a lost commit, since it may still be on its way."""
+        try:
+            self.insert_many([page])
+        except IntegrityError:
+            # A page begins with an entry, whose salts are random. If that is there, it is ours.
+            stream, version = page[0].originator_id, page[0].originator_version
+            if [*self.events.select_events(stream, gt=version - 1, limit=1)] != [page[0]]:
+                raise
 
 
 def open_postgres(url: str, create: bool) -> Postgres:
