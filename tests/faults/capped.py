@@ -11,6 +11,7 @@ from holotable.server.storage.databases import open_store
 from tests.servers import Served, ServerProcess, set_table
 
 CPU_SECONDS = 30
+RESIDENT_MEGABYTES = 200
 DATA_BYTES = 512 * 2**20  # threads' stacks count towards it
 
 
@@ -27,7 +28,8 @@ class Capped(Served):
 
 
 @asynccontextmanager
-async def capped(db, *flags, setting=set_table):
+async def capped(folder, *flags, setting=set_table):
+    db = folder / "tables.db"  # none of this depends on the database
     if not hasattr(resource, "prlimit"):
         pytest.skip("Only Linux can limit another process")
     with open_store(str(db)) as store:
@@ -41,6 +43,7 @@ async def capped(db, *flags, setting=set_table):
         try:
             yield served
             await (await served.neighbour.sit("gm")).do("narrate", text="Still here.")
+            assert served.megabytes < RESIDENT_MEGABYTES
             server.stop_cleanly()
         finally:
             server.kill()

@@ -13,21 +13,6 @@ from holotable.server.rulesets import installed, load_referee
 from tests.faults.capped import capped
 from tests.servers import set_table
 
-MOST_MEGABYTES = 200
-
-
-@pytest.fixture
-def db(tmp_path):
-    """None of this depends on the database."""
-    return tmp_path / "tables.db"
-
-
-@pytest.fixture
-async def server(db):
-    async with capped(db, "--rate-limit", "0") as served:
-        yield served
-        assert served.megabytes < MOST_MEGABYTES
-
 
 async def refusal(wire, kind, /, **fields):
     return (await wire.command(kind, **fields)).get("code")
@@ -71,12 +56,12 @@ async def test_names_notes_and_dice(server):
 
 
 @pytest.mark.parametrize("game", installed())
-async def test_500_characters_fight_a_round_and_then_ten_years_pass(db, game):
+async def test_500_characters_fight_a_round_and_then_ten_years_pass(tmp_path, game):
     def setting(store):
         keeper, token = Keeper.create(store, load_referee(game), "Crowd", {})
         return keeper.id, {"gm": token}
 
-    async with capped(db, setting=setting) as server:
+    async with capped(tmp_path, setting=setting) as server:
         gm = await server.sit("gm")
         await gm.do("add_character", character="extra", name="Extra", sheet={}, copies=500)
         one_more = {"character": "more", "name": "More", "sheet": {}}
@@ -88,7 +73,6 @@ async def test_500_characters_fight_a_round_and_then_ten_years_pass(db, game):
         assert len(passed["events"]) <= 5 * 500
         assert await refusal(gm, "pass_time", minutes=limits.MINUTES + 1) == "bad_field"
         assert len((await server.sit("gm")).welcome["state"]["characters"]) == 500
-        assert server.megabytes < MOST_MEGABYTES
 
 
 async def test_100_seats_and_200_connections(server):
@@ -105,8 +89,8 @@ async def test_100_seats_and_200_connections(server):
     assert [(await wire.next())["seq"] for wire in crowd] == [said["seq"]] * 199
 
 
-async def test_a_burst_of_200_commands_and_then_no_more(db):
-    async with capped(db) as server:
+async def test_a_burst_of_200_commands_and_then_no_more(tmp_path):
+    async with capped(tmp_path) as server:
         alice = await server.sit("alice")
         for n in range(2_000):
             await alice.send(
@@ -117,7 +101,7 @@ async def test_a_burst_of_200_commands_and_then_no_more(db):
         assert {each["code"] for each in replies if "code" in each} == {"rate_limited"}
 
 
-async def test_an_amendment_reaches_5000_entries_back_and_all_of_them_lapse(db):
+async def test_an_amendment_reaches_5000_entries_back_and_all_of_them_lapse(tmp_path):
     def setting(store):
         table, tokens = set_table(store)
         keeper, rows = Keeper.load(store, table), []
@@ -130,7 +114,7 @@ async def test_an_amendment_reaches_5000_entries_back_and_all_of_them_lapse(db):
         store.write(rows)
         return table, tokens
 
-    async with capped(db, setting=setting) as server:
+    async with capped(tmp_path, setting=setting) as server:
         gm, neighbour = await server.sit("gm"), await server.neighbour.sit("gm")
         furthest = gm.welcome["seq"] + 1 - limits.REACH
 
@@ -147,7 +131,6 @@ async def test_an_amendment_reaches_5000_entries_back_and_all_of_them_lapse(db):
         returning = await server.sit("carol", since=0)
         while (await returning.next())["seq"] < gm.updates[-1]["seq"]:
             pass
-        assert server.megabytes < MOST_MEGABYTES
 
 
 async def test_the_most_packs_of_the_largest_size(server):

@@ -9,7 +9,6 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from holotable.server import queries
-from tests.faults.capped import capped
 from tests.servers import PATIENCE, set_table
 
 MOST_GROWTH = 30  # megabytes
@@ -22,18 +21,6 @@ FLOODS = {
     "commands": Frame(Opcode.TEXT, b'{"type":"command","id":"c","command":{"type":"next_turn"}}'),
     "pings": Frame(Opcode.PING, b"x" * 125),
 }
-
-
-@pytest.fixture
-def db(tmp_path):
-    """None of this depends on the database."""
-    return tmp_path / "tables.db"
-
-
-@pytest.fixture
-async def server(db):
-    async with capped(db, "--rate-limit", "0") as served:
-        yield served
 
 
 async def flood(wire, frame):
