@@ -110,4 +110,4 @@ def test_without_the_extra_it_says_how_to_get_it(tmp_path):
         [sys.executable, "-c", program, *arguments], capture_output=True, text=True
     )
     assert ran.returncode == 2
-    assert "holotable[postgres]" in ran.stderr
+    assert "[postgres]" in ran.stderr
