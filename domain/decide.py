@@ -121,8 +121,8 @@ def create_table(
 
 def _play(desk: Desk, request: Request, move: Move) -> str | None:
     """Decide a new move. For a consequence, return the outcome that it rests on."""
-    if used := desk.table.record.used_ids.intersection(move.new_ids):
-        raise Refusal("id_taken", f"The id {quoted(min(used))} has been used. Choose another.")
+    if used := [each for each in move.new_ids if each in desk.table.record.used_ids]:
+        raise Refusal("id_taken", f"The id {quoted(used[0])} has been used. Choose another.")
     basis = None
     if isinstance(move, Consequence) and move.because:
         basis = outcome(desk.referee, desk.played(move.because))

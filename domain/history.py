@@ -228,10 +228,10 @@ def _step(table: Table, entry: Entry, revised: list[AnyEvent] | None = None) -> 
     for event in events:
         if isinstance(event, RecordEvent):
             record = event.evolve(record)
-        elif isinstance(event, Revealed):
-            record = replace(record, revealed=record.revealed | {event.entry})
+        elif isinstance(event, Revealed) and event.entry not in record.revealed:
+            record = replace(record, revealed=(*record.revealed, event.entry))
         elif isinstance(event, CharacterAdded):
-            record = replace(record, used_ids=record.used_ids | {event.character})
+            record = replace(record, used_ids=(*record.used_ids, event.character))
     if earliest := entry.earliest_touched():
         record = replace(record, amendments=(*record.amendments, Reach(entry.seq, earliest)))
     game = evolve(table.game, events if revised is None else revised)

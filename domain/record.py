@@ -25,5 +25,5 @@ class Record(Struct, frozen=True):
     revoked: dict[str, Seat] = {}  # their names are never reused, since audiences name seats
     contests: tuple[OpenContest, ...] = ()
     amendments: tuple[Reach, ...] = ()
-    revealed: frozenset[int] = frozenset()
-    used_ids: frozenset[str] = frozenset()  # of every character ever added, even if voided since
+    revealed: tuple[int, ...] = ()
+    used_ids: tuple[str, ...] = ()  # of every character ever added, even if voided since

@@ -67,7 +67,7 @@ async def test_a_voided_entry_is_posted_struck_through_with_the_reason(table):
     )
     post = await gm.query("post", entry=said["seq"], format="markdown")
     assert post["text"].split("  \n")[1:4] == [
-        "> ~~One~~",
+        "> ~~Narration: One~~",
         "> ~~\\# Two~~",
         "> Voided by gm in entry 8: Oops",
     ]
