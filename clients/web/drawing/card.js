@@ -95,12 +95,10 @@ function story({ events, lines }, nameOf, actor) {
 
   if (events.some((event) => event.type === "character_added")) return arrival(lines);
 
-  const revealed = events.some((event) => event.type === "revealed");
   const rolls = rollsIn(events);
   const declared = events.find((event) => event.type === "power_declared");
-  const told = revealed ? lines.flatMap((line) => line.split("\n")) : lines;
-  const opening = told.findIndex((line) => declared && line.includes(` uses ${declared.name}`));
-  return told.map((line, index) => {
+  const opening = lines.findIndex((line) => declared && line.includes(` uses ${declared.name}`));
+  return lines.map((line, index) => {
     if (declared && index === opening) return declaration(declared, nameOf);
     const [roll] = rolls;
     if (!(roll && tellsOf(line, roll))) return h("p.line", {}, line);
