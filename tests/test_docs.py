@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from holotable.domain.vocabulary import CORE_COMMANDS
 from holotable.server import protocol
 from holotable.server.rulesets import load_referee
@@ -13,11 +15,29 @@ from holotable.server.scripts.playing import Performance
 from holotable.testing import Spec
 
 ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):
     text = (ROOT / page).read_text("utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    targets = [(page.parent / path if path else page, anchor) for path, anchor in links]
+    broken = [
+        (path.name, anchor)
+        for path, anchor in targets
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
+    assert broken == []
 
 
 def test_the_first_session(holotable, server_process, db, tmp_path, monkeypatch):
