@@ -32,6 +32,7 @@ from holotable.server.protocol import Accepted, Answer, Refused, Welcome
 T = TypeVar("T")
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 5.0
+_DOUBT_WAIT = 0.5
 _PASSING = {"storage_failed", "too_many_connections"}  # refusals of a hello that may not last
 _decode = msgspec.json.Decoder(protocol.ServerMessage).decode
 
@@ -103,13 +104,16 @@ class Client:
         message_id = command_id or secrets.token_hex(16)
         message = protocol.Command(message_id, command, visibility, tuple(faces) or None)
         self.sent_ids.append(message_id)
+        in_doubt = False
         while True:
             try:
                 reply = await self._ask(message)
             except Refusal as refusal:
-                if refusal.code != "in_doubt":
+                # Once it may have been stored, only a working database can say whether it was.
+                in_doubt |= refusal.code == "in_doubt"
+                if not (in_doubt and refusal.code in ("in_doubt", "storage_failed")):
                     raise
-                await asyncio.sleep(_LONGEST_WAIT)
+                await asyncio.sleep(_DOUBT_WAIT)
             else:
                 assert isinstance(reply, Accepted)
                 return reply

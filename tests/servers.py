@@ -10,6 +10,7 @@ from itertools import count
 from websockets.asyncio.client import connect
 
 from holotable.domain.decide import FIRST_GM, Request
+from holotable.domain.refusal import Refusal
 from holotable.server.house import House
 from holotable.server.keeper import Keeper
 from holotable.server.rulesets import load_referee
@@ -164,3 +165,15 @@ class ServerProcess:
         if self.process and self.process.returncode is None:
             self.process.kill()
             self.process.communicate()
+
+
+def lose_one_commits_answer(table, monkeypatch):
+    """The next write is stored, but the server is left in doubt of it."""
+    store, write = table.house.store, table.house.store.write
+
+    def in_doubt(rows):
+        monkeypatch.setattr(store, "write", write)
+        write(rows)
+        raise Refusal("in_doubt", "The database was lost.")
+
+    monkeypatch.setattr(store, "write", in_doubt)

@@ -6,7 +6,7 @@ from holotable.clients.python import Client
 from holotable.domain.edits import Reroll
 from holotable.domain.refusal import Refusal
 from holotable.server.sockets import SocketLine
-from tests.servers import PATIENCE
+from tests.servers import PATIENCE, lose_one_commits_answer
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +37,13 @@ async def test_a_command_whose_answer_is_lost_is_resent_and_spends_once(table, m
         assert alice.state.characters["kira"].pools["force_points"].value == 16
         await alice.command("narrate", text="Done")
         assert [(await anext(updates)).seq for _ in range(2)] == [accepted.seq, accepted.seq + 1]
+
+
+async def test_a_command_in_doubt_is_resent_and_spends_once(table, monkeypatch):
+    async with client(table, "alice") as alice:
+        lose_one_commits_answer(table, monkeypatch)
+        accepted = await alice.command("use_power", character="kira", power="force-lightning")
+        assert (accepted.seq, alice.state.characters["kira"].pools["force_points"].value) == (7, 16)
 
 
 async def test_it_hears_the_past_without_winding_its_state_back(table):

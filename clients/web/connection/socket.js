@@ -124,6 +124,11 @@ export class Socket {
   #receive(message) {
     const refusal = message.type === "refused" && new Refusal(message.code, message.message);
     const waiting = message.type !== "chunk" && this.#waiting.get(message.id);
+    if (waiting && refusal && refusal.code === "in_doubt") {
+      // It may have been stored. Only its own id can ask again without spending twice.
+      this.reconnect();
+      return;
+    }
     if (waiting) {
       this.#waiting.delete(message.id);
       if (refusal) waiting.reject(refusal);

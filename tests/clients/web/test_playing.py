@@ -4,6 +4,7 @@ import json
 import re
 
 from tests.browsers import at_home, expect
+from tests.servers import lose_one_commits_answer
 
 MARKUP = '<img src=x onerror="alert(1)">[b]**x**'
 
@@ -81,6 +82,15 @@ async def test_a_refusal_appears_beside_its_cause_and_keeps_what_was_typed(seat,
         "200"
     )
     await expect(alice.box).to_have_value("999d6")
+
+
+async def test_a_command_in_doubt_is_not_offered_again_but_settled(seat, table, monkeypatch):
+    alice = await seat("alice")
+    lose_one_commits_answer(table, monkeypatch)
+    await alice.pick("Force Lightning")
+    await alice.button("Use Force Lightning").click()
+    await expect(alice.button("Use Force Lightning")).to_be_hidden()
+    await expect(alice.pool("Force points")).to_have_text("16")
 
 
 async def test_a_command_whose_answer_is_lost_takes_effect_once_and_the_rest_is_caught_up(
