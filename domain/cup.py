@@ -50,19 +50,17 @@ class Cup:
         self._learn(self.drawn)
 
     def throw(self, character: str, roll: str, groups: Sequence[Dice], audience: Audience) -> Throw:
-        is_open = audience == TABLE
+        places: list[tuple[bool, Address]] = []
 
         def face_at(address: Address) -> int:
-            return self._faces.get((is_open, address)) or self._draw(self.stamp, address, audience)
+            places.append((audience == TABLE, address))
+            return self._faces.get(places[-1]) or self._draw(self.stamp, address, audience)
 
         attempt = self.standing.attempt(character, roll)
-        thrown = Throw(character, roll, attempt, throw(character, roll, attempt, groups, face_at))
-        places = {(is_open, thrown.address(die)): die for die in thrown.dice}
-        if fresh := tuple(die for place, die in places.items() if place not in self._faces):
-            self.drawn.append((audience, Throw(character, roll, attempt, fresh)))
-        if self._entered.isdisjoint(places):
-            return thrown
-        return Throw(character, roll, attempt, thrown.dice, entered=True)
+        dice = throw(character, roll, attempt, groups, face_at)
+        if fresh := [d for d, place in zip(dice, places, strict=True) if place not in self._faces]:
+            self.drawn.append((audience, Throw(character, roll, attempt, tuple(fresh))))
+        return Throw(character, roll, attempt, dice, not self._entered.isdisjoint(places))
 
     def overruling(self, thrown: Throw) -> bool | None:
         return self.standing.overruling(thrown.character, thrown.roll)

@@ -52,7 +52,7 @@ class Throw(Struct, frozen=True):
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple(die.face for die in self.dice)
+        return tuple([die.face for die in self.dice])
 
     @property
     def total(self) -> int:

@@ -95,6 +95,8 @@ class Standing(Struct, frozen=True):
         return [edit.command for edit in self.edits if isinstance(edit, Add)]
 
     def attempt(self, character: str, roll: str) -> int:
+        if not self.rulings:
+            return 0
         return sum(
             isinstance(edit, Reroll) and covers(edit, character, roll) for edit in self.edits
         )

@@ -116,9 +116,8 @@ class Amendments:
     def standing(self, seq: int, proposed: Sequence[Ruling] = ()) -> Standing:
         """The rulings on an entry, less those whose own amendment is void."""
         rulings = [*self._rulings.get(seq, ()), *(r for r in proposed if r.edit.entry == seq)]
-        return Standing(
-            tuple(r for r in rulings if not self.standing(r.amendment, proposed).voided)
-        )
+        kept = [r for r in rulings if not self.standing(r.amendment, proposed).voided]
+        return Standing(tuple(kept))
 
     def revised_events(self, entry: Entry) -> list[AnyEvent] | None:
         """None if they are as they were made."""

@@ -53,7 +53,9 @@ class Rebased(NamedTuple):
 
 
 def differing(old: Shares, new: Shares) -> list[Audience]:
-    encode = msgspec.json.encode
+    if old == new:
+        return []
+    encode = msgspec.json.encode  # a ruleset may give a list for what is read back as a tuple
     return [to for to in {*old, *new} if encode(old.get(to, ())) != encode(new.get(to, ()))]
 
 

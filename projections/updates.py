@@ -8,7 +8,7 @@ from holotable.domain.audience import GM, TABLE, Seat, may_see
 from holotable.domain.edits import Add
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.record import Edited
-from holotable.domain.history import Played
+from holotable.domain.history import Table
 from holotable.domain.tagged import Tagged
 from holotable.projections.cards import Status, is_private, news, status_of
 from holotable.projections.narration import narrate
@@ -88,7 +88,6 @@ def update_for(step: Step, seat: Seat) -> Update:
         events.append(each)
 
     characters, removed = _changed_characters(step, seat)
-    table = table_state(after, seat)
     return Update(
         seq=entry.seq,
         head=entry.hash,
@@ -99,8 +98,8 @@ def update_for(step: Step, seat: Seat) -> Update:
         lines=lines,
         characters=characters,
         removed=removed,
-        table=None if table == table_state(before, seat) else table,
-        private=is_private(Played.of(entry)),
+        table=_changed_table(before, after, seat),
+        private=is_private(entry.shares),
         revised_from=revised[0].entry if revised else None,
     )
 
@@ -119,6 +118,16 @@ def _revised(step: Step, seat: Seat) -> list[Revised]:
         if events != news(old.seen_by(seat).events):
             revised.append(Revised(new.entry.seq, status_of(events), events))
     return revised
+
+
+def _changed_table(before: Table, after: Table, seat: Seat) -> TableState | None:
+    # Most entries change only characters. One who is revealed in a combat changes its order too.
+    if before.record is after.record and before.game.scenes is after.game.scenes:
+        cast = after.game.characters
+        if replace(before.game, characters=cast) == after.game:
+            return None
+    table = table_state(after, seat)
+    return None if table == table_state(before, seat) else table
 
 
 def _changed_characters(
