@@ -24,7 +24,7 @@ from holotable.domain.evolve import evolve
 from holotable.domain.game import Game
 from holotable.domain.record import Reach, Record
 
-CHECKPOINT_EVERY = 128
+CHECKPOINT_EVERY = 16  # a log need keep only some of them
 
 
 class Table(Struct, frozen=True):

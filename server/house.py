@@ -29,7 +29,7 @@ def tune_python() -> None:
     """For a process that is a server and nothing else."""
     # While a thread folds a long log, the loop waits this long for Python's lock after each write
     # to a socket. The default is 5 ms.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     # Play makes many small objects and hardly any cycles, so there is little to collect.
     gc.freeze()
     gc.set_threshold(20_000)

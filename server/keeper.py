@@ -11,19 +11,19 @@ from holotable.domain.command import Command
 from holotable.domain.decide import Decision, Request, World, create_table, decide, open_desk
 from holotable.domain.desk import Desk
 from holotable.domain.events.record import SeatInvited
-from holotable.domain.history import CHECKPOINT_EVERY, Checkpoint, History, Log, Table, advance
+from holotable.domain.history import Checkpoint, History, Log, Table, advance
 from holotable.domain.moves import Referee
 from holotable.domain.refusal import Refusal, quoted
 from holotable.projections.steps import Step, take_step, take_steps
 from holotable.server.rulesets import referee_of
 from holotable.server.storage.log import RecentLog, StoredLog
 from holotable.server.storage.rows import Listing, Row, entry_rows
-from holotable.server.storage.store import Conflict, Store, page_of
+from holotable.server.storage.store import SNAPSHOT_EVERY, Conflict, Store, page_of
 from holotable.server.vault import Vault, hash_token, new_token
 from holotable.server.world import RealWorld
 
 _NEWS_AT_ONCE = 200
-_SNAPSHOTS_AT_ONCE = 64
+_CHECKPOINTS_AT_ONCE = 512
 
 
 class Proposal(NamedTuple):
@@ -75,7 +75,7 @@ class Keeper:
         if not store.has_table(table_id):
             raise Refusal("unknown_table", f"There is no table {quoted(table_id)}.")
         keeper, last = cls(store, table_id), store.last_seq(table_id)
-        for seq in range(last - last % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):
+        for seq in range(last - last % SNAPSHOT_EVERY, 0, -SNAPSHOT_EVERY):
             if found := keeper.log.checkpoint(seq, seq):
                 keeper.table = found.table
                 break
@@ -84,8 +84,9 @@ class Keeper:
             keeper.table, checkpoints = advance(recent, keeper.table, entry)
             if checkpoints:
                 recent.know(checkpoints)
+                keeper.log.know(checkpoints)
                 unsaved += checkpoints
-            if len(unsaved) >= _SNAPSHOTS_AT_ONCE or entry.seq == last:
+            if len(unsaved) >= _CHECKPOINTS_AT_ONCE or entry.seq == last:
                 store.keep(table_id, unsaved)
                 unsaved = []
         keeper.mend()
@@ -115,6 +116,7 @@ class Keeper:
     def adopt(self, step: Step, secrets: Vault) -> None:
         """Move on to a durable entry."""
         self.table = step.after
+        self.log.know(step.checkpoints)
         self.vault |= secrets
 
     def news(self) -> News:

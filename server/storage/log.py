@@ -10,6 +10,7 @@ from holotable.domain.memory_log import WINDOW
 from holotable.server.storage.rows import Unreadable
 from holotable.server.storage.store import Store
 
+_LATEST = 6
 _KEPT = WINDOW - WINDOW % CHECKPOINT_EVERY + CHECKPOINT_EVERY  # how far back checkpoints are kept
 
 
@@ -18,12 +19,22 @@ class StoredLog:
         self._store = store
         self._table = table
         self.damaged: set[tuple[int, int]] = set()  # each checkpoint asked for and unreadable
+        self._latest: dict[int, Checkpoint] = {}
+
+    def know(self, checkpoints: Iterable[Checkpoint]) -> None:
+        """Hold the last few checkpoints of durable entries, since most undoing is of the recent."""
+        latest = self._latest | {each.table.seq: each for each in checkpoints}
+        if len(latest) > _LATEST:
+            latest = {seq: latest[seq] for seq in sorted(latest)[-_LATEST:]}
+        self._latest = latest
 
     def entries(self, after: int, upto: int) -> Iterator[Entry]:
         return map(unseal, self._store.sealed(self._table, after, upto))
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         """Snapshots only save time, so one that cannot be read is as good as missing."""
+        if (found := self._latest.get(seq)) and found.as_of <= as_of:
+            return found
         try:
             return self._store.checkpoint(self._table, seq, as_of)
         except Unreadable as damage:

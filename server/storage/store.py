@@ -20,6 +20,8 @@ from holotable.server.vault import Vault
 
 T = TypeVar("T")
 
+SNAPSHOT_EVERY = 128  # a multiple of the entries between checkpoints
+
 _PAGE = 500
 _MAPPER = rows.RowMapper()
 _FAILURES = PersistenceError, sqlite3.Error  # the library lets some of SQLite's own through
@@ -135,6 +137,8 @@ class Store:
 
     def checkpoint(self, table: str, seq: int, as_of: int) -> Checkpoint | None:
         """Raises `Unreadable` if it is damaged."""
+        if seq % SNAPSHOT_EVERY:
+            return None
         with _reporting():
             stream = rows.snapshot_stream(table, seq)
             found = self._snapshots.get(stream, lte=as_of, desc=True, limit=1)
@@ -142,7 +146,8 @@ class Store:
 
     def keep(self, table: str, checkpoints: Iterable[Checkpoint]) -> None:
         """Save checkpoints of durable entries, over any that are there."""
-        self.keep_page(page_of(rows.snapshot_row(table, each) for each in checkpoints))
+        due = (each for each in checkpoints if each.table.seq % SNAPSHOT_EVERY == 0)
+        self.keep_page(page_of(rows.snapshot_row(table, each) for each in due))
 
     def keep_page(self, snapshots: Page) -> None:
         if snapshots:
