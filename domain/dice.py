@@ -41,7 +41,7 @@ class Address(NamedTuple):
     sides: int
 
 
-class Throw(Struct, frozen=True):
+class Throw(Struct, frozen=True, gc=False):
     """The dice of one roll."""
 
     character: str  # empty for dice that a seat rolls for nobody

@@ -25,7 +25,7 @@ class Stamp(Struct, frozen=True):
         return Seat(self.seat, "gm" if self.gm else "player")
 
 
-class Intent(Struct, frozen=True):
+class Intent(Struct, frozen=True, gc=False):
     command: dict[str, Any]
     visibility: Visibility
 
@@ -47,7 +47,7 @@ class Slip(Struct, frozen=True, omit_defaults=True):
 Withheld = bool | Audience
 
 
-class Placed(Struct, frozen=True, array_like=True):
+class Placed(Struct, frozen=True, array_like=True, gc=False):
     """An event in its audience's share.
 
     `after` counts the table's events that precede it. Counting all events would let a reader
@@ -70,7 +70,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     dice: tuple[Throw, ...] = ()  # only those that were not on record yet
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
+class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     stamp: Stamp | None = None
     slip: Slip | None = None
     intent: Intent | None = None
@@ -112,7 +112,7 @@ def _in_order(shares: Shares) -> list[tuple[Audience, Placed]]:
     return placed
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
     """An entry as one reader has it: without the parts that she may not see."""
 
     seq: int

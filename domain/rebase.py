@@ -11,7 +11,7 @@ from holotable.domain.command import Consequence, Move
 from holotable.domain.cup import Cup, Draw
 from holotable.domain.dice import Throw
 from holotable.domain.edits import Ruling
-from holotable.domain.entry import Heard, Revision, Shares, share_out
+from holotable.domain.entry import Heard, Revision, Shares, events_in, share_out
 from holotable.domain.events.record import Lapsed, Voided
 from holotable.domain.evolve import evolve
 from holotable.domain.game import Game
@@ -83,24 +83,23 @@ def rebase(
     first, last = min(touched), history.table.seq
     amendments = history.amendments(first - 1, last)
     game = history.as_amended(first - 1).game
-    decided: dict[int, Played] = {}
-    changes: list[Change] = []
+    changes: dict[int, Change] = {}
     versions = {rules_version(referee.ruleset)}
 
     def outcome_of(seq: int) -> str | None:
-        return outcome(referee, decided.get(seq) or history.played(seq))
+        return outcome(referee, changes[seq].after if seq in changes else history.played(seq))
 
     for entry in history.log.entries(first - 1, last):
         before = amendments.played(entry)
         cup = Cup(entry.stamp, draw, amendments.standing(entry.seq, rulings), before.dice)
         own_dice = physical if entry.seq == first else None
         shares = shares_now(referee, game, before, cup, outcome_of, physical=own_dice)
-        after = decided[entry.seq] = replace(before, shares=dict(shares), standing=cup.standing)
         if entry.seq in touched or cup.drawn or differing(before.shares, shares):
-            changes.append(Change(before, after, cup.drawn))
-        game = evolve(game, after.events)
+            after = replace(before, shares=dict(shares), standing=cup.standing)
+            changes[entry.seq] = Change(before, after, cup.drawn)
+        game = evolve(game, events_in(shares))
         versions.add(entry.stamp.rules)
-    return Rebased(game, changes, len(versions) > 1)
+    return Rebased(game, list(changes.values()), len(versions) > 1)
 
 
 def shares_now(

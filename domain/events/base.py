@@ -8,7 +8,9 @@ from holotable.domain.record import Record
 from holotable.domain.tagged import Tagged
 
 
-class Event(Tagged, frozen=True):
+class Event(Tagged, frozen=True, gc=False):
+    """An immutable value can be in no cycle, so the garbage collector need not visit a log."""
+
     bookkeeping: ClassVar[bool] = False  # stored and exported, but no news to anyone at the table
 
     @property
