@@ -49,11 +49,11 @@ class Sealed(Struct, frozen=True, forbid_unknown_fields=True):
 
 def digest(*fields: str) -> str:
     """SHA-256 over UTF-8 fields, each preceded by its length as four big-endian bytes."""
-    sha = hashlib.sha256()
+    message = b""
     for field in fields:
         encoded = field.encode()
-        sha.update(len(encoded).to_bytes(4, "big") + encoded)
-    return sha.hexdigest()
+        message += len(encoded).to_bytes(4) + encoded
+    return hashlib.sha256(message).hexdigest()
 
 
 def entry_hash(previous: str, seq: int, parts: Iterable[SealedPart]) -> str:

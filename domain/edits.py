@@ -87,12 +87,14 @@ class Standing(Struct, frozen=True):
 
     @property
     def replacement(self) -> dict[str, Any] | None:
-        replacements = [edit.command for edit in self.edits if isinstance(edit, Replace)]
-        return replacements[-1] if replacements else None
+        for ruling in reversed(self.rulings):
+            if isinstance(ruling.edit, Replace):
+                return ruling.edit.command
+        return None
 
     @property
     def additions(self) -> list[dict[str, Any]]:
-        return [edit.command for edit in self.edits if isinstance(edit, Add)]
+        return [each.edit.command for each in self.rulings if isinstance(each.edit, Add)]
 
     def attempt(self, character: str, roll: str) -> int:
         if not self.rulings:
@@ -103,7 +105,8 @@ class Standing(Struct, frozen=True):
 
     def overruling(self, character: str, roll: str) -> bool | None:
         """The GM's verdict on a check, if she has given one since it was last rerolled."""
-        for edit in reversed(self.edits):
+        for ruling in reversed(self.rulings):
+            edit = ruling.edit
             if isinstance(edit, Reroll | Overrule) and covers(edit, character, roll):
                 return edit.success if isinstance(edit, Overrule) else None
         return None

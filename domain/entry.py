@@ -1,6 +1,7 @@
 """An entry: one accepted command and what came of it, split by audience."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -106,10 +107,15 @@ def events_in(shares: Shares) -> list[AnyEvent]:
 def _in_order(shares: Shares) -> list[tuple[Audience, Placed]]:
     if len(shares) == 1:
         return [(audience, each) for audience, share in shares.items() for each in share]
-    table_last = sorted(shares, key=lambda to: (to == TABLE, to == GM, to))
+    table_last = _table_last(tuple(shares))
     placed = [(audience, each) for audience in table_last for each in shares[audience]]
     placed.sort(key=lambda pair: pair[1].after)
     return placed
+
+
+@lru_cache(maxsize=1_024)
+def _table_last(audiences: tuple[Audience, ...]) -> list[Audience]:
+    return sorted(audiences, key=lambda to: (to == TABLE, to == GM, to))
 
 
 class Entry(Struct, frozen=True, gc=False):
@@ -131,7 +137,10 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def intent(self) -> Intent | None:
-        return next((part.intent for part in self.parts.values() if part.intent), None)
+        for part in self.parts.values():
+            if part.intent:
+                return part.intent
+        return None
 
     @property
     def command_audience(self) -> Audience:

@@ -115,7 +115,9 @@ class Amendments:
 
     def standing(self, seq: int, proposed: Sequence[Ruling] = ()) -> Standing:
         """The rulings on an entry, less those whose own amendment is void."""
-        rulings = [*self._rulings.get(seq, ()), *(r for r in proposed if r.edit.entry == seq)]
+        rulings = self._rulings.get(seq, []) + [r for r in proposed if r.edit.entry == seq]
+        if not rulings:
+            return Standing()
         kept = [r for r in rulings if not self.standing(r.amendment, proposed).voided]
         return Standing(tuple(kept))
 

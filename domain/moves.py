@@ -89,7 +89,7 @@ def decide_again(
     """Decide a stored move in `game`, under the rulings that its cup holds."""
     entry = played.entry
     assert entry.intent, "a move comes from its entry's intent"
-    added = (referee.parse(each) for each in cup.standing.additions)
+    added = map(referee.parse, cup.standing.additions)
     return decide_move(
         move,
         referee.view(game, entry.stamp.sender),

@@ -1,6 +1,5 @@
 """What a command is resolved with: the whole game, the dice, and ways to say what happens."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -62,7 +61,7 @@ class Play(Generic[RulesT]):
         self._draft = Draft(game)
         self._occasion = occasion
         self._cup = cup
-        self._names: Counter[tuple[str, str]] = Counter()
+        self._uses: dict[tuple[str, str], int] = {}
         self._secret_rolls: set[tuple[str, str]] = set()
 
     # Reading
@@ -336,6 +335,5 @@ class Play(Generic[RulesT]):
         return GM if about and about.hidden else self._occasion.audience
 
     def _unique(self, owner: str, name: str) -> str:
-        self._names[owner, name] += 1
-        uses = self._names[owner, name]
+        uses = self._uses[owner, name] = self._uses.get((owner, name), 0) + 1
         return name if uses == 1 else f"{name}#{uses}"
