@@ -7,11 +7,13 @@ import pytest
 from holotable.domain.decide import FIRST_GM, Request
 from holotable.projections.ledger import ledger
 from holotable.server import queries
+from holotable.server.archives import reissue
 from holotable.server.keeper import Keeper
 from holotable.server.protocol import LedgerQuery
+from holotable.server.storage.databases import open_store
 from holotable.server.storage.rows import RowMapper
 from holotable.server.storage.scratch import Scratch
-from tests.servers import set_table
+from tests.servers import serving, set_table
 
 
 def void(keeper, back):
@@ -48,6 +50,20 @@ def rows_read(monkeypatch):
 def test_loading_reads_from_the_latest_snapshot(keeper, rows_read):
     assert Keeper.load(keeper.store, keeper.id).table == keeper.table
     assert rows_read.count("entry") < 300
+
+
+async def test_joining_sends_the_state_and_one_page_and_reads_little_more(keeper, db, rows_read):
+    with open_store(str(db)) as store:
+        keeper.store.copy_to(store)
+        token = reissue(Keeper.load(store, keeper.id), "alice")
+    async with serving(db) as served:
+        served.id = keeper.id
+        rows_read.clear()
+        alice = await served.sit(token)
+        page = await alice.query("history")
+    assert [each["type"] for each in alice.received] == ["welcome", "answer"]
+    assert (len(page["entries"]), page["more"]) == (50, True)
+    assert rows_read.count("entry") < keeper.table.seq / 2
 
 
 def test_an_amendment_reads_its_span_once(keeper, rows_read):
