@@ -4,14 +4,15 @@ A file is read into a scratch store and checked there, so the real one gets all 
 """
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from holotable.domain.audience import GM, Seat, may_see
-from holotable.domain.chain import FORMAT, Damaged, Sealed
+from holotable.domain.chain import FORMAT, Damaged, Sealed, unseal
 from holotable.domain.decide import Request
 from holotable.domain.memory_log import WINDOW, MemoryLog
 from holotable.domain.refusal import Hidden, Refusal, quoted
@@ -35,6 +36,7 @@ from holotable.server.storage.store import Conflict, Store
 from holotable.server.vault import Vault
 
 _ROWS_AT_ONCE = 1_000
+_ENTRIES_AT_ONCE = 500
 
 
 class BackupHeader(Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,30 +51,51 @@ class TableSecrets(Struct, frozen=True, forbid_unknown_fields=True):
     secrets: list[tuple[int, Vault]]  # each with the entry that brought it
 
 
+class Survey(NamedTuple):
+    """How much of a stored table can be trusted."""
+
+    listing: Listing
+    sound: int  # the entries before the first damaged one. No later one can be folded without it
+    stored: int
+    damage: str | None
+
+
 def export(keeper: Keeper, seat: Seat | None, progress: Progress = unwatched) -> Iterator[bytes]:
     whole, header = (header_for(keeper.id, keeper.table, each) for each in (None, seat))
-    # Checked on the way out: a backup that cannot be restored is worse than none.
+    # Checked on the way out: a file that cannot be restored is worse than none.
     log = (sealed for sealed, _ in checked(whole, keeper.store.sealed(keeper.id, 0, whole.entries)))
-    for done, line in enumerate(export_lines(header, log)):
-        yield line
-        progress(done, header.entries)
+    return _lines(header, log, progress)
 
 
-def backup(store: Store, progress: Progress = unwatched) -> Iterator[bytes]:
-    """Safe while a server runs: rows never change, and each table is read up to one entry."""
-    listings = store.tables()
-    yield encode_line(BackupHeader("backup", FORMAT, len(listings)))
-    for listing in listings:
-        try:
-            keeper = Keeper.load(store, listing.table)
-            yield encode_line(TableSecrets(list(store.secrets(keeper.id, 0, keeper.table.seq))))
-            yield from export(keeper, None, progress)
-        except Damaged as damage:
-            raise Refusal("damaged", f"In the table {listing.table}: {damage}") from None
+def survey(store: Store, progress: Progress = unwatched) -> list[Survey]:
+    """Check every table against its chain, up to its latest entry."""
+    return [_survey(store, listing, progress) for listing in store.tables()]
 
 
-def read_backup(scratch: Scratch, lines: Iterable[str], progress: Progress = unwatched) -> None:
+def backup(
+    store: Store, surveys: Sequence[Survey], progress: Progress = unwatched
+) -> Iterator[bytes]:
+    """All that was found sound. It is safe while a server runs, since rows never change."""
+    saved = [(each.listing.table, each.sound) for each in surveys if each.sound]
+    yield encode_line(BackupHeader("backup", FORMAT, len(saved)))
+    for table, entries in saved:
+        [first], [last] = (store.sealed(table, seq - 1, seq) for seq in (1, entries))
+        opening = MemoryLog()
+        opening.append(unseal(first))
+        header = replace(header_for(table, opening.table), entries=entries, head=last.hash)
+        yield encode_line(TableSecrets(list(store.secrets(table, 0, entries))))
+        yield from _lines(header, store.sealed(table, 0, entries), progress)
+
+
+def read_backup(
+    scratch: Scratch,
+    lines: Iterable[str],
+    progress: Progress = unwatched,
+    wanted: Callable[[Header], bool] = lambda _: True,
+) -> list[Header]:
+    """Load the tables that are wanted, and return the headers of all."""
     remaining = numbered(lines)
+    headers = []
     at = 0
 
     def next_line() -> tuple[int, str]:
@@ -90,9 +113,15 @@ def read_backup(scratch: Scratch, lines: Iterable[str], progress: Progress = unw
     for _ in range(decode_line(*next_line(), BackupHeader).tables):
         kept = dict(decode_line(*next_line(), TableSecrets).secrets)
         header = decode_line(*next_line(), Header)
-        _read_table(scratch, header, log(header.entries), kept, lambda: at)
+        headers.append(header)
+        if wanted(header):
+            _read_table(scratch, header, log(header.entries), kept, lambda: at)
+        else:
+            for _ in range(header.entries):
+                next_line()
     for number, _ in islice(remaining, 1):
         raise Refusal("bad_file", f"Line {number} comes after the backup's last table.")
+    return headers
 
 
 def read_export(scratch: Scratch, source: Export) -> str:
@@ -120,6 +149,42 @@ def reissue(keeper: Keeper, seat: str) -> str:
     token = keeper.submit(first_gm(keeper), request).token
     assert token, "reissuing makes one"
     return token
+
+
+def _lines(header: Header, log: Iterable[Sealed], progress: Progress) -> Iterator[bytes]:
+    for done, line in enumerate(export_lines(header, log)):
+        yield line
+        progress(done, header.entries)
+
+
+def _survey(store: Store, listing: Listing, progress: Progress) -> Survey:
+    stored = max(1, store.last_seq(listing.table))  # a table is listed with its first entry
+    sound, stride = 0, _ENTRIES_AT_ONCE
+    while sound < stored:
+        upto = min(sound + stride, stored)
+        damage = _damage_in(store, listing.table, sound, upto)
+        if damage is None:
+            sound = upto
+            progress(sound, stored)
+        elif stride > 1:
+            stride = 1  # one unreadable row fails all that are read with it
+        else:
+            return Survey(listing, sound, stored, damage)
+    return Survey(listing, sound, stored, None)
+
+
+def _damage_in(store: Store, table: str, after: int, upto: int) -> str | None:
+    try:
+        for sealed in store.sealed(table, after, upto):
+            unseal(sealed)
+        list(store.secrets(table, after, upto))
+    except Damaged as damage:
+        return str(damage)
+    except Refusal as refusal:
+        if refusal.code != "damaged":
+            raise
+        return refusal.message
+    return None
 
 
 def _read_table(

@@ -11,7 +11,6 @@ import typer
 from holotable import __version__
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Refusal
-from holotable.projections.terminal import inert
 from holotable.server.cli import (
     archives,
     audit,
@@ -24,8 +23,7 @@ from holotable.server.cli import (
     serve,
     tables,
 )
-
-BAD_INPUT = 2
+from holotable.server.cli.console import BAD_INPUT, complain
 
 _DATABASE_URL = re.compile(r"postgres(ql)?://.*(@|password=)", re.IGNORECASE)
 
@@ -70,7 +68,7 @@ def main(arguments: list[str] | None = None) -> None:
         _refuse_broken_text(arguments)
         app(arguments, prog_name="holotable")
     except (Refusal, Damaged) as problem:
-        print(f"holotable: {inert(str(problem))}", file=sys.stderr)
+        complain(str(problem))
         sys.exit(BAD_INPUT)
 
 

@@ -5,15 +5,17 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import look_up
-from holotable.projections.export import kind_of
+from holotable.domain.refusal import Refusal, look_up, quoted, unknown
+from holotable.projections.export import Header, kind_of
 from holotable.projections.phrases import count
 from holotable.server import archives
 from holotable.server.cli.console import (
+    FAILED,
     AsJson,
     BaseUrl,
     Database,
     Output,
+    complain,
     progress,
     reading_export,
     require_expendable,
@@ -45,16 +47,38 @@ def export(
 
 
 def backup(output: Output, db: Database = None) -> None:
-    """Write every table with its secrets. It is safe while a server runs."""
+    """Write every table with its secrets. It is safe while a server runs.
+
+    If a table is damaged, all that is sound goes to OUTPUT.partial instead, and it exits 1.
+    """
     require_expendable(output, "backup")
-    with open_store(db, create=False) as store, progress("Backing up") as report:
-        write_whole(output, archives.backup(store, report))
-    say([f"Wrote {output}. It holds seeds and hidden rolls, so keep it private."])
+    with open_store(db, create=False) as store:
+        with progress("Checking") as report:
+            surveys = archives.survey(store, report)
+        damaged = [each for each in surveys if each.damage]
+        for each in damaged:
+            complain(_account_of(each))
+        # An older backup may hold the only sound copy of what is damaged now.
+        path = Path(f"{output}.partial") if damaged else output
+        require_expendable(path, "backup")
+        with progress("Backing up") as report:
+            write_whole(path, archives.backup(store, surveys, report))
+    say([f"Wrote {path}. It holds seeds and hidden rolls, so keep it private."])
+    if damaged:
+        whole = f"{len(surveys) - len(damaged):,} of {count(len(surveys), 'table')}"
+        complain(f"The backup has {whole} whole, so {output} was not written.")
+        raise typer.Exit(FAILED)
 
 
 def restore(
     file: Annotated[Path, typer.Argument(help="A backup, or a whole export.")],
     db: Database = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="TABLE", help="Take this table of a backup alone.")
+    ] = None,
+    skip: Annotated[
+        list[str] | None, typer.Option(metavar="TABLE", help="Leave this table of a backup out.")
+    ] = None,
     url: BaseUrl = DEFAULT_URL,
     as_json: AsJson = False,
 ) -> None:
@@ -62,8 +86,9 @@ def restore(
     token = None
     with Scratch() as scratch:
         if kind_of(read_lines(file)) == "backup":
-            with progress("Restoring") as report:
-                archives.read_backup(scratch, read_lines(file), report)
+            _read_backup(scratch, file, only or [], skip or [])
+        elif only or skip:
+            raise Refusal("bad_field", "--only and --skip are for a backup. This is an export.")
         else:
             with reading_export(file, "Restoring") as source:
                 token = archives.read_export(scratch, source)
@@ -76,3 +101,23 @@ def restore(
         say_json({"tables": listings})
     else:
         say([f"Restored {each.table}  {each.name}" for each in listings] or ["It holds no tables."])
+
+
+def _account_of(survey: archives.Survey) -> str:
+    listing, sound = survey.listing, survey.sound
+    saved = f"It is saved up to entry {sound:,} of {survey.stored:,}."
+    fate = saved if sound else "None of it can be saved."
+    return f"In the table {listing.table} ({quoted(listing.name)}): {survey.damage} {fate}"
+
+
+def _read_backup(scratch: Scratch, file: Path, only: list[str], skip: list[str]) -> None:
+    def wanted(header: Header) -> bool:
+        names = {header.table, header.name}
+        return names.isdisjoint(skip) and not (only and names.isdisjoint(only))
+
+    with progress("Restoring") as report:
+        headers = archives.read_backup(scratch, read_lines(file), report, wanted)
+    known = [name for each in headers for name in (each.table, each.name)]
+    for word in (*only, *skip):
+        if word not in known:
+            raise unknown("table", word, known)

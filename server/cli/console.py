@@ -38,6 +38,9 @@ Options = Annotated[
     typer.Option("--option", metavar="KEY=VALUE", help="One of the game's options. Repeatable."),
 ]
 
+FAILED = 1
+BAD_INPUT = 2
+
 _PROGRESS_EVERY = 500
 
 
@@ -47,6 +50,10 @@ def say(lines: Iterable[str]) -> None:
     for line in lines:
         print(inert(line).encode(encoding, "backslashreplace").decode(encoding))
     sys.stdout.flush()
+
+
+def complain(problem: str) -> None:
+    print(f"holotable: {inert(problem)}", file=sys.stderr)
 
 
 def say_json(data: object) -> None:

@@ -12,11 +12,9 @@ from holotable.projections import replay as replaying
 from holotable.projections import verification
 from holotable.projections.terminal import state_lines
 from holotable.projections.verification import UNCHECKED, Verdict
-from holotable.server.cli.console import AsJson, ExportFile, reading_export, say, say_json
+from holotable.server.cli.console import FAILED, AsJson, ExportFile, reading_export, say, say_json
 from holotable.server.files import read_lines
 from holotable.server.rulesets import working_referee
-
-FAILED = 1
 
 
 def replay(

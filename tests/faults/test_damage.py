@@ -115,12 +115,56 @@ def test_a_table_does_not_load_past_a_damaged_entry(db, keeper, damage):
 
 
 @pytest.mark.parametrize("damage", TO_AN_ENTRY)
-def test_no_export_or_backup_is_made_of_a_damaged_entry(db, keeper, damage, holotable, tmp_path):
+def test_no_export_is_made_of_a_damaged_entry(db, keeper, damage, holotable, tmp_path):
     rewrite(db, keeper.id, 50, TO_AN_ENTRY[damage])
     file = tmp_path / "out"
     assert holotable("export", keeper.id, "-o", file, "--db", db).refuses(" 50 ", "damaged")
-    assert holotable("backup", "-o", file, "--db", db).refuses(" 50 ", "damaged", keeper.id)
     assert not file.exists()
+
+
+def another_table(holotable, db):
+    return holotable("table", "create", "Other", "--ruleset", "d100", "--db", db, "--json").json[
+        "table"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("damage", "seq"), [*((each, 50) for each in TO_AN_ENTRY), ("cut short", LAST)]
+)
+def test_a_backup_saves_all_that_is_sound(db, keeper, damage, seq, holotable, tmp_path):
+    other, new = another_table(holotable, db), tmp_path / "new.db"
+    rewrite(db, keeper.id, seq, TO_AN_ENTRY[damage])
+    ran = holotable("backup", "-o", tmp_path / "all", "--db", db)
+    assert ran.code == 1
+    for words in (keeper.id, f" {seq} ", f"up to entry {seq - 1} of 300", "1 of 2 tables"):
+        assert words in ran.err
+    assert not (tmp_path / "all").exists()
+    assert holotable("restore", tmp_path / "all.partial", "--db", new).code == 0
+    assert load(new, other) == load(db, other)
+    assert load(new, keeper.id) == keeper.history.as_played(seq - 1)
+
+
+@pytest.mark.parametrize("stream", ["", "/secrets"])
+def test_a_backup_leaves_out_a_table_with_nothing_sound(db, keeper, stream, holotable, tmp_path):
+    other = another_table(holotable, db)
+    rewrite(db, keeper.id + stream, 1, lambda state: state[:20])
+    assert "None of it" in holotable("backup", "-o", tmp_path / "all", "--db", db).err
+    restored = holotable("restore", tmp_path / "all.partial", "--db", tmp_path / "new.db", "--json")
+    assert [each["table"] for each in restored.json["tables"]] == [other]
+
+
+def test_a_damaged_table_comes_back_whole_from_the_backup_before(db, keeper, holotable, tmp_path):
+    file, new = tmp_path / "all", tmp_path / "new.db"
+    holotable("backup", "-o", file, "--db", db)
+    other = another_table(holotable, db)
+    rewrite(db, keeper.id, 50, TO_AN_ENTRY["a letter"])
+    holotable("backup", "-o", file, "--db", db)
+    assert holotable("restore", f"{file}.partial", "--db", new, "--skip", "Othre").refuses(
+        "'Other'"
+    )
+    assert holotable("restore", f"{file}.partial", "--db", new, "--skip", keeper.id).code == 0
+    assert holotable("restore", file, "--db", new, "--only", keeper.id).code == 0
+    assert (load(new, keeper.id), load(new, other)) == (keeper.table, load(db, other))
 
 
 async def test_a_damaged_table_harms_no_other(db, keeper, played):

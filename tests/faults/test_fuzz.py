@@ -187,7 +187,8 @@ def test_actors(run, name):
 
 
 def test_backups(run, tmp_path):
-    backup = [line.decode().strip() for line in archives.backup(played("contested").store)]
+    store = played("contested").store
+    backup = [line.decode().strip() for line in archives.backup(store, archives.survey(store))]
     for n, chance in enumerate(trials("backup", 30)):
         lines, changed = damage(backup, chance)
         with trying(changed):
