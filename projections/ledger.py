@@ -1,16 +1,23 @@
 """Why do I have 14? Every change to a pool, read from the character's own stream."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from holotable.domain.audience import Seat, may_see
+from holotable.domain.audience import TABLE, Seat, may_see
 from holotable.domain.character import Pool
 from holotable.domain.events import AnyEvent, sheet
 from holotable.domain.events.base import SheetEvent
+from holotable.domain.events.story import Explained
+from holotable.domain.hiding import hidden_in_events
+from holotable.domain.history import History
 from holotable.projections.narration import with_reasons
 from holotable.projections.streams import Chapter, Deed
+
+# What the table had been shown of a private entry, as of a later entry or else now. A reveal is
+# about no character, so it is on no stream.
+Shown = Callable[[int, int | None], Sequence[AnyEvent]]
 
 
 class Line(Struct, frozen=True):
@@ -52,43 +59,68 @@ class _Movement(NamedTuple):
 
 
 def ledger(
-    stream: Iterable[Chapter], seat: Seat, after: int = 0, opening: Mapping[str, Pool] | None = None
+    stream: Iterable[Chapter],
+    seat: Seat,
+    after: int = 0,
+    opening: Mapping[str, Pool] | None = None,
+    shown: Shown = lambda seq, as_of: (),
 ) -> Ledger:
     """For the entries `after` one, give the pools just then and only the later chapters."""
-    current: dict[int, tuple[Deed, list[_Movement], int | None]] = {}
+
+    def movements(deed: Deed, as_of: int | None = None) -> list[_Movement]:
+        return list(_movements(deed, seat, shown(deed.seq, as_of)))
+
+    current: dict[int, Deed] = {}
+    amended_in: dict[int, int] = {}
     undone: dict[int, list[Undone]] = {}
     for chapter in stream:
+        revision = chapter.revision
         reason = chapter.reason if may_see(seat, chapter.reason_audience) else ""
         for deed in (each for each in chapter.deeds if each.seq > after):
-            movements = list(_movements(deed, seat))
-            old = current[deed.seq][1] if deed.seq in current else []
-            if movements == old:
+            earlier, current[deed.seq] = current.get(deed.seq), deed
+            if revision == deed.seq:
                 continue
-            undone[deed.seq] = [
-                Undone(deed.seq, each.pool, each.change, each.why, chapter.revision, reason)
-                for each in old
-                if each not in movements
-            ]
-            amendment = None if chapter.revision == deed.seq else chapter.revision
-            current[deed.seq] = deed, movements, amendment
+            old = movements(earlier, revision - 1) if earlier else []
+            if (new := movements(deed, revision)) != old:
+                amended_in[deed.seq] = revision
+                undone[deed.seq] = [
+                    Undone(deed.seq, each.pool, each.change, each.why, revision, reason)
+                    for each in old
+                    if each not in new
+                ]
 
     lines: list[Line] = []
     values = {key: pool.value for key, pool in (opening or {}).items()}
     for seq in sorted(current):
-        deed, movements, amendment = current[seq]
-        for pool, change, held, why, closes in movements:
+        deed, amendment = current[seq], amended_in.get(seq)
+        for pool, change, held, why, closes in movements(deed):
             change = -values[pool] if closes else change
             value = values[pool] = values.get(pool, 0) + change
             lines.append(Line(seq, deed.seat, deed.at, pool, change, held, value, why, amendment))
     return Ledger(lines, [each for seq in sorted(undone) for each in undone[seq]])
 
 
-def _movements(deed: Deed, seat: Seat) -> Iterator[_Movement]:
-    seen: Iterable[AnyEvent] = (event for to, event in deed.events if may_see(seat, to))
+def shown_in(history: History) -> Shown:
+    """For a whole log, which still has each private entry to read."""
+    revealed = set(history.table.record.revealed)
+
+    def shown(seq: int, as_of: int | None) -> Sequence[AnyEvent]:
+        if seq not in revealed or (as_of and seq not in history.as_played(as_of).record.revealed):
+            return ()
+        [played] = history.span(seq - 1, seq, as_of)
+        events = played.withheld.get(TABLE, ())
+        # An amendment since the reveal may have brought in someone who is still hidden.
+        return () if hidden_in_events(history.table.game, events) else events
+
+    return shown
+
+
+def _movements(deed: Deed, seat: Seat, shown: Sequence[AnyEvent]) -> Iterator[_Movement]:
+    seen = (event for to, event in deed.events if may_see(seat, to) or event in shown)
     for event in with_reasons(seen):
         if not isinstance(event, SheetEvent):
             continue
-        why = event.why or "A hidden action"
+        why = event.why or _all_reasons(event.character, shown) or "A hidden action"
         match event:
             case sheet.PoolOpened(_, pool, change) | sheet.PoolChanged(_, pool, change):
                 yield _Movement(pool, change, 0, why)
@@ -102,3 +134,9 @@ def _movements(deed: Deed, seat: Seat) -> Iterator[_Movement]:
                 yield from (_Movement(pool, n, -n, why) for pool, n in releases.items())
             case sheet.PoolClosed(_, pool):
                 yield _Movement(pool, 0, 0, why, closes=True)
+
+
+def _all_reasons(character: str, shown: Iterable[AnyEvent]) -> str:
+    """A seat's export has the reasons that were revealed, but not which change each was for."""
+    reasons = (e.why for e in shown if isinstance(e, Explained) and e.character == character)
+    return "; ".join(dict.fromkeys(reasons))

@@ -1,13 +1,19 @@
 """Each pool's ledger, cut to the entries that a report covers."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from holotable.domain.audience import Seat
+from holotable.domain.audience import TABLE, Seat
+from holotable.domain.events import AnyEvent, Revealed
+from holotable.domain.events.base import CharacterEvent
 from holotable.domain.events.presence import CharacterAdded, CharacterRevealed, Renamed
+from holotable.domain.events.story import Explained
 from holotable.projections.ledger import Line, Undone, ledger
-from holotable.projections.streams import Chapter
+from holotable.projections.steps import Step
+from holotable.projections.streams import Chapter, Deed, chapters
 
 
 class Account(Struct, frozen=True):
@@ -29,21 +35,46 @@ class Account(Struct, frozen=True):
         return sorted(changes, key=lambda change: change.entry)
 
 
-def accounts(key: str, stream: list[Chapter], reader: Seat, span: range) -> Iterator[Account]:
-    """The pools of one character in which anything happened during the span."""
-    whole = ledger(stream, reader)
-    lines = [line for line in whole.lines if line.entry in span]
-    undone = [each for each in whole.undone if each.entry in span]
-    before = {line.pool: line.value for line in whole.lines if line.entry < span.start}
-    name = _latest_name(key, stream)
-    for pool in dict.fromkeys([*(line.pool for line in lines), *(each.pool for each in undone)]):
-        yield Account(
-            name,
-            pool,
-            before.get(pool),
-            [line for line in lines if line.pool == pool],
-            [each for each in undone if each.pool == pool],
-        )
+class Books:
+    """Follows a log, keeping of each character's stream only what her ledger needs."""
+
+    def __init__(self) -> None:
+        self._streams: defaultdict[str, list[Chapter]] = defaultdict(list)
+        self._reveals: dict[int, dict[int, Sequence[AnyEvent]]] = {}  # by entry, then by when
+
+    def add(self, step: Step) -> None:
+        for key, chapter in chapters(step).items():
+            deeds = tuple(map(_without_story, chapter.deeds))
+            if step.revised or any(deed.events for deed in deeds):
+                self._streams[key].append(replace(chapter, deeds=deeds))
+        for placed in step.entry.parts[TABLE].events:
+            if isinstance(event := placed.event, Revealed):
+                self._reveals.setdefault(event.entry, {})[step.entry.seq] = event.events
+
+    def accounts(self, reader: Seat, span: range) -> Iterator[Account]:
+        """The pools in which anything happened during the span."""
+        for key, stream in self._streams.items():
+            whole, name = ledger(stream, reader, shown=self._shown), _latest_name(key, stream)
+            lines = [line for line in whole.lines if line.entry in span]
+            undone = [each for each in whole.undone if each.entry in span]
+            before = {line.pool: line.value for line in whole.lines if line.entry < span.start}
+            for pool in dict.fromkeys([*(e.pool for e in lines), *(e.pool for e in undone)]):
+                yield Account(
+                    name,
+                    pool,
+                    before.get(pool),
+                    [line for line in lines if line.pool == pool],
+                    [each for each in undone if each.pool == pool],
+                )
+
+    def _shown(self, seq: int, as_of: int | None) -> Sequence[AnyEvent]:
+        latest_first = reversed(self._reveals.get(seq, {}).items())
+        return next((events for when, events in latest_first if when <= (as_of or when)), ())
+
+
+def _without_story(deed: Deed) -> Deed:
+    kept = (each for each in deed.events if isinstance(each[1], CharacterEvent | Explained))
+    return replace(deed, events=tuple(kept))
 
 
 def _latest_name(key: str, stream: Iterable[Chapter]) -> str:

@@ -11,14 +11,13 @@ from holotable.domain.memory_log import MemoryLog
 from holotable.domain.moves import Referee
 from holotable.domain.refusal import Refusal
 from holotable.domain.vocabulary import CORE_COMMANDS
-from holotable.projections.audit.accounts import Account, accounts
+from holotable.projections.audit.accounts import Account, Books
 from holotable.projections.audit.disputes import Amendment, Dispute, Docket
 from holotable.projections.audit.fairness import DiceCount, Tally
 from holotable.projections.cards import Card, cards
 from holotable.projections.export import Export, Header
 from holotable.projections.narration import command_in_words
 from holotable.projections.steps import follow
-from holotable.projections.streams import Chapter, chapters
 
 _BY_HAND = (Consequence, EditCharacter, SetOptions, LoadPack)
 
@@ -62,13 +61,11 @@ def build_report(
     export: Export, session: int | None = None, referee: Referee | None = None
 ) -> Report:
     """Read the whole log even for one session, since a later one may have amended it."""
-    log, docket, dice = MemoryLog(), Docket(), DiceCount()
-    streams: defaultdict[str, list[Chapter]] = defaultdict(list)
+    log, docket, dice, books = MemoryLog(), Docket(), DiceCount(), Books()
     covered = []
     for step in follow(log, export.entries()):
         docket.add(step)
-        for character, chapter in chapters(step).items():
-            streams[character].append(chapter)
+        books.add(step)
         if session in (None, step.after.game.session):
             dice.add(step)
             covered.append(step.entry.seq)
@@ -96,7 +93,7 @@ def build_report(
         game.ruleset,
         session,
         transcript,
-        [each for key, stream in streams.items() for each in accounts(key, stream, reader, span)],
+        list(books.accounts(reader, span)),
         [each for each in docket.contests.values() if _contest_bears_on(each, span)],
         [each for each in docket.amendments if _amendment_bears_on(each, span)],
         dice.tallies(),
