@@ -3,7 +3,7 @@
 `report` gathers the facts, `document` puts them into words, and each format has a small renderer.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from holotable.domain.moves import Referee
@@ -19,7 +19,7 @@ FormatName = Literal["text", "markdown", "bbcode", "html", "csv"]
 
 
 class Format(NamedTuple):
-    render: Callable[[Report], str]
+    render: Callable[[Report], Iterator[str]]  # piece by piece, each ending a line
     suffix: str
     media_type: str
 
@@ -43,4 +43,4 @@ def audit(
 
     The referee only tells which of the game's own commands are the GM's adjustments.
     """
-    return FORMATS[format].render(build_report(export, session, referee))
+    return "".join(FORMATS[format].render(build_report(export, session, referee)))

@@ -19,29 +19,34 @@ from holotable.projections.audit.text import aligned
 _LOOKALIKES = str.maketrans("[]<>", "\u27e6\u27e7\u2039\u203a")
 
 
-def as_bbcode(report: Report) -> str:
+def as_bbcode(report: Report) -> Iterator[str]:
     whole = document(report)
-    parts = [f"[b][u]{escaped(whole.title)}[/u][/b]\n{escaped(whole.subtitle)}\n{whole.summary}"]
+    yield f"[b][u]{escaped(whole.title)}[/u][/b]\n{escaped(whole.subtitle)}\n{whole.summary}\n"
     for section in whole.sections:
-        parts += [f"[b][u]{section.title}[/u][/b]", *filter(None, map(_block, section.blocks))]
-    return "\n\n".join(parts) + "\n"
+        yield f"\n[b][u]{section.title}[/u][/b]\n"
+        yield from (f"{line}\n" for block in section.blocks for line in _block(block))
 
 
 def escaped(text: str) -> str:
     return one_line(text).translate(_LOOKALIKES)
 
 
-def _block(block: Block) -> str:
+def _block(block: Block) -> Iterator[str]:
     match block:
         case Heading(text):
-            return f"[b]{escaped(text)}[/b]"
+            yield from ("", f"[b]{escaped(text)}[/b]")
         case Paragraph(text):
-            return escaped(text)
+            yield from ("", escaped(text))
         case Grid():
-            return "[code]\n" + "\n".join(aligned(block)).translate(_LOOKALIKES) + "\n[/code]"
+            yield from (
+                "",
+                "[code]",
+                *(s.translate(_LOOKALIKES) for s in aligned(block)),
+                "[/code]",
+            )
         case Thread(posts):
-            return "\n".join(line for post in posts for line in _post(post))
-    return ""
+            yield ""
+            yield from (line for post in posts for line in _post(post))
 
 
 def _post(post: Post) -> Iterator[str]:

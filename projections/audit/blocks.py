@@ -1,5 +1,6 @@
 """What a document is made of. Every string in it is plain text, which a renderer must escape."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -50,7 +51,7 @@ class Post(Struct, frozen=True):
 
 
 class Thread(Struct, frozen=True):
-    posts: list[Post]
+    posts: Iterable[Post]
     home: bool = False  # whether this is where a link to one of these entries leads
 
 
@@ -70,7 +71,7 @@ Block = Heading | Paragraph | Grid | Thread | PoolCharts | DiceCharts
 
 class Section(Struct, frozen=True):
     title: str
-    blocks: list[Block]
+    blocks: Iterable[Block]
 
 
 class Document(Struct, frozen=True):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from holotable.domain.events.record import Voided
 from holotable.projections.audit.accounts import Account
 from holotable.projections.audit.blocks import (
     Block,
@@ -22,13 +21,15 @@ from holotable.projections.audit.blocks import (
 from holotable.projections.audit.chi_square import ENOUGH
 from holotable.projections.audit.disputes import Amendment, Dispute
 from holotable.projections.audit.fairness import LEVEL, Tally
-from holotable.projections.audit.report import Item, Report
+from holotable.projections.audit.report import Report
+from holotable.projections.audit.transcript import Item
 from holotable.projections.ledger import Line, Undone
 from holotable.projections.phrases import count, title
 
 
 def document(report: Report) -> Document:
-    first, last = report.transcript[0].card, report.transcript[-1].card
+    """It can be set once: the long sections are put into words only as they are read."""
+    first, last = report.transcript[0], report.transcript[-1]
     sessions = "All sessions" if first.session != last.session else f"Session {first.session}"
     days = " to ".join(dict.fromkeys([first.at[:10], last.at[:10]]))
     seat = report.header.seat
@@ -48,24 +49,19 @@ def document(report: Report) -> Document:
             Section("Contests", _thread([_contest(each) for each in report.contests])),
             Section("Amendments", _thread([_amendment(each) for each in report.amendments])),
             Section("GM adjustments", _thread([_adjustment(each) for each in report.adjustments])),
-            Section("Dice", list(_dice(report))),
-            Section("Ledgers", list(_ledgers(report))),
-            Section("Transcript", list(_transcript(report))),
-            Section("Source", list(_source(report))),
+            Section("Dice", _dice(report)),
+            Section("Ledgers", _ledgers(report)),
+            Section("Transcript", _transcript(report)),
+            Section("Source", _source(report)),
         ],
     )
 
 
 def remarks_on(item: Item) -> list[Remark]:
     """What the entry said at the time, if that has changed, and what it says now."""
-    card = item.card
-    played = card.as_played.lines if card.as_played else []
-    remarks = [Remark(line, "as played", struck=True) for line in played]
-    remarks += [Remark(line, "now" if card.as_played else "") for line in card.lines]
-    if not card.lines:
-        remarks.append(Remark("(No effect.)" if card.command else "(Hidden from this seat.)"))
-    told = {event.amendment for event in card.events if isinstance(event, Voided)}
-    for each in (each for each in item.amended_by if each.seq not in told):
+    remarks = [Remark(line, "as played", struck=True) for line in item.as_played or ()]
+    remarks += [Remark(line, "" if item.as_played is None else "now") for line in item.lines]
+    for each in (each for each in item.amended_by if each.seq != item.voided_in):
         why = f": {each.reason}" if each.reason else "."
         label = "added to" if each.addition else "amended"
         remarks.append(Remark(f"By {each.seat} in entry {each.seq}{why}", label))
@@ -105,20 +101,19 @@ def _adjustment(item: Item) -> Post:
 
 
 def _post(item: Item) -> Post:
-    card = item.card
-    private = ("private",) if card.private else ()
-    said = card.seq, card.seat, _when(card.at), remarks_on(item)
-    if card.status != "stands":
-        return Post(*said, (card.status, *private), "gone")
+    private = ("private",) if item.private else ()
+    said = item.seq, item.seat, _when(item.at), remarks_on(item)
+    if item.status != "stands":
+        return Post(*said, (item.status, *private), "gone")
     if any(not each.addition for each in item.amended_by):
         return Post(*said, ("amended", *private), "changed")
     return Post(*said, private)
 
 
 def _transcript(report: Report) -> Iterator[Block]:
-    for session, items in groupby(report.transcript, lambda item: item.card.session):
+    for session, items in groupby(report.transcript, lambda item: item.session):
         yield Heading(f"Session {session}")
-        yield Thread([_post(item) for item in items], home=True)
+        yield Thread(map(_post, list(items)), home=True)
 
 
 def _ledgers(report: Report) -> Iterator[Block]:

@@ -25,12 +25,12 @@ _MARKUP = re.compile(
 )
 
 
-def as_markdown(report: Report) -> str:
+def as_markdown(report: Report) -> Iterator[str]:
     whole = document(report)
-    parts = [f"# {escaped(whole.title)}", escaped(whole.subtitle), whole.summary]
+    yield f"# {escaped(whole.title)}\n\n{escaped(whole.subtitle)}\n\n{whole.summary}\n"
     for section in whole.sections:
-        parts += [f"## {section.title}", *filter(None, map(_block, section.blocks))]
-    return "\n\n".join(parts) + "\n"
+        yield f"\n## {section.title}\n"
+        yield from (f"{line}\n" for block in section.blocks for line in _block(block))
 
 
 def escaped(text: str) -> str:
@@ -42,17 +42,18 @@ def _struck(text: str, struck: bool) -> str:
     return f"~~{safe}~~" if struck and safe else safe
 
 
-def _block(block: Block) -> str:
+def _block(block: Block) -> Iterator[str]:
     match block:
         case Heading(text):
-            return f"### {escaped(text)}"
+            yield from ("", f"### {escaped(text)}")
         case Paragraph(text):
-            return escaped(text)
+            yield from ("", escaped(text))
         case Grid():
-            return "\n".join(f"| {' | '.join(cells)} |" for cells in _grid(block))
+            yield ""
+            yield from (f"| {' | '.join(cells)} |" for cells in _grid(block))
         case Thread(posts):
-            return "\n".join(line for post in posts for line in _post(post))
-    return ""
+            yield ""
+            yield from (line for post in posts for line in _post(post))
 
 
 def _grid(grid: Grid) -> Iterator[list[str]]:

@@ -1,6 +1,6 @@
 """The report as one HTML file, which runs no script and fetches nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.resources import files
 
@@ -15,7 +15,6 @@ from holotable.projections.audit.blocks import (
     PoolCharts,
     Post,
     Remark,
-    Section,
     Thread,
     lines_of,
     one_line,
@@ -29,13 +28,12 @@ from holotable.projections.phrases import count, title
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 
 
-def as_html(report: Report) -> str:
+def as_html(report: Report) -> Iterator[str]:
     whole = document(report)
     style = files(__package__).joinpath("page.css").read_text("utf-8")
     figures = "".join(f"<li><b>{number:,}</b> {what}</li>" for number, what in whole.figures)
     links = "".join(f'<a href="#{slug(each.title)}">{each.title}</a>' for each in whole.sections)
-    sections = "\n".join(_section(each, report.span) for each in whole.sections)
-    return f"""<!doctype html>
+    yield f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -54,54 +52,50 @@ def as_html(report: Report) -> str:
 </header>
 <nav aria-label="Sections">{links}</nav>
 <main>
-{sections}
-</main>
-</body>
-</html>
 """
+    for section in whole.sections:
+        yield f'<section id="{slug(section.title)}">\n<h2>{section.title}</h2>\n'
+        yield from (f"{line}\n" for block in section.blocks for line in _block(block, report.span))
+        yield "</section>\n"
+    yield "</main>\n</body>\n</html>\n"
 
 
 def _text(text: str) -> str:
     return "<br>".join(map(escape, lines_of(text)))
 
 
-def _section(section: Section, span: range) -> str:
-    blocks = "\n".join(_block(block, span) for block in section.blocks)
-    return f'<section id="{slug(section.title)}">\n<h2>{section.title}</h2>\n{blocks}\n</section>'
-
-
-def _block(block: Block, span: range) -> str:
+def _block(block: Block, span: range) -> Iterator[str]:
     match block:
         case Heading(text):
-            return f"<h3>{_text(text)}</h3>"
+            yield f"<h3>{_text(text)}</h3>"
         case Paragraph(text):
-            return f"<p>{_text(text)}</p>"
+            yield f"<p>{_text(text)}</p>"
         case Grid():
-            return _grid(block)
+            yield from _grid(block)
         case Thread(posts, home):
-            items = "\n".join(_post(post, home, span) for post in posts)
-            return f'<ol class="thread">\n{items}\n</ol>'
+            yield '<ol class="thread">'
+            yield from (_post(post, home, span) for post in posts)
+            yield "</ol>"
         case PoolCharts(accounts, entries):
             key = "Points left after each entry. A dotted line is a change that was taken back."
-            return _gallery((_pool(account, entries) for account in accounts), key)
+            yield _gallery((_pool(account, entries) for account in accounts), key)
         case DiceCharts(tallies):
             key = "How often each face came up. The dashed line is what fair dice would average."
-            return _gallery(map(_dice, tallies), key)
+            yield _gallery(map(_dice, tallies), key)
 
 
-def _grid(grid: Grid) -> str:
+def _grid(grid: Grid) -> Iterator[str]:
     def cells(tag: str, texts: Iterable[str]) -> str:
         kinds = (' class="number"' if n in grid.numeric else "" for n in range(len(grid.columns)))
         return "".join(
             f"<{tag}{kind}>{_text(text)}</{tag}>" for kind, text in zip(kinds, texts, strict=True)
         )
 
-    rows = "\n".join(
-        ('<tr class="struck">' if row.struck else "<tr>") + f"{cells('td', row.cells)}</tr>"
-        for row in grid.rows
-    )
     head = f"<thead><tr>{cells('th', grid.columns)}</tr></thead>"
-    return f'<div class="grid" tabindex="0"><table>{head}<tbody>\n{rows}\n</tbody></table></div>'
+    yield f'<div class="grid" tabindex="0"><table>{head}<tbody>'
+    for row in grid.rows:
+        yield ('<tr class="struck">' if row.struck else "<tr>") + f"{cells('td', row.cells)}</tr>"
+    yield "</tbody></table></div>"
 
 
 def _post(post: Post, home: bool, span: range) -> str:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from holotable.projections.audit.blocks import one_line
 from holotable.projections.audit.document import explain, remarks_on
-from holotable.projections.audit.report import Item, Report
+from holotable.projections.audit.report import Report
+from holotable.projections.audit.transcript import Item
 from holotable.projections.ledger import Undone
 
 Fact = dict[str, str | int | float | None]
@@ -22,16 +23,18 @@ COLUMNS = (
 _FORMULA = re.compile(r'(^|;)(?=[\s"\u200b\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
-def as_csv(report: Report) -> str:
-    cards = {item.card.seq: item.card for item in report.transcript}
-    sheet = io.StringIO()
-    writer = csv.DictWriter(sheet, COLUMNS)
+def as_csv(report: Report) -> Iterator[str]:
+    span, row = report.span, io.StringIO()
+    writer = csv.DictWriter(row, COLUMNS)
     writer.writeheader()
     for fact in _facts(report):
-        if isinstance(entry := fact.get("entry"), int) and entry in cards:
-            fact = {"session": cards[entry].session, "at": cards[entry].at, **fact}
+        if isinstance(entry := fact.get("entry"), int) and entry in span:
+            item = report.transcript[entry - span.start]
+            fact = {"session": item.session, "at": item.at, **fact}
         writer.writerow({key: _cell(each) for key, each in fact.items()})
-    return sheet.getvalue()
+        yield row.getvalue()
+        row.seek(0)
+        row.truncate()
 
 
 def _cell(value: str | float | None) -> str | float | None:
@@ -53,10 +56,9 @@ def _facts(report: Report) -> Iterator[Fact]:
 
 
 def _said(section: str, item: Item) -> Iterator[Fact]:
-    card = item.card
-    where: Fact = {"section": section, "entry": card.seq, "seat": card.seat}
+    where: Fact = {"section": section, "entry": item.seq, "seat": item.seat}
     for remark in remarks_on(item):
-        status = card.status if remark.label in ("", "now") else remark.label
+        status = item.status if remark.label in ("", "now") else remark.label
         yield {**where, "status": status, "text": remark.text}
 
 

@@ -6,6 +6,7 @@ from unicodedata import combining, east_asian_width
 
 from holotable.projections.audit.blocks import (
     Block,
+    Document,
     Grid,
     Heading,
     Paragraph,
@@ -20,14 +21,8 @@ from holotable.projections.audit.report import Report
 _WIDTH = 100
 
 
-def as_text(report: Report) -> str:
-    whole = document(report)
-    lines = [*_underlined(whole.title, "="), one_line(whole.subtitle), whole.summary]
-    for section in whole.sections:
-        lines += ["", "", *_underlined(section.title, "-")]
-        for block in filter(None, map(_block, section.blocks)):
-            lines += ["", *block]
-    return "\n".join(lines) + "\n"
+def as_text(report: Report) -> Iterator[str]:
+    return (f"{line}\n" for line in _lines(document(report)))
 
 
 def aligned(grid: Grid) -> Iterator[str]:
@@ -42,17 +37,26 @@ def aligned(grid: Grid) -> Iterator[str]:
         yield "  ".join(cells).rstrip()
 
 
-def _block(block: Block) -> list[str]:
+def _lines(whole: Document) -> Iterator[str]:
+    yield from (*_underlined(whole.title, "="), one_line(whole.subtitle), whole.summary)
+    for section in whole.sections:
+        yield from ("", "", *_underlined(section.title, "-"))
+        for block in section.blocks:
+            yield from _block(block)
+
+
+def _block(block: Block) -> Iterator[str]:
     match block:
         case Heading(text):
-            return [f"* {one_line(text)}"]
+            yield from ("", f"* {one_line(text)}")
         case Paragraph(text):
-            return wrap(one_line(text), _WIDTH)
+            yield from ("", *wrap(one_line(text), _WIDTH))
         case Grid():
-            return [f"  {line}" for line in aligned(block)]
+            yield ""
+            yield from (f"  {line}" for line in aligned(block))
         case Thread(posts):
-            return [line for post in posts for line in _post(post)]
-    return []
+            yield ""
+            yield from (line for post in posts for line in _post(post))
 
 
 def _post(post: Post) -> Iterator[str]:

@@ -1,14 +1,15 @@
 """holotable audit: the report on an export."""
 
 import sys
+from codecs import iterencode
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from holotable.domain.refusal import choose
-from holotable.projections import audit as auditing
 from holotable.projections.audit import FORMATS, FormatName
+from holotable.projections.audit.report import build_report
 from holotable.server.cli.console import ExportFile, reading_export, require_expendable, say
 from holotable.server.files import write_whole
 from holotable.server.rulesets import working_referee
@@ -32,15 +33,16 @@ def audit(
     if output:
         require_expendable(output)
     with reading_export(file, "Auditing") as export:
-        report = auditing.audit(export, name, session, working_referee(export.header.ruleset))
+        report = build_report(export, session, working_referee(export.header.ruleset))
+    pieces = FORMATS[name].render(report)
     if output:
         # Without a byte order mark, Excel reads a CSV file in a legacy code page.
-        write_whole(output, [report.encode("utf-8-sig" if name == "csv" else "utf-8")])
+        write_whole(output, iterencode(pieces, "utf-8-sig" if name == "csv" else "utf-8"))
         say([f"Wrote {output}."])
     elif name == "text":
-        say(report.splitlines())
+        say(line.removesuffix("\n") for line in pieces)
     else:
-        sys.stdout.buffer.write(report.encode())
+        sys.stdout.buffer.writelines(iterencode(pieces, "utf-8"))
         sys.stdout.buffer.flush()
 
 

@@ -58,7 +58,7 @@ def report(text):
 
 
 def rendered(text, format):
-    return FORMATS[format].render(report(text))
+    return "".join(FORMATS[format].render(report(text)))
 
 
 class Page(HTMLParser):

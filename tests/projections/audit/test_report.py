@@ -3,9 +3,10 @@ import io
 
 import pytest
 
+from holotable.domain import limits
 from holotable.domain.command import Consequence
 from holotable.domain.refusal import Refusal
-from holotable.projections.audit import FORMATS, audit
+from holotable.projections.audit import FORMATS, audit, transcript
 from tests.projections.audit.tables import kira
 
 
@@ -82,7 +83,7 @@ def test_adjustments_are_what_the_gm_changed_by_hand(disputed):
     disputed.when("edit_character", character="kira", sheet={"bonus": 9})
     disputed.when("set_options", options={"entered_dice": False})
     disputed.when("pass_time", minutes=5)
-    assert [item.card.seq for item in disputed.report().adjustments] == [9, 10, 11, 12]
+    assert [item.seq for item in disputed.report().adjustments] == [9, 10, 11, 12]
     assert 'sheet={"bonus":9}' in audit(disputed.export())
 
 
@@ -132,8 +133,28 @@ def test_a_seats_report_holds_no_secret(format):
     assert (found(None), found("kira")) == (secrets, [])
 
 
+@pytest.mark.parametrize("first", range(14, 20))
+def test_a_log_longer_than_is_held_reads_the_same(monkeypatch, first):
+    """The amendment reaches as far back as it may, and the reveal much further."""
+    table, reach = kira(), 20
+    blind = table.shield(97, visibility="blind")
+    for seq in range(5, 90):
+        if seq == first + reach:
+            amend(table, "Too late", "void", table.log.history.entry(first))
+        else:
+            table.roll("d6", [1])
+    table.when("reveal", entry=blind.seq)
+    whole = audit(table.export())
+    assert "VOID" in whole
+    assert "PRIVATE" not in whole
+    monkeypatch.setattr(limits, "REACH", reach)
+    monkeypatch.setattr(transcript, "WINDOW", transcript.WINDOW - 5_000 + reach)
+    monkeypatch.setattr(transcript, "_AT_ONCE", 16)
+    assert audit(table.export()) == whole
+
+
 def test_progress_is_reported_to_the_end(disputed):
     export, told = disputed.export(), []
     export.progress = lambda done, total: told.append((done, total))
     audit(export, session=2)
-    assert told == [*((n, 9) for n in range(1, 10)), (1, 3), (2, 3), (3, 3)]
+    assert told == [(n, 9) for n in range(1, 10)]
