@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from holotable.domain.audience import Visibility
+from holotable.domain.commands.characters import AddCharacter, EditCharacter
 from holotable.domain.commands.disputes import Amend
 from holotable.domain.commands.house_rules import LoadPack, SetOptions
 from holotable.domain.decide import Faces, Request
@@ -15,10 +16,10 @@ from holotable.domain.reading import read
 from holotable.domain.refusal import Refusal, look_up, quoted, unknown
 from holotable.projections.preview import preview
 from holotable.server.keeper import Keeper
-from holotable.server.options import typed_options
 from holotable.server.protocol import PreviewQuery
 from holotable.server.rulesets import failure, load_referee, working_referees
-from holotable.server.scripts.syntax import Label, Statement, at_line, statements
+from holotable.server.scripts.syntax import Statement, at_line, statements
+from holotable.server.scripts.values import read_for, settled
 from holotable.server.storage.scratch import Scratch
 from holotable.server.world import RealWorld, SeededWorld
 
@@ -76,8 +77,8 @@ class Performance:
     def _open(self, statement: Statement) -> Keeper:
         if statement.seat or statement.verb != "table":
             raise Refusal("bad_script", 'A script starts with: table "Its name" ruleset=ID')
-        fields = _named(statement, ["name", "ruleset"])
-        opening = read(fields, _Opening, "the table")
+        fields = read_for(_Opening, _named(statement, ["name", "ruleset"]))
+        opening = read(settled(fields, {}), _Opening, "the table")
         referee = load_referee(opening.ruleset)
         options = {
             key: each for key, each in fields.items() if key not in opening.__struct_fields__
@@ -87,7 +88,7 @@ class Performance:
             self.store,
             referee,
             opening.name,
-            typed_options(referee.ruleset, options),
+            settled(read_for(referee.ruleset.options_type, options), {}),
             map(self._read_pack, opening.packs),
             RealWorld() if seed is None else SeededWorld(seed),
         )
@@ -98,7 +99,8 @@ class Performance:
             raise Refusal("bad_script", f"Say who acts, as in: gm: {statement.verb} …")
         seat = look_up("seat", statement.seat, self.keeper.table.record.seats)
         if statement.verb == "preview":
-            edits = read(self._resolved(_named(statement, ["edits"])), PreviewQuery, "it").edits
+            given = self._read_for(PreviewQuery, _named(statement, ["edits"]))
+            edits = read(settled(given, self.labels), PreviewQuery, "the preview").edits
             lines = preview(self.keeper.desk(seat, Request(command_id, {})), edits).lines
             self._aside(seat.name, ["Previews an amendment:", *(f"  {each}" for each in lines)])
             return
@@ -133,23 +135,30 @@ class Performance:
         kind = referee.commands[statement.verb]
         required = [each.name for each in msgspec.structs.fields(kind) if each.required]
         required.sort(key=lambda name: name != "character")  # a base class may have put it last
-        fields = self._resolved(_named(statement, [each for each in required if each != "head"]))
+        given = _named(statement, [each for each in required if each != "head"])
+        fields: dict[str, Any] = settled(
+            self._read_for(kind, read_for(_Manner, given)), self.labels
+        )
         if kind is Amend:
             fields.setdefault("head", self.keeper.table.head)
-        elif kind is SetOptions and isinstance(fields.get("options"), dict):
-            fields["options"] = typed_options(referee.ruleset, fields["options"])
         elif kind is LoadPack and isinstance(fields.get("file"), str):
             fields["text"] = self._read_pack(fields.pop("file"))
-        return dict(fields)
+        return fields
 
-    def _resolved(self, value: Any) -> Any:
-        if isinstance(value, Label):
-            return look_up("label", value.name, self.labels)
-        if isinstance(value, list):
-            return [self._resolved(each) for each in value]
-        if isinstance(value, dict):
-            return {key: self._resolved(each) for key, each in value.items()}
-        return value
+    def _read_for(self, kind: type, given: dict[str, Any]) -> dict[str, Any]:
+        """Also read the fields whose types are the game's, which a core command cannot name."""
+        referee = self.keeper.referee
+        fields: dict[str, Any] = read_for(kind, given)
+        if issubclass(kind, AddCharacter | EditCharacter) and "sheet" in fields:
+            fields["sheet"] = read_for(referee.ruleset.sheet_type, fields["sheet"])
+        elif issubclass(kind, SetOptions) and "options" in fields:
+            fields["options"] = read_for(referee.ruleset.options_type, fields["options"])
+        elif issubclass(kind, Amend | PreviewQuery) and isinstance(fields.get("edits"), list):
+            for edit in fields["edits"]:
+                match edit:
+                    case {"command": {"type": str(tag)} as command} if tag in referee.commands:
+                        edit["command"] = self._read_for(referee.commands[tag], command)
+        return fields
 
     def _aside(self, seat: str, lines: list[str]) -> None:
         self.asides.setdefault(self.keeper.table.seq, []).append((seat, lines))

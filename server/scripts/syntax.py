@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from holotable.domain.refusal import Refusal, quoted
+from holotable.server.scripts.values import Word, settled
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
@@ -16,15 +17,7 @@ _TOKEN = re.compile(
       | (?P<word>(?:[^\s=,\[\]{}":\u201c]|:(?!\s|$))+)""",
     re.VERBOSE,
 )
-_NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18})?")
-_CONSTANTS = {"true": True, "false": False, "null": None}
 _DEEPEST = 16
-
-
-class Label(NamedTuple):
-    """`@name`: the entry that an earlier statement made and called `as=name`."""
-
-    name: str
 
 
 class Statement(NamedTuple):
@@ -57,7 +50,7 @@ def statements(script: str) -> Iterator[Statement]:
 def value(text: str) -> Any:
     """One value, as it would be written in a script. Anything else is plain text."""
     try:
-        return _Parser(list(_tokens(text, 1))).only_value()
+        return settled(_Parser(list(_tokens(text, 1))).only_value(), {})
     except Refusal:
         return text
 
@@ -130,13 +123,13 @@ class _Parser:
         token = self._take()
         if token.kind == "mark":
             raise self._unexpected(token, "a value")
-        return token.text if token.kind == "text" else _bare(token.text)
+        return token.text if token.kind == "text" else Word(token.text)
 
     def _name(self) -> str:
         token = self._take()
         if token.kind == "mark":
             raise self._unexpected(token, "a name")
-        return token.text
+        return Word(token.text) if token.kind == "word" and token.text[0] == "@" else token.text
 
     def _take(self) -> _Token:
         if not self._tokens:
@@ -149,11 +142,3 @@ class _Parser:
 
     def _unexpected(self, token: _Token, wanted: str) -> Refusal:
         return at_line(token.line, f"Expected {wanted}, and found {quoted(token.text)}.")
-
-
-def _bare(word: str) -> Any:
-    if number := _NUMBER.fullmatch(word):
-        return float(word) if number[1] else int(word)
-    if word.startswith("@"):
-        return Label(word[1:])
-    return _CONSTANTS.get(word.lower(), word)

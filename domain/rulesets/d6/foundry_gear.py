@@ -10,12 +10,12 @@ from msgspec.structs import asdict
 
 from holotable.domain.api import Actor, Data, Item, slug, unused
 from holotable.domain.rulesets.d6.codes import MOST_DICE, PIPS_PER_DIE, Code, parse_code
+from holotable.domain.rulesets.d6.options import BANDS
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 _MOST_PIPS = MOST_DICE * PIPS_PER_DIE
-_DIFFICULTIES = ("very_easy", "easy", "moderate", "difficult", "very_difficult", "heroic")
 # Such as "Vibroblade (STR+1D+2)". Templates' weapons often have the right damage only here.
 _NAMED_DAMAGE = re.compile(r"\((STR\+)?(\d{1,2}D(?:\+\d)?)[ )]", re.IGNORECASE)
 
@@ -70,7 +70,7 @@ def _weapon(actor: Actor, item: Item, skill: str) -> dict[str, Any]:
     elif damage <= 0:
         actor.warn(f"{item.name} has no damage dice. Check it.")
     difficulty = system["difficulty"].text.lower().removeprefix("od6s.difficulty_")
-    if melee and difficulty in _DIFFICULTIES:
+    if melee and difficulty in BANDS:
         weapon["difficulty"] = difficulty
     extras = ("mods.attack", "mods.difficulty", "scale.score", "stun.score", "blast_radius.1.range")
     held = (f"{key} {system[key].text}" for key in extras if system[key].text not in ("", "0"))

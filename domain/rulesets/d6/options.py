@@ -9,7 +9,8 @@ from holotable.domain.api import BaseOptions, Form
 Band = Literal["very_easy", "easy", "moderate", "difficult", "very_difficult", "heroic"]
 BANDS: tuple[Band, ...] = get_args(Band)
 Number = Annotated[int, Meta(ge=0, le=1_000)]
-Difficulty = Number | Band
+_INITIALS = dict(zip(("VE", "E", "M", "D", "VD", "H"), BANDS, strict=True))
+Difficulty = Number | Annotated[Band, Meta(extra={"aliases": _INITIALS})]
 WildDie = Literal["complication", "drop_highest", "plain", "off"]
 
 Range = Literal["point_blank", "short", "medium", "long"]
@@ -20,15 +21,29 @@ RANGES: dict[Range, Band] = {
     "long": "difficult",
 }
 
-Proximity = Literal[
-    "touching",
-    "in_sight",
-    "within_100_m",
-    "within_10_km",
-    "within_1000_km",
-    "same_planet",
-    "same_system",
-    "beyond",
+_PROXIMITY_ALIASES = {
+    "touch": "touching",
+    "line of sight": "in_sight",
+    "in line of sight": "in_sight",
+    "within 100m": "within_100_m",
+    "within 10km": "within_10_km",
+    "within 1000km": "within_1000_km",
+    "within 1,000 km": "within_1000_km",
+    "same star system": "same_system",
+    "not in the same star system": "beyond",
+}
+Proximity = Annotated[
+    Literal[
+        "touching",
+        "in_sight",
+        "within_100_m",
+        "within_10_km",
+        "within_1000_km",
+        "same_planet",
+        "same_system",
+        "beyond",
+    ],
+    Meta(extra={"aliases": _PROXIMITY_ALIASES}),
 ]
 PROXIMITIES: dict[Proximity, int] = {
     "touching": 0,
@@ -41,16 +56,31 @@ PROXIMITIES: dict[Proximity, int] = {
     "beyond": 30,
 }
 
-Relationship = Literal[
-    "close_kin",
-    "close_friends",
-    "friends",
-    "acquaintances",
-    "slight_acquaintances",
-    "met_once",
-    "by_reputation",
-    "strangers",
-    "strangers_of_another_species",
+_RELATIONSHIP_ALIASES = {
+    "spouse": "close_kin",
+    "close relatives": "close_kin",
+    "close friend": "close_friends",
+    "friend": "friends",
+    "acquaintance": "acquaintances",
+    "slight acquaintance": "slight_acquaintances",
+    "known by reputation": "by_reputation",
+    "stranger": "strangers",
+    "complete strangers": "strangers",
+    "stranger of another species": "strangers_of_another_species",
+}
+Relationship = Annotated[
+    Literal[
+        "close_kin",
+        "close_friends",
+        "friends",
+        "acquaintances",
+        "slight_acquaintances",
+        "met_once",
+        "by_reputation",
+        "strangers",
+        "strangers_of_another_species",
+    ],
+    Meta(extra={"aliases": _RELATIONSHIP_ALIASES}),
 ]
 RELATIONSHIPS: dict[Relationship, int] = {
     "close_kin": 0,

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from holotable.server.scripts.playing import Performance
-from holotable.server.scripts.syntax import Label, statements
+from holotable.server.scripts.syntax import statements
+from holotable.server.scripts.values import settled
 from tests.conftest import FIXTURES
 
 OPENING = "table Test ruleset=d100\ngm: add_character kira Kira\n"
@@ -48,12 +49,12 @@ def test_the_syntax():
         "\n"
         "  more={a = [1, 2 true], b: null} roll=recharge:push entry=@first said=\u201cHi you\u201d"
     )
-    assert (found.seat, found.verb, found.values) == ("Ann Lee", "act", ["4D+2", -3])
-    assert found.fields == {
+    assert (found.seat, found.verb, settled(found.values, {})) == ("Ann Lee", "act", ["4D+2", -3])
+    assert settled(found.fields, {"first": 7}) == {
         "text": 'a "b" # c',
         "more": {"a": [1, 2, True], "b": None},
         "roll": "recharge:push",
-        "entry": Label("first"),
+        "entry": 7,
         "said": "Hi you",
     }
 
