@@ -209,9 +209,9 @@ def _admit_roll_edit(played: Played, move: Command, edit: Reroll | Overrule) -> 
     heard = gather(played.shares if played.stands else played.entry.shares)
     kind = "check" if isinstance(edit, Overrule) else "roll"
     rolls = [
-        (event, audience)
-        for audience, event, _ in heard
-        if isinstance(event, Rolled) and (kind == "roll" or event.success is not None)
+        (each.event, each.audience)
+        for each in heard
+        if isinstance(each.event, Rolled) and (kind == "roll" or each.event.success is not None)
     ]
     chosen = [(roll, to) for roll, to in rolls if covers(edit, roll.character, roll.roll)]
     if not chosen:

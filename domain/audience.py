@@ -34,7 +34,7 @@ ONLOOKER = Seat("", "spectator")
 
 
 def may_see(seat: Seat, audience: Audience) -> bool:
-    if audience == TABLE or seat.is_gm:
+    if audience == TABLE or seat.role == "gm":
         return True
     kind, _, name = audience.partition(":")
     return (kind == "seat" and name == seat.name) or (
@@ -54,7 +54,7 @@ def controllers_of(character: Character) -> Audience:
 
 
 def sheet_audience(character: Character) -> Audience:
-    return GM if character.npc else TABLE
+    return GM if character.npc or character.hidden else TABLE
 
 
 def presence_audience(character: Character) -> Audience:

@@ -7,7 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from holotable.domain.audience import GM, TABLE, Audience, Seat, may_see
-from holotable.domain.entry import Entry, Part
+from holotable.domain.dice import delimited
+from holotable.domain.entry import Entry, Part, gather, shares_in
 
 FORMAT = 1
 
@@ -48,12 +49,7 @@ class Sealed(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def digest(*fields: str) -> str:
-    """SHA-256 over UTF-8 fields, each preceded by its length as four big-endian bytes."""
-    message = b""
-    for field in fields:
-        encoded = field.encode()
-        message += len(encoded).to_bytes(4) + encoded
-    return hashlib.sha256(message).hexdigest()
+    return hashlib.sha256(delimited(fields)).hexdigest()
 
 
 def entry_hash(previous: str, seq: int, parts: Iterable[SealedPart]) -> str:
@@ -73,19 +69,21 @@ def seal(
 
 def unseal(sealed: Sealed) -> Entry:
     """Read the parts that are present, checking each against its commitment."""
-    parts = {}
     for part in sealed.parts:
-        if part.body is None:
-            continue
-        if digest(part.salt or "", part.body) != part.commitment:
+        if part.body is not None and digest(part.salt or "", part.body) != part.commitment:
             raise Damaged(sealed.seq, "a part does not match its commitment")
-        try:
-            parts[part.audience] = _decode_part(part.body)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise Damaged(sealed.seq, f"a part cannot be read ({error})") from None
-    if TABLE not in parts or parts[TABLE].stamp is None:
+    return read_back(sealed)
+
+
+def read_back(sealed: Sealed) -> Entry:
+    """Read an entry that has only just been sealed, and so needs no checking."""
+    try:
+        parts = {e.audience: _decode_part(e.body) for e in sealed.parts if e.body is not None}
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Damaged(sealed.seq, f"a part cannot be read ({error})") from None
+    if not (stamp := parts[TABLE].stamp if TABLE in parts else None):
         raise Damaged(sealed.seq, "the part that the whole table may see has been withheld")
-    return Entry(sealed.seq, sealed.hash, parts)
+    return Entry(sealed.seq, sealed.hash, stamp, parts, gather(shares_in(parts)))
 
 
 def check_link(sealed: Sealed, seq: int, head: str) -> None:

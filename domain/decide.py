@@ -1,7 +1,7 @@
 """From a seat's request to a sealed entry."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, NamedTuple, Protocol
+from typing import Annotated, Any, Protocol
 
 import msgspec
 from msgspec import Meta, Struct
@@ -32,6 +32,8 @@ FIRST_GM = Seat("gm", "gm")
 
 Faces = Annotated[tuple[Change, ...], Meta(max_length=10_000)]
 
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode
+
 
 class World(Protocol):
     """All that the domain needs from outside itself."""
@@ -53,11 +55,10 @@ class Request(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        body = [self.command, self.visibility, list(self.faces)]
-        return digest(msgspec.json.encode(body, order="sorted").decode())[:32]
+        return digest(_encode_sorted([self.command, self.visibility, self.faces]).decode())[:32]
 
 
-class Decision(NamedTuple):
+class Decision(Struct, frozen=True):
     sealed: Sealed
     new_seeds: Seeds | None
 
@@ -121,8 +122,9 @@ def create_table(
 
 def _play(desk: Desk, request: Request, move: Move) -> str | None:
     """Decide a new move. For a consequence, return the outcome that it rests on."""
-    if used := [each for each in move.new_ids if each in desk.table.record.used_ids]:
-        raise Refusal("id_taken", f"The id {quoted(used[0])} has been used. Choose another.")
+    for each in move.new_ids:
+        if each in desk.table.record.used_ids:
+            raise Refusal("id_taken", f"The id {quoted(each)} has been used. Choose another.")
     basis = None
     if isinstance(move, Consequence) and move.because:
         basis = outcome(desk.referee, desk.played(move.because))
@@ -130,10 +132,8 @@ def _play(desk: Desk, request: Request, move: Move) -> str | None:
             raise Refusal("because", f"Entry {move.because} is void or has lapsed.")
     cup = Cup(desk.stamp, desk.draw)
     physical = Physical(request.faces, move.actors) if request.faces else None
-    desk.heard, desk.audience = decide_move(
-        move, desk.view, desk.seq, request.visibility, cup, physical=physical
-    )
-    desk.dice = cup.drawn
+    decided = decide_move(move, desk.view, desk.seq, request.visibility, cup, physical=physical)
+    desk.heard, desk.audience, desk.dice = decided.heard, decided.command_audience, cup.drawn
     return basis
 
 
@@ -155,7 +155,7 @@ def _no_session() -> Refusal:
 def _action_audience(desk: Desk, command: Command) -> Audience:
     """A sealed move is known to the table only if the table hears something come of it."""
     if isinstance(command, Move) and desk.audience == GM and desk.chosen == TABLE:
-        told = any(to == TABLE and not event.bookkeeping for to, event, _ in desk.heard)
+        told = any(each.audience == TABLE and not each.event.bookkeeping for each in desk.heard)
         return TABLE if told and command.secrecy(desk.view) == "sealed" else GM
     return desk.audience
 

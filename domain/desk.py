@@ -1,8 +1,7 @@
 """Where one entry is put together."""
 
 from collections.abc import Callable, Iterable
-
-from msgspec.structs import replace
+from typing import TypeVar
 
 from holotable.domain.audience import GM, TABLE, Audience, Seat
 from holotable.domain.cup import drawing_from
@@ -14,6 +13,8 @@ from holotable.domain.moves import Referee
 from holotable.domain.refusal import Refusal
 from holotable.domain.ruleset import Rules
 from holotable.domain.view import View
+
+T = TypeVar("T")
 
 
 class Desk:
@@ -45,10 +46,13 @@ class Desk:
         self.dice: list[tuple[Audience, Throw]] = []
         self.revisions: list[tuple[Audience, Revision]] = []
         self.new_seeds: Seeds | None = None
+        self._view: View[Rules] | None = None
 
     @property
     def view(self) -> View[Rules]:
-        return self.referee.view(self.table.game, self.seat)
+        """Made when first needed, since a table that is being created has no rules yet."""
+        self._view = self._view or self.referee.view(self.table.game, self.seat)
+        return self._view
 
     def announce(self, event: AnyEvent, audience: Audience = TABLE) -> None:
         self.heard.append(Heard(audience, event))
@@ -71,17 +75,26 @@ class Desk:
             )
 
     def parts(self, intent: Intent | None, slip: Slip) -> dict[Audience, Part]:
-        shares = share_out(self.heard)
-        sources: Iterable[tuple[Audience, object]] = (*self.dice, *self.revisions)
-        parts = {
+        shares, dice, revisions = (
+            share_out(self.heard),
+            _by_audience(self.dice),
+            _by_audience(self.revisions),
+        )
+        return {
             audience: Part(
-                intent=intent if audience == self.audience else None,
-                events=shares.get(audience, ()),
-                dice=tuple(each for to, each in self.dice if to == audience),
-                revisions=tuple(each for to, each in self.revisions if to == audience),
+                self.stamp if audience == TABLE else None,
+                slip if audience == GM else None,
+                intent if audience == self.audience else None,
+                shares.get(audience, ()),
+                tuple(dice.get(audience, ())),
+                tuple(revisions.get(audience, ())),
             )
-            for audience in {TABLE, GM, self.audience, *shares, *(to for to, _ in sources)}
+            for audience in {TABLE, GM, self.audience, *shares, *dice, *revisions}
         }
-        parts[TABLE] = replace(parts[TABLE], stamp=self.stamp)
-        parts[GM] = replace(parts[GM], slip=slip)
-        return parts
+
+
+def _by_audience(addressed: Iterable[tuple[Audience, T]]) -> dict[Audience, list[T]]:
+    heaps: dict[Audience, list[T]] = {}
+    for audience, each in addressed:
+        heaps.setdefault(audience, []).append(each)
+    return heaps

@@ -3,13 +3,17 @@
 import hashlib
 import hmac
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import count
+from operator import attrgetter
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
 from holotable.domain import limits
 from holotable.domain.refusal import Refusal
+
+_face_of = attrgetter("face")
 
 
 class Dice(NamedTuple):
@@ -52,11 +56,11 @@ class Throw(Struct, frozen=True, gc=False):
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple([die.face for die in self.dice])
+        return tuple(map(_face_of, self.dice))
 
     @property
     def total(self) -> int:
-        return sum(self.faces)
+        return sum(map(_face_of, self.dice))
 
     def address(self, die: Die) -> Address:
         return Address(
@@ -76,21 +80,39 @@ def seed_hash(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
+def delimited(fields: Iterable[str]) -> bytes:
+    """Fields in UTF-8, each preceded by its length as four big-endian bytes."""
+    message = b""
+    for field in map(str.encode, fields):
+        message += len(field).to_bytes(4) + field
+    return message
+
+
 def seeded_face(seed: bytes, seat: str, key: str, address: Address) -> int:
     """The face at an address of the action that `seat` sent under `key`.
 
     Nothing that a host could vary (the seq, the time, the previous hash) goes in.
     """
-    encoded = [str(field).encode() for field in (seat, key, *address)]
-    message = b"".join([len(field).to_bytes(4, "big") + field for field in encoded])
+    message = delimited((seat, key)) + _spelt_out(address)
     unbiased = 2**64 - 2**64 % address.sides
     n = 0
     while True:
-        # Not `hmac.digest`, which lets go of Python's lock and must then wait to get it back.
-        mac = hmac.new(seed, message + n.to_bytes(4, "big"), "sha256").digest()
-        if (draw := int.from_bytes(mac[:8], "big")) < unbiased:
+        mac = _keyed(seed).copy()
+        mac.update(message + n.to_bytes(4))
+        if (draw := int.from_bytes(mac.digest()[:8])) < unbiased:
             return draw % address.sides + 1
         n += 1
+
+
+@lru_cache(maxsize=4_096)
+def _spelt_out(address: Address) -> bytes:
+    return delimited(map(str, address))
+
+
+@lru_cache(maxsize=1_024)
+def _keyed(seed: bytes) -> hmac.HMAC:
+    """Taking in the key is most of the work of an HMAC, and is the same for every die."""
+    return hmac.new(seed, digestmod="sha256")
 
 
 def throw(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -80,7 +80,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     revisions: tuple[Revision, ...] = ()
 
 
-class Heard(NamedTuple):
+class Heard(Struct, frozen=True, gc=False):
     audience: Audience
     event: AnyEvent
     withheld: Withheld = False
@@ -89,10 +89,14 @@ class Heard(NamedTuple):
 def share_out(heard: Iterable[Heard]) -> dict[Audience, tuple[Placed, ...]]:
     shares: dict[Audience, list[Placed]] = {}
     public = 0
-    for audience, event, withheld in heard:
-        shares.setdefault(audience, []).append(Placed(public, event, withheld))
-        public += audience == TABLE
+    for each in heard:
+        shares.setdefault(each.audience, []).append(Placed(public, each.event, each.withheld))
+        public += each.audience == TABLE
     return {audience: tuple(share) for audience, share in shares.items()}
+
+
+def shares_in(parts: Mapping[Audience, Part]) -> dict[Audience, tuple[Placed, ...]]:
+    return {audience: part.events for audience, part in parts.items() if part.events}
 
 
 def gather(shares: Shares) -> list[Heard]:
@@ -123,13 +127,9 @@ class Entry(Struct, frozen=True, gc=False):
 
     seq: int
     hash: str
+    stamp: Stamp
     parts: dict[Audience, Part]
-
-    @property
-    def stamp(self) -> Stamp:
-        stamp = self.parts[TABLE].stamp
-        assert stamp, "unsealing checks for it"
-        return stamp
+    heard: list[Heard]  # the events of those parts, gathered
 
     @property
     def slip(self) -> Slip | None:
@@ -148,11 +148,11 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def shares(self) -> dict[Audience, tuple[Placed, ...]]:
-        return {audience: part.events for audience, part in self.parts.items() if part.events}
+        return shares_in(self.parts)
 
     @property
     def events(self) -> list[AnyEvent]:
-        return events_in(self.shares)
+        return [each.event for each in self.heard]
 
     def revisions(self) -> Iterator[tuple[Audience, Revision]]:
         for audience, part in self.parts.items():
@@ -179,4 +179,7 @@ class Entry(Struct, frozen=True, gc=False):
 
     def seen_by(self, seat: Seat) -> "Entry":
         parts = {to: part for to, part in self.parts.items() if may_see(seat, to)}
-        return Entry(self.seq, self.hash, parts)
+        if len(parts) == len(self.parts):
+            return self
+        heard = [each for each in self.heard if each.audience in parts]
+        return Entry(self.seq, self.hash, self.stamp, parts, heard)

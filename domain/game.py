@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from holotable.domain.character import Character
 
@@ -43,3 +44,11 @@ class Game(Struct, frozen=True):
     def combat_of(self, character: Character) -> Combat | None:
         combat = self.scenes[character.scene].combat
         return combat if combat and character.id in combat.order else None
+
+
+class Draft:
+    """A game being folded forward. It copies the cast once, however many events follow."""
+
+    def __init__(self, game: Game) -> None:
+        self.characters = dict(game.characters)
+        self.game = replace(game, characters=self.characters)

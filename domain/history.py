@@ -16,9 +16,7 @@ from holotable.domain.audience import GM, TABLE, Audience, Seat, may_see
 from holotable.domain.dice import Throw
 from holotable.domain.edits import Ruling, Standing
 from holotable.domain.entry import Entry, Placed, Revision, events_in, gather
-from holotable.domain.events import AnyEvent, Revealed
-from holotable.domain.events.base import RecordEvent
-from holotable.domain.events.presence import CharacterAdded
+from holotable.domain.events import AnyEvent
 from holotable.domain.events.record import Amended, Edited, Lapsed, Voided
 from holotable.domain.evolve import evolve
 from holotable.domain.game import Game
@@ -91,9 +89,9 @@ class Played(Struct, frozen=True):
     def withheld(self) -> dict[Audience, tuple[AnyEvent, ...]]:
         """What `reveal` would show, and to whom."""
         shown: dict[Audience, list[AnyEvent]] = {}
-        for _, event, withheld in gather(self.shares):
-            if withheld:
-                shown.setdefault(TABLE if withheld is True else withheld, []).append(event)
+        for each in gather(self.shares):
+            if to := each.withheld:
+                shown.setdefault(TABLE if to is True else to, []).append(each.event)
         return {audience: tuple(events) for audience, events in shown.items()}
 
     @property
@@ -130,10 +128,9 @@ class Amendments:
 
 
 def rulings_of(entry: Entry) -> list[Ruling]:
-    heard = gather(entry.shares)
-    reasons = ((event.reason, to) for to, event, _ in heard if isinstance(event, Amended))
+    reasons = ((e.event.reason, e.audience) for e in entry.heard if isinstance(e.event, Amended))
     reason, audience = next(reasons, ("", GM))
-    edits = (event.edit for _, event, _ in heard if isinstance(event, Edited))
+    edits = (event.edit for event in entry.events if isinstance(event, Edited))
     return [Ruling(edit, entry.seq, entry.stamp.seat, reason, audience) for edit in edits]
 
 
@@ -227,12 +224,7 @@ def _step(table: Table, entry: Entry, revised: list[AnyEvent] | None = None) -> 
     """The game follows the entry as revised. The record follows it as it was made."""
     record, events = table.record, entry.events
     for event in events:
-        if isinstance(event, RecordEvent):
-            record = event.evolve(record)
-        elif isinstance(event, Revealed) and event.entry not in record.revealed:
-            record = replace(record, revealed=(*record.revealed, event.entry))
-        elif isinstance(event, CharacterAdded):
-            record = replace(record, used_ids=(*record.used_ids, event.character))
+        record = event.evolve_record(record)
     if earliest := entry.earliest_touched():
         record = replace(record, amendments=(*record.amendments, Reach(entry.seq, earliest)))
     game = evolve(table.game, events if revised is None else revised)

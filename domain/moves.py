@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from holotable.domain.audience import GM, Audience, Seat, Visibility, chosen_audience
 from holotable.domain.command import Action, Addition, Command, Move
 from holotable.domain.cup import Cup
@@ -45,7 +47,7 @@ class Referee(NamedTuple):
         return self.parse(replacement or intent.command) if intent else None
 
 
-class Decided(NamedTuple):
+class Decided(Struct, frozen=True):
     heard: list[Heard]
     command_audience: Audience
 
@@ -70,10 +72,11 @@ def decide_move(
     secrecy = move.secrecy(view)
     audience = GM if secrecy == "hidden" else chosen_audience(visibility, view.seat)
     occasion = Occasion(seq, audience, move.actors, additions, redacted)
-    resolve = partial(_resolve, move, plan, view, occasion)
     if physical:
-        enter_faces(cup, physical.faces, physical.rollers, resolve)
-    return Decided(resolve(cup), audience if secrecy == "open" else GM)
+        rehearse = partial(_resolve, move, plan, view, occasion)
+        enter_faces(cup, physical.faces, physical.rollers, rehearse)
+    heard = _resolve(move, plan, view, occasion, cup)
+    return Decided(heard, audience if secrecy == "open" else GM)
 
 
 def decide_again(

@@ -1,8 +1,9 @@
 """What a command is resolved with: the whole game, the dice, and ways to say what happens."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from holotable.domain.audience import (
@@ -27,8 +28,7 @@ from holotable.domain.events.story import (
     Term,
     Told,
 )
-from holotable.domain.evolve import Draft
-from holotable.domain.game import Game
+from holotable.domain.game import Draft, Game
 from holotable.domain.reading import plain
 from holotable.domain.refusal import Hidden, slug
 from holotable.domain.view import RulesT
@@ -41,7 +41,7 @@ AdditionT = TypeVar("AdditionT", bound="Addition")
 Plan = Callable[["Play[Any]"], None]
 
 
-class Occasion(NamedTuple):
+class Occasion(Struct, frozen=True):
     """The circumstances of one action."""
 
     seq: int
@@ -76,7 +76,7 @@ class Play(Generic[RulesT]):
         return self._occasion.actors
 
     def character(self, character_id: str) -> Character:
-        character = self.game.characters[character_id]
+        character = self._draft.characters[character_id]
         if character.sheet is None and self._occasion.redacted:
             raise Hidden
         return character
@@ -85,14 +85,14 @@ class Play(Generic[RulesT]):
         """Everyone in play, or in one scene, hidden characters too."""
         if self._occasion.redacted:
             raise Hidden
-        everyone = self.game.characters.values()
+        everyone = self._draft.characters.values()
         return [each for each in everyone if not each.retired and scene in (None, each.scene)]
 
     def seen_by(self, character_id: str) -> bool:
         """Whether whoever plays this character sees the action."""
         heard_by = self._occasion.audience
         own = heard_by != GM and character_id in self._occasion.actors
-        return heard_by == TABLE or own or self.game.characters[character_id].npc
+        return heard_by == TABLE or own or self._draft.characters[character_id].npc
 
     def additions(self, kind: type[AdditionT], character: str) -> list[AdditionT]:
         """What the character has added to this action since it was first resolved."""
@@ -103,7 +103,7 @@ class Play(Generic[RulesT]):
 
     def emit(self, event: AnyEvent, audience: Audience | None = None) -> None:
         """Record an event. Its audience follows from its kind, unless one is given."""
-        about = self.game.characters.get(event.about or "")
+        about = self._draft.characters.get(event.about or "")
         withheld = False
         if audience is not None:
             pass
@@ -118,7 +118,7 @@ class Play(Generic[RulesT]):
         else:
             audience = presence_audience(about) if about else TABLE
         self.heard.append(Heard(audience, event, withheld))
-        self._draft.apply(event)
+        event.apply(self._draft)
 
     def declare(
         self,
@@ -146,7 +146,7 @@ class Play(Generic[RulesT]):
         heard_by = self._occasion.audience
         if to == "all":
             self.emit(event)
-        elif to == "gm" or not character or self.game.characters[character].npc:
+        elif to == "gm" or not character or self._draft.characters[character].npc:
             self.emit(event, GM)
         elif heard_by == TABLE:
             self.emit(event, controllers_of(self.character(character)))
@@ -162,7 +162,7 @@ class Play(Generic[RulesT]):
         roll = self._unique(character, roll)
         if secret:
             self._secret_rolls.add((character, roll))
-        audience = GM if secret else self._story_audience(self.game.characters.get(character))
+        audience = GM if secret else self._story_audience(self._draft.characters.get(character))
         return self._cup.throw(character, roll, groups, audience)
 
     def rolled(
@@ -200,7 +200,7 @@ class Play(Generic[RulesT]):
         if (thrown.character, thrown.roll) in self._secret_rolls:
             self.emit(roll, GM)
             return roll
-        if thrown.character and self.game.characters[thrown.character].npc:
+        if thrown.character and self._draft.characters[thrown.character].npc:
             # When low rolls win, the target is a number from the roller's own sheet.
             shown = replace(roll, terms=(), target_terms=(), target=None if under else target)
         self.emit(shown)
@@ -298,7 +298,7 @@ class Play(Generic[RulesT]):
         event = sheet.Dropped if dropped else sheet.EffectEnded
         self.emit(event(character, effect.id, effect.name, effect.power, effect.holds, why=why))
         self.rules.on_effect_end(self, character, effect)
-        for other in list(self.game.characters.values()):
+        for other in list(self._draft.characters.values()):
             for child in other.effects:
                 if child.parent == effect.id:
                     self.end_effect(other.id, child, f"What sustained {child.name} ended")

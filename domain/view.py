@@ -15,9 +15,9 @@ RulesT = TypeVar("RulesT", bound="Ruleset[Any, Any, Any]")
 
 
 def character_seen_by(seat: Seat, character: Character) -> Character | None:
-    if not may_see(seat, presence_audience(character)):
-        return None
-    return character if may_see(seat, sheet_audience(character)) else character.outline()
+    if may_see(seat, sheet_audience(character)):
+        return character
+    return character.outline() if may_see(seat, presence_audience(character)) else None
 
 
 class View(Generic[RulesT]):

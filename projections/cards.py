@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from holotable.domain.audience import GM, Seat, may_see
-from holotable.domain.entry import Shares
+from holotable.domain.entry import Heard, gather
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.record import Lapsed, Voided
 from holotable.domain.evolve import evolve
@@ -48,8 +48,8 @@ def status_of(events: Iterable[AnyEvent]) -> Status:
     return "stands"
 
 
-def is_private(shares: Shares) -> bool:
-    return any(each.withheld for share in shares.values() for each in share)
+def is_private(heard: Iterable[Heard]) -> bool:
+    return any([each.withheld for each in heard])  # noqa: C419 (it is the faster, for so few)
 
 
 def cards(history: History, after: int, upto: int, seat: Seat) -> Iterator[Card]:
@@ -73,7 +73,7 @@ def _card(played: Played, seat: Seat, before: Game, session: int, revealed: bool
         session=session,
         command=entry.intent.command if entry.intent else None,
         corrected=played.standing.replacement if may_see(seat, GM) else None,
-        private=is_private(seen.shares) and not revealed,
+        private=is_private(gather(seen.shares)) and not revealed,
         status=status_of(events),
         events=news(events),
         lines=narrate(events, before),

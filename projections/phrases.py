@@ -1,5 +1,7 @@
 """Numbers and ids as people would say them."""
 
+from functools import lru_cache
+
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 
 
@@ -16,6 +18,7 @@ def duration(seconds: int) -> str:
     return " ".join(said) or "no time"
 
 
+@lru_cache(maxsize=1_024)
 def title(key: str) -> str:
     """`force_points` is Force Points."""
     return " ".join(word.capitalize() for word in key.replace("-", "_").split("_"))

@@ -1,5 +1,6 @@
 """The table as one seat sees it."""
 
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -102,7 +103,7 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
         sheet=seen.sheet,
         clock=seen.clock,
         pools=seen.pools,
-        effects=tuple(_effect(seen, effect) for effect in seen.effects),
+        effects=tuple(map(partial(_effect, seen), seen.effects)),
         cooldowns=seen.cooldowns,
         conditions=seen.conditions,
         offers=seen.offers,

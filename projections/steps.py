@@ -1,14 +1,15 @@
 """One entry's effect on a table, with all that is needed to tell anyone about it."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from holotable.domain.entry import Entry
 from holotable.domain.history import Checkpoint, History, Log, Played, Table, advance
 from holotable.domain.memory_log import MemoryLog
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     before: Table
     after: Table
     entry: Entry

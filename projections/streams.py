@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from holotable.domain.audience import GM, Audience
 from holotable.domain.character import Character
-from holotable.domain.entry import Entry, Shares, gather
+from holotable.domain.entry import Entry, Heard, gather
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.base import CharacterEvent
-from holotable.domain.evolve import evolve_character
+from holotable.domain.evolve import evolve
+from holotable.domain.game import Game
 from holotable.domain.history import rulings_of
 from holotable.projections.steps import Step
 
@@ -35,12 +36,12 @@ class Chapter(Struct, frozen=True, omit_defaults=True):
 def chapters(step: Step) -> dict[str, Chapter]:
     """By character. A revision goes to every stream that the action touched before or does now."""
     entry = step.entry
-    deeds = {key: [deed] for key, deed in _deeds(entry, entry.shares).items()}
+    deeds = {key: [deed] for key, deed in _deeds(entry, entry.heard).items()}
     for old, new in step.revised:
         stamp = new.entry.stamp
         gone = Deed(new.entry.seq, stamp.seat, stamp.at, ())
-        revised = dict.fromkeys(_deeds(old.entry, old.shares), gone) | _deeds(new.entry, new.shares)
-        for key, deed in revised.items():
+        was, now = (_deeds(each.entry, gather(each.shares)) for each in (old, new))
+        for key, deed in (dict.fromkeys(was, gone) | now).items():
             deeds.setdefault(key, []).append(deed)
     rulings = rulings_of(entry) if step.revised else []
     reason, audience = (rulings[0].reason, rulings[0].reason_audience) if rulings else ("", GM)
@@ -50,18 +51,15 @@ def chapters(step: Step) -> dict[str, Chapter]:
 def rebuild(stream: Iterable[Chapter]) -> Character | None:
     """Fold the latest revision of each action, in the order in which they were played."""
     latest = {deed.seq: deed for chapter in stream for deed in chapter.deeds}
-    character = None
-    for seq in sorted(latest):
-        for _, event in latest[seq].events:
-            if isinstance(event, CharacterEvent):
-                character = evolve_character(character, event)
-    return character
+    events = (event for seq in sorted(latest) for _, event in latest[seq].events)
+    game = evolve(Game(), (event for event in events if isinstance(event, CharacterEvent)))
+    return next(iter(game.characters.values()), None)
 
 
-def _deeds(entry: Entry, shares: Shares) -> dict[str, Deed]:
+def _deeds(entry: Entry, heard: list[Heard]) -> dict[str, Deed]:
     about: dict[str, list[tuple[Audience, AnyEvent]]] = {}
-    for audience, event, _ in gather(shares):
-        if character := event.about:
-            about.setdefault(character, []).append((audience, event))
+    for each in heard:
+        if character := each.event.about:
+            about.setdefault(character, []).append((each.audience, each.event))
     stamp = entry.stamp
     return {key: Deed(entry.seq, stamp.seat, stamp.at, tuple(each)) for key, each in about.items()}

@@ -1,10 +1,13 @@
 """What is pushed to a seat for one entry. Each side is filtered first, and only then compared."""
 
+from functools import lru_cache
 from typing import Any
 
+from msgspec import Struct, json
 from msgspec.structs import asdict, replace
 
-from holotable.domain.audience import GM, TABLE, Seat, may_see
+from holotable.domain.audience import GM, ONLOOKER, TABLE, Audience, Seat, may_see, sheet_audience
+from holotable.domain.character import Character
 from holotable.domain.edits import Add
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.record import Edited
@@ -33,6 +36,7 @@ class Revised(Tagged, frozen=True):
 
 
 Pushed = AnyEvent | Revised
+_Versions = tuple[str, Character | None, Character | None]  # her id; before; after
 
 
 class Update(Tagged, frozen=True, omit_defaults=True):
@@ -52,54 +56,66 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     revised_from: int | None = None  # history from this entry on now reads differently
 
 
+class Prepared(Struct, frozen=True):
+    update: Update
+    json: bytes
+
+
 class Updates:
     """One entry's update for each seat. Seats that may see the same things share one."""
 
     def __init__(self, step: Step) -> None:
         self._step = step
-        self._made: dict[tuple[bool, ...], Update] = {}
-        audiences = {GM, *step.entry.parts}
-        for contest in (*step.before.record.contests, *step.after.record.contests):
-            audiences.add(contest.audience)
-        for old, new in step.revised:
-            audiences.update(old.shares, new.shares)
-        self._private = audiences - {TABLE}
+        self._changes = _changes(step)
+        self._secrets = _secrets(step, self._changes)
+        self._made: dict[frozenset[Audience], Prepared] = {}
 
-    def __getitem__(self, seat: Seat) -> Update:
-        vantage = tuple([may_see(seat, each) for each in self._private])
-        if vantage not in self._made:
-            self._made[vantage] = update_for(self._step, seat)
-        return self._made[vantage]
+    def __getitem__(self, seat: Seat) -> Prepared:
+        known = _known_to(seat, self._secrets)
+        if known not in self._made:
+            update = _update(self._step, self._changes, seat if known else ONLOOKER)
+            self._made[known] = Prepared(update, json.encode(update))
+        return self._made[known]
+
+
+class _Changes(Struct, frozen=True):
+    """Where a step may have made a difference, whoever is looking."""
+
+    characters: list[_Versions]
+    table: bool
 
 
 def update_for(step: Step, seat: Seat) -> Update:
+    return _update(step, _changes(step), seat)
+
+
+def _update(step: Step, changes: _Changes, seat: Seat) -> Update:
     before, after, entry = step.before, step.after, step.entry.seen_by(seat)
-    own = entry.events
+    own, intent = entry.events, entry.intent
     events: list[Pushed] = [*news(own)]
     lines = narrate(own, before.game)
 
-    revised = _revised(step, seat)
-    added_to = {e.edit.entry for e in own if isinstance(e, Edited) and isinstance(e.edit, Add)}
+    revised = _revised(step, seat) if step.revised else []
     for each in revised[:REVISIONS_IN_AN_UPDATE]:
         # An addition reads as ordinary play, so the action that it joins is told afresh.
-        if each.entry in added_to:
+        if each.entry in _added_to(own):
             events += each.events
             lines += narrate(each.events, after.game, running=False)
         events.append(each)
 
-    characters, removed = _changed_characters(step, seat)
+    characters, removed = _changed_characters(changes, seat)
     return Update(
         seq=entry.seq,
         head=entry.hash,
         seat=entry.stamp.seat,
         at=entry.stamp.at,
-        command=entry.intent.command if entry.intent else None,
+        command=intent.command if intent else None,
         events=events,
         lines=lines,
         characters=characters,
         removed=removed,
-        table=_changed_table(before, after, seat),
-        private=is_private(entry.shares),
+        table=_changed_table(before, after, seat) if changes.table else None,
+        private=is_private(entry.heard),
         revised_from=revised[0].entry if revised else None,
     )
 
@@ -120,25 +136,58 @@ def _revised(step: Step, seat: Seat) -> list[Revised]:
     return revised
 
 
-def _changed_table(before: Table, after: Table, seat: Seat) -> TableState | None:
+def _added_to(events: list[AnyEvent]) -> set[int]:
+    return {e.edit.entry for e in events if isinstance(e, Edited) and isinstance(e.edit, Add)}
+
+
+def _changes(step: Step) -> _Changes:
+    before, after = step.before, step.after
+    was, now = before.game.characters, after.game.characters
+    characters: list[_Versions] = [
+        (key, was.get(key), each) for key, each in now.items() if was.get(key) is not each
+    ]
+    if step.revised:
+        characters += [(key, each, None) for key, each in was.items() if key not in now]
     # Most entries change only characters. One who is revealed in a combat changes its order too.
-    if before.record is after.record and before.game.scenes is after.game.scenes:
-        cast = after.game.characters
-        if replace(before.game, characters=cast) == after.game:
-            return None
+    same_table = (
+        before.record is after.record
+        and before.game.scenes is after.game.scenes
+        and replace(before.game, characters=now) == after.game
+    )
+    return _Changes(characters, not same_table)
+
+
+def _secrets(step: Step, changes: _Changes) -> frozenset[Audience]:
+    """Each audience short of the table on which some seat's update may depend."""
+    audiences = {to for to, part in step.entry.parts.items() if part.events or part.intent}
+    for _, *versions in changes.characters:
+        audiences.update(map(sheet_audience, filter(None, versions)))
+    for old, new in step.revised:
+        audiences.update(old.shares, new.shares)
+    if changes.table:
+        contests = *step.before.record.contests, *step.after.record.contests
+        audiences.update([GM], (each.audience for each in contests))
+    audiences.discard(TABLE)
+    # The GM never shares an update with a seat that has been let into one secret.
+    return frozenset(audiences | {GM} if audiences else ())
+
+
+@lru_cache(maxsize=4_096)
+def _known_to(seat: Seat, secrets: frozenset[Audience]) -> frozenset[Audience]:
+    return frozenset(each for each in secrets if may_see(seat, each))
+
+
+def _changed_table(before: Table, after: Table, seat: Seat) -> TableState | None:
     table = table_state(after, seat)
     return None if table == table_state(before, seat) else table
 
 
 def _changed_characters(
-    step: Step, seat: Seat
+    changes: _Changes, seat: Seat
 ) -> tuple[dict[str, CharacterState], tuple[str, ...]]:
-    before, after = step.before.game.characters, step.after.game.characters
     changed, removed = {}, []
-    for key in {**before, **after}:
-        if before.get(key) is after.get(key):
-            continue
-        old, new = character_state(before.get(key), seat), character_state(after.get(key), seat)
+    for key, was, now in changes.characters:
+        old, new = character_state(was, seat), character_state(now, seat)
         if new and new != old:
             changed[key] = new
         elif old and not new:

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from holotable.domain.audience import Seat
-from holotable.domain.chain import unseal
+from holotable.domain.chain import read_back
 from holotable.domain.command import Command
 from holotable.domain.decide import Decision, Request, World, create_table, decide, open_desk
 from holotable.domain.desk import Desk
@@ -26,10 +28,10 @@ _NEWS_AT_ONCE = 200
 _CHECKPOINTS_AT_ONCE = 512
 
 
-class Proposal(NamedTuple):
+class Proposal(Struct, frozen=True):
     step: Step
     rows: list[Row]
-    secrets: Vault
+    secrets: Vault | None  # the new ones
     token: str | None  # of a seat that the entry invites; it is stored only as a hash
 
 
@@ -113,11 +115,13 @@ class Keeper:
         desk = self.desk(seat, request)
         return self._proposal(desk.history.log, decide(desk, request, command))
 
-    def adopt(self, step: Step, secrets: Vault) -> None:
+    def adopt(self, step: Step, secrets: Vault | None) -> None:
         """Move on to a durable entry."""
         self.table = step.after
-        self.log.know(step.checkpoints)
-        self.vault |= secrets
+        if step.checkpoints:
+            self.log.know(step.checkpoints)
+        if secrets:
+            self.vault |= secrets
 
     def news(self) -> News:
         last = self.store.last_seq(self.id)
@@ -163,12 +167,13 @@ class Keeper:
 
     def _proposal(self, log: Log, decision: Decision) -> Proposal:
         # Reading back what was sealed means that live state is exactly what a restart would fold.
-        step = take_step(log, self.table, unseal(decision.sealed))
-        invited = [each.seat for each in step.entry.events if isinstance(each, SeatInvited)]
-        token = new_token() if invited else None
-        kept = Vault(decision.new_seeds, {invited[0]: hash_token(token)} if token else {})
-        rows = entry_rows(self.id, decision.sealed, step, kept if kept != Vault() else None)
-        return Proposal(step, rows, kept, token)
+        step = take_step(log, self.table, read_back(decision.sealed))
+        kept, token = Vault(decision.new_seeds) if decision.new_seeds else None, None
+        for event in step.entry.events:
+            if type(event) is SeatInvited:
+                token = new_token()
+                kept = Vault(decision.new_seeds, {event.seat: hash_token(token)})
+        return Proposal(step, entry_rows(self.id, decision.sealed, step, kept), kept, token)
 
     def _secrets(self, after: int, upto: int) -> Vault:
         vault = Vault()

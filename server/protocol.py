@@ -1,6 +1,6 @@
 """The messages on the wire. docs/protocol.md explains them, and the schema is made from here."""
 
-from typing import Annotated, Any, Literal, cast, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -257,6 +257,9 @@ class OpenToNetwork(_Strict, frozen=True):
 
 HostRequest = CreateTable | OpenTable | OpenToNetwork
 ClientMessage = Hello | Command | Query | Download | HostHello | HostRequest
+_CLIENT_MESSAGES: dict[str, type[ClientMessage]] = {
+    kind.tag(): kind for kind in get_args(ClientMessage)
+}
 
 
 # From the server
@@ -372,15 +375,14 @@ def id_in(data: dict[str, Any]) -> str | None:
 
 
 def read_message(data: dict[str, Any]) -> ClientMessage:
-    kinds = {kind.tag(): kind for kind in get_args(ClientMessage)}
     tag = data.get("type")
     if not isinstance(tag, str):
         raise Refusal("bad_frame", "A message needs a `type`: hello, command or query.")
-    if tag not in kinds:
-        raise unknown("message type", tag, kinds)
+    if tag not in _CLIENT_MESSAGES:
+        raise unknown("message type", tag, _CLIENT_MESSAGES)
     if tag in ("hello", "host_hello") and data.get("protocol") != PROTOCOL:
         raise Refusal("bad_protocol", f"This server speaks `protocol` {PROTOCOL}.")
-    return cast(ClientMessage, read(data, kinds[tag], f"the {tag}"))
+    return read(data, _CLIENT_MESSAGES[tag], f"the {tag}")
 
 
 def schema() -> dict[str, Any]:

@@ -22,7 +22,7 @@ from holotable.server.keeper import Keeper, Proposal
 from holotable.server.protocol import Accepted, Answer, Online, Refused, Welcome, encode
 from holotable.server.storage.store import Conflict
 from holotable.server.storage.writer import Writer
-from holotable.server.vault import Vault, hash_token, seat_link
+from holotable.server.vault import hash_token, seat_link
 
 T = TypeVar("T")
 
@@ -41,8 +41,8 @@ class Line(Protocol):
     @property
     def base_url(self) -> str: ...
 
-    def send(self, message: bytes) -> None:
-        """Queue a message without waiting."""
+    def send(self, *messages: bytes) -> None:
+        """Send messages in one write, without waiting."""
 
     async def send_patiently(self, message: bytes) -> None:
         """Send a message, waiting for a slow reader."""
@@ -115,7 +115,9 @@ class Room:
 
     async def command(self, guest: Guest, message: protocol.Command) -> None:
         now = monotonic()
-        self._allowances.setdefault(guest.seat.name, Allowance(self._rate_limit, now)).take(now)
+        if guest.seat.name not in self._allowances:
+            self._allowances[guest.seat.name] = Allowance(self._rate_limit, now)
+        self._allowances[guest.seat.name].take(now)
         request = Request(message.id, message.command, message.visibility, message.faces or ())
         async with self._turn:
             for _ in range(_ATTEMPTS):
@@ -190,10 +192,7 @@ class Room:
         self._writer.keep(self.keeper.id, proposal.step.checkpoints)
         self.keeper.adopt(proposal.step, proposal.secrets)
         self.last_entry = monotonic()
-        updates = self._push(proposal.step, sender=guest)
-        self._accept(guest, request, updates[guest.seat], proposal.token)
-        if not self.keeper.seat_for(guest.token_hash):
-            self._turn_out(guest)
+        self._announce(proposal, guest, request)
         return True
 
     async def _give_way(self, guest: Guest, request: Request) -> bool:
@@ -208,7 +207,7 @@ class Room:
     async def _accept_repeat(self, guest: Guest, request: Request) -> bool:
         first = await asyncio.to_thread(self.keeper.repeated, guest.seat, request)
         if first:
-            self._accept(guest, request, update_for(first, guest.seat), None)
+            guest.line.send(self._acceptance(guest, request, update_for(first, guest.seat)))
         return first is not None
 
     async def _propose(self, seat: Seat, request: Request) -> Proposal:
@@ -221,33 +220,47 @@ class Room:
         start = self.keeper.table.seq
         while (news := await asyncio.to_thread(self.keeper.news)).steps:
             for step in news.steps:
-                self.keeper.adopt(step, news.secrets if step is news.steps[0] else Vault())
-                self._push(step)
+                self.keeper.adopt(step, news.secrets if step is news.steps[0] else None)
+                for guest in self._reseat(step):
+                    self._turn_out(guest)
+                self._push(Updates(step))
         return self.keeper.table.seq > start
 
-    def _push(self, step: Step, sender: Guest | None = None) -> Updates:
+    def _announce(self, proposal: Proposal, sender: Guest, request: Request) -> None:
         """A sender who has just replaced her own token stays long enough to hear the new one."""
+        unseated = self._reseat(proposal.step)
+        for guest in unseated:
+            if guest is not sender:
+                self._turn_out(guest)
+        updates = Updates(proposal.step)
+        own = updates[sender.seat]
+        sender.line.send(own.json, self._acceptance(sender, request, own.update, proposal.token))
+        self._push(updates, but=sender)
+        if sender in unseated:
+            self._turn_out(sender)
+
+    def _reseat(self, step: Step) -> list[Guest]:
+        """Give each guest her seat as it now is, and return those who no longer have one."""
+        unseated = []
         if step.before.record.seats is not step.after.record.seats:
-            for guest in list(self.guests):
+            for guest in self.guests:
                 if seat := self.keeper.seat_for(guest.token_hash):
                     guest.seat = seat
-                elif guest is not sender:
-                    self._turn_out(guest)
-        updates, encoded = Updates(step), dict[int, bytes]()
-        for guest in self.guests:
-            if guest.live:
-                update = updates[guest.seat]
-                if id(update) not in encoded:
-                    encoded[id(update)] = encode(update)
-                guest.line.send(encoded[id(update)])
-        return updates
+                else:
+                    unseated.append(guest)
+        return unseated
 
-    def _accept(self, guest: Guest, request: Request, update: Update, token: str | None) -> None:
+    def _push(self, updates: Updates, but: Guest | None = None) -> None:
+        for guest in self.guests:
+            if guest.live and guest is not but:
+                guest.line.send(updates[guest.seat].json)
+
+    def _acceptance(
+        self, guest: Guest, request: Request, update: Update, token: str | None = None
+    ) -> bytes:
         link = token and seat_link(guest.line.base_url, self.keeper.id, token)
         result = {"token": token, "url": link} if token else {}
-        guest.line.send(
-            encode(Accepted(request.id, update.seq, update.head, update.events, result))
-        )
+        return encode(Accepted(request.id, update.seq, update.head, update.events, result))
 
     def require_seated(self, guest: Guest) -> None:
         if guest not in self.guests:

@@ -4,11 +4,11 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import CloseCode
+from websockets.frames import TEXT, CloseCode, Frame
 from websockets.protocol import OPEN
 
 from holotable.domain.chain import Damaged
@@ -39,7 +39,6 @@ class SocketLine:
         self._base_url = base_url
         self._socket = socket
         self._closing: asyncio.Task[None] | None = None
-        self._queued = 0  # bytes
 
     @property
     def base_url(self) -> str:
@@ -47,25 +46,15 @@ class SocketLine:
 
     @property
     def is_open(self) -> bool:
-        return self._socket.state is OPEN and not self._socket.transport.is_closing()
+        return self._socket.protocol.state is OPEN and not self._socket.transport.is_closing()
 
-    def send(self, message: bytes) -> None:
-        """The writing waits for the loop's next pass, when many can be done in one sweep."""
+    def send(self, *messages: bytes) -> None:
         transport = self._socket.transport
         # The library would buffer without limit for a client that has stopped reading.
-        if transport.get_write_buffer_size() + self._queued > UNSENT_BYTES:
+        if transport.get_write_buffer_size() > UNSENT_BYTES:
             transport.abort()
         elif self.is_open:
-            if not self._queued:
-                asyncio.get_running_loop().call_soon(self._flush)
-            self._socket.protocol.send_text(message)
-            self._queued += len(message)
-
-    def _flush(self) -> None:
-        self._queued = 0
-        data = b"".join(self._socket.protocol.data_to_send())
-        if data and not self._socket.transport.is_closing():
-            self._socket.transport.write(data)
+            transport.write(b"".join(map(_framed, messages)))
 
     async def send_patiently(self, message: bytes) -> None:
         await self._socket.send(message, text=True)
@@ -77,6 +66,12 @@ class SocketLine:
         refusal = _as_refusal(error)
         self.send(protocol.encode(protocol.Refused(message_id, refusal.code, refusal.message)))
         return refusal
+
+
+@lru_cache(maxsize=4)
+def _framed(message: bytes) -> bytes:
+    """With no mask and no compression, a frame is the same for every client that gets it."""
+    return Frame(TEXT, message).serialize(mask=False)
 
 
 async def converse(

@@ -1,16 +1,17 @@
 """The clock and the randomness that the domain is lent."""
 
+import os
 import random
-import secrets
 import time
+from functools import lru_cache
 
 
 class RealWorld:
     def now(self) -> str:
-        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        return _written(int(time.time()))
 
     def random(self, size: int, /) -> bytes:
-        return secrets.token_bytes(size)
+        return os.urandom(size)
 
 
 class SeededWorld(RealWorld):
@@ -21,3 +22,8 @@ class SeededWorld(RealWorld):
 
     def random(self, size: int, /) -> bytes:
         return self._random.randbytes(size)
+
+
+@lru_cache(maxsize=1)
+def _written(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))

@@ -24,7 +24,7 @@ from holotable.projections.replay import replay
 from holotable.projections.state import character_state, state_of
 from holotable.projections.steps import Step, take_steps
 from holotable.projections.streams import rebuild
-from holotable.projections.updates import update_for, updated
+from holotable.projections.updates import Updates, update_for, updated
 from holotable.projections.verification import verify
 from holotable.server import archives, protocol
 from holotable.server.keeper import Keeper
@@ -151,10 +151,11 @@ class _Trial:
                 holds = sum(effect.holds.get(key, 0) for effect in character.effects)
                 self._require(pool.value >= 0 and within and pool.held == holds, "bounds", pool)
         self._pushed.append({})
+        updates = Updates(step)
         for seat in self._seats:
-            update = update_for(step, seat)
+            update = updates[seat].update
             self._show(seat, update)
-            self._pushed[-1][seat.name] = msgspec.json.encode(update)
+            self._pushed[-1][seat.name] = updates[seat].json
             client = self._clients[seat.name] = updated(self._clients[seat.name], update)
             self._require(
                 client == state_of(step.after, seat), "agreement", f"{seat.name}'s client"
@@ -250,9 +251,9 @@ class _Trial:
         start = keeper.history.as_played(self._start.seq)
         steps = take_steps(keeper.log, start, keeper.table.seq)
         for step, pushed in zip(steps, self._pushed, strict=True):
-            seat = self._random.choice(self._seats)
-            same = msgspec.json.encode(update_for(step, seat)) == pushed[seat.name]
-            self._require(same, "agreement", f"catching up on entry {step.entry.seq}")
+            for seat in self._seats:
+                same = msgspec.json.encode(update_for(step, seat)) == pushed[seat.name]
+                self._require(same, "agreement", f"catching up on entry {step.entry.seq}")
 
     def _check_export(self, seat: Seat | None) -> None:
         lines = [line.decode() for line in archives.export(self._keeper, seat)]

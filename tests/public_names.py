@@ -24,6 +24,7 @@ MODULES = {
     python: ["Client"],
     edits: ["Void", "Restore", "Reroll", "Replace", "Overrule"],
 }
+FOLDING = {"apply", "evolve", "evolve_record"}  # a game emits events, and only the core folds them
 
 
 def command_line(command=None, path="holotable"):
@@ -49,7 +50,7 @@ def python_names():
             members = {
                 key for each in ours for key in (*vars(each), *inspect.get_annotations(each))
             }
-            members = sorted(key for key in members if not key.startswith("_"))
+            members = sorted(key for key in members - FOLDING if not key.startswith("_"))
             yield path, members
             for member in ["__init__", *members]:
                 if inspect.isfunction(method := getattr(value, member, None)):

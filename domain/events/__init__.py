@@ -3,8 +3,11 @@
 Names and fields are part of the stored format, and so are defaults.
 """
 
+from msgspec.structs import replace
+
 from holotable.domain.events import game, presence, record, sheet, story
 from holotable.domain.events.base import StoryEvent
+from holotable.domain.record import Record
 
 
 class Revealed(StoryEvent, frozen=True):
@@ -12,6 +15,10 @@ class Revealed(StoryEvent, frozen=True):
 
     entry: int
     events: tuple["AnyEvent", ...]
+
+    def evolve_record(self, record: Record) -> Record:
+        known = self.entry in record.revealed
+        return record if known else replace(record, revealed=(*record.revealed, self.entry))
 
 
 AnyEvent = (

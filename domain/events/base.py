@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from holotable.domain.character import Character
-from holotable.domain.game import Game
+from holotable.domain.game import Draft, Game
 from holotable.domain.record import Record
 from holotable.domain.tagged import Tagged
 
@@ -18,6 +18,13 @@ class Event(Tagged, frozen=True, gc=False):
         """The character on whose stream the event belongs."""
         return getattr(self, "character", None) or None
 
+    def apply(self, draft: Draft) -> None:
+        """Make its change to the game, if it has one."""
+
+    def evolve_record(self, record: Record) -> Record:
+        """The record, with whatever of this event no amendment can take back."""
+        return record
+
 
 class StoryEvent(Event, frozen=True):
     """Tells what happened and changes nothing. It is as visible as its action."""
@@ -30,6 +37,9 @@ class CharacterEvent(Event, frozen=True):
 
     def evolve(self, character: Character) -> Character:
         return character
+
+    def apply(self, draft: Draft) -> None:
+        draft.characters[self.character] = self.evolve(draft.characters[self.character])
 
 
 class SheetEvent(CharacterEvent, frozen=True, kw_only=True):
@@ -44,9 +54,9 @@ class GameEvent(Event, frozen=True):
     def evolve(self, game: Game) -> Game:
         raise NotImplementedError
 
+    def apply(self, draft: Draft) -> None:
+        draft.game = self.evolve(draft.game)
+
 
 class RecordEvent(Event, frozen=True):
-    """Changes what no amendment can take back."""
-
-    def evolve(self, record: Record) -> Record:
-        raise NotImplementedError
+    """Changes the record, and nothing else."""

@@ -4,23 +4,37 @@ from msgspec.structs import replace
 
 from holotable.domain.character import Character
 from holotable.domain.events.base import CharacterEvent
+from holotable.domain.game import Draft
+from holotable.domain.record import Record
 
 
-class CharacterAdded(CharacterEvent, frozen=True):
+class Arrival(CharacterEvent, frozen=True):
+    """It may be the first that a reader hears of the character."""
+
     name: str
     scene: str
+
+    def create(self) -> Character:
+        raise NotImplementedError
+
+    def apply(self, draft: Draft) -> None:
+        known = draft.characters.get(self.character)
+        draft.characters[self.character] = self.evolve(known) if known else self.create()
+
+
+class CharacterAdded(Arrival, frozen=True):
     npc: bool
     hidden: bool
 
     def create(self) -> Character:
         return Character(self.character, self.name, self.scene, self.npc, self.hidden)
 
+    def evolve_record(self, record: Record) -> Record:
+        return replace(record, used_ids=(*record.used_ids, self.character))
 
-class CharacterRevealed(CharacterEvent, frozen=True):
+
+class CharacterRevealed(Arrival, frozen=True):
     """For a player this is the first word of the character, so it can stand as her arrival."""
-
-    name: str
-    scene: str
 
     def create(self) -> Character:
         return Character(self.character, self.name, self.scene, npc=True)

@@ -13,7 +13,7 @@ class SeatAssigned(RecordEvent, frozen=True):
     role: Role
     characters: tuple[str, ...]
 
-    def evolve(self, record: Record) -> Record:
+    def evolve_record(self, record: Record) -> Record:
         seat = Seat(self.seat, self.role, self.characters)
         revoked = {name: each for name, each in record.revoked.items() if name != self.seat}
         return replace(record, seats={**record.seats, self.seat: seat}, revoked=revoked)
@@ -26,7 +26,7 @@ class SeatInvited(SeatAssigned, frozen=True):
 class SeatRevoked(RecordEvent, frozen=True):
     seat: str
 
-    def evolve(self, record: Record) -> Record:
+    def evolve_record(self, record: Record) -> Record:
         seats = dict(record.seats)
         revoked = {**record.revoked, self.seat: seats.pop(self.seat)}
         return replace(record, seats=seats, revoked=revoked)
@@ -35,7 +35,7 @@ class SeatRevoked(RecordEvent, frozen=True):
 class Contested(RecordEvent, frozen=True):
     contest: OpenContest
 
-    def evolve(self, record: Record) -> Record:
+    def evolve_record(self, record: Record) -> Record:
         return replace(record, contests=(*record.contests, self.contest))
 
 
@@ -45,7 +45,7 @@ class ContestClosed(RecordEvent, frozen=True):
     upheld: bool
     reason: str = ""
 
-    def evolve(self, record: Record) -> Record:
+    def evolve_record(self, record: Record) -> Record:
         contests = tuple(each for each in record.contests if each.id != self.contest)
         return replace(record, contests=contests)
 

@@ -17,7 +17,7 @@ from holotable.domain.moves import Referee
 from holotable.domain.vocabulary import CORE_COMMANDS
 from holotable.projections.audit.disputes import Amendment
 from holotable.projections.cards import Card, Status, cards
-from holotable.projections.narration import command_in_words
+from holotable.projections.sentences import command_in_words
 
 _BY_HAND = (Consequence, EditCharacter, SetOptions, LoadPack)
 _AT_ONCE = 16 * CHECKPOINT_EVERY

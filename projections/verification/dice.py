@@ -69,9 +69,9 @@ class DiceCheck:
         drawn = [(to == TABLE, each, die) for to, each in played.dice for die in each.dice]
         record = {(is_open, t.address(die)): (die.face, t.entered) for is_open, t, die in drawn}
         require(len(record) == len(drawn), "a die was drawn twice")
-        for audience, roll, _ in gather(played.shares):
-            if isinstance(roll, Rolled):
-                places = ((audience == TABLE, roll.throw.address(die)) for die in roll.dice)
+        for heard in gather(played.shares):
+            if isinstance(roll := heard.event, Rolled):
+                places = ((heard.audience == TABLE, roll.throw.address(die)) for die in roll.dice)
                 found = [record.get(place, (None, False)) for place in places]
                 rerolls = played.standing.attempt(roll.character, roll.roll)
                 require(

@@ -13,20 +13,26 @@ from holotable.server.storage.store import Store
 logger = logging.getLogger("holotable")
 
 
+_Waiting = tuple[Sequence[Row], asyncio.Future[None]]
+
+
 class Writer:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="holotable-writer")
-        self._waiting: list[tuple[Sequence[Row], asyncio.Future[None]]] = []
-        self._working: asyncio.Task[None] | None = None
+        self._waiting: list[_Waiting] = []
+        self._idle = asyncio.Event()
+        self._idle.set()
 
-    async def commit(self, rows: Sequence[Row]) -> None:
-        """Return once the rows are durable, or raise what the store raised for them alone."""
-        done = asyncio.get_running_loop().create_future()
+    def commit(self, rows: Sequence[Row]) -> asyncio.Future[None]:
+        """Done once the rows are durable. It raises what the store raised for them alone."""
+        if self._idle.is_set():
+            self._idle.clear()
+            self._loop.call_soon(self._hand_over)  # others may join in this pass of the loop
+        done = self._loop.create_future()
         self._waiting.append((rows, done))
-        if self._working is None:
-            self._working = asyncio.create_task(self._work())
-        await asyncio.shield(done)
+        return done
 
     def keep(self, table: str, checkpoints: list[Checkpoint]) -> None:
         """Save checkpoints, without waiting."""
@@ -34,22 +40,29 @@ class Writer:
             self._thread.submit(self._store.keep, table, checkpoints)
 
     async def close(self) -> None:
-        if self._working:
-            await self._working
+        await self._idle.wait()
         await asyncio.to_thread(self._thread.shutdown)
 
-    async def _work(self) -> None:
-        loop = asyncio.get_running_loop()
-        while self._waiting:
-            group, self._waiting = self._waiting, []
-            batches = [rows for rows, _ in group]
-            errors = await loop.run_in_executor(self._thread, self._write, batches)
-            for (_, done), error in zip(group, errors, strict=True):
-                if error:
-                    done.set_exception(error)
-                else:
-                    done.set_result(None)
-        self._working = None
+    def _hand_over(self) -> None:
+        group, self._waiting = self._waiting, []
+        if group:
+            self._thread.submit(self._work, group)
+        else:
+            self._idle.set()
+
+    def _work(self, group: list[_Waiting]) -> None:
+        errors = self._write([rows for rows, _ in group])
+        self._loop.call_soon_threadsafe(self._report, group, errors)
+
+    def _report(self, group: list[_Waiting], errors: list[Exception | None]) -> None:
+        for (_, done), error in zip(group, errors, strict=True):
+            if done.cancelled():
+                continue
+            if error:
+                done.set_exception(error)
+            else:
+                done.set_result(None)
+        self._hand_over()
 
     def _write(self, batches: list[Sequence[Row]]) -> list[Exception | None]:
         try:

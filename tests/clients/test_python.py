@@ -23,12 +23,12 @@ def client(table, seat, **options):
 async def test_a_command_whose_answer_is_lost_is_resent_and_spends_once(table, monkeypatch):
     send = SocketLine.send
 
-    def cut_the_line(line, message):
-        if b'"update"' in message:
+    def cut_the_line(line, *messages):
+        if b'"update"' in messages[0]:
             monkeypatch.setattr(SocketLine, "send", send)
             line._socket.transport.abort()
         else:
-            send(line, message)
+            send(line, *messages)
 
     async with client(table, "alice") as alice:
         updates = alice.updates()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from holotable.domain.api import (
     Action,
@@ -18,7 +20,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.d100.sheet import Bonus
+from holotable.domain.rulesets.d100.sheet import Bonus, Sheet
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d100.ruleset import D100
@@ -27,20 +29,16 @@ FORCE_POWER = "force_power"
 _SIDES = 100
 
 
-class Check(NamedTuple):
-    """A score to roll at or under, as the sum of named parts."""
+class Check(Struct, frozen=True):
+    """A score to roll at or under, and the terms that it is the sum of."""
 
-    parts: tuple[tuple[str, int], ...]
+    score: int
+    terms: tuple[Term, ...]
     tie_succeeds: bool
 
-    @property
-    def score(self) -> int:
-        return sum(value for _, value in self.parts)
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        (name, base), *rest = self.parts
-        return Term(name, str(base)), *(Term(source, f"{value:+}") for source, value in rest)
+    @classmethod
+    def of(cls, rules: D100, name: str, score: int) -> Check:
+        return cls(score, (Term(name, str(score)),), rules.options.tie_succeeds)
 
     @property
     def highest_success(self) -> int:
@@ -54,7 +52,10 @@ class Check(NamedTuple):
         return self.highest_success / _SIDES
 
     def modified(self, source: str, value: int) -> Check:
-        return self._replace(parts=(*self.parts, (source, value))) if value else self
+        if not value:
+            return self
+        terms = *self.terms, Term(source, f"{value:+}")
+        return Check(self.score + value, terms, self.tie_succeeds)
 
     def roll(self, play: Play[D100], character: str, name: str, label: str) -> bool:
         thrown = play.throw(character, name, Dice(1, _SIDES))
@@ -70,16 +71,14 @@ class Check(NamedTuple):
 
 def force_power_check(rules: D100, character: Character) -> Check:
     sheet = rules.sheet(character)
-    check = Check((("Force Power", sheet.force_power),), rules.options.tie_succeeds)
-    check = check.modified("Bonus", sheet.bonus)
+    check = Check.of(rules, "Force Power", sheet.force_power).modified("Bonus", sheet.bonus)
     for effect in character.effects:
         check = check.modified(effect.name, effect.data.get("bonus", 0))
     return check
 
 
-def defence_check(rules: D100, character: Character, defence: str) -> Check:
-    score = rules.sheet(character).defences.get(defence, 0)
-    return Check(((rules.content.defences[defence].name, score),), rules.options.tie_succeeds)
+def defence_check(rules: D100, sheet: Sheet, defence: str) -> Check:
+    return Check.of(rules, rules.content.defences[defence].name, sheet.defences.get(defence, 0))
 
 
 class Modified(Action, frozen=True, kw_only=True):
@@ -115,4 +114,4 @@ class Roll(Modified, frozen=True):
         skill = choose("skill", self.skill, [FORCE_POWER, *rules.content.defences])
         if skill == FORCE_POWER:
             return force_power_check(rules, character).modified("GM", self.modifier)
-        return defence_check(rules, character, skill).modified("GM", self.modifier)
+        return defence_check(rules, rules.sheet(character), skill).modified("GM", self.modifier)

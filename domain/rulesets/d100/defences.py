@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character
@@ -17,14 +18,13 @@ def can_be_resisted(rules: D100, power: Power, area: bool) -> bool:
 
 
 def best_defence(rules: D100, defender: Character, power: Power, area: bool) -> Check:
-    checks = [defence_check(rules, defender, each) for each in _legal_defences(rules, power, area)]
-    known = rules.sheet(defender).disciplines
-    for counter in (rules.content.powers[each] for each in power.countered_by):
-        if counter.discipline in known:
-            score = force_power_check(rules, defender).score
-            checks.append(Check(((counter.name, score),), rules.options.tie_succeeds))
-    helpless = Check((("No defence", 0),), rules.options.tie_succeeds)
-    return max(checks, key=lambda check: check.score, default=helpless)
+    sheet = rules.sheet(defender)
+    checks = [defence_check(rules, sheet, each) for each in _legal_defences(rules, power, area)]
+    for key in power.countered_by:
+        counter = rules.content.powers[key]
+        if counter.discipline in sheet.disciplines:
+            checks.append(Check.of(rules, counter.name, force_power_check(rules, defender).score))
+    return max(checks or [Check.of(rules, "No defence", 0)], key=attrgetter("score"))
 
 
 def _legal_defences(rules: D100, power: Power, area: bool) -> list[str]:

@@ -27,7 +27,7 @@ def stats(rules: D100, character: Character) -> Iterator[Stat]:
     check = force_power_check(rules, character)
     yield Stat("The Force", "Force Power", str(check.score), check.terms)
     for key, defence in rules.content.defences.items():
-        check = defence_check(rules, character, key)
+        check = defence_check(rules, rules.sheet(character), key)
         yield Stat("Defences", defence.name, str(check.score), check.terms)
 
 

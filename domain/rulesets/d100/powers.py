@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from holotable.domain.api import (
     Amount,
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d100.ruleset import D100
 
 
-class _Use(NamedTuple):
+class _Use(Struct, frozen=True):
     key: str
     power: Power
     check: Check
