@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event
+from time import monotonic, sleep
 
-from eventsourcing.persistence import PersistenceError
+from eventsourcing.persistence import OperationalError, PersistenceError
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
 from holotable.domain.refusal import Refusal
@@ -16,6 +17,9 @@ LOCK_SECONDS = 5
 
 _WATCH_SECONDS = 0.05
 _SYNCHRONOUS_FULL = 2
+# The commit that fills the log must copy it to the file. At the default of 1,000 that is one commit
+# in 150, and the same index pages are copied again and again.
+_LOG_PAGES = 5_000
 _ROWS_IN_A_STATEMENT = 240  # SQLite before 3.32 takes 999 parameters
 
 
@@ -31,6 +35,7 @@ class Sqlite:
         self.snapshots = SQLiteApplicationRecorder(self._reading, SNAPSHOTS)
         self.events.create_table()
         self.snapshots.create_table()
+        self.pragma(f"wal_autocheckpoint = {_LOG_PAGES}")
 
     def insert(self, page: Page) -> None:
         self.insert_many([page])
@@ -81,7 +86,7 @@ def open_sqlite(path: Path, create: bool) -> Sqlite:
             path.touch(mode=0o600)  # it will hold seeds
         else:
             raise Refusal("bad_database", f"There is no database at {path}.")
-        backend = Sqlite(path)
+        backend = _open_in_turn(path)
         durable = backend.pragma("synchronous") >= _SYNCHRONOUS_FULL
     except (OSError, sqlite3.Error, PersistenceError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -89,6 +94,18 @@ def open_sqlite(path: Path, create: bool) -> Sqlite:
     if not durable:
         raise Refusal("bad_database", "This build of SQLite does not sync each commit to disk.")
     return backend
+
+
+def _open_in_turn(path: Path) -> Sqlite:
+    """While another program is setting up a new file, SQLite refuses at once and does not wait."""
+    deadline = monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            return Sqlite(path)
+        except (sqlite3.OperationalError, OperationalError) as error:
+            if "locked" not in str(error) or monotonic() > deadline:
+                raise
+            sleep(_WATCH_SECONDS)
 
 
 def is_database(path: Path) -> bool:

@@ -1,8 +1,10 @@
 """What the store promises, on both databases."""
 
 import asyncio
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from contextlib import closing
+from threading import Event, Timer
 
 import pytest
 
@@ -109,6 +111,15 @@ def test_programs_that_start_together_on_a_new_database_all_get_their_tables(db)
         made = set(pool.map(create, range(4)))
     with open_store(str(db)) as store:
         assert sorted(each.table for each in store.tables()) == sorted(made)
+
+
+def test_opening_waits_for_a_program_that_is_setting_up_the_same_file(tmp_path):
+    file = tmp_path / "new.db"
+    with closing(sqlite3.connect(file, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        Timer(0.2, other.rollback).start()
+        with open_store(str(file)) as store:
+            assert store.tables() == []
 
 
 def test_a_watcher_hears_of_another_programs_entry(store, db):
