@@ -91,7 +91,7 @@ def decide(desk: Desk, request: Request, command: Command) -> Decision:
         elif isinstance(command, Business):
             command.conduct(desk)
     except NoSeed:
-        raise _no_session() from None
+        raise _no_seed(desk) from None
     slip = Slip(request.digest, _action_audience(desk, command), basis)
     return _seal(desk, Intent(plain(command), request.visibility), slip)
 
@@ -145,10 +145,12 @@ def _permit_faces(desk: Desk, command: Command) -> None:
             "entered_dice_off", "Players may not enter faces here: the option entered_dice is off."
         )
     if not desk.table.game.session_open:
-        raise _no_session()
+        raise _no_seed(desk)
 
 
-def _no_session() -> Refusal:
+def _no_seed(desk: Desk) -> Refusal:
+    if desk.table.game.session_open:
+        return Refusal("damaged", "This session's seed is missing. The GM can start a new session.")
     return Refusal("no_session", "That needs dice, and no session is open. The GM can start one.")
 
 

@@ -37,7 +37,11 @@ class Desk:
         self.seat = seat
         self.stamp = stamp
         self.chosen = chosen  # the audience that the sender asked for
-        self.seeds = seeds if history.table.game.session_open else None
+        game = history.table.game
+        # An earlier session's seed has been revealed, so it must never stand in for a lost one.
+        self.seeds = (
+            seeds if seeds and game.session_open and seeds.session == game.session else None
+        )
         self.draw = drawing_from(self.seeds)
         self.random = random
 
@@ -58,11 +62,7 @@ class Desk:
         self.heard.append(Heard(audience, event))
 
     def played(self, seq: int) -> Played:
-        if seq > self.table.seq:
-            raise Refusal(
-                "unknown_entry", f"There is no entry {seq}; the latest is {self.table.seq}."
-            )
-        return self.history.played(seq)
+        return self.history.played(self.history.existing(seq))
 
     def require_amendable(self, played: Played) -> None:
         command = self.referee.command_of(played)

@@ -21,6 +21,7 @@ from holotable.domain.events.record import Amended, Edited, Lapsed, Voided
 from holotable.domain.evolve import evolve
 from holotable.domain.game import Game
 from holotable.domain.record import Reach, Record
+from holotable.domain.refusal import Refusal
 
 CHECKPOINT_EVERY = 16  # a log need keep only some of them
 
@@ -141,6 +142,12 @@ class History:
         self.log = log
         self.table = table
         self._unstored = unstored
+
+    def existing(self, seq: int) -> int:
+        """Refuse the number of an entry that has not been made."""
+        if seq > (last := self.table.seq):
+            raise Refusal("unknown_entry", f"There is no entry {seq}; the latest is {last}.")
+        return seq
 
     def entry(self, seq: int) -> Entry:
         return next(self._entries(seq - 1, seq))

@@ -48,11 +48,18 @@ def chapters(step: Step) -> dict[str, Chapter]:
     return {key: Chapter(entry.seq, tuple(each), reason, audience) for key, each in deeds.items()}
 
 
-def rebuild(stream: Iterable[Chapter]) -> Character | None:
-    """Fold the latest revision of each action, in the order in which they were played."""
+def rebuild(
+    stream: Iterable[Chapter], start: Character | None = None, span: range | None = None
+) -> Character | None:
+    """Fold the latest revision of each action, in the order in which they were played.
+
+    For only a `span` of entries, `start` is the character just before it.
+    """
     latest = {deed.seq: deed for chapter in stream for deed in chapter.deeds}
-    events = (event for seq in sorted(latest) for _, event in latest[seq].events)
-    game = evolve(Game(), (event for event in events if isinstance(event, CharacterEvent)))
+    deeds = (latest[seq] for seq in sorted(latest) if span is None or seq in span)
+    events = (event for deed in deeds for _, event in deed.events)
+    alone = Game(characters={start.id: start} if start else {})
+    game = evolve(alone, (event for event in events if isinstance(event, CharacterEvent)))
     return next(iter(game.characters.values()), None)
 
 

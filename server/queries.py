@@ -1,28 +1,24 @@
 """Answering a seat's questions. They read the database, so they run off the event loop."""
 
-from collections.abc import Iterator
 from itertools import accumulate
 
-from holotable.domain import limits
 from holotable.domain.audience import ONLOOKER, Seat
 from holotable.domain.decide import Request
 from holotable.domain.history import History, Table
-from holotable.domain.refusal import Refusal, choose, unknown
 from holotable.domain.ruleset import Rules, rules_for
 from holotable.domain.view import View
 from holotable.projections import actors, menu
 from holotable.projections.cards import cards
 from holotable.projections.forum import forum_post
-from holotable.projections.ledger import Ledger, ledger
 from holotable.projections.preview import preview
 from holotable.projections.state import State, state_of
 from holotable.server import protocol
 from holotable.server.keeper import Keeper
-from holotable.server.protocol import Actions, HistoryPage, LedgerPage, Post, QrCode
+from holotable.server.ledgers import ledger_page
+from holotable.server.protocol import Actions, HistoryPage, Post, QrCode
 from holotable.server.qr_codes import qr_code
 from holotable.server.rulesets import working_referees
 
-_FIRST_TAIL = 1_024  # entries
 _PAGE_BYTES = 1024 * 1024
 
 
@@ -35,7 +31,7 @@ def answer(keeper: Keeper, seat: Seat, query: protocol.AnyQuery) -> object:
         case protocol.HistoryQuery():
             return _history(history, ONLOOKER if query.public else seat, query)
         case protocol.LedgerQuery():
-            return _ledger(keeper, history, seat, query)
+            return ledger_page(keeper, history, seat, query)
         case protocol.RulesetQuery():
             return menu.describe(referee, rules_for(referee.ruleset, table.game))
         case protocol.ActionsQuery(character):
@@ -64,20 +60,14 @@ def _about_actors(view: View[Rules], table: Table, query: protocol.AnyQuery) -> 
     raise ValueError(f"Only a room can answer {query}")
 
 
-def _existing(history: History, seq: int) -> int:
-    if seq > (last := history.table.seq):
-        raise Refusal("unknown_entry", f"There is no entry {seq}; the latest is {last}.")
-    return seq
-
-
 def _post(history: History, seat: Seat, query: protocol.PostQuery) -> Post:
-    seq = _existing(history, query.entry)
+    seq = history.existing(query.entry)
     [card] = cards(history, seq - 1, seq, seat if query.secrets else ONLOOKER)
     return Post(forum_post(card, history.table.game.name, query.format))
 
 
 def _state(history: History, seat: Seat, query: protocol.StateQuery) -> State:
-    at = _existing(history, query.at or history.table.seq)
+    at = history.existing(query.at or history.table.seq)
     return state_of(history.as_played(at) if query.as_played else history.as_amended(at), seat)
 
 
@@ -97,39 +87,3 @@ def _history(history: History, seat: Seat, query: protocol.HistoryQuery) -> Hist
     fit = max(1, sum(size <= _PAGE_BYTES for size in sizes))
     kept = page[:fit] if query.after is not None else page[-fit:]
     return HistoryPage(kept, more or fit < len(page))
-
-
-def _ledger(
-    keeper: Keeper, history: History, seat: Seat, query: protocol.LedgerQuery
-) -> LedgerPage:
-    characters = state_of(history.table, seat).characters
-    if query.character not in characters:
-        raise unknown("character", query.character, characters)
-    character = characters[query.character]
-    if character.sheet is None:
-        raise Refusal("not_allowed", f"{character.name}'s sheet is the GM's.")
-    pool = query.pool and choose("pool", query.pool, character.pools)
-    before = min(query.before or history.table.seq + 1, history.table.seq + 1)
-
-    for tail in _ledger_tails(keeper, history, seat, query.character, before):
-        lines = [each for each in tail.lines if pool in (None, each.pool) and each.entry < before]
-        if len(lines) > query.limit and lines[0].entry < lines[-query.limit].entry:
-            break
-    # A page starts at the first line of an entry, so that `before` can name where it ends.
-    first = lines[-query.limit].entry if len(lines) > query.limit else 0
-    page = [each for each in lines if each.entry >= first]
-    undone = [e for e in tail.undone if pool in (None, e.pool) and first <= e.entry < before]
-    return LedgerPage(page, undone, len(page) < len(lines))
-
-
-def _ledger_tails(
-    keeper: Keeper, history: History, seat: Seat, character: str, before: int
-) -> Iterator[Ledger]:
-    """Ever longer ends of a ledger, so that a page of it need not cost the whole campaign."""
-    after, length = before, _FIRST_TAIL
-    last_revision = min(history.table.seq, before + limits.REACH)
-    while after:
-        after, length = max(0, before - length), 4 * length
-        then = history.as_amended(after).game.characters.get(character)
-        chapters = keeper.store.chapters(keeper.id, character, last_revision, after)
-        yield ledger(chapters, seat, after, then.pools if then else None)

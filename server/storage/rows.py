@@ -77,6 +77,10 @@ _TOPICS: dict[type, str] = {
 _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     topic: msgspec.json.Decoder(kind) for kind, topic in _TOPICS.items()
 }
+# No hash vouches for these rows, so each begins with a checksum of the bytes that follow it.
+_CHECKSUMMED = {_TOPICS[kind] for kind in (Listing, Chapter, Receipt, Vault)}
+_CRC_FIELD = b'{"crc":"%08x",'
+_CRC = re.compile(rb'{"crc":"([^"]*)",')
 _encode = msgspec.json.Encoder().encode
 
 
@@ -88,13 +92,17 @@ class RowMapper(Mapper[str]):
 
     def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
         row = cast(Row, domain_event)
-        topic = _TOPICS[type(row.payload)]
-        return StoredEvent(row.originator_id, row.originator_version, topic, _encode(row.payload))
+        topic, state = _TOPICS[type(row.payload)], _encode(row.payload)
+        if topic in _CHECKSUMMED:
+            state = _CRC_FIELD % zlib.crc32(state[1:]) + state[1:]
+        return StoredEvent(row.originator_id, row.originator_version, topic, state)
 
     def to_domain_event(self, stored_event: StoredEvent) -> Row:
         stream, version = str(stored_event.originator_id), stored_event.originator_version
         try:
-            payload: Any = _DECODERS[stored_event.topic].decode(stored_event.state)
+            payload: Any = _DECODERS[stored_event.topic].decode(state := stored_event.state)
+            if (crc := _CRC.match(state)) and int(crc[1], 16) != zlib.crc32(state[crc.end() :]):
+                raise ValueError("it does not match its checksum")
         except (KeyError, TypeError, ValueError, RecursionError) as error:
             raise Unreadable(stream, version, error) from None
         return Row(stream, version, payload)

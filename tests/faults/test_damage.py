@@ -195,3 +195,45 @@ async def test_a_lost_last_entry_is_noticed_by_its_other_rows(db, table):
         restarted.id, restarted.tokens = table.id, table.tokens
         alice = await restarted.sit("alice")
         assert (await alice.command("use_power", **cast))["code"] == "damaged"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda state: state.replace(b'"amount":4', b'"amount":1'),
+        lambda state: state.replace(b"Lightning", b"Lightening"),
+        lambda state: state.replace(b'"crc":"', b'"crc":"x'),
+        lambda _: None,
+    ],
+    ids=["a digit", "a word", "its checksum", "gone"],
+)
+async def test_a_ledger_is_not_read_from_a_damaged_stream(db, table, damage):
+    alice = await table.sit("alice")
+    cast = {"character": "kira", "power": "force-lightning"}
+    first, second = [(await alice.do("use_power", **cast))["seq"] for _ in range(2)]
+    rewrite(db, f"{table.id}/character/kira", first, damage)
+    for page in ({}, {"before": second}):
+        assert (await alice.query("ledger", character="kira", **page))["code"] == "damaged"
+    assert (await alice.query("ledger", character="oren"))["lines"][0]["value"] == 20
+
+
+def test_no_die_is_drawn_from_a_damaged_seed(db, keeper):
+    def another_seed(state):
+        seed = json.loads(state)["seeds"]["open"]
+        return state.replace(seed.encode(), (seed[1:-1] + seed[0] + "=").encode())
+
+    rewrite(db, f"{keeper.id}/secrets", 1, another_seed)
+    with pytest.raises(Refusal, match="secrets is damaged"):
+        load(db, keeper.id)
+
+
+async def test_a_lost_seed_is_never_replaced_by_one_that_was_revealed(db, table):
+    started = await (await table.sit("gm")).do("start_session")
+    rewrite(db, f"{table.id}/secrets", started["seq"], TO_AN_ENTRY["gone"])
+    async with serving(db) as restarted:
+        restarted.id, restarted.tokens = table.id, table.tokens
+        gm = await restarted.sit("gm")
+        assert (await gm.command("roll_dice", dice="d6"))["code"] == "damaged"
+        ended, _ = (await gm.do("start_session"))["events"]
+        assert (ended["session"], ended["seed"]) == (2, None)
+        await gm.do("roll_dice", dice="d6")

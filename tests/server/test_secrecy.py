@@ -82,3 +82,4 @@ async def test_a_blind_roll_shows_on_the_sheet_and_nowhere_else_until_it_is_reve
     await gm.do("reveal", entry=blind["seq"])
     [revealed] = (await alice.next())["events"]
     assert [each["faces"] for each in revealed["events"] if each["type"] == "rolled"] == [[97]]
+    assert "failed" in (await alice.query("ledger", character="kira"))["lines"][-1]["why"]

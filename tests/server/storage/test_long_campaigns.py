@@ -6,7 +6,7 @@ import pytest
 
 from holotable.domain.decide import FIRST_GM, Request
 from holotable.projections.ledger import ledger
-from holotable.server import queries
+from holotable.server import ledgers, queries
 from holotable.server.archives import reissue
 from holotable.server.keeper import Keeper
 from holotable.server.protocol import LedgerQuery
@@ -75,7 +75,7 @@ def test_an_amendment_reads_its_span_once(keeper, rows_read):
 def test_a_ledgers_pages_add_up_to_the_whole_without_each_reading_it(
     keeper, rows_read, monkeypatch
 ):
-    monkeypatch.setattr(queries, "_FIRST_TAIL", 16)
+    monkeypatch.setattr(ledgers, "_FIRST_TAIL", 16)
     whole = ledger(keeper.store.chapters(keeper.id, "kira"), FIRST_GM)
     rows_read.clear()
     page = queries.answer(keeper, FIRST_GM, LedgerQuery("kira", limit=20))
