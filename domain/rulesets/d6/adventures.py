@@ -17,6 +17,8 @@ from holotable.domain.api import (
     Play,
     Refusal,
     View,
+    quoted,
+    suggestion,
 )
 from holotable.domain.rulesets.d6 import dark_side, points
 from holotable.domain.rulesets.d6.campaign import turn_over
@@ -59,6 +61,21 @@ class EndAdventure(Move, frozen=True):
         Characters,
         Meta(description="Those with no Force Point left, who earn one for a dramatic deed."),
     ] = ()
+
+    def meant(self, view: View[D6]) -> EndAdventure:
+        """A slip in an entry's number must not hand that point to `other_grades`.
+
+        It is no part of `check`, since voiding one roll should not undo the end of the adventure.
+        """
+        spent = [str(s.entry) for each in view.cast() for s in points.ungraded(each).values()]
+        for entry in self.grades:
+            if entry not in spent:
+                raise Refusal(
+                    "unknown_entry",
+                    f"In `grades`, {quoted(entry)} is no entry with a Force Point to grade. "
+                    f"{suggestion('', set(spent))}",
+                )
+        return self
 
     def check(self, view: View[D6]) -> Plan:
         view.characters(tuple(self.awards))

@@ -119,6 +119,16 @@ def test_ending_an_adventure_grades_each_force_point(grade, force_points, dark):
     assert told(table.when("end_adventure"), "adventure") == [2]
 
 
+def test_a_grade_for_the_wrong_entry_is_refused_and_one_for_a_void_entry_does_no_harm():
+    table = Table()
+    spent = shoot(table, (8, 20), force_point=True)
+    slip = {"grades": {str(spent.seq - 1): "evil"}, "other_grades": "heroic"}
+    assert f"Choose from: {spent.seq}." in table.refused("end_adventure", **slip).message
+    table.when("end_adventure", grades={str(spent.seq): "unheroic"}, character_points=8)
+    table.void(spent)
+    assert table.pool("kira", "character_points") == 5 + 8
+
+
 def test_force_points_past_the_cap_are_lost_and_logged():
     table = Table(dash={"force_points": 5})
     table.do("roll", "dash", skill="blaster", force_point=True)
