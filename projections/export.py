@@ -70,7 +70,8 @@ def kind_of(lines: Iterable[str]) -> str:
     number, line = next(numbered(lines), (0, ""))
     if not number:
         raise Refusal("bad_file", "The file is empty.")
-    first = decode_line(number, line, dict[str, Any])
+    is_json = line.strip().removeprefix("\ufeff").startswith("{")
+    first = decode_line(number, line, dict[str, Any]) if is_json else {}
     if first.get("holotable") not in ("export", "backup") or type(first.get("format")) is not int:
         raise Refusal(
             "bad_file", f"Line {number} is not the header of a Holotable export or backup."

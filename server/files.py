@@ -36,10 +36,9 @@ def read_text(path: Path, most_bytes: int) -> str:
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """A file of any size, line by line."""
+    """A file of any size, line by line. It may be read several times."""
+    require_regular(path)
     with _reporting("read", path):
-        if path.exists() and not path.is_file():
-            raise Refusal("bad_file", f"{path} is not a regular file, so it cannot be read twice.")
         with path.open("rb") as file:
             encoding = _encoding(file.read(4))
         with path.open(encoding=encoding, errors="replace") as text:
@@ -48,18 +47,28 @@ def read_lines(path: Path) -> Iterator[str]:
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
     """Write a file that only its owner can read. If that fails, an older one is left as it was."""
+    require_regular(path)
+    real = Path(os.path.realpath(path))  # or a link to another disk would itself be replaced
     with (
         _reporting("write", path),
-        NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file,
+        NamedTemporaryFile(dir=real.parent, prefix=f".{real.name}.", delete=False) as file,
     ):
         try:
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
             file.close()
-            Path(file.name).replace(path)
+            Path(file.name).replace(real)
         finally:
             Path(file.name).unlink(missing_ok=True)
+
+
+def require_regular(path: Path) -> None:
+    """A pipe or a device can be neither read twice nor replaced."""
+    with _reporting("open", path):
+        if path.exists() and not path.is_file():
+            what = "a folder" if path.is_dir() else "a pipe or a device"
+            raise Refusal("bad_file", f"{path} is {what}. Name a regular file.")
 
 
 def _encoding(start: bytes) -> str:

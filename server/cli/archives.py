@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from holotable.domain.refusal import Refusal, look_up, quoted, unknown
-from holotable.projections.export import Header, kind_of
+from holotable.projections.export import Header
 from holotable.projections.phrases import count
 from holotable.server import archives
 from holotable.server.cli.console import (
@@ -15,6 +15,7 @@ from holotable.server.cli.console import (
     BaseUrl,
     Database,
     Output,
+    archive_kind,
     complain,
     progress,
     reading_export,
@@ -85,7 +86,7 @@ def restore(
     """Load a backup or a whole export. No table is ever overwritten."""
     token = None
     with Scratch() as scratch:
-        if kind_of(read_lines(file)) == "backup":
+        if archive_kind(file) == "backup":
             _read_backup(scratch, file, only or [], skip or [])
         elif only or skip:
             raise Refusal("bad_field", "--only and --skip are for a backup. This is an export.")

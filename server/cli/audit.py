@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import choose
+from holotable.domain.refusal import look_up
 from holotable.projections.audit import FORMATS, FormatName
 from holotable.projections.audit.report import build_report
 from holotable.server.cli.console import ExportFile, reading_export, require_expendable, say
@@ -15,6 +15,8 @@ from holotable.server.files import write_whole
 from holotable.server.rulesets import working_referee
 
 _NAMES: dict[str, FormatName] = {name: name for name in FORMATS}
+_SUFFIXES: dict[str, FormatName] = {each.suffix: name for name, each in FORMATS.items()}
+_SUFFIXES |= {".htm": "html", ".markdown": "markdown"}
 
 
 def audit(
@@ -29,7 +31,7 @@ def audit(
     ] = None,
 ) -> None:
     """Report on a log: contests, amendments, adjustments, dice, ledgers and the transcript."""
-    name = _NAMES[choose("format", format, _NAMES)] if format is not None else _implied(output)
+    name = look_up("format", format, _NAMES) if format is not None else _implied(output)
     if output:
         require_expendable(output)
     with reading_export(file, "Auditing") as export:
@@ -47,5 +49,4 @@ def audit(
 
 
 def _implied(output: Path | None) -> FormatName:
-    suffix = output.suffix.lower() if output else ""
-    return next((name for name, each in FORMATS.items() if each.suffix == suffix), "text")
+    return _SUFFIXES.get(output.suffix.lower() if output else "", "text")

@@ -16,7 +16,7 @@ from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Hidden, Refusal, quoted
 from holotable.projections.export import Export, Progress, kind_of
 from holotable.projections.terminal import inert
-from holotable.server.files import read_lines
+from holotable.server.files import read_lines, require_regular
 from holotable.server.scripts.syntax import value
 from holotable.server.storage.sqlite import is_database
 from holotable.server.vault import seat_link
@@ -88,8 +88,18 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
     return options
 
 
+def archive_kind(file: Path) -> str:
+    """Whether it is an export or a backup. A database is the likeliest file to be taken for one."""
+    require_regular(file)
+    if is_database(file):
+        how = "Give it as --db to `holotable export` or `holotable backup`."
+        raise Refusal("bad_file", f"{file} is a database, not an export or a backup. {how}")
+    return kind_of(read_lines(file))
+
+
 def require_expendable(output: Path, writing: str | None = None) -> None:
     """A file of ours is overwritten only by one of its own kind, and a database never."""
+    require_regular(output)
     kind = "database" if is_database(output) else None
     with suppress(Refusal):
         kind = kind or kind_of(read_lines(output))
@@ -115,6 +125,7 @@ def progress(doing: str) -> Iterator[Progress]:
 
 @contextmanager
 def reading_export(file: Path, doing: str) -> Iterator[Export]:
+    archive_kind(file)
     with progress(doing) as report:
         export = Export(partial(read_lines, file), report)
         try:

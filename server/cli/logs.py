@@ -48,7 +48,7 @@ def verify(
     head = head and head.strip().lower()
     if head is not None and not re.fullmatch("[0-9a-f]{16,64}", head):
         raise Refusal("bad_field", "--head is a hash: 64 hex digits, or at least its first 16.")
-    sent = [line.rstrip("\n") for line in read_lines(ids)] if ids else None
+    sent = _ids_in(ids) if ids else None
     with reading_export(file, "Verifying") as export:
         if ids and not export.header.seat:
             raise Refusal("bad_field", "--ids needs the export of one seat.")
@@ -60,6 +60,11 @@ def verify(
         say(_report(verdict))
     if not verdict.ok:
         raise typer.Exit(FAILED)
+
+
+def _ids_in(file: Path) -> set[str]:
+    """A stray space must not accuse the host. An id may also really end in one."""
+    return {each for line in read_lines(file) for each in (line.rstrip("\n"), line.strip())}
 
 
 def _report(verdict: Verdict) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import Refusal, quoted, unknown
+from holotable.domain.refusal import Refusal, quoted, slug, unknown
 from holotable.server.archives import first_gm, reissue
 from holotable.server.cli.console import (
     AsJson,
@@ -77,6 +77,7 @@ def token(
 def find_table(store: Store, word: str) -> Keeper:
     listings = store.tables()
     found = [each.table for each in listings if word in (each.table, each.name)]
+    found = found or [each.table for each in listings if slug(each.name) == (slug(word) or None)]
     if not found:
         raise unknown("table", word, [key for each in listings for key in (each.table, each.name)])
     if len(found) > 1:

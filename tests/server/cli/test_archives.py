@@ -1,6 +1,7 @@
 """export, backup, restore, replay and verify."""
 
 import json
+import os
 
 import pytest
 
@@ -52,7 +53,7 @@ def test_verify_exits_1_and_names_the_entry(holotable, ford):
     head = holotable("verify", path, "--json").json["head"]
     assert holotable("verify", path, "--head", head[:16].upper()).code == 0
     assert holotable("verify", path, "--head", head[:8]).refuses("first 16")
-    path.with_name("ids").write_text("".join(f"step-{number}\r\n" for number in range(30)))
+    path.with_name("ids").write_text("".join(f" step-{number} \r\n" for number in range(30)))
     assert holotable("verify", path, "--ids", path.with_name("ids"), "--json").json["ids_checked"]
     path.write_text(path.read_text().replace("Into the river", "Into the sea"))
     failed = holotable("verify", path)
@@ -149,3 +150,29 @@ def test_export_names_what_is_wrong(holotable, ford, db, tmp_path):
     assert holotable(*export, "-o", db).refuses("will not be overwritten")
     assert holotable("export", "The ambush", "-o", tmp_path / "x", "--db", db).refuses("no table")
     assert holotable("backup", "-o", tmp_path / "x", "--db", tmp_path / "y").refuses("no database")
+
+
+def test_a_table_is_found_whatever_the_case_of_its_name(holotable, ford, db, tmp_path):
+    assert holotable("export", "the AMBUSH at the ford", "-o", tmp_path / "x", "--db", db).code == 0
+
+
+def test_an_output_that_is_no_regular_file_is_left_alone(holotable, ford, db, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert holotable("backup", "-o", pipe, "--db", db).refuses("a pipe")
+    assert holotable("audit", ford(), "-o", pipe).refuses("a pipe")
+    assert holotable("verify", pipe).refuses("a pipe")
+    assert holotable("backup", "-o", tmp_path, "--db", db).refuses("a folder")
+    assert pipe.is_fifo()
+
+
+def test_a_backup_goes_where_a_link_points(holotable, ford, db, tmp_path):
+    (link := tmp_path / "link").symlink_to(elsewhere := tmp_path / "elsewhere")
+    assert holotable("backup", "-o", link, "--db", db).code == 0
+    assert link.is_symlink()
+    assert '"backup"' in elsewhere.read_text()
+
+
+@pytest.mark.parametrize("command", ["verify", "audit", "replay", "restore"])
+def test_the_wrong_kind_of_file_is_named(holotable, ford, db, command):
+    assert holotable(command, db).refuses("is a database", "holotable export")
+    assert holotable(command, FIXTURES / "d6-duel.session").refuses("not the header")

@@ -40,7 +40,12 @@ def test_each_format_is_printed(log, capsys, flags, start):
 
 @pytest.mark.parametrize(
     ("name", "start"),
-    [("r.HTML", b"<!doctype"), ("r.csv", b"\xef\xbb\xbfsection"), ("r", b"The ambush")],
+    [
+        ("r.HTML", b"<!doctype"),
+        ("r.htm", b"<!doctype"),
+        ("r.csv", b"\xef\xbb\xbfsection"),
+        ("r", b"The ambush"),
+    ],
 )
 def test_a_files_suffix_chooses_its_format(log, tmp_path, name, start):
     assert run("audit", log, "-o", tmp_path / name) == 0
