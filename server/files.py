@@ -17,6 +17,10 @@ _MARKS = (
 )
 
 
+class TooLarge(Refusal):
+    """A file is past the limit that its reader set."""
+
+
 def read_text(path: Path, most_bytes: int) -> str:
     """A file that a person wrote. If it is not Unicode, it is taken to be Windows-1252."""
     with _reporting("read", path), path.open("rb") as file:
@@ -24,7 +28,7 @@ def read_text(path: Path, most_bytes: int) -> str:
     if len(data) > most_bytes:
         kib = most_bytes // 1024
         limit = f"{kib:,} KiB" if kib % 1024 else f"{kib // 1024} MiB"
-        raise Refusal("bad_file", f"{path} is larger than the limit of {limit}.")
+        raise TooLarge("bad_file", f"{path} is larger than the limit of {limit}.")
     for encoding in (_encoding(data), "cp1252"):
         try:
             text = data.decode(encoding)

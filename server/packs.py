@@ -16,7 +16,7 @@ from holotable.domain.packs import (
 )
 from holotable.domain.refusal import Refusal, quoted
 from holotable.domain.ruleset import Rules
-from holotable.server.files import read_text
+from holotable.server.files import TooLarge, read_text
 from holotable.server.rulesets import load_referee
 
 
@@ -26,7 +26,7 @@ def read_pack(path: Path) -> str:
         return read_text(path, most)
     except Refusal as refusal:
         # Its own figure would mislead, since it allows for the widest encoding.
-        cause = TOO_LARGE if "larger than the limit" in refusal.message else refusal.message
+        cause = TOO_LARGE if isinstance(refusal, TooLarge) else refusal.message
         raise BadPack([Finding(str(path), "", cause)]) from None
 
 

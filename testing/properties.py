@@ -30,9 +30,9 @@ from holotable.server import archives, protocol
 from holotable.server.keeper import Keeper
 from holotable.server.queries import answer
 from holotable.server.scripts.playing import Performance
+from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.random_play import Idea, RandomPlay
-from holotable.testing.scratch import play_from_scratch
 
 
 class Broken(AssertionError):

@@ -135,7 +135,8 @@ def roll_attack(play: Play[AGE], deed: Deed, target_id: str, extra: Score) -> Ro
     needed = defense(play.rules.sheet(target), target)
     if target.npc:
         thrown = test.throw(play, "attack")
-        rolled = test.announce(play, thrown, success=test.standing(thrown.faces)[0] >= needed.value)
+        hits = test.standing(thrown.faces).total >= needed.value
+        rolled = test.announce(play, thrown, success=hits)
     else:
         rolled = test.roll(play, "attack", needed.value, needed.terms)
     _defended(play, target, needed)

@@ -143,10 +143,9 @@ class HealingRoll(Effort, frozen=True):
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         patient = view.character(self.character)
-        hand, target = self._hand(view.rules, patient), wounds.level_of(patient)
-        yield rolling.odds_of(
-            view.rules, hand, self.character_points, healing.healing_target(target)
-        )
+        hand = self._hand(view.rules, patient)
+        target = healing.healing_target(wounds.level_of(patient))
+        yield rolling.odds_of(view.rules, hand, self.character_points, target)
 
     def _granted(self, patient: Character) -> tuple[Effect, HealingRolls]:
         if found := trait(patient, HealingRolls):

@@ -9,7 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain import api
-from holotable.domain.api import Character, Play, Term
+from holotable.domain.api import Play, Term
 from holotable.domain.rulesets.d6 import consciousness, lasting, rolling, wounds
 from holotable.domain.rulesets.d6.codes import Code
 from holotable.domain.rulesets.d6.lasting import DAY, ROUND, trait
@@ -76,12 +76,8 @@ def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> N
             return
         seconds -= max(0, period - body.rested)
         wounds.keep_body(play, who, replace(body, rested=0))
-        hand = healing_hand(play.rules, character).plus(in_words(rest), Code(_REST_DICE[rest]))
-        healing_roll(play, who, hand)
-
-
-def healing_hand(rules: D6, character: Character) -> Hand:
-    return hand_for(rules, character, Task("strength", "healing")).called("Healing")
+        hand = hand_for(play.rules, character, Task("strength", "healing")).called("Healing")
+        healing_roll(play, who, hand.plus(in_words(rest), Code(_REST_DICE[rest])))
 
 
 def healing_target(level: Level) -> Target:

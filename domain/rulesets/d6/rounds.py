@@ -67,10 +67,9 @@ def load_of(rules: D6, character: Character, so_far: Round) -> Load:
     return Load(actions, upkeep)
 
 
-def keep_round(play: Play[D6], who: str, so_far: Round) -> Load:
+def keep_round(play: Play[D6], who: str, so_far: Round) -> None:
     if in_combat(play, who):
         play.remember(who, "round", so_far, secret=False)
-    return load_of(play.rules, play.character(who), so_far)
 
 
 def touched_by(character: Character) -> tuple[str, ...]:

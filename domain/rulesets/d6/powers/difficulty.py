@@ -43,7 +43,7 @@ class Bar(NamedTuple):
             target = Target.of("Resistance", resistance)
         for source, change in self.extras:
             target = target.plus(source, change)
-        return at_least_one(target)
+        return target.plus("At least 1", 1 - target.number) if target.number < 1 else target
 
     def resistance(self, rolled: int | None) -> int:
         """What stands in for Strength when the power's roll is its damage."""
@@ -134,10 +134,6 @@ def per_point(character: Character, rates: PerPoint) -> Iterator[tuple[str, int]
 
 def by_points(character: Character, target: Target, rates: PerPoint) -> Target:
     return Bar(target, tuple(per_point(character, rates))).against(None)
-
-
-def at_least_one(target: Target) -> Target:
-    return target.plus("At least 1", 1 - target.number) if target.number < 1 else target
 
 
 def _to_next_level(rules: D6, number: int) -> int:
