@@ -57,7 +57,8 @@ class Survey(NamedTuple):
     listing: Listing
     sound: int  # the entries before the first damaged one. No later one can be folded without it
     stored: int
-    damage: str | None
+    secrets: list[tuple[int, Vault]]  # those of the sound entries that can be read
+    damage: list[str]
 
 
 def export(keeper: Keeper, seat: Seat | None, progress: Progress = unwatched) -> Iterator[bytes]:
@@ -76,14 +77,15 @@ def backup(
     store: Store, surveys: Sequence[Survey], progress: Progress = unwatched
 ) -> Iterator[bytes]:
     """All that was found sound. It is safe while a server runs, since rows never change."""
-    saved = [(each.listing.table, each.sound) for each in surveys if each.sound]
+    saved = [each for each in surveys if each.sound]
     yield encode_line(BackupHeader("backup", FORMAT, len(saved)))
-    for table, entries in saved:
+    for each in saved:
+        table, entries = each.listing.table, each.sound
         [first], [last] = (store.sealed(table, seq - 1, seq) for seq in (1, entries))
         opening = MemoryLog()
         opening.append(unseal(first))
         header = replace(header_for(table, opening.table), entries=entries, head=last.hash)
-        yield encode_line(TableSecrets(list(store.secrets(table, 0, entries))))
+        yield encode_line(TableSecrets(each.secrets))
         yield from _lines(header, store.sealed(table, 0, entries), progress)
 
 
@@ -158,26 +160,40 @@ def _lines(header: Header, log: Iterable[Sealed], progress: Progress) -> Iterato
 
 
 def _survey(store: Store, listing: Listing, progress: Progress) -> Survey:
-    stored = max(1, store.last_seq(listing.table))  # a table is listed with its first entry
-    sound, stride = 0, _ENTRIES_AT_ONCE
-    while sound < stored:
-        upto = min(sound + stride, stored)
-        damage = _damage_in(store, listing.table, sound, upto)
-        if damage is None:
-            sound = upto
-            progress(sound, stored)
-        elif stride > 1:
-            stride = 1  # one unreadable row fails all that are read with it
-        else:
-            return Survey(listing, sound, stored, damage)
-    return Survey(listing, sound, stored, None)
+    table = listing.table
+    stored = max(1, store.last_seq(table))  # a table is listed with its first entry
+    sound, kept, damage = 0, list[tuple[int, Vault]](), []
 
-
-def _damage_in(store: Store, table: str, after: int, upto: int) -> str | None:
-    try:
+    def check_entries(after: int, upto: int) -> None:
         for sealed in store.sealed(table, after, upto):
             unseal(sealed)
-        list(store.secrets(table, after, upto))
+
+    def keep_secrets(after: int, upto: int) -> None:
+        kept.extend(list(store.secrets(table, after, upto)))
+
+    for sound, cause in _stretches(check_entries, stored):
+        if cause:
+            damage.append(cause)
+            sound -= 1
+            break
+        progress(sound, stored)
+    damage += (cause for _, cause in _stretches(keep_secrets, sound) if cause)
+    return Survey(listing, sound, stored, kept, damage)
+
+
+def _stretches(read: Callable[[int, int], None], last: int) -> Iterator[tuple[int, str | None]]:
+    """Read a stream, giving how far each reading got, or else the one row that failed and why."""
+    for after in range(0, last, _ENTRIES_AT_ONCE):
+        upto = min(after + _ENTRIES_AT_ONCE, last)
+        if _damage_in(read, after, upto) is None:
+            yield upto, None
+        else:  # one unreadable row fails all that are read with it
+            yield from ((seq + 1, _damage_in(read, seq, seq + 1)) for seq in range(after, upto))
+
+
+def _damage_in(read: Callable[[int, int], None], after: int, upto: int) -> str | None:
+    try:
+        read(after, upto)
     except Damaged as damage:
         return str(damage)
     except Refusal as refusal:

@@ -106,9 +106,14 @@ def restore(
 
 def _account_of(survey: archives.Survey) -> str:
     listing, sound = survey.listing, survey.sound
-    saved = f"It is saved up to entry {sound:,} of {survey.stored:,}."
-    fate = saved if sound else "None of it can be saved."
-    return f"In the table {listing.table} ({quoted(listing.name)}): {survey.damage} {fate}"
+    if sound == survey.stored:
+        fate = "Its whole log is saved. Once it is restored, start a session and reissue its links."
+    elif sound:
+        fate = f"It is saved up to entry {sound:,} of {survey.stored:,}."
+    else:
+        fate = "None of it can be saved."
+    table = f"{listing.table} ({quoted(listing.name)})"
+    return f"In the table {table}: {' '.join(survey.damage)} {fate}"
 
 
 def _read_backup(scratch: Scratch, file: Path, only: list[str], skip: list[str]) -> None:

@@ -13,6 +13,7 @@ from holotable.server.keeper import Keeper
 from holotable.server.storage.backend import SNAPSHOTS
 from holotable.server.storage.databases import open_store
 from holotable.server.storage.scratch import Scratch
+from holotable.server.vault import hash_token
 from tests.rows import all_rows, rewrite
 from tests.servers import PATIENCE, serving, set_table
 
@@ -144,10 +145,24 @@ def test_a_backup_saves_all_that_is_sound(db, keeper, damage, seq, holotable, tm
     assert load(new, keeper.id) == keeper.history.as_played(seq - 1)
 
 
-@pytest.mark.parametrize("stream", ["", "/secrets"])
-def test_a_backup_leaves_out_a_table_with_nothing_sound(db, keeper, stream, holotable, tmp_path):
+def test_damaged_secrets_cost_a_backup_no_entry(db, keeper, played, holotable, tmp_path):
+    rewrite(db, f"{keeper.id}/secrets", 1, lambda state: state[:20])
+    ran, new = holotable("backup", "-o", tmp_path / "all", "--db", db), tmp_path / "new.db"
+    assert (ran.code, "reissue its links" in ran.err) == (1, True)
+    assert holotable("restore", tmp_path / "all.partial", "--db", new).code == 0
+    assert load(new, keeper.id) == keeper.table
+    assert holotable("table", "token", keeper.id, "--db", new).code == 0
+    with open_store(str(new)) as store:
+        restored = Keeper.load(store, keeper.id)
+        assert restored.seat_for(hash_token(played[2]["alice"])).name == "alice"
+        for command in ({"type": "start_session"}, {"type": "roll", "character": "kira"}):
+            restored.submit(FIRST_GM, Request(command["type"], command))
+    assert restored.table.game.session == 2
+
+
+def test_a_backup_leaves_out_a_table_with_nothing_sound(db, keeper, holotable, tmp_path):
     other = another_table(holotable, db)
-    rewrite(db, keeper.id + stream, 1, lambda state: state[:20])
+    rewrite(db, keeper.id, 1, lambda state: state[:20])
     assert "None of it" in holotable("backup", "-o", tmp_path / "all", "--db", db).err
     restored = holotable("restore", tmp_path / "all.partial", "--db", tmp_path / "new.db", "--json")
     assert [each["table"] for each in restored.json["tables"]] == [other]
