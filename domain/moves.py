@@ -16,7 +16,7 @@ from holotable.domain.events.story import Rolled
 from holotable.domain.game import Game
 from holotable.domain.history import Played
 from holotable.domain.play import Occasion, Plan, Play
-from holotable.domain.reading import read
+from holotable.domain.reading import read_as_typed
 from holotable.domain.refusal import Refusal, unknown
 from holotable.domain.ruleset import Rules, rules_for
 from holotable.domain.view import View
@@ -35,7 +35,7 @@ class Referee(NamedTuple):
             raise Refusal("bad_field", "A command needs a `type`, such as use_power.")
         if tag not in self.commands:
             raise unknown("command", tag, self.commands)
-        return read(data, self.commands[tag], f"the command {tag}")
+        return read_as_typed(data, self.commands[tag], f"the command {tag}")
 
     def view(self, game: Game, seat: Seat) -> View[Rules]:
         return View(rules_for(self.ruleset, game), game, seat)

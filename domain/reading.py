@@ -9,6 +9,7 @@ from msgspec import inspect
 
 from holotable.domain import fields
 from holotable.domain.refusal import Refusal, quoted, suggestion
+from holotable.domain.spelling import respelt
 
 T = TypeVar("T")
 
@@ -32,6 +33,14 @@ def read(data: object, kind: type[T], what: str, *, code: str = "bad_field") -> 
         raise Refusal(code, f"In {what}, {explain(error, kind)}") from None
     except RecursionError:
         raise Refusal(code, f"In {what}, the values are nested too deeply.") from None
+
+
+def read_as_typed(data: object, kind: type[T], what: str, *, code: str = "bad_field") -> T:
+    """`read`, for what a person may have typed. Exact ids cost nothing more."""
+    try:
+        return msgspec.convert(data, kind)
+    except (msgspec.ValidationError, RecursionError):
+        return read(respelt(data, kind), kind, what, code=code)
 
 
 def plain(value: object) -> Any:

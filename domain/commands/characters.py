@@ -13,7 +13,7 @@ from holotable.domain.events.sheet import PoolLimited, PoolOpened
 from holotable.domain.fields import CharacterId, Id, Name, SceneId
 from holotable.domain.game import FIRST_SCENE
 from holotable.domain.play import Plan, Play
-from holotable.domain.reading import read
+from holotable.domain.reading import read_as_typed
 from holotable.domain.refusal import Refusal, quoted
 from holotable.domain.ruleset import Form, Rules
 from holotable.domain.view import View
@@ -163,7 +163,8 @@ class RetireCharacter(_AboutOne, frozen=True):
 
 
 def _accepted(rules: Rules, data: dict[str, Any]) -> Form:
-    sheet: Form = rules.accept(read(data, rules.sheet_type, "the sheet", code="bad_sheet"))
+    typed = read_as_typed(data, rules.sheet_type, "the sheet", code="bad_sheet")
+    sheet: Form = rules.accept(typed)
     return sheet
 
 

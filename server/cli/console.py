@@ -14,10 +14,12 @@ from rich.progress import Progress as ProgressBars
 
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Hidden, Refusal, quoted
+from holotable.domain.ruleset import Rules
 from holotable.projections.export import Export, Progress, kind_of
 from holotable.projections.terminal import inert
 from holotable.server.files import read_lines, require_regular
 from holotable.server.scripts.syntax import value
+from holotable.server.scripts.values import read_for
 from holotable.server.storage.sqlite import is_database
 from holotable.server.vault import seat_link
 
@@ -71,7 +73,7 @@ def say_gm_link(table: str, token: str, base_url: str, as_json: bool) -> None:
         say(["Keep the link: only a hash of its token is stored."])
 
 
-def parse_options(pairs: list[str] | None) -> dict[str, Any]:
+def parse_options(game: type[Rules], pairs: list[str] | None) -> dict[str, Any]:
     """`a.b=1` sets one field of the option `a`."""
     options: dict[str, Any] = {}
     for pair in pairs or ():
@@ -85,7 +87,8 @@ def parse_options(pairs: list[str] | None) -> dict[str, Any]:
             options[key][field] = value(text)
         else:
             raise Refusal("bad_option", f"The option {quoted(key)} is given twice.")
-    return options
+    typed: dict[str, Any] = read_for(game.options_type, options)
+    return typed
 
 
 def archive_kind(file: Path) -> str:

@@ -8,7 +8,6 @@ from holotable.domain.reading import read
 from holotable.domain.refusal import Refusal
 from holotable.domain.ruleset import Rules, Ruleset
 from holotable.server.cli.console import AsJson, Options, parse_options, say, say_json
-from holotable.server.options import typed_options
 from holotable.server.rulesets import installed, load_referee
 
 
@@ -23,7 +22,7 @@ def odds(
 ) -> None:
     """Print the exact chance that a roll meets a number."""
     game = load_referee(ruleset).ruleset if ruleset else _with_die_codes()
-    given = typed_options(game, parse_options(option))
+    given = parse_options(game, option)
     options = read(given, game.options_type, "the options", code="bad_option")
     success = game.chance(code, target, options)
     if success is None:

@@ -18,7 +18,6 @@ from holotable.server.cli.console import (
     say_json,
 )
 from holotable.server.keeper import Keeper
-from holotable.server.options import typed_options
 from holotable.server.packs import checked_packs
 from holotable.server.rulesets import load_referee
 from holotable.server.storage.databases import open_store
@@ -43,7 +42,7 @@ def create(
 ) -> None:
     """Create a table, with session 1 open, and print its GM's link."""
     referee = load_referee(ruleset)
-    options = typed_options(referee.ruleset, parse_options(option))
+    options = parse_options(referee.ruleset, option)
     packs = checked_packs(referee.ruleset, pack or ())
     # Made in memory first, so that a refusal does not leave an empty database behind.
     with Scratch() as scratch:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import inspect
 
 from holotable.domain.refusal import look_up
-from holotable.server.scripts.spelling import Place, respelt
+from holotable.domain.spelling import Place, respelt
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18})?")
 _CONSTANTS = {"true": True, "false": False, "null": None}

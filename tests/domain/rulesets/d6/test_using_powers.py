@@ -2,6 +2,8 @@
 
 import pytest
 
+from holotable.domain.rulesets.d6 import D6
+from holotable.testing import Spec
 from tests.domain.rulesets.d6.tables import CONTENT, Table, terms
 
 # The default row's target for each skill. R is a resistance roll. Then whether it takes proximity
@@ -234,3 +236,13 @@ def test_a_power_kept_up_on_one_target_can_be_turned_on_another():
     table.raise_("receptive-telepathy", targets=["vex"])
     [second] = table["kira"]["effects"]
     assert first["id"] != second["id"]
+
+
+def test_scales_are_read_as_a_gm_types_them_and_stored_as_ids():
+    sheet = {"skills": {"sense": "4D"}, "powers": ["life-sense"]}
+    table = Spec(D6).given("oren").given("kira", **sheet, relationships={"oren": "Close Friends"})
+    rolled = table.when("roll", character="kira", skill="sense", difficulty="Very Difficult")
+    assert rolled.roll()["target"] == 25
+    assert table.log.history.entry(rolled.seq).intent.command["difficulty"] == "very_difficult"
+    seeking = {"power": "Life Sense", "targets": ["oren"], "proximity": "line of sight"}
+    assert table.when("use_power", character="kira", **seeking).roll()["target"] == 5 + 2 + 2
