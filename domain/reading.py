@@ -23,6 +23,7 @@ _PATTERNS = {
     fields.SLUG: "it must be lower-case letters and digits, joined by hyphens",
 }
 _LONGEST_CAUSE = 200
+_MOST_TYPED = 300
 
 
 def read(data: object, kind: type[T], what: str, *, code: str = "bad_field") -> T:
@@ -40,7 +41,19 @@ def read_as_typed(data: object, kind: type[T], what: str, *, code: str = "bad_fi
     try:
         return msgspec.convert(data, kind)
     except (msgspec.ValidationError, RecursionError):
-        return read(respelt(data, kind), kind, what, code=code)
+        typed = _few_enough_to_be_typed(data)
+        return read(respelt(data, kind) if typed else data, kind, what, code=code)
+
+
+def _few_enough_to_be_typed(data: object) -> bool:
+    """Respelling is slow, and a message may hold a few hundred thousand values."""
+    values = [data]
+    for each in values:
+        if isinstance(each, dict | list):
+            values += each.values() if isinstance(each, dict) else each
+        if len(values) > _MOST_TYPED:
+            return False
+    return True
 
 
 def plain(value: object) -> Any:

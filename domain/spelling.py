@@ -4,12 +4,13 @@ Other words for a choice go in its type, as `Meta(extra={"aliases": {"VD": "very
 What matches nothing is left as it is, for `read` to refuse.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec import inspect
 
+from holotable.domain import limits
 from holotable.domain.refusal import slug
 
 
@@ -76,7 +77,9 @@ def _rekeyed(data: dict[str, Any], spell: Callable[[str], str]) -> Iterable[tupl
     return (rekeyed if len(rekeyed) == len(data) else data).items()
 
 
-def _spelling(word: str, choices: Iterable[str]) -> str:
+def _spelling(word: str, choices: Collection[str]) -> str:
+    if word in choices or len(word) > limits.NAME:
+        return word
     return {slug(each): each for each in choices}.get(slug(word), word)
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from holotable.domain import reading
 from holotable.domain.refusal import Refusal
 from holotable.domain.rulesets.d100.checks import Roll
 from holotable.server import room, sockets
@@ -155,3 +156,11 @@ async def test_rules_that_throw_harm_no_table(table, monkeypatch):
     assert refusal["code"] == "server_error"
     assert "ghost" not in refusal["message"]
     assert (await alice.do("roll", character="kira"))["seq"] == alice.welcome["seq"] + 1
+
+
+async def test_a_huge_command_is_refused_without_being_respelt(table, monkeypatch):
+    gm, respelt = await table.sit("gm"), []
+    monkeypatch.setattr(reading, "respelt", lambda data, kind: respelt.append(data) or data)
+    for count in (1, 1_000):
+        assert (await gm.command("start_combat", order=[0] * count))["code"] == "bad_field"
+    assert [len(each["order"]) for each in respelt] == [1]
