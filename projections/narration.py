@@ -61,7 +61,22 @@ def _joined(events: list[AnyEvent]) -> list[AnyEvent]:
         events = explained_rolls(events)
     if story.Explained in kinds:
         events = list(with_reasons(events))
+    if Revealed in kinds:
+        events = _reveals_joined(events)
     if twice := kinds & _TOLD_TWICE:
         last = {type(event): event for event in events}
         events = [e for e in events if type(e) not in twice or e is last[type(e)]]
     return events
+
+
+def _reveals_joined(events: list[AnyEvent]) -> list[AnyEvent]:
+    """An entry is revealed once to each of its audiences, and the GM is in all of them."""
+    shown: dict[int, tuple[AnyEvent, ...]] = {}
+    for each in reversed(events):  # the table's share comes last, and is where the story starts
+        if isinstance(each, Revealed):
+            shown[each.entry] = shown.get(each.entry, ()) + each.events
+    return [
+        Revealed(each.entry, shown.pop(each.entry)) if isinstance(each, Revealed) else each
+        for each in events
+        if not isinstance(each, Revealed) or each.entry in shown
+    ]

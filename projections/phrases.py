@@ -22,3 +22,8 @@ def duration(seconds: int) -> str:
 def title(key: str) -> str:
     """`force_points` is Force Points."""
     return " ".join(word.capitalize() for word in key.replace("-", "_").split("_"))
+
+
+def points(amount: int, pool: str) -> str:
+    name = title(pool)
+    return f"{amount} {name[:-1] if amount == 1 and name.endswith('Points') else name}"

@@ -17,7 +17,7 @@ from holotable.domain.events.base import (
     StoryEvent,
 )
 from holotable.domain.game import Draft, Game
-from holotable.projections.phrases import duration, title
+from holotable.projections.phrases import duration, points, title
 
 _PoolEvent = (
     sheet.PointsSpent
@@ -147,7 +147,7 @@ def _sheet(event: SheetEvent, stage: Stage) -> str | None:
         case sheet.EffectBegan(_, effect):
             why = "" if event.why.endswith(effect.name) else why
             held = "".join(
-                f", holding {amount} {title(pool)}{stage.now(event, pool)}"
+                f", holding {points(amount, pool)}{stage.now(event, pool)}"
                 for pool, amount in effect.holds.items()
             )
             return f"{who} {'channels' if held else 'gains'} {effect.name}{why}{held}."
@@ -155,12 +155,13 @@ def _sheet(event: SheetEvent, stage: Stage) -> str | None:
             return f"{who}'s {effect.name} changes{why}."
         case sheet.EffectEnded(_, _, name, _, releases):
             freed = "".join(
-                f", releasing {amount} {title(pool)}{stage.now(event, pool)}"
+                f", releasing {points(amount, pool)}{stage.now(event, pool)}"
                 for pool, amount in releases.items()
             )
             if isinstance(event, sheet.Dropped):
                 return f"{who} drops {name}{freed}."
-            return f"{who}'s {name} ends{why}{freed}."
+            ends = "runs out" if event.why == f"{name} ran out" else f"ends{why}"
+            return f"{who}'s {name} {ends}{freed}."
         case sheet.ConditionGained(_, condition):
             return f"{who} is now {condition.replace('_', ' ')}{why}."
         case sheet.ConditionLost(_, condition):
@@ -180,16 +181,16 @@ def _pool(event: _PoolEvent, stage: Stage) -> str | None:
     why = f" ({event.why})" if event.why else ""
     match event:
         case sheet.PointsSpent(_, pool, amount):
-            return f"{who} spends {amount} {title(pool)}{why}{stage.now(event, pool)}."
+            return f"{who} spends {points(amount, pool)}{why}{stage.now(event, pool)}."
         case sheet.PoolChanged(_, pool, change):
             verb = "gains" if change > 0 else "loses"
-            return f"{who} {verb} {abs(change)} {title(pool)}{why}{stage.now(event, pool)}."
+            return f"{who} {verb} {points(abs(change), pool)}{why}{stage.now(event, pool)}."
         case sheet.RechargeTicked(_, str(pool), amount):
-            return f"{who} regains {amount} {title(pool)}{why}{stage.now(event, pool)}."
+            return f"{who} regains {points(amount, pool)}{why}{stage.now(event, pool)}."
         case sheet.RechargeTicked(_, _, _, str(power), ready):
             return f"{who}'s {title(power)} {'is ready' if ready else 'is still spent'}{why}."
         case sheet.PoolOpened(_, pool, value, most):
-            return f"{who} has {value}{f' of {most}' if most else ''} {title(pool)}{why}."
+            return f"{who} has {f'{value} of ' if most else ''}{points(most or value, pool)}{why}."
         case sheet.PoolLimited(_, pool, most):
             limit = "any number of" if most is None else most
             return f"{who} may now hold {limit} {title(pool)}{why}."
