@@ -6,7 +6,8 @@ from itertools import islice
 
 from holotable.domain.audience import Seat
 from holotable.domain.refusal import slug
-from holotable.projections.audit import FORMATS, audit
+from holotable.projections.audit import FORMATS
+from holotable.projections.audit.report import build_report
 from holotable.projections.export import Export
 from holotable.server import archives
 from holotable.server.keeper import Keeper
@@ -43,8 +44,11 @@ def _export(keeper: Keeper, seat: Seat | None) -> Iterator[str]:
 
 def _report(keeper: Keeper, seat: Seat | None, file: AuditFile) -> Iterator[str]:
     export = Export(lambda: (line.decode() for line in archives.export(keeper, seat)))
-    report = audit(export, file.format, file.session, keeper.referee)
-    if file.format == "csv":
-        report = f"\ufeff{report}"  # without it, Excel reads the file in a legacy code page
-    for start in range(0, len(report), _CHARACTERS_IN_A_CHUNK):
-        yield report[start : start + _CHARACTERS_IN_A_CHUNK]
+    pieces = FORMATS[file.format].render(build_report(export, file.session, keeper.referee))
+    chunk = "\ufeff" if file.format == "csv" else ""  # without it, Excel guesses a legacy code page
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= _CHARACTERS_IN_A_CHUNK:
+            yield chunk
+            chunk = ""
+    yield chunk

@@ -6,14 +6,12 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from holotable.domain.moves import Referee
 from holotable.projections.audit.bbcode import as_bbcode
 from holotable.projections.audit.markdown import as_markdown
 from holotable.projections.audit.page import as_html
-from holotable.projections.audit.report import Report, build_report
+from holotable.projections.audit.report import Report
 from holotable.projections.audit.spreadsheet import as_csv
 from holotable.projections.audit.text import as_text
-from holotable.projections.export import Export
 
 FormatName = Literal["text", "markdown", "bbcode", "html", "csv"]
 
@@ -31,16 +29,3 @@ FORMATS: dict[FormatName, Format] = {
     "html": Format(as_html, ".html", "text/html"),
     "csv": Format(as_csv, ".csv", "text/csv"),
 }
-
-
-def audit(
-    export: Export,
-    format: FormatName = "text",
-    session: int | None = None,
-    referee: Referee | None = None,
-) -> str:
-    """The report on an export. It holds nothing that the export does not.
-
-    The referee only tells which of the game's own commands are the GM's adjustments.
-    """
-    return "".join(FORMATS[format].render(build_report(export, session, referee)))

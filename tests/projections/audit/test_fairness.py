@@ -1,8 +1,7 @@
 import pytest
 
-from holotable.projections.audit import audit
 from holotable.projections.audit.fairness import verdict
-from tests.projections.audit.tables import kira
+from tests.projections.audit.tables import audit, kira
 
 
 def counts(table, **view):

@@ -6,8 +6,8 @@ import pytest
 from holotable.domain import limits
 from holotable.domain.command import Consequence
 from holotable.domain.refusal import Refusal
-from holotable.projections.audit import FORMATS, audit, transcript
-from tests.projections.audit.tables import kira
+from holotable.projections.audit import FORMATS, transcript
+from tests.projections.audit.tables import audit, kira
 
 
 def amend(table, reason, kind, entry, **fields):
