@@ -22,6 +22,8 @@ def installed() -> list[str]:
 
 @cache
 def load_referee(ruleset_id: str) -> Referee:
+    if ruleset_id not in (known := installed()) and ruleset_id.lower() in known:
+        return load_referee(ruleset_id.lower())
     point = _entry_point(ruleset_id)
     try:
         ruleset = point.load()

@@ -74,3 +74,8 @@ def test_a_port_in_use_is_named(holotable, db):
 
 def test_a_bad_certificate_is_named(holotable, db):
     assert holotable("serve", "--db", db, "--tls-cert", "none.pem").refuses("none.pem")
+
+
+def test_a_game_is_named_in_any_case(holotable, db):
+    assert holotable("table", "create", "Loud", "--ruleset", "D6", "--db", db).code == 0
+    assert holotable("table", "list", "--db", db, "--json").json[0]["ruleset"] == "d6"
