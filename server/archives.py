@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from holotable.domain.audience import GM, Seat, may_see
 from holotable.domain.chain import FORMAT, Damaged, Sealed, unseal
 from holotable.domain.decide import Request
+from holotable.domain.events.record import SeatInvited
 from holotable.domain.memory_log import WINDOW, MemoryLog
 from holotable.domain.refusal import Hidden, Refusal, quoted
 from holotable.projections.export import (
@@ -30,7 +31,7 @@ from holotable.projections.export import (
 )
 from holotable.projections.steps import follow
 from holotable.server.keeper import Keeper
-from holotable.server.storage.rows import Listing, Row, entry_rows, is_table_id
+from holotable.server.storage.rows import TABLES_STREAM, Listing, Row, entry_rows, is_table_id
 from holotable.server.storage.scratch import Scratch
 from holotable.server.storage.store import Conflict, Store
 from holotable.server.vault import Vault
@@ -70,7 +71,13 @@ def export(keeper: Keeper, seat: Seat | None, progress: Progress = unwatched) ->
 
 def survey(store: Store, progress: Progress = unwatched) -> list[Survey]:
     """Check every table against its chain, up to its latest entry."""
-    return [_survey(store, listing, progress) for listing in store.tables()]
+    listings: list[Listing] = []
+    reading = _stretches(
+        lambda after, upto: listings.extend(store.tables(after, upto)),
+        store.last_seq(TABLES_STREAM),
+    )
+    unlisted = [Survey(Listing("", "", ""), 0, 1, [], [cause]) for _, cause in reading if cause]
+    return [_survey(store, listing, progress) for listing in listings] + unlisted
 
 
 def backup(
@@ -177,8 +184,17 @@ def _survey(store: Store, listing: Listing, progress: Progress) -> Survey:
             sound -= 1
             break
         progress(sound, stored)
-    damage += (cause for _, cause in _stretches(keep_secrets, sound) if cause)
+    for seq, cause in _stretches(keep_secrets, sound):
+        if cause:
+            damage.append(cause)
+            kept.append((seq, _in_place_of_secrets(store, table, seq)))
     return Survey(listing, sound, stored, kept, damage)
+
+
+def _in_place_of_secrets(store: Store, table: str, seq: int) -> Vault:
+    """If the lost row replaced a seat's token, the old token must not come back."""
+    [entry] = map(unseal, store.sealed(table, seq - 1, seq))
+    return Vault(tokens={each.seat: "" for each in entry.events if isinstance(each, SeatInvited)})
 
 
 def _stretches(read: Callable[[int, int], None], last: int) -> Iterator[tuple[int, str | None]]:

@@ -112,6 +112,8 @@ def _account_of(survey: archives.Survey) -> str:
         fate = f"It is saved up to entry {sound:,} of {survey.stored:,}."
     else:
         fate = "None of it can be saved."
+    if not listing.table:
+        return f"{survey.damage[0]} That table is left out. Export it by the id in its links."
     table = f"{listing.table} ({quoted(listing.name)})"
     return f"In the table {table}: {' '.join(survey.damage)} {fate}"
 

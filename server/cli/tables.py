@@ -74,8 +74,10 @@ def token(
 
 
 def find_table(store: Store, word: str) -> Keeper:
+    if store.has_table(word):
+        return Keeper.load(store, word)
     listings = store.tables()
-    found = [each.table for each in listings if word in (each.table, each.name)]
+    found = [each.table for each in listings if word == each.name]
     found = found or [each.table for each in listings if slug(each.name) == (slug(word) or None)]
     if not found:
         raise unknown("table", word, [key for each in listings for key in (each.table, each.name)])

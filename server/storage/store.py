@@ -94,8 +94,8 @@ class Store:
         with _reporting():
             yield from self._backend.watch(stop)
 
-    def tables(self) -> list[Listing]:
-        return [listing for _, listing in self._read(rows.TABLES_STREAM, Listing)]
+    def tables(self, after: int = 0, upto: int | None = None) -> list[Listing]:
+        return [listing for _, listing in self._read(rows.TABLES_STREAM, Listing, after, upto)]
 
     def last_seq(self, stream: str) -> int:
         with _reporting():

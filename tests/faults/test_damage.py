@@ -8,7 +8,7 @@ import pytest
 from holotable.domain.chain import Damaged, digest
 from holotable.domain.decide import FIRST_GM, Request
 from holotable.domain.refusal import Refusal
-from holotable.server import house
+from holotable.server import archives, house
 from holotable.server.keeper import Keeper
 from holotable.server.storage.backend import SNAPSHOTS
 from holotable.server.storage.databases import open_store
@@ -158,6 +158,30 @@ def test_damaged_secrets_cost_a_backup_no_entry(db, keeper, played, holotable, t
         for command in ({"type": "start_session"}, {"type": "roll", "character": "kira"}):
             restored.submit(FIRST_GM, Request(command["type"], command))
     assert restored.table.game.session == 2
+
+
+def test_a_replaced_token_stays_dead_when_its_successor_is_lost(
+    db, keeper, played, holotable, tmp_path
+):
+    with open_store(str(db)) as store:
+        archives.reissue(Keeper.load(store, keeper.id), "alice")
+    rewrite(db, f"{keeper.id}/secrets", LAST + 1, lambda state: state[:20])
+    holotable("backup", "-o", tmp_path / "all", "--db", db)
+    holotable("restore", tmp_path / "all.partial", "--db", tmp_path / "new.db")
+    with open_store(str(tmp_path / "new.db")) as store:
+        restored = Keeper.load(store, keeper.id)
+    seats = [restored.seat_for(hash_token(played[2][name])) for name in ("alice", "bob")]
+    assert [seat and seat.name for seat in seats] == [None, "bob"]
+
+
+def test_a_damaged_row_in_the_list_of_tables_costs_only_that_table(db, keeper, holotable, tmp_path):
+    other = another_table(holotable, db)
+    rewrite(db, "tables", 1, lambda state: state.replace(b"Test", b"Tost"))
+    ran = holotable("backup", "-o", tmp_path / "all", "--db", db)
+    assert (ran.code, "row 1 of the stream tables" in ran.err) == (1, True)
+    restored = holotable("restore", tmp_path / "all.partial", "--db", tmp_path / "new.db", "--json")
+    assert [each["table"] for each in restored.json["tables"]] == [other]
+    assert holotable("export", keeper.id, "-o", tmp_path / "one", "--db", db).code == 0
 
 
 def test_a_backup_leaves_out_a_table_with_nothing_sound(db, keeper, holotable, tmp_path):
