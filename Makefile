@@ -46,6 +46,7 @@ $(INSTALLED): pyproject.toml examples/scoundrels/pyproject.toml
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable examples/scoundrels
 	touch $@
 
+# Debian 12's own npm, 9.2, ignores the overrides in package.json.
 $(NODE_INSTALLED): package.json
-	npm install --silent --no-package-lock --no-audit --no-fund
+	npx --yes npm@10 install --silent --no-package-lock --no-audit --no-fund
 	touch $@
