@@ -33,7 +33,8 @@ T = TypeVar("T")
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 5.0
 _DOUBT_WAIT = 0.5
-_PASSING = {"storage_failed", "too_many_connections"}  # refusals of a hello that may not last
+# Refusals of a connection that may not be repeated on the next one.
+_PASSING = {"no_hello", "server_error", "storage_failed", "too_many_connections"}
 _decode = msgspec.json.Decoder(protocol.ServerMessage).decode
 
 
@@ -256,7 +257,8 @@ class Client:
         elif isinstance(message, protocol.Online):
             self.online = message.seats
         elif isinstance(message, Refused) and message.id is None:
-            raise Refusal(message.code, message.message)
+            if message.code not in _PASSING:
+                raise Refusal(message.code, message.message)
         elif isinstance(message, Accepted | Answer | Refused) and message.id in self._pending:
             _, reply = self._pending[message.id]
             if reply.done():

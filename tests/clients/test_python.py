@@ -5,6 +5,7 @@ import pytest
 from holotable.clients.python import Client
 from holotable.domain.edits import Reroll
 from holotable.domain.refusal import Refusal
+from holotable.server.room import Room
 from holotable.server.sockets import SocketLine
 from tests.servers import PATIENCE, lose_one_commits_answer
 
@@ -52,6 +53,20 @@ async def test_it_hears_the_past_without_winding_its_state_back(table):
     async with bob:
         assert [(await anext(updates)).seq for _ in range(5)] == [2, 3, 4, 5, 6]
         assert bob.state == await bob.state_at()
+
+
+async def test_it_tries_again_if_the_database_fails_while_it_catches_up(table, monkeypatch):
+    catch_up = Room.catch_up
+
+    async def fail_once(*_):
+        monkeypatch.setattr(Room, "catch_up", catch_up)
+        raise Refusal("storage_failed", "The database is away.")
+
+    monkeypatch.setattr(Room, "catch_up", fail_once)
+    bob = client(table, "bob", since=4)
+    updates = bob.updates()
+    async with bob, asyncio.timeout(PATIENCE):
+        assert [(await anext(updates)).seq for _ in range(2)] == [5, 6]
 
 
 async def test_answers_are_typed(table):
