@@ -138,6 +138,13 @@ class Visitor:
         await self.box.press("Enter")
         await expect(self.box).to_have_value("")
 
+    async def download(self, folder, *buttons):
+        for name in buttons:
+            async with self.page.expect_download() as started:
+                await self.press(name)
+            download = await started.value
+            await download.save_as(folder / download.suggested_filename)
+
     async def entry_with(self, text):
         card = self.cards.filter(has_text=text).last
         return int(await card.get_attribute("data-key"))

@@ -6,10 +6,9 @@
 /** @import { Posted } from "./foundry.js" */
 import { rollsIn } from "../web/holotable.js";
 import { inert } from "./notices.js";
-import { foundryRoll } from "./rolls.js";
+import { foundryRoll, showNewDice, thrownIn } from "./rolls.js";
 import { postedUpTo, setPostedUpTo } from "./settings.js";
 
-const PAGE = 200;
 /** No amendment reaches further back. */
 const REACH = 5000;
 /** Of the entries made while Foundry was closed, only the last this many get a card. */
@@ -56,7 +55,7 @@ export async function postCards(table) {
   const read = Math.max(place.read, Math.min(postedUpTo(id) ?? 0, upTo));
   const after = Math.max(Math.min(read, place.revised - 1), upTo - REACH, 0);
   place.revised = Infinity;
-  for (const card of await publicCards(table, after, upTo)) {
+  for (const card of await table.log.between(after, upTo, { public: true })) {
     // A card that the GM has deleted stays deleted, but an amendment may give an entry its first.
     const isNew = card.seq > read || gainedItsCard(card);
     await post(table, card, isNew && card.seq > place.floor);
@@ -70,16 +69,6 @@ export function postedIn(message) {
   return JSON.parse(message.getFlag("holotable", "posted") ?? "null");
 }
 
-/** @param {Table} table @param {number} after @param {number} upTo @returns {Promise<Card[]>} */
-async function publicCards(table, after, upTo) {
-  const cards = [];
-  for (let at = after; at < upTo; at += PAGE) {
-    const range = { after: at, before: upTo + 1, limit: PAGE };
-    cards.push(...(await table.query({ type: "history", public: true, ...range })).entries);
-  }
-  return cards;
-}
-
 /** @param {Table} table @param {Card} card @param {boolean} mayCreate */
 async function post(table, card, mayCreate) {
   // An entry's hash is its card's id, so Foundry can never hold two for one entry.
@@ -90,16 +79,16 @@ async function post(table, card, mayCreate) {
   /** @type {Posted} */
   const posted = { card, names, table: table.address.table };
   const flags = { holotable: { posted: JSON.stringify(posted) } };
-  const rolls = rollsIn(card.events)
-    .filter(({ dice }) => dice.length)
-    .map(foundryRoll);
+  const rolls = thrownIn(card).map(foundryRoll);
   if (!existing) {
     const speaker = { alias: Object.values(names)[0] ?? card.seat };
     const message = { _id, speaker, content: content(card), rolls, flags, whisper: [] };
     await ChatMessage.create(message, { keepId: true });
   } else if (existing.getFlag("holotable", "posted") !== flags.holotable.posted) {
     if (!existing.canUserModify(game.user, "update")) return;
+    const before = postedIn(existing)?.card;
     await existing.update({ content: content(card), rolls, flags });
+    if (before) showNewDice(before, card);
   }
 }
 

@@ -7,7 +7,7 @@ import { attempt, tell } from "./notices.js";
 /** From v14, a message arrives as HTML. */
 const COMMAND = /^(?:<p>)?\s*\/holo(?:table)?(?![\w-])([\s\S]*)$/i;
 const FIELD = /(\w+)=("[^"]*"|“[^”]*”|\S+)/g;
-const INVITE = /#(?=\S*table=)\S*token=/;
+const SECRET_LINK = /#(?=\S*table=)\S*token=|#host=\S{16}/;
 const USAGE = "Type /holo to open the table, /holo use POWER FIELD=VALUE…, or /holo drop POWER.";
 
 export function registerCommand() {
@@ -22,8 +22,8 @@ export function registerCommand() {
     return rest === undefined ? undefined : run(message.startsWith("<") ? asText(rest) : rest);
   });
   Hooks.on("preCreateChatMessage", (message) => {
-    if (!INVITE.test(message.content)) return true;
-    tell("That holds an invite link. Every client can read the chat, so it was not posted.");
+    if (!SECRET_LINK.test(message.content)) return true;
+    tell("That holds a link with a token. Every client can read the chat, so it was not posted.");
     return false;
   });
 }

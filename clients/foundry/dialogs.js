@@ -10,8 +10,6 @@ import { seat } from "./seat.js";
 import { setToken, setVenue, venue } from "./settings.js";
 import { clearEffects } from "./sheets.js";
 
-const ANYTHING = { nullable: false };
-
 class StageElement extends StyledElement {
   constructor() {
     super("prompts");
@@ -61,7 +59,7 @@ export function openLinkForm(actor) {
   const table = seat.require();
   const cast = Object.entries(table.state?.characters ?? {}).filter(([, each]) => !each.retired);
   const value = characterOf(table, actor) ?? 0;
-  const chosen = select({ title: "Character", shape: ANYTHING, value, required: true }, [
+  const chosen = select({ title: "Character", shape: {}, value, required: true }, [
     [0, "Nobody"],
     ...cast.map(([id, { name }]) => /** @type {[string, string]} */ ([id, name])),
   ]);
@@ -88,5 +86,5 @@ function serverIn(typed) {
 
 /** @param {string} title @param {string} description @param {string} value @param {boolean} required */
 function field(title, description, value, required) {
-  return textInput({ title, shape: { ...ANYTHING, description }, value, required });
+  return textInput({ title, shape: { description }, value, required });
 }

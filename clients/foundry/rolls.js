@@ -1,7 +1,28 @@
-/** @import { Die, Roll as Rolled } from "../web/connection/wire.js" */
+/** @import { Card, Die, Roll as Rolled } from "../web/connection/wire.js" */
+import { rollsIn } from "../web/holotable.js";
 
 /** Dice So Nice's own colour sets, for the dice that a game tells apart. */
 const SPECIAL = { appearance: { colorset: "fire" } };
+
+/** @param {Card} card */
+export function thrownIn(card) {
+  return rollsIn(card.events).filter(({ dice }) => dice.length);
+}
+
+/**
+ * Show everyone the dice that were rerolled. By itself, Dice So Nice throws only the rolls that
+ * make a message's list longer.
+ * @param {Card} before @param {Card} after
+ */
+export function showNewDice(before, after) {
+  const old = thrownIn(before);
+  for (const now of thrownIn(after).slice(0, old.length)) {
+    const was = old.find(({ character, roll }) => character === now.character && roll === now.roll);
+    if (was && was.attempt < now.attempt) {
+      Reflect.get(game, "dice3d")?.showForRoll(foundryRoll(now), game.user, true);
+    }
+  }
+}
 
 /**
  * A roll of the table's, as a Foundry Roll that is already evaluated. It has no modifier such as

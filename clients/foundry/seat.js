@@ -38,7 +38,7 @@ class Seat extends EventTarget {
 
   /** @param {Address} address */
   #open(address) {
-    const table = new Table(address);
+    const table = new Table(address, { keepIds: true });
     let [wasLive, complained] = [false, ""];
     table.addEventListener("update", (event) => {
       const { detail } = /** @type {CustomEvent} */ (event);
@@ -72,7 +72,7 @@ function trouble({ address, refusal }) {
   const cause = blocked
     ? "Foundry is served over https, so the browser needs wss://. Serve Holotable with TLS or " +
       "behind a proxy, and have the GM set its https:// address."
-    : `Check that it is running, that this computer can reach it, and that any --origin it was ` +
+    : `Check that it is running, that this computer can reach it, and that any --allow-origin it was ` +
       `given includes ${location.origin}.`;
   return new Refusal("offline", `Cannot reach ${url}. ${cause} Foundry carries on without it.`);
 }

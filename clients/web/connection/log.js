@@ -25,9 +25,15 @@ export class Log {
     return (this.cards[0]?.seq ?? 1) > 1;
   }
 
-  /** Start afresh, with the page that ends at this entry. @param {number} seq */
-  load(seq) {
+  /**
+   * Make the cards end at this entry. Those that are held stay, unless the server has gone back
+   * to a backup, and so has another entry by that number.
+   * @param {number} seq
+   */
+  resume(seq) {
     return this.#step(async () => {
+      const last = this.cards.at(-1);
+      if (last?.seq === seq && last.head === (await this.card(seq))?.head) return;
       this.cards = await this.#page({ before: seq + 1, limit: PAGE });
       this.loaded = true;
     });
@@ -58,14 +64,28 @@ export class Log {
     return (await this.#page({ after: seq - 1, limit: 1 }))[0];
   }
 
+  /**
+   * All the cards after one entry and up to another, loaded or not.
+   * @param {number} after @param {number} last @param {{public?: boolean}} options
+   */
+  async between(after, last, options = {}) {
+    /** @type {Card[]} */
+    const cards = [];
+    // A page of long posts stops short of its limit.
+    for (let at = after; at < last; ) {
+      const range = { after: at, before: last + 1, limit: LARGEST_PAGE };
+      const page = await this.#page({ ...range, ...options });
+      cards.push(...page);
+      at = page.at(-1)?.seq ?? last;
+    }
+    return cards;
+  }
+
   /** @param {number} from @param {number} last */
   async #refresh(from, last) {
-    const cards = this.cards.filter((card) => card.seq < from);
-    let after = Math.max(from, this.cards[0]?.seq ?? from) - 1;
-    for (; after < last; after += LARGEST_PAGE) {
-      cards.push(...(await this.#page({ after, before: last + 1, limit: LARGEST_PAGE })));
-    }
-    this.cards = cards;
+    const after = Math.max(from, this.cards[0]?.seq ?? from) - 1;
+    const fresh = await this.between(after, last);
+    this.cards = [...this.cards.filter((card) => card.seq < from), ...fresh];
   }
 
   /** @param {Fields} range @returns {Promise<Card[]>} */

@@ -8,6 +8,9 @@ const GREETING_MS = 30_000;
 /** Refusals of a hello that may not be repeated if it is sent again. */
 const PASSING = ["bad_since", "no_hello", "server_error", "storage_failed", "too_many_connections"];
 
+/** Refusals after which a token is of no more use. */
+export const DEAD_LINK = ["bad_token", "revoked"];
+
 /** The server's no. Programs read the code, and people the message. */
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
@@ -29,6 +32,11 @@ export function randomId() {
  * @property {() => Fields} hello the first message of each connection
  * @property {(message: Json) => void} receive any message that settles no request
  * @property {() => void} changed told when `condition` does
+ * @typedef {object} Waiting
+ * @property {string} text
+ * @property {boolean} inDoubt whether it is a command that may have been stored
+ * @property {(reply: Json) => void} resolve
+ * @property {(why: Error) => void} reject
  */
 
 /** A websocket that reconnects, and sends again whatever had no answer, under the same id. */
@@ -42,7 +50,7 @@ export class Socket {
   #listener;
   /** @type {WebSocket | null} */
   #wire = null;
-  /** @type {Map<string, {text: string, resolve(reply: Json): void, reject(why: Error): void}>} */
+  /** @type {Map<string, Waiting>} */
   #waiting = new Map();
   #failures = 0;
   #timer = 0;
@@ -61,14 +69,14 @@ export class Socket {
    */
   request(message) {
     const id = message.id ?? randomId();
-    const text = JSON.stringify({ ...message, id });
+    const text = wellFormed(JSON.stringify({ ...message, id }));
     return new Promise((resolve, reject) => {
       if (this.condition === "closed") throw this.refusal ?? closed();
       if (new Blob([text]).size > MESSAGE_BYTES) {
         throw new Refusal("too_large", "That is more than the 1 MiB that one message may hold.");
       }
       if (this.#waiting.has(id)) throw new Refusal("id_reused", "That is already on its way.");
-      this.#waiting.set(id, { text, resolve, reject });
+      this.#waiting.set(id, { text, inDoubt: false, resolve, reject });
       if (this.condition === "live") this.#wire?.send(text);
     });
   }
@@ -124,10 +132,12 @@ export class Socket {
   #receive(message) {
     const refusal = message.type === "refused" && new Refusal(message.code, message.message);
     const waiting = message.type !== "chunk" && this.#waiting.get(message.id);
-    if (waiting && refusal && refusal.code === "in_doubt") {
-      // It may have been stored. Only its own id can ask again without spending twice.
-      this.reconnect();
-      return;
+    if (waiting && refusal) {
+      waiting.inDoubt ||= refusal.code === "in_doubt";
+      // Only its own id, and a database that works, can settle it without spending twice.
+      if (waiting.inDoubt && ["in_doubt", "storage_failed"].includes(refusal.code)) {
+        return this.reconnect();
+      }
     }
     if (waiting) {
       this.#waiting.delete(message.id);
@@ -154,6 +164,15 @@ export class Socket {
     this.condition = condition;
     this.#listener.changed();
   }
+}
+
+/**
+ * JSON with no half of an emoji in it, such as text that was cut short may end in. The server
+ * could not read the message, nor even say which one it was refusing.
+ * @param {string} json
+ */
+function wellFormed(json) {
+  return json.replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found.length > 2 ? "\uFFFD" : found));
 }
 
 function closed() {

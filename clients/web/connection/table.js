@@ -2,9 +2,11 @@
 /** @import * as Wire from "./wire.js" */
 import { Log } from "./log.js";
 import { Replay } from "./replay.js";
-import { offline, Refusal, Socket } from "./socket.js";
+import { SentIds } from "./sent-ids.js";
+import { offline, Refusal, randomId, Socket } from "./socket.js";
 
 const PULSE_MS = 15_000;
+const WAKING_MS = 3000;
 
 /**
  * One seat's live copy of a table. The elements draw it, and nothing in it touches the page.
@@ -32,8 +34,8 @@ export class Table extends EventTarget {
   );
 
   #socket;
+  #sent;
   #pulse;
-  #unanswered = false;
   /** The last entry that `update` has told of. It trails `seq` while catching up. */
   #heard = 0;
   /** @type {Map<string, Promise<Wire.Menu>>} */
@@ -41,19 +43,21 @@ export class Table extends EventTarget {
 
   /**
    * @param {Address} address
-   * @param {{lastVisit?: number}} options `lastVisit` is the `seq` that this seat last saw
+   * @param {{lastVisit?: number, keepIds?: boolean}} options `lastVisit` is the `seq` that this
+   *   seat last saw; `keepIds` is whether `sentIds` last between visits, in local storage
    */
-  constructor(address, { lastVisit = 0 } = {}) {
+  constructor(address, { lastVisit = 0, keepIds = false } = {}) {
     super();
     this.address = address;
     this.lastVisit = lastVisit;
     const { server, table, token } = address;
+    this.#sent = new SentIds(table, keepIds);
     this.#socket = new Socket(server, {
       hello: () => ({ type: "hello", table, token, since: this.#heard || null, presence: true }),
       receive: (message) => this.#receive(message),
       changed: () => this.#changed(),
     });
-    this.#pulse = setInterval(() => this.#checkPulse(), PULSE_MS);
+    this.#pulse = setInterval(() => this.checkConnection(PULSE_MS), PULSE_MS);
   }
 
   get condition() {
@@ -84,6 +88,11 @@ export class Table extends EventTarget {
     return this.state?.seats[this.seat]?.characters ?? [];
   }
 
+  /** The ids of this player's commands, for `holotable verify --ids`. */
+  get sentIds() {
+    return this.#sent.of(this.seat);
+  }
+
   /** @param {string} character */
   controls(character) {
     return this.isGm || this.own.includes(character);
@@ -111,9 +120,11 @@ export class Table extends EventTarget {
    * @param {{id?: string, visibility?: Wire.Visibility, faces?: number[]}} options
    * @returns {Promise<Wire.Accepted>}
    */
-  async send(command, options = {}) {
+  async send(command, { id = randomId(), ...options } = {}) {
     if (this.condition !== "live") throw this.refusal ?? offline();
-    return this.#socket.request({ type: "command", command, ...options });
+    // A GM's export is the whole log, which is no one seat's to check.
+    if (!this.isGm) this.#sent.add(this.seat, id);
+    return this.#socket.request({ type: "command", id, command, ...options });
   }
 
   /** @param {Wire.Fields} query @returns {Promise<Wire.Json>} */
@@ -141,6 +152,18 @@ export class Table extends EventTarget {
     this.#changed();
   }
 
+  /**
+   * Connect afresh unless the server answers in time. A phone that has slept, or has changed
+   * networks, may hold a socket that is dead but was never closed.
+   */
+  checkConnection(patience = WAKING_MS) {
+    if (this.condition !== "live") return;
+    const timer = setTimeout(() => this.condition === "live" && this.#socket.reconnect(), patience);
+    this.query({ type: "online" })
+      .catch(unlessRefusal)
+      .finally(() => clearTimeout(timer));
+  }
+
   close() {
     clearInterval(this.#pulse);
     this.#socket.close();
@@ -161,10 +184,8 @@ export class Table extends EventTarget {
     Object.assign(this, { seat, role, seq, head, state, online });
     this.#menus.clear();
     this.#describe();
-    if (!this.#heard) {
-      this.#heard = seq;
-      this.log.load(seq).catch(unlessRefusal);
-    }
+    this.#heard ||= seq;
+    this.log.resume(this.#heard).catch(unlessRefusal);
   }
 
   /** @param {Wire.Update} update */
@@ -189,15 +210,6 @@ export class Table extends EventTarget {
       this.game = game;
       this.#changed();
     }, unlessRefusal);
-  }
-
-  /** A phone that has slept may hold a socket that is dead but was never closed. */
-  #checkPulse() {
-    if (this.condition !== "live") return;
-    const dead = this.#unanswered;
-    this.#unanswered = !dead;
-    if (dead) this.#socket.reconnect();
-    else this.query({ type: "online" }).then(() => (this.#unanswered = false), unlessRefusal);
   }
 
   #changed() {

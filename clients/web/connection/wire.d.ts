@@ -26,6 +26,8 @@ export interface Schema {
   minimum?: number;
   maximum?: number;
   maxLength?: number;
+  /** Whether the order of a list's items matters. Only this client sets it. */
+  ordered?: boolean;
 }
 
 export interface Term {

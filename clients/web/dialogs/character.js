@@ -64,7 +64,7 @@ export function openEditCharacter(from, table, id) {
  * @param {(id: string) => import("../connection/wire.js").Command} command
  */
 export async function sendUnderFreeId(table, name, command) {
-  const stem = slug(name ?? "").slice(0, 60) || "unnamed";
+  const stem = [...slug(name ?? "")].slice(0, 60).join("") || "unnamed";
   try {
     await table.send(command(stem));
     return stem;

@@ -16,7 +16,7 @@ export function settingOf(table) {
 }
 
 /** @param {Table} table */
-export function mayEnterDice(table) {
+function mayEnterDice(table) {
   return table.isGm || Boolean(table.state?.options.entered_dice);
 }
 
@@ -121,7 +121,7 @@ function physicalDice() {
   const description =
     "What you rolled, such as 4 2 6: plain dice first, then the special die and its explosions. " +
     "Leave it blank, and the server rolls.";
-  const shape = { description, nullable: false };
+  const shape = { description };
   const { node, read } = textInput({ title: "Faces", shape, value: "", required: false });
   function faces() {
     /** @type {string[] | undefined} */

@@ -6,7 +6,7 @@ import { prose } from "../drawing/words.js";
 /** @typedef {{over?: string, title: string, lead?: string, wide?: boolean}} Heading */
 
 /**
- * Open a dialog in the shadow root that holds `from`. It is removed when it closes.
+ * Open a dialog for `from`, which is one of the elements or is inside one. It is removed when it closes.
  * @param {Element} from
  * @param {Heading} heading
  * @param {Child} content
@@ -23,21 +23,31 @@ export function openDialog(from, { over, title, lead, wide }, content) {
       h(
         "div",
         {},
-        over && h("p.eyebrow", {}, over),
-        h("h2", { id }, title),
+        over && h("p.eyebrow.brief", {}, over),
+        h("h2.brief", { id }, title),
         lead && h("p.note", {}, prose(lead)),
       ),
       close,
     ),
     content,
   );
-  (from.shadowRoot ?? from.getRootNode()).appendChild(dialog);
+  outermost(ownerOf(from)).shadowRoot?.append(dialog);
   dialog.showModal();
   // The first thing to fill in, or else the button that goes ahead.
   const first =
     dialog.querySelector("[autofocus]") ?? dialog.querySelector(":required, [type=submit]");
-  if (first instanceof HTMLElement) first.focus();
+  if (first instanceof HTMLElement) first.focus({ preventScroll: first.localName === "button" });
   return dialog;
+}
+
+/**
+ * A pane is hidden when a phone is turned or a seat is closed. A dialog inside it would go too,
+ * and still block the page.
+ * @param {Element} element @returns {Element}
+ */
+function outermost(element) {
+  const { host } = /** @type {{host?: Element}} */ (element.getRootNode());
+  return host?.localName.startsWith("holotable-") ? outermost(host) : element;
 }
 
 /** The element whose shadow root holds a node. It outlasts the node. @param {Element} node */

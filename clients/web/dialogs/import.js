@@ -7,8 +7,6 @@ import { readActorFile, stripped } from "../forms/actor.js";
 import { checkbox, select } from "../forms/inputs.js";
 import { latest, openForm } from "./dialog.js";
 
-const ANYTHING = { nullable: false };
-
 /**
  * Choose a file that Foundry exported, and go on to its preview.
  * @param {Element} from @param {Table} table
@@ -39,17 +37,12 @@ export async function openImport(from, table, actor, { into, hidden = false, imp
   const cast = Object.entries(table.state?.characters ?? {}).filter(([, each]) => !each.retired);
   const namesake = cast.find(([, each]) => each.name === first.name)?.[0];
   const value = (into === undefined ? namesake : into) ?? "";
-  const target = select(
-    { title: "Import as", shape: ANYTHING, value: value || 0, required: true },
-    [
-      [0, "A new character"],
-      ...cast.map(
-        ([id, each]) => /** @type {[string, string]} */ ([id, `Changes to ${each.name}`]),
-      ),
-    ],
-  );
-  const npc = checkbox({ title: "NPC", shape: ANYTHING, value: first.npc, required: false });
-  const unseen = checkbox({ title: "Hidden", shape: ANYTHING, value: hidden, required: false });
+  const target = select({ title: "Import as", shape: {}, value: value || 0, required: true }, [
+    [0, "A new character"],
+    ...cast.map(([id, each]) => /** @type {[string, string]} */ ([id, `Changes to ${each.name}`])),
+  ]);
+  const npc = checkbox({ title: "NPC", shape: {}, value: first.npc, required: false });
+  const unseen = checkbox({ title: "Hidden", shape: {}, value: hidden, required: false });
   const outlook = h("div.stack", { "aria-live": "polite" });
 
   /** Only what is on show can be imported. @type {{preview: ActorImport, id: string} | null} */

@@ -10,7 +10,7 @@ import { openForm } from "./dialog.js";
  * @param {(seat: {table: string, token: string}) => void} created told of the GM's seat
  */
 export function openNewTable(from, host, games, created) {
-  const shape = { maxLength: 200, nullable: false };
+  const shape = { maxLength: 200 };
   const name = textInput({ title: "Name", shape, value: "", required: true });
   const description = "TOML files of further powers. The game's own are always there.";
   const slot = { title: "Packs", shape: { ...shape, description }, value: null, required: false };

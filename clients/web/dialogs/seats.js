@@ -24,7 +24,7 @@ export function openSeats(from, table) {
   });
   const dialog = openDialog(owner, { title: "Seats", lead: "Each seat has a link of its own." }, [
     h("div.dialog-body", {}, list),
-    table.isGm && h("footer", {}, invite),
+    table.isGm && table.canAct && h("footer", {}, invite),
   ]);
   table.addEventListener("change", draw);
   dialog.addEventListener("close", () => table.removeEventListener("change", draw));
@@ -109,6 +109,7 @@ function seatRow(owner, table, { name, role, characters }) {
       h("p.note", {}, label(role), plays && ` · ${plays}`),
     ),
     table.isGm &&
+      table.canAct &&
       name !== table.seat &&
       h(
         "div.row",

@@ -16,7 +16,6 @@ import { latest, openForm, ownerOf } from "./dialog.js";
 
 /** A correction keeps these, or it would be another action. */
 const FIXED = ["character", "because"];
-const ANYTHING = { nullable: false };
 
 /** @param {Element} from @param {Table} table @param {number} entry */
 export function openContest(from, table, entry) {
@@ -54,7 +53,7 @@ export async function openUndo(from, table, entry) {
   );
   list.addEventListener("input", preview);
 
-  const shape = { type: "integer", minimum: 1, nullable: false };
+  const shape = { type: "integer", minimum: 1 };
   const another = numberInput({ title: "Entry number", shape, value: null, required: false });
   async function include() {
     const editor = await editorFor(table, another.read() ?? 0);
@@ -65,7 +64,7 @@ export async function openUndo(from, table, entry) {
   const contest = table.state?.contests.find((each) => each.entry === entry);
   const reason = textInput({
     title: "Reason",
-    shape: { maxLength: 4000, description: "It stays in the log.", nullable: false },
+    shape: { maxLength: 4000, description: "It stays in the log." },
     value: contest?.reason,
     required: true,
   });
@@ -82,9 +81,9 @@ export async function openUndo(from, table, entry) {
         h("summary", {}, "Change another entry with it"),
         h("div.row.bottom", {}, another.node, button("Include", include)),
       ),
-      reason.node,
     ),
     outlook,
+    reason.node,
   );
   const lead = contest
     ? `${contest.seat} contests this. Committing upholds the contest.`
@@ -158,7 +157,7 @@ function waysToEdit(table, card, usual) {
       character ? `${table.nameOf(character)}: ${label}` : label,
     ]);
     if (!required) choices.unshift([-1, "All of its dice"]);
-    const slot = { title: "Roll", shape: ANYTHING, value: choices[0]?.[0], required: true };
+    const slot = { title: "Roll", shape: {}, value: choices[0]?.[0], required: true };
     const { node, read } = select(slot, choices);
     const named = () => ({
       roll: among[read()]?.roll,
@@ -169,7 +168,7 @@ function waysToEdit(table, card, usual) {
   if (rolls.length) ways.reroll = { name: "Reroll", ...which(rolls, false) };
   if (checks.length) {
     const roll = which(checks);
-    const slot = { title: "Verdict", shape: ANYTHING, value: !checks[0]?.success, required: true };
+    const slot = { title: "Verdict", shape: {}, value: !checks[0]?.success, required: true };
     const verdict = select(slot, [
       [true, "It succeeds"],
       [false, "It fails"],

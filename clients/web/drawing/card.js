@@ -3,7 +3,7 @@
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
 import { rollsIn, rollView } from "./roll.js";
-import { seatName, when } from "./words.js";
+import { grouped, seatName, when } from "./words.js";
 
 /** @typedef {(character: string) => string} Names */
 
@@ -57,7 +57,7 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
       "header",
       {},
       actor && sigil(actor, nameOf(actor)),
-      kind !== "minor" && h("span.who", {}, actor ? nameOf(actor) : seatName(card.seat)),
+      kind !== "minor" && h("span.who.brief", {}, actor ? nameOf(actor) : seatName(card.seat)),
       tags,
       h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
     ),
@@ -86,6 +86,7 @@ function actorIn(events, command) {
 
 /**
  * The server's lines in order, with those that tell of a roll or a declaration drawn in full.
+ * Dice are drawn only from events, and every roll is drawn, whatever the lines say.
  * @param {Telling} telling @param {Names} nameOf @param {string | null} actor
  */
 function story({ events, lines }, nameOf, actor) {
@@ -95,17 +96,36 @@ function story({ events, lines }, nameOf, actor) {
 
   if (events.some((event) => event.type === "character_added")) return arrival(lines);
 
-  const rolls = rollsIn(events);
+  /** @type {Child[]} */
+  const told = lines.map((line) => h("p.line", {}, line));
+  const open = new Map(lines.entries());
+  /**
+   * Draw these in place of the lines that hold a phrase. Names and notes can hold it too, so if
+   * there are more such lines than there should be, all of them stay.
+   * @param {string} phrase @param {Child[]} views
+   */
+  function replace(phrase, views) {
+    const places = [...open].filter(([, line]) => line.includes(phrase)).map(([place]) => place);
+    if (places.length !== views.length) return false;
+    for (const [index, place] of places.entries()) {
+      told[place] = views[index];
+      open.delete(place);
+    }
+    return true;
+  }
+
   const declared = events.find((event) => event.type === "power_declared");
-  const opening = lines.findIndex((line) => declared && line.includes(` uses ${declared.name}`));
-  return lines.map((line, index) => {
-    if (declared && index === opening) return declaration(declared, nameOf);
-    const [roll] = rolls;
-    if (!(roll && tellsOf(line, roll))) return h("p.line", {}, line);
-    rolls.shift();
+  if (declared) replace(` uses ${declared.name}`, [declaration(declared, nameOf)]);
+  const rolls = rollsIn(events).map((roll) => {
     const other = roll.character && roll.character !== actor;
-    return rollView(roll, other ? `${nameOf(roll.character)} · ${roll.label}` : roll.label);
+    const title = other ? `${nameOf(roll.character)} · ${roll.label}` : roll.label;
+    return { group: phraseOf(roll), view: rollView(roll, title) };
   });
+  for (const [phrase, alike] of grouped(rolls)) {
+    const views = alike.map(({ view }) => view);
+    if (!replace(phrase, views)) told.push(views);
+  }
+  return told;
 }
 
 /** A new character's starting numbers are folded away. @param {string[]} lines */
@@ -116,9 +136,9 @@ function arrival([first, ...rest]) {
     : h("p.line", {}, first);
 }
 
-/** @param {string} line @param {Roll} roll */
-function tellsOf(line, roll) {
-  return line.includes(`${roll.character ? " rolls" : "Rolled"} ${roll.label}: `);
+/** What the server's line about a roll holds. @param {Roll} roll */
+function phraseOf({ character, label }) {
+  return `${character ? " rolls" : "Rolled"} ${label.replaceAll("\n", "\n  ")}: `;
 }
 
 /** @param {GameEvent} declared @param {Names} nameOf */

@@ -47,7 +47,7 @@ export function patch(parent, ...children) {
   }
   const wanted = nodes(children).map((fresh) => {
     const old = spare.get(identity(fresh))?.shift();
-    return old ? reshape(old, fresh) : fresh;
+    return old && old !== fresh ? reshape(old, fresh) : fresh;
   });
   for (const node of [...spare.values()].flat()) node.remove();
   let cursor = parent.firstChild;
@@ -90,8 +90,14 @@ function nodes(children) {
   return children.flatMap((child) => {
     if (Array.isArray(child)) return nodes(child);
     if (typeof child === "object") return child ?? [];
-    return child || child === 0 ? document.createTextNode(String(child)) : [];
+    return child || child === 0 ? document.createTextNode(inOrder(String(child))) : [];
   });
+}
+
+/** A name that overrode the direction of writing would turn the 12 after it into 21.
+ * @param {string} text */
+function inOrder(text) {
+  return text.replace(/[\u202A-\u202E\u2066-\u2069]/g, "");
 }
 
 /** A refusal is put in from outside, and stays until it is dismissed. @param {Node} node */

@@ -108,7 +108,7 @@ export class ActionsElement extends TableElement {
         h("strong", {}, action.label),
         h("span.school", {}, ` ${action.group}`),
       ),
-      h("span.note.summary", {}, prose(power?.summary ?? "")),
+      h("span.note.brief", {}, prose(power?.summary ?? "")),
       h("span.facts", {}, facts),
     );
   }

@@ -2,6 +2,7 @@
 /** @import { Lobby } from "../connection/wire.js" */
 import { readInvite } from "../connection/address.js";
 import { Refusal } from "../connection/socket.js";
+import { openForm } from "../dialogs/dialog.js";
 import { openNewTable } from "../dialogs/new-table.js";
 import { openLink } from "../dialogs/seats.js";
 import { attempt, button, emptyState } from "../drawing/controls.js";
@@ -14,7 +15,8 @@ import { StyledElement } from "./element.js";
 
 /**
  * The way in: the seats that this browser has kept, and for the host, every table.
- * It fires `holotable-enter` with `{table, token}`, and a `server` if a link was pasted.
+ * It fires `holotable-enter` with `{table, token}`, and a `server` if a link was pasted,
+ * and `holotable-forget` with the token of a kept seat.
  */
 export class LobbyElement extends StyledElement {
   #content = h("div.content");
@@ -148,13 +150,32 @@ export class LobbyElement extends StyledElement {
       .filter((kept) => kept.seat)
       .map((kept) =>
         h(
-          "button.tile",
-          { onclick: () => this.#enter(kept) },
-          h("strong", {}, kept.name),
-          h("span.note", {}, ` as ${seatName(kept.seat)}`),
+          "div.seat",
+          {},
+          h(
+            "button.tile",
+            { onclick: () => this.#enter(kept) },
+            h("strong.brief", {}, kept.name),
+            h("span.note.brief", {}, ` as ${seatName(kept.seat)}`),
+          ),
+          button("", () => this.#forget(kept), {
+            look: "quiet",
+            icon: "close",
+            name: `Forget ${kept.name} as ${seatName(kept.seat)}`,
+          }),
         ),
       );
     return seats.length > 0 && [h("h2.eyebrow", {}, "Your seats"), h("div.tiles", {}, seats)];
+  }
+
+  /** @param {KeptSeat} seat */
+  #forget(seat) {
+    const lead = "This browser will need the seat's link again. Nothing changes at the table.";
+    openForm(this, { title: `Forget ${seat.name}?`, lead, verb: "Forget" }, null, async () => {
+      this.#kept = this.#kept.filter((each) => each !== seat);
+      this.fire("holotable-forget", seat.token);
+      this.#draw();
+    });
   }
 
   #joinForm() {

@@ -13,7 +13,7 @@ import { TableElement } from "./element.js";
 
 /** The cards, newest last, under the open contests and the news since the last visit. */
 export class LogElement extends TableElement {
-  #notices = h("div.notices");
+  #notices = h("div.notices", { tabindex: 0, role: "region", "aria-label": "Notices" });
   #cards = h("div.cards", { "data-refusals": true });
   #scroller = h(
     "div.scroller",
@@ -25,6 +25,8 @@ export class LogElement extends TableElement {
   /** @type {{table: Table, earlier: State | null, now: State | null, entries: number} | null} */
   #absence = null;
   #newest = 0;
+  /** All that each card on show was drawn from. @type {Map<number, unknown[]>} */
+  #drawnFrom = new Map();
 
   constructor() {
     super("log");
@@ -42,27 +44,47 @@ export class LogElement extends TableElement {
       contests.map((each) => this.#contest(table, each)),
     );
 
+    const older = !replay && log.hasOlder && button("Show earlier entries", () => log.loadOlder());
+    patch(this.#cards, older, this.#views(table, contests));
+    this.#follow(table, (replay?.cards ?? log.cards).at(-1));
+  }
+
+  /**
+   * Drawing an evening's cards afresh would stall a phone at each entry, so most are kept.
+   * @param {Table} table @param {Contest[]} contests
+   */
+  #views(table, contests) {
+    const { replay, log, game, canAct } = table;
     const revealed = new Set(
       log.cards.flatMap(({ events }) =>
         events.filter((e) => e.type === "revealed").map((e) => e.entry),
       ),
     );
-    const cards = (replay?.cards ?? log.cards).map((card) => {
-      const told = {
-        ...(replay ? card : withOutcome(card, log.cards)),
-        private: card.private && !revealed.has(card.seq),
+    const names = Object.values(table.shown?.characters ?? {}).map(({ name }) => name);
+    const shared = [game, canAct, replay, JSON.stringify(names), new Date().toDateString()];
+    const onShow = new Map([...this.#cards.children].map((n) => [n.getAttribute("data-key"), n]));
+    const before = this.#drawnFrom;
+    this.#drawnFrom = new Map();
+    return (replay?.cards ?? log.cards).map((card) => {
+      const { seq } = card;
+      const told = replay ? card : withOutcome(card, log.cards);
+      const secret = card.private && !revealed.has(seq);
+      const disputes = contests.filter((each) => each.entry === seq);
+      const [contested, mine] = [disputes.length > 0, disputes.some((c) => c.seat === table.seat)];
+      const draw = () => {
+        const shown = { ...told, private: secret };
+        const tools = !replay && this.#tools(table, shown, mine);
+        return cardView(shown, (id) => table.nameOf(id), { tools, contested });
       };
-      const contested = contests.some((each) => each.entry === card.seq);
-      const tools = !replay && this.#tools(table, told, contested);
-      const unread = !replay && card.seq === table.lastVisit + 1 && this.#absence?.earlier;
+      const from = [told, secret, contested, mine, ...shared];
+      this.#drawnFrom.set(seq, from);
+      const same = before.get(seq)?.every((each, index) => each === from[index]);
+      const unread = !replay && seq === table.lastVisit + 1 && this.#absence?.earlier;
       return [
         unread && h("p.divider", {}, "New since your last visit"),
-        cardView(told, (id) => table.nameOf(id), { tools, contested }),
+        (same && onShow.get(String(seq))) || draw(),
       ];
     });
-    const older = !replay && log.hasOlder && button("Show earlier entries", () => log.loadOlder());
-    patch(this.#cards, older, cards);
-    this.#follow(table, (replay?.cards ?? log.cards).at(-1));
   }
 
   /** @param {Table} table @param {Card | undefined} card */
@@ -74,7 +96,7 @@ export class LogElement extends TableElement {
     if (table.replay || card.seat === table.seat) this.#scroller.scrollTop = 0;
   }
 
-  /** @param {Table} table @param {Card} card @param {boolean} contested */
+  /** @param {Table} table @param {Card} card @param {boolean} contested by this seat */
   #tools(table, card, contested) {
     const { seq, command, status } = card;
     const amendable = command ? table.game?.commands[command.type]?.amendable : seq > 1;
@@ -89,15 +111,10 @@ export class LogElement extends TableElement {
         tool(status === "void" ? "Restore" : "Undo", "undo", () => openUndo(this, table, seq)),
       player &&
         amendable &&
-        !(contested && this.#isMine(table, seq)) &&
+        !contested &&
         tool("Contest", "flag", () => openContest(this, table, seq)),
       card.lines.length > 0 && tool("Copy", "copy", () => openCopy(this, table, card)),
     ];
-  }
-
-  /** @param {Table} table @param {number} entry */
-  #isMine(table, entry) {
-    return table.state?.contests.some((each) => each.entry === entry && each.seat === table.seat);
   }
 
   /** @param {Table} table @param {Contest} contest */
@@ -112,7 +129,12 @@ export class LogElement extends TableElement {
     return h(
       "div.notice.dispute",
       { "data-key": id, "data-refusals": true },
-      h("div.grow", {}, h("b", {}, `${seat} contests #${entry}`), h("p.note", {}, reason)),
+      h(
+        "div.grow",
+        {},
+        h("b.brief", {}, `${seat} contests #${entry}`),
+        h("p.note.brief", {}, reason),
+      ),
       table.isGm
         ? h(
             "div.row",

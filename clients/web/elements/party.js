@@ -52,7 +52,7 @@ export class PartyElement extends TableElement {
       h(
         "header",
         {},
-        h("h2.eyebrow", {}, name),
+        h("h2.eyebrow.brief", {}, name),
         combat && h("span.tag.warm", {}, `Round ${combat.round}`),
       ),
       table.isGm &&
@@ -114,7 +114,7 @@ export class PartyElement extends TableElement {
         h(
           "span.name",
           {},
-          h("b", {}, name),
+          h("b.brief", {}, name),
           acting ? h("span.turn", {}, " Acting") : standing && h("span.note", {}, ` ${standing}`),
         ),
         bars.map(([key, pool]) =>

@@ -23,7 +23,7 @@ export class PromptsElement extends TableElement {
         h(
           "section.prompt",
           { "data-key": `${id} ${group}`, "data-refusals": true },
-          h("h2.eyebrow", {}, `${table.nameOf(id)} · ${group}`),
+          h("h2.eyebrow.brief", {}, `${table.nameOf(id)} · ${group}`),
           h(
             "div.row",
             {},

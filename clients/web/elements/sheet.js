@@ -25,9 +25,10 @@ export class SheetElement extends TableElement {
     if (!character || !table.game) return patch(this.body);
     const { sheet, pools, conditions, effects, cooldowns, retired } = character;
     const menu = sheet && !retired && !table.replay ? this.menuOf(table, id) : null;
+    const meanings = new Map(Object.entries(table.game.conditions));
     const marks = [
       conditions.map((name) =>
-        h("li.mark.bad", { "data-key": name }, mark(label(name), table.game?.conditions[name])),
+        h("li.mark.bad", { "data-key": name }, mark(label(name), meanings.get(name))),
       ),
       effects.map((effect) => this.#effect(table, effect)),
       cooldowns.map(({ name, note }) =>
@@ -88,9 +89,9 @@ export class SheetElement extends TableElement {
       h(
         "div.grow",
         {},
-        h("h2", {}, name),
+        h("h2.brief", {}, name),
         h(
-          "p.note",
+          "p.note.brief",
           {},
           retired ? "Retired" : `${kind} · ${place?.name} `,
           place?.combat?.turn === id && h("span.tag.warm", {}, "Acting now"),

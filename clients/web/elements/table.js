@@ -1,5 +1,6 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { State } from "../connection/wire.js" */
+import { DEAD_LINK } from "../connection/socket.js";
 import { openNewCharacter } from "../dialogs/character.js";
 import { openTableMenu } from "../dialogs/menus.js";
 import { openDownloads } from "../dialogs/record.js";
@@ -201,8 +202,10 @@ function warning(table) {
 /** @param {Table} table */
 function waiting({ condition, refusal, address }) {
   if (condition === "closed") {
-    const advice = h("p", {}, refusal?.message, " Ask the GM for a new link.");
-    return emptyState("hidden", "This seat is closed", refusal && advice);
+    const [title, advice] = DEAD_LINK.includes(refusal?.code ?? "")
+      ? ["This seat is closed", "Ask the GM for a new link."]
+      : ["This table is not open here", "Tell the host, and reload once it is back."];
+    return emptyState("hidden", title, refusal && h("p", {}, `${refusal.message} ${advice}`));
   }
   const why = refusal?.message ?? `Nothing answers at ${address.server}. Trying again.`;
   return condition === "lost"

@@ -34,7 +34,7 @@ export async function readActorFile(file) {
  * @returns {Json}
  */
 export function stripped(value, depth = 0) {
-  if (typeof value === "string") return value.slice(0, LONGEST_TEXT).replace(/\p{Cs}/gu, " ");
+  if (typeof value === "string") return value.slice(0, LONGEST_TEXT);
   if (typeof value !== "object" || value === null) return value;
   if (depth === DEEPEST) return null;
   if (Array.isArray(value)) return value.map((each) => (depth ? stripped(each, depth + 1) : null));

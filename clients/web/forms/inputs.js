@@ -118,11 +118,21 @@ export function select(slot, listed) {
  * @param {Slot} slot @param {Choices} listed @returns {Field} */
 export function chips(slot, listed) {
   const picked = new Set(slot.value ?? []);
-  const boxes = including(listed, [...picked]).map(([value, text]) => {
-    const oninput = () => picked.delete(value) || picked.add(value);
+  const choices = including(listed, [...picked]);
+  function number() {
+    for (const [index, [value]] of choices.entries()) {
+      boxes[index]?.setAttribute("data-place", String([...picked].indexOf(value) + 1));
+    }
+  }
+  const boxes = choices.map(([value, text]) => {
+    function oninput() {
+      if (!picked.delete(value)) picked.add(value);
+      if (slot.shape.ordered) number();
+    }
     const box = h("input", { type: "checkbox", checked: picked.has(value), oninput });
-    return h("label.chip", {}, box, text);
+    return h("label.chip", {}, box, h("span.brief", {}, text));
   });
+  if (slot.shape.ordered) number();
   const body = boxes.length ? h("div.chips", {}, boxes) : h("p.note", {}, "There are none yet.");
   return { node: group(slot, body), read: () => [...picked] };
 }

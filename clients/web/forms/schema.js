@@ -1,12 +1,13 @@
 /** @import { Description, Schema } from "../connection/wire.js" */
 
 /** For fields of the commands that every game shares, where the name alone says too little. */
-const HELP = {
-  because: "An entry's number. If that entry is undone, this goes with it.",
-  copies: "For a squad, how many.",
+const HINTS = {
+  because: { description: "An entry's number. If that entry is undone, this goes with it." },
+  copies: { description: "For a squad, how many." },
+  order: { ordered: true },
 };
 
-/** @typedef {Schema & {nullable: boolean}} Shape */
+/** @typedef {Schema & {nullable?: boolean}} Shape */
 
 /**
  * A schema with its reference followed, and with "or null" taken out of its alternatives.
@@ -28,8 +29,8 @@ export function commandSchema(game, type) {
     game,
     game.commands[type]?.schema ?? {},
   );
-  for (const [name, description] of Object.entries(HELP)) {
-    if (properties[name]) properties[name] = { description, ...properties[name] };
+  for (const [name, hint] of Object.entries(HINTS)) {
+    if (properties[name]) properties[name] = { ...hint, ...properties[name] };
   }
   return { ...rest, properties };
 }

@@ -1,5 +1,6 @@
 // The stand-alone page. It alone knows of the address bar and of storage.
 
+import { DEAD_LINK } from "../connection/socket.js";
 import { Host, LobbyElement, Table, WholeTableElement } from "../holotable.js";
 import { forgetSeat, keepSeat, recall, remember } from "./memory.js";
 
@@ -48,6 +49,9 @@ function showLobby() {
     connection?.close();
     showTable(table, token);
   });
+  lobby.addEventListener("holotable-forget", (event) =>
+    forgetSeat(/** @type {CustomEvent<string>} */ (event).detail),
+  );
   showAddress({});
   document.title = "Holotable";
   main.replaceChildren(lobby);
@@ -59,12 +63,12 @@ function showTable(id, token) {
   let kept = known ?? { table: id, token, seat: "", name: "A table", gm: false, seq: 0 };
   // Kept before the server has answered, so that a reload does not lose the only copy.
   keepSeat(kept);
-  const table = new Table({ server, table: id, token }, { lastVisit: kept.seq });
+  const table = new Table({ server, table: id, token }, { lastVisit: kept.seq, keepIds: true });
   connection = table;
-  table.addEventListener("change", () => {
+  function keep() {
     const { state, seat, isGm, refusal } = table;
-    if (refusal && ["bad_token", "revoked", "unknown_table"].includes(refusal.code))
-      forgetSeat(token);
+    // A seat outlasts a server that lacks its table, as the demo does on the campaign's port.
+    if (refusal && DEAD_LINK.includes(refusal.code)) forgetSeat(token);
     if (!state || table.condition !== "live") return;
     const seq = document.hidden ? kept.seq : table.seq;
     if (seq !== kept.seq || seat !== kept.seat) {
@@ -73,7 +77,12 @@ function showTable(id, token) {
     }
     showAddress({ table: id, seat });
     document.title = `${state.name} · ${seat}`;
-  });
+  }
+  table.addEventListener("change", keep);
+  document.onvisibilitychange = window.ononline = () => {
+    keep();
+    if (!document.hidden) table.checkConnection();
+  };
   showAddress({ table: id });
   const element = new WholeTableElement();
   element.table = table;

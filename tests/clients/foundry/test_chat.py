@@ -97,3 +97,30 @@ async def test_a_name_stays_text(world):
     content = await gm.run("game.messages.contents[0].content")
     assert not any(markup in content for markup in ("<img", "[[", "@Macro"))
     await expect(gm.page.locator("img")).to_have_count(0)
+
+
+async def test_a_reroll_is_thrown_once_for_everyone(world):
+    await kira(world)
+    tabs = await world.seat("gm"), await world.seat("alice")
+    for tab in tabs:
+        await tab.run(
+            """window.thrown = [];
+            game.dice3d = { showForRoll: (roll, _, toAll) => thrown.push([roll.total, toAll]) };"""
+        )
+    rolled = await world.gm.do("roll", character="kira", skill="sense", difficulty=15)
+    await expect(tabs[1].messages).to_have_count(1)
+    head, entry = rolled["head"], rolled["seq"]
+    for edit, mark in (({"type": "reroll"}, "Rerolled"), ({"type": "void"}, "Undone")):
+        edits = [{**edit, "entry": entry}]
+        head = (await world.gm.do("amend", head=head, reason="Cocked", edits=edits))["head"]
+        await expect(tabs[1].messages).to_contain_text([mark])
+        if mark == "Rerolled":
+            total = int(await tabs[1].messages.locator(".total").first.inner_text())
+    assert [await tab.run("thrown") for tab in tabs] == [[[total, True]], []]
+
+
+async def test_the_host_link_is_not_posted(world):
+    gm = await world.open("gm")
+    await gm.chat(f"Join at {world.served.url}/#host={'x' * 32}")
+    await expect(gm.notices).to_contain_text("it was not posted")
+    assert world.history == []

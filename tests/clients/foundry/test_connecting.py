@@ -25,6 +25,7 @@ async def test_foundry_carries_on_when_the_server_cannot_be_reached(world):
         address = f"ws://table.test:{deaf.getsockname()[1]}"
         await gm.submit({"Invite link": world.link("gm"), "Server address": address})
         await expect(gm.notices).to_contain_text(f"Cannot reach {address}/ws. Check that")
+        await expect(gm.notices).to_contain_text("--allow-origin")
         await gm.create("Combat", "fight", {"round": 1, "turn": 0, "combatants": []})
         await gm.tracker("update({ round: 2 })")
         await gm.chat("Hello")

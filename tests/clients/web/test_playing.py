@@ -175,11 +175,7 @@ async def test_her_export_verifies_and_her_report_keeps_the_gms_secrets(
     await gm.do("narrate", text="The senator is the traitor", visibility="gm")
     alice = await seat("alice")
     await alice.press("Record")
-    for text in ("Download export", "Download report"):
-        async with alice.page.expect_download() as started:
-            await alice.press(text)
-        download = await started.value
-        await download.save_as(tmp_path / download.suggested_filename)
+    await alice.download(tmp_path, "Download export", "Download report")
     assert holotable("verify", tmp_path / "test.jsonl").code == 0
     for name in ("test.jsonl", "test-audit.html"):
         saved = (tmp_path / name).read_text("utf-8")
@@ -210,3 +206,21 @@ async def test_a_spectator_is_offered_nothing_to_send(seat):
         carol.page.get_by_text("Contest"),
     ):
         await expect(control).to_be_hidden()
+
+
+async def test_a_new_entry_draws_only_its_own_card_and_a_new_name_reaches_them_all(seat, table):
+    gm = await table.sit("gm")
+    shield = await raise_shield(gm)
+    alice = await seat("alice")
+    await alice.page.evaluate(
+        """() => {
+            const create = document.createElement.bind(document);
+            window.drawn = 0;
+            document.createElement = (tag) => ((drawn += tag === "article"), create(tag));
+        }"""
+    )
+    await gm.do("narrate", text="Meanwhile")
+    await expect(alice.cards.last).to_contain_text("Meanwhile")
+    assert await alice.page.evaluate("drawn") == 1
+    await gm.do("edit_character", character="kira", name="Darth Kira")
+    await expect(alice.card(shield).locator(".who")).to_have_text("Darth Kira")

@@ -169,3 +169,38 @@ async def test_a_revoked_player_is_told_and_her_browser_forgets_the_token(seat, 
     await gm.submit()
     await expect(alice.page.get_by_text("This seat is closed")).to_be_visible()
     assert table.tokens["alice"] not in await alice.page.evaluate("JSON.stringify(localStorage)")
+
+
+async def test_a_turn_order_shows_as_it_is_picked_and_a_long_one_keeps_its_controls(seat, table):
+    wire, gm = await table.sit("gm"), await seat("gm")
+    await wire.do("add_character", character="droid", name="Droid", npc=True, copies=40)
+    await gm.select("Droid 40")
+    await expect(gm.button("Start combat")).to_be_in_viewport()
+    await gm.press("Start combat")
+    for name in ("Droid 3", "Oren", "Kira", "Droid 3"):
+        await gm.field(name).click()
+    picked = gm.dialog.locator(".chip:has(:checked)")
+    places = await picked.evaluate_all(
+        "all => all.map((chip) => chip.dataset.place + chip.innerText)"
+    )
+    assert places == ["2Kira", "1Oren"]
+    await gm.submit()
+    await expect(gm.party.locator(".order b")).to_have_text(["Oren", "Kira"])
+
+
+async def test_a_replay_offers_no_change_of_seats(seat):
+    gm = await seat("gm")
+    await gm.press("Replay")
+    await expect(gm.button("Back to live")).to_be_visible()
+    await gm.press("Seats")
+    await expect(gm.dialog.get_by_role("button")).to_have_count(1)
+
+
+async def test_on_a_phone_the_preview_comes_before_the_reason(seat, table):
+    used = await (await table.sit("gm")).do("use_power", character="kira", power="force-lightning")
+    gm = await seat("gm", width=390)
+    await gm.page.get_by_role("navigation").get_by_role("button", name="Log").click()
+    await gm.press(f"Undo entry {used['seq']}")
+    await expect(gm.dialog.locator(".comparison")).to_be_in_viewport()
+    preview = await gm.dialog.locator(".outlook").bounding_box()
+    assert preview["y"] + preview["height"] < (await gm.field("Reason").bounding_box())["y"]
