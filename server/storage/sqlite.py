@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 from time import monotonic, sleep
 
-from eventsourcing.persistence import OperationalError, PersistenceError
+from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
 from holotable.domain.refusal import Refusal
@@ -19,7 +19,7 @@ _WATCH_SECONDS = 0.05
 _SYNCHRONOUS_FULL = 2
 # The commit that fills the log must copy it to the file. At the default of 1,000 that is one commit
 # in 150, and the same index pages are copied again and again.
-_LOG_PAGES = 5_000
+_LOG_PAGES = 2_500
 _ROWS_IN_A_STATEMENT = 240  # SQLite before 3.32 takes 999 parameters
 
 
@@ -38,7 +38,14 @@ class Sqlite:
         self.pragma(f"wal_autocheckpoint = {_LOG_PAGES}")
 
     def insert(self, page: Page) -> None:
-        self.insert_many([page])
+        if len(page) > _ROWS_IN_A_STATEMENT:
+            return self.insert_many([page])
+        # A lone statement is its own transaction, and waits for Python's lock a third as often.
+        with self._writing.get_connection(commit=True) as connection:
+            try:
+                return _insert(connection.cursor(), f"INSERT INTO {EVENTS}", page)
+            except sqlite3.IntegrityError as error:
+                raise IntegrityError(error) from error
 
     def insert_many(self, pages: Iterable[Page]) -> None:
         with self._transaction() as cursor:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,23 +16,28 @@ logger = logging.getLogger("holotable")
 
 _Waiting = tuple[Sequence[Row], asyncio.Future[None]]
 
+# A group starts at the end of the loop's pass, or at this size. If all tables were in one group,
+# the loop would have nothing to do during its commit.
+_EARLY_GROUP = 40
+
 
 class Writer:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="holotable-writer")
-        self._waiting: list[_Waiting] = []
-        self._idle = asyncio.Event()
-        self._idle.set()
+        self._waiting: deque[_Waiting] = deque()
+        self._this_pass = 0  # commits
 
     def commit(self, rows: Sequence[Row]) -> asyncio.Future[None]:
         """Done once the rows are durable. It raises what the store raised for them alone."""
-        if self._idle.is_set():
-            self._idle.clear()
-            self._loop.call_soon(self._hand_over)  # others may join in this pass of the loop
         done = self._loop.create_future()
         self._waiting.append((rows, done))
+        self._this_pass += 1
+        if self._this_pass == 1:
+            self._loop.call_soon(self._end_pass)
+        elif self._this_pass % _EARLY_GROUP == 0:
+            self._thread.submit(self._work)
         return done
 
     def keep(self, table: str, checkpoints: list[Checkpoint]) -> None:
@@ -40,29 +46,18 @@ class Writer:
             self._thread.submit(self._store.keep, table, checkpoints)
 
     async def close(self) -> None:
-        await self._idle.wait()
+        await asyncio.sleep(0)  # for the end of this pass
         await asyncio.to_thread(self._thread.shutdown)
 
-    def _hand_over(self) -> None:
-        group, self._waiting = self._waiting, []
-        if group:
-            self._thread.submit(self._work, group)
-        else:
-            self._idle.set()
+    def _end_pass(self) -> None:
+        self._this_pass = 0
+        self._thread.submit(self._work)
 
-    def _work(self, group: list[_Waiting]) -> None:
-        errors = self._write([rows for rows, _ in group])
-        self._loop.call_soon_threadsafe(self._report, group, errors)
-
-    def _report(self, group: list[_Waiting], errors: list[Exception | None]) -> None:
-        for (_, done), error in zip(group, errors, strict=True):
-            if done.cancelled():
-                continue
-            if error:
-                done.set_exception(error)
-            else:
-                done.set_result(None)
-        self._hand_over()
+    def _work(self) -> None:
+        """In the thread: commit all that is waiting by now."""
+        if group := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+            errors = self._write([rows for rows, _ in group])
+            self._loop.call_soon_threadsafe(_report, group, errors)
 
     def _write(self, batches: list[Sequence[Row]]) -> list[Exception | None]:
         try:
@@ -77,3 +72,13 @@ class Writer:
             # One table's conflict must fail no other table.
             return [self._write([rows])[0] for rows in batches]
         return [None] * len(batches)
+
+
+def _report(group: list[_Waiting], errors: list[Exception | None]) -> None:
+    for (_, done), error in zip(group, errors, strict=True):
+        if done.cancelled():
+            continue
+        if error:
+            done.set_exception(error)
+        else:
+            done.set_result(None)
