@@ -22,7 +22,7 @@ from holotable.server.storage.backend import SNAPSHOTS
 from holotable.server.storage.databases import open_store
 
 TABLES = 100
-ROUNDS = 5  # whatever is compared takes turns, so that a noisy moment harms all alike
+ROUNDS = 9  # whatever is compared takes turns, so that a noisy moment harms all alike
 SERVERS = {"holotable": "Holotable", "boardgame": "boardgame.io", "relay": "the relay"}
 
 

@@ -61,8 +61,9 @@ def seal(
     previous: str, seq: int, parts: Mapping[Audience, Part], random: Callable[[int], bytes]
 ) -> Sealed:
     sealed = []
-    for audience in sorted(parts):
-        salt, body = random(_SALT_BYTES).hex(), _encode(parts[audience]).decode()
+    salts = random(_SALT_BYTES * len(parts)).hex(" ", _SALT_BYTES).split()
+    for audience, salt in zip(sorted(parts), salts, strict=True):
+        body = _encode(parts[audience]).decode()
         sealed.append(SealedPart(audience, digest(salt, body), salt, body))
     return Sealed(seq, entry_hash(previous, seq, sealed), tuple(sealed))
 

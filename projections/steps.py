@@ -16,6 +16,11 @@ class Step(Struct, frozen=True):
     checkpoints: list[Checkpoint]
     revised: list[tuple[Played, Played]]  # each earlier entry that it touches: before, after
 
+    @property
+    def reseats(self) -> bool:
+        """Whether a seat has been made, changed, removed or given a new token."""
+        return self.before.record.seats is not self.after.record.seats
+
 
 def take_step(log: Log, table: Table, entry: Entry) -> Step:
     return _step(log, table, entry, *advance(log, table, entry))
@@ -40,7 +45,9 @@ def follow(log: MemoryLog, entries: Iterable[Entry]) -> Iterator[Step]:
 def _step(
     log: Log, before: Table, entry: Entry, after: Table, checkpoints: list[Checkpoint]
 ) -> Step:
-    revised = []
+    revised: list[tuple[Played, Played]] = []
+    if before.record.amendments is after.record.amendments:
+        return Step(before, after, entry, checkpoints, revised)
     if touched := {revision.entry for _, revision in entry.revisions()}:
         span = min(touched) - 1, max(touched)
         old = History(log, before).amendments(*span)

@@ -169,8 +169,8 @@ class Keeper:
         # Reading back what was sealed means that live state is exactly what a restart would fold.
         step = take_step(log, self.table, read_back(decision.sealed))
         kept, token = Vault(decision.new_seeds) if decision.new_seeds else None, None
-        for event in step.entry.events:
-            if type(event) is SeatInvited:
+        for event in step.entry.events if step.reseats else ():
+            if isinstance(event, SeatInvited):
                 token = new_token()
                 kept = Vault(decision.new_seeds, {event.seat: hash_token(token)})
         return Proposal(step, entry_rows(self.id, decision.sealed, step, kept), kept, token)

@@ -41,8 +41,8 @@ class Line(Protocol):
     @property
     def base_url(self) -> str: ...
 
-    def send(self, *messages: bytes) -> None:
-        """Send messages in one write, without waiting."""
+    def send(self, message: bytes) -> None:
+        """Queue a message without waiting."""
 
     async def send_patiently(self, message: bytes) -> None:
         """Send a message, waiting for a slow reader."""
@@ -192,7 +192,10 @@ class Room:
         self._writer.keep(self.keeper.id, proposal.step.checkpoints)
         self.keeper.adopt(proposal.step, proposal.secrets)
         self.last_entry = monotonic()
-        self._announce(proposal, guest, request)
+        updates = self._push(proposal.step, sender=guest)
+        self._accept(guest, request, updates[guest.seat].update, proposal.token)
+        if proposal.step.reseats and not self.keeper.seat_for(guest.token_hash):
+            self._turn_out(guest)
         return True
 
     async def _give_way(self, guest: Guest, request: Request) -> bool:
@@ -207,7 +210,7 @@ class Room:
     async def _accept_repeat(self, guest: Guest, request: Request) -> bool:
         first = await asyncio.to_thread(self.keeper.repeated, guest.seat, request)
         if first:
-            guest.line.send(self._acceptance(guest, request, update_for(first, guest.seat)))
+            self._accept(guest, request, update_for(first, guest.seat), None)
         return first is not None
 
     async def _propose(self, seat: Seat, request: Request) -> Proposal:
@@ -221,46 +224,29 @@ class Room:
         while (news := await asyncio.to_thread(self.keeper.news)).steps:
             for step in news.steps:
                 self.keeper.adopt(step, news.secrets if step is news.steps[0] else None)
-                for guest in self._reseat(step):
-                    self._turn_out(guest)
-                self._push(Updates(step))
+                self._push(step)
         return self.keeper.table.seq > start
 
-    def _announce(self, proposal: Proposal, sender: Guest, request: Request) -> None:
+    def _push(self, step: Step, sender: Guest | None = None) -> Updates:
         """A sender who has just replaced her own token stays long enough to hear the new one."""
-        unseated = self._reseat(proposal.step)
-        for guest in unseated:
-            if guest is not sender:
-                self._turn_out(guest)
-        updates = Updates(proposal.step)
-        own = updates[sender.seat]
-        sender.line.send(own.json, self._acceptance(sender, request, own.update, proposal.token))
-        self._push(updates, but=sender)
-        if sender in unseated:
-            self._turn_out(sender)
-
-    def _reseat(self, step: Step) -> list[Guest]:
-        """Give each guest her seat as it now is, and return those who no longer have one."""
-        unseated = []
-        if step.before.record.seats is not step.after.record.seats:
-            for guest in self.guests:
+        if step.reseats:
+            for guest in list(self.guests):
                 if seat := self.keeper.seat_for(guest.token_hash):
                     guest.seat = seat
-                else:
-                    unseated.append(guest)
-        return unseated
-
-    def _push(self, updates: Updates, but: Guest | None = None) -> None:
+                elif guest is not sender:
+                    self._turn_out(guest)
+        updates = Updates(step)
         for guest in self.guests:
-            if guest.live and guest is not but:
+            if guest.live:
                 guest.line.send(updates[guest.seat].json)
+        return updates
 
-    def _acceptance(
-        self, guest: Guest, request: Request, update: Update, token: str | None = None
-    ) -> bytes:
+    def _accept(self, guest: Guest, request: Request, update: Update, token: str | None) -> None:
         link = token and seat_link(guest.line.base_url, self.keeper.id, token)
         result = {"token": token, "url": link} if token else {}
-        return encode(Accepted(request.id, update.seq, update.head, update.events, result))
+        guest.line.send(
+            encode(Accepted(request.id, update.seq, update.head, update.events, result))
+        )
 
     def require_seated(self, guest: Guest) -> None:
         if guest not in self.guests:

@@ -4,80 +4,27 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import TEXT, CloseCode, Frame
-from websockets.protocol import OPEN
+from websockets.frames import CloseCode
 
 from holotable.domain.chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.server import protocol
 from holotable.server.downloads import send_file
 from holotable.server.house import House
+from holotable.server.lines import SocketLine
 from holotable.server.lobby import Lobby
 from holotable.server.room import Guest, Room
 
 HELLO_SECONDS = 10.0
-UNSENT_BYTES = 4 * 1024 * 1024
 
 logger = logging.getLogger("holotable")
 
 
-class BoundedConnection(ServerConnection):
-    def data_received(self, data: bytes) -> None:
-        """The library answers every ping, even from a client that never reads the answers."""
-        unsent = self.transport.get_write_buffer_size()
-        super().data_received(data)
-        if self.transport.get_write_buffer_size() > max(unsent, UNSENT_BYTES):
-            self.transport.abort()
-
-
-class SocketLine:
-    def __init__(self, socket: ServerConnection, base_url: Callable[[], str]) -> None:
-        self._base_url = base_url
-        self._socket = socket
-        self._closing: asyncio.Task[None] | None = None
-
-    @property
-    def base_url(self) -> str:
-        return self._base_url()
-
-    @property
-    def is_open(self) -> bool:
-        return self._socket.protocol.state is OPEN and not self._socket.transport.is_closing()
-
-    def send(self, *messages: bytes) -> None:
-        transport = self._socket.transport
-        # The library would buffer without limit for a client that has stopped reading.
-        if transport.get_write_buffer_size() > UNSENT_BYTES:
-            transport.abort()
-        elif self.is_open:
-            transport.write(b"".join(map(_framed, messages)))
-
-    async def send_patiently(self, message: bytes) -> None:
-        await self._socket.send(message, text=True)
-
-    def hang_up(self, reason: str) -> None:
-        self._closing = asyncio.create_task(self._socket.close(CloseCode.POLICY_VIOLATION, reason))
-
-    def refuse(self, message_id: str | None, error: Exception) -> Refusal:
-        refusal = _as_refusal(error)
-        self.send(protocol.encode(protocol.Refused(message_id, refusal.code, refusal.message)))
-        return refusal
-
-
-@lru_cache(maxsize=4)
-def _framed(message: bytes) -> bytes:
-    """With no mask and no compression, a frame is the same for every client that gets it."""
-    return Frame(TEXT, message).serialize(mask=False)
-
-
-async def converse(
-    house: House, lobby: Lobby, socket: ServerConnection, base_url: Callable[[], str]
-) -> None:
-    line = SocketLine(socket, base_url)
+async def converse(house: House, lobby: Lobby, socket: ServerConnection, line: SocketLine) -> None:
     with suppress(ConnectionClosed):
         try:
             hello = await _hello(socket)
@@ -90,14 +37,14 @@ async def converse(
         except ConnectionClosed:
             raise
         except Exception as error:
-            await socket.close(CloseCode.POLICY_VIOLATION, line.refuse(None, error).code)
+            await line.close(CloseCode.POLICY_VIOLATION, _refuse(line, None, error).code)
             return None
         try:
             await room.catch_up(guest, hello.since or 0)
             async for frame in socket:
                 await _handle(line, frame, partial(_dispatch, room, guest))
         except (Refusal, Damaged) as error:
-            await socket.close(CloseCode.INTERNAL_ERROR, line.refuse(None, error).code)
+            await line.close(CloseCode.INTERNAL_ERROR, _refuse(line, None, error).code)
         finally:
             room.leave(guest)
 
@@ -139,7 +86,7 @@ async def _handle(
     except ConnectionClosed:
         raise
     except Exception as error:
-        line.refuse(message_id, error)
+        _refuse(line, message_id, error)
         await asyncio.sleep(0)  # a flood of bad frames must not keep the loop to itself
 
 
@@ -153,6 +100,12 @@ def _dispatch(room: Room, guest: Guest, message: protocol.ClientMessage) -> Awai
     if isinstance(message, protocol.HostRequest):
         raise Refusal("not_allowed", f"Only the host can send {message.tag()}.")
     raise Refusal("bad_frame", "This socket has already said hello.")
+
+
+def _refuse(line: SocketLine, message_id: str | None, error: Exception) -> Refusal:
+    refusal = _as_refusal(error)
+    line.send(protocol.encode(protocol.Refused(message_id, refusal.code, refusal.message)))
+    return refusal
 
 
 def _as_refusal(error: Exception) -> Refusal:

@@ -17,11 +17,12 @@ from websockets.http11 import Request, Response
 from holotable.domain.refusal import Refusal
 from holotable.server.foundry_module import MANIFEST_PATH, ZIP_PATH, manifest, module_zip
 from holotable.server.house import House
+from holotable.server.lines import BoundedConnection, Outbox, SocketLine
 from holotable.server.lobby import Host, Lobby
 from holotable.server.network import is_local, network_address
 from holotable.server.page import page_file
 from holotable.server.protocol import HELLO_BYTES
-from holotable.server.sockets import BoundedConnection, converse
+from holotable.server.sockets import converse
 from holotable.server.vault import new_token
 
 DEFAULT_HOST = "127.0.0.1"
@@ -69,6 +70,7 @@ class _Porter:
         self._lobby = Lobby(house.store, host, self._open_to_network)
         self._on_network = network_address() if door.host == EVERY_ADDRESS else None
         self._opening = asyncio.Lock()
+        self._outbox = Outbox()
 
     async def listen(self, host: str) -> None:
         try:
@@ -128,7 +130,7 @@ class _Porter:
     async def _converse(self, socket: ServerConnection) -> None:
         assert socket.request, "the handshake is over"
         base_url = partial(self.link_url, _authority(socket.request))
-        await converse(self._house, self._lobby, socket, base_url)
+        await converse(self._house, self._lobby, socket, SocketLine(socket, self._outbox, base_url))
 
 
 @asynccontextmanager

@@ -5,8 +5,8 @@ import pytest
 from holotable.clients.python import Client
 from holotable.domain.edits import Reroll
 from holotable.domain.refusal import Refusal
+from holotable.server.lines import SocketLine
 from holotable.server.room import Room
-from holotable.server.sockets import SocketLine
 from tests.servers import PATIENCE, lose_one_commits_answer
 
 
@@ -24,12 +24,12 @@ def client(table, seat, **options):
 async def test_a_command_whose_answer_is_lost_is_resent_and_spends_once(table, monkeypatch):
     send = SocketLine.send
 
-    def cut_the_line(line, *messages):
-        if b'"update"' in messages[0]:
+    def cut_the_line(line, message):
+        if b'"update"' in message:
             monkeypatch.setattr(SocketLine, "send", send)
             line._socket.transport.abort()
         else:
-            send(line, *messages)
+            send(line, message)
 
     async with client(table, "alice") as alice:
         updates = alice.updates()
