@@ -26,6 +26,7 @@ from holotable.server.world import RealWorld
 
 _NEWS_AT_ONCE = 200
 _CHECKPOINTS_AT_ONCE = 512
+_HELD_WHILE_LOADING = 64  # enough for most amendments, and few enough to stay in the CPU's cache
 
 
 class Proposal(Struct, frozen=True):
@@ -81,7 +82,7 @@ class Keeper:
             if found := keeper.log.checkpoint(seq, seq):
                 keeper.table = found.table
                 break
-        recent, unsaved = RecentLog(keeper.log), list[Checkpoint]()
+        recent, unsaved = RecentLog(keeper.log, _HELD_WHILE_LOADING), list[Checkpoint]()
         for entry in recent.entries(keeper.table.seq, last):
             keeper.table, checkpoints = advance(recent, keeper.table, entry)
             if checkpoints:

@@ -169,11 +169,11 @@ class ServerProcess:
 
 def lose_one_commits_answer(table, monkeypatch):
     """The next write is stored, but the server is left in doubt of it."""
-    store, write = table.house.store, table.house.store.write
+    store, write = table.house.store, table.house.store.write_page
 
-    def in_doubt(rows):
-        monkeypatch.setattr(store, "write", write)
-        write(rows)
+    def in_doubt(page):
+        monkeypatch.setattr(store, "write_page", write)
+        write(page)
         raise Refusal("in_doubt", "The database was lost.")
 
-    monkeypatch.setattr(store, "write", in_doubt)
+    monkeypatch.setattr(store, "write_page", in_doubt)

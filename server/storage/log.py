@@ -45,8 +45,9 @@ class StoredLog:
 class RecentLog:
     """A log for one piece of work, such as an amendment, that reads the same span many times."""
 
-    def __init__(self, log: StoredLog) -> None:
+    def __init__(self, log: StoredLog, window: int = WINDOW) -> None:
         self._log = log
+        self._window = window  # how many entries it holds
         self._entries: OrderedDict[int, Entry] = OrderedDict()
         self._checkpoints: dict[int, Checkpoint] = {}
 
@@ -59,7 +60,7 @@ class RecentLog:
             known = (seq for seq in range(after + 1, upto) if seq + 1 in self._entries)
             for entry in self._log.entries(after, next(known, upto)):
                 self._entries[entry.seq] = entry
-                if len(self._entries) > WINDOW:
+                if len(self._entries) > self._window:
                     self._entries.popitem(last=False)
                 yield entry
                 after += 1

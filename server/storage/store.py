@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 SNAPSHOT_EVERY = 128  # a multiple of the entries between checkpoints
 
-_PAGE = 500
+_PAGE = 100
 _MAPPER = rows.RowMapper()
 _FAILURES = PersistenceError, sqlite3.Error  # the library lets some of SQLite's own through
 
@@ -61,8 +61,11 @@ class Store:
 
     def write(self, batch: Sequence[Row]) -> None:
         """One transaction, durable when this returns."""
+        self.write_page(page_of(batch))
+
+    def write_page(self, page: Page) -> None:
         with _reporting():
-            self._backend.insert(page_of(batch))
+            self._backend.insert(page)
 
     def add_tables(self, listings: Sequence[Listing], pages: Callable[[], Iterable[Page]]) -> None:
         """Write new tables and list them, in one transaction of any size."""

@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 from holotable.domain.history import Checkpoint
 from holotable.domain.refusal import Refusal
+from holotable.server.storage.backend import Page
 from holotable.server.storage.rows import Row
-from holotable.server.storage.store import Store
+from holotable.server.storage.store import Store, page_of
 
 logger = logging.getLogger("holotable")
 
 
-_Waiting = tuple[Sequence[Row], asyncio.Future[None]]
+_Waiting = tuple[Page, asyncio.Future[None]]
 
 # A group starts at the end of the loop's pass, or at this size. If all tables were in one group,
 # the loop would have nothing to do during its commit.
@@ -32,7 +33,7 @@ class Writer:
     def commit(self, rows: Sequence[Row]) -> asyncio.Future[None]:
         """Done once the rows are durable. It raises what the store raised for them alone."""
         done = self._loop.create_future()
-        self._waiting.append((rows, done))
+        self._waiting.append((page_of(rows), done))
         self._this_pass += 1
         if self._this_pass == 1:
             self._loop.call_soon(self._end_pass)
@@ -56,22 +57,22 @@ class Writer:
     def _work(self) -> None:
         """In the thread: commit all that is waiting by now."""
         if group := [self._waiting.popleft() for _ in range(len(self._waiting))]:
-            errors = self._write([rows for rows, _ in group])
+            errors = self._write([page for page, _ in group])
             self._loop.call_soon_threadsafe(_report, group, errors)
 
-    def _write(self, batches: list[Sequence[Row]]) -> list[Exception | None]:
+    def _write(self, pages: list[Page]) -> list[Exception | None]:
         try:
-            self._store.write([row for rows in batches for row in rows])
+            self._store.write_page([row for page in pages for row in page])
         except Refusal as refusal:
             # The database itself has failed, and would keep each table waiting in its turn.
             logger.warning("%s", refusal)
-            return [refusal] * len(batches)
+            return [refusal] * len(pages)
         except Exception as error:
-            if len(batches) == 1:
+            if len(pages) == 1:
                 return [error]
             # One table's conflict must fail no other table.
-            return [self._write([rows])[0] for rows in batches]
-        return [None] * len(batches)
+            return [self._write([page])[0] for page in pages]
+        return [None] * len(pages)
 
 
 def _report(group: list[_Waiting], errors: list[Exception | None]) -> None:

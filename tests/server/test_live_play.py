@@ -121,11 +121,11 @@ async def test_the_sender_gets_the_update_and_then_the_acceptance(table):
 async def test_nothing_is_shown_before_it_is_durable(table, monkeypatch):
     alice, bob = await table.sit("alice"), await table.sit("bob")
 
-    def full_disk(rows):
+    def full_disk(page):
         raise Refusal("storage_failed", "The disk is full.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(table.house.store, "write", full_disk)
+        patch.setattr(table.house.store, "write_page", full_disk)
         assert (await alice.command("use_power", id="a", **SHIELD))["code"] == "storage_failed"
         assert (await bob.points(), bob.updates, alice.updates) == (20, [], [])
     await alice.do("use_power", id="a", **SHIELD)
