@@ -1,6 +1,7 @@
 """Starting servers and the load client, all on loopback, and reading what they use."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -39,6 +40,12 @@ def megabytes(pid: int) -> float:
     return int(found[1]) / 1024 if found else 0.0
 
 
+def cpu_seconds(pid: int) -> float:
+    """All that a running process has used, in its own code and in the kernel."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 @contextmanager
 def running(*command: object) -> Iterator[subprocess.Popen[str]]:
     pipe = subprocess.PIPE
@@ -62,6 +69,7 @@ class Load:
 
     def __init__(self, process: subprocess.Popen[str]) -> None:
         self._process = process
+        self.pid = process.pid
         self.welcome_bytes = 0
 
     def begin(self, tables: int, seconds: float, pause: float = 0) -> None:

@@ -15,7 +15,16 @@ from time import perf_counter, sleep
 from typing import NamedTuple
 
 from benchmarks.campaigns import PLAYERS, Campaign, attack, void
-from benchmarks.processes import HERE, HOLOTABLE, megabytes, percentile, running, seated, serving
+from benchmarks.processes import (
+    HERE,
+    HOLOTABLE,
+    cpu_seconds,
+    megabytes,
+    percentile,
+    running,
+    seated,
+    serving,
+)
 from holotable.clients.python import Client
 from holotable.server import archives
 from holotable.server.storage.backend import SNAPSHOTS
@@ -42,6 +51,7 @@ def peers(folder: Path, database: str | None) -> Iterator[Figure]:
         tables = [Campaign.create(store).for_load() for _ in range(TABLES)]
     places = {"holotable": database or folder / "peers.db", "relay": folder / "relay"}
     rates: dict[str, list[float]] = {name: [] for name in SERVERS}
+    costs: dict[str, list[float]] = {name: [] for name in SERVERS}
     times: dict[str, list[float]] = {name: [] for name in SERVERS}
     with ExitStack() as stack:
         servers = {n: stack.enter_context(serving(n, places.get(n, ""))) for n in SERVERS}
@@ -50,7 +60,11 @@ def peers(folder: Path, database: str | None) -> Iterator[Figure]:
             load.play(TABLES, 2)  # to warm up
         for _ in range(ROUNDS):
             for name, load in loads.items():
-                rates[name].append(load.play(TABLES, 2).rate)
+                pids = servers[name].pid, load.pid
+                before = sum(map(cpu_seconds, pids))
+                played = load.play(TABLES, 2)
+                costs[name].append((sum(map(cpu_seconds, pids)) - before) / len(played.times))
+                rates[name].append(played.rate)
                 times[name] += load.play(1, 1).times
         memory = {name: megabytes(server.pid) for name, server in servers.items()}
 
@@ -68,6 +82,8 @@ def peers(folder: Path, database: str | None) -> Iterator[Figure]:
     yield Figure(f"Commands a second, {TABLES} tables of 6", each(rate, "{:,.0f}"))
     yield ratio(rate, "boardgame", least=1.25)
     yield ratio(rate, "relay", least=0.5)
+    cost = {name: 1000 * median(costs[name]) for name in SERVERS}
+    yield Figure("CPU time for a command, with the load client's", each(cost, "{:.2f} ms"))
     yield Figure("Command to last update, one table: median", each(p50, "{:.1f} ms"))
     yield Figure("The same: p99", each(p99, "{:.1f} ms"))
     yield ratio(p99, "relay", most=3)
@@ -90,6 +106,7 @@ def history(folder: Path, database: str | None) -> Iterator[Figure]:
             old.gm("start_session")  # which reveals the last one's seed, so its dice are checked
             with file.open("wb") as out:
                 out.writelines(archives.export(old.keeper, None))
+    os.sync()  # or the server's commits would queue behind these files
 
     with serving("holotable", database) as server:
         seconds = asyncio.run(_join(server.url, old))
