@@ -18,7 +18,7 @@ from holotable.server.storage.scratch import Scratch
 from holotable.server.storage.store import Conflict, page_of
 from holotable.server.storage.writer import Writer
 from tests.rows import all_rows
-from tests.servers import set_table
+from tests.servers import PATIENCE, set_table
 
 
 @pytest.fixture
@@ -48,6 +48,18 @@ async def test_one_tables_conflict_fails_no_other_in_its_group(store):
     await writer.close()
     assert (first, type(second), third) == (None, Conflict, None)
     assert store.last_seq("a") == store.last_seq("c") == 1
+
+
+async def test_many_commits_share_a_few_syncs_and_none_waits_for_ever(store, monkeypatch):
+    syncs, write = [], store.write_page
+    monkeypatch.setattr(store, "write_page", lambda page: syncs.append(write(page)))
+    writer = Writer(store)
+    abandoned, *commits = [writer.commit([row(f"table-{n}", 1)]) for n in range(130)]
+    abandoned.cancel()
+    await asyncio.wait_for(asyncio.gather(*commits), PATIENCE)
+    await writer.close()
+    assert {store.last_seq(f"table-{n}") for n in range(130)} == {1}
+    assert len(syncs) < 10
 
 
 def test_a_table_reads_back_as_it_was_played_whatever_its_text(store, db):
