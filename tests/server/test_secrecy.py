@@ -83,3 +83,14 @@ async def test_a_blind_roll_shows_on_the_sheet_and_nowhere_else_until_it_is_reve
     [revealed] = (await alice.next())["events"]
     assert [each["faces"] for each in revealed["events"] if each["type"] == "rolled"] == [[97]]
     assert "failed" in (await alice.query("ledger", character="kira"))["lines"][-1]["why"]
+
+
+async def test_an_open_move_of_an_npc_brings_its_sheet_to_the_gm_alone(table):
+    gm = await table.sit("gm")
+    await gm.do("add_character", character="vex", name="Vex", npc=True, sheet={"bonus": 7})
+    await gm.do("open_scene", scene="roof")
+    alice = await table.sit("alice")
+    await gm.do("move_characters", scene="roof", characters=["vex"])
+    hers, theirs = (each["characters"]["vex"] for each in (await alice.next(), gm.updates[-1]))
+    assert (hers["scene"], hers["sheet"]) == ("roof", None)
+    assert (theirs["scene"], theirs["sheet"]["bonus"]) == ("roof", 7)
