@@ -4,11 +4,11 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 from time import monotonic, sleep
 
 from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
 from holotable.domain.refusal import Refusal
 from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, Page
@@ -26,35 +26,40 @@ _ROWS_IN_A_STATEMENT = 240  # SQLite before 3.32 takes 999 parameters
 class Sqlite:
     def __init__(self, path: Path | None) -> None:
         """With no path it is a private database, which SQLite deletes even if we are killed."""
-        uri = path.resolve().as_uri() if path else ""
-        self._writing = _datastore(uri, connections=1)
-        # In one pool, readers would queue behind any writer that is waiting for its turn.
-        self._reading = _datastore(uri, connections=3, spare=32) if path else self._writing
+        path = path and path.resolve()
+        self._datastore = SQLiteDatastore(
+            path.as_uri() if path else "",
+            lock_timeout=LOCK_SECONDS,
+            pool_size=3 if path else 1,
+            max_overflow=32 if path else 0,
+            pool_timeout=2 * LOCK_SECONDS,
+            originator_id_type="text",
+        )
         # This recorder's table has row ids, which suit rows as large as ours.
-        self.events = SQLiteApplicationRecorder(self._reading, EVENTS)
-        self.snapshots = SQLiteApplicationRecorder(self._reading, SNAPSHOTS)
+        self.events = SQLiteApplicationRecorder(self._datastore, EVENTS)
+        self.snapshots = SQLiteApplicationRecorder(self._datastore, SNAPSHOTS)
         self.events.create_table()
         self.snapshots.create_table()
+        # In the library's pool, readers would queue behind a writer that is waiting for its turn,
+        # and only one statement would stay prepared.
+        self._writer = path and sqlite3.connect(
+            path, LOCK_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=6
+        )
+        self._writing = Lock()
         self.pragma(f"wal_autocheckpoint = {_LOG_PAGES}")
 
     def insert(self, page: Page) -> None:
         if len(page) > _ROWS_IN_A_STATEMENT:
             return self.insert_many([page])
-        # A lone statement is its own transaction, and waits for Python's lock a third as often.
-        with self._writing.get_connection(commit=True) as connection:
-            try:
-                return _insert(connection.cursor(), f"INSERT INTO {EVENTS}", page)
-            except sqlite3.IntegrityError as error:
-                raise IntegrityError(error) from error
+        # A lone statement is its own transaction, and waits for Python's lock only once.
+        with self._cursor() as cursor:
+            return _insert(cursor, f"INSERT INTO {EVENTS}", page)
 
     def insert_many(self, pages: Iterable[Page]) -> None:
-        with self._transaction() as cursor:
-            for page in pages:
-                _insert(cursor, f"INSERT INTO {EVENTS}", page)
+        self._transact(f"INSERT INTO {EVENTS}", pages)
 
     def replace_snapshots(self, page: Page) -> None:
-        with self._transaction() as cursor:
-            _insert(cursor, f"REPLACE INTO {SNAPSHOTS}", page)
+        self._transact(f"REPLACE INTO {SNAPSHOTS}", [page])
 
     def watch(self, stop: Event) -> Iterator[Changed]:
         seen = None
@@ -65,23 +70,32 @@ class Sqlite:
                 yield None
 
     def pragma(self, name: str) -> int:
-        with self._transaction() as cursor:
-            cursor.execute(f"PRAGMA {name}")
-            return int(cursor.fetchone()[0])
+        with self._cursor() as cursor:
+            return int(cursor.execute(f"PRAGMA {name}").fetchone()[0])
 
     def close(self) -> None:
-        self._reading.close()
-        self._writing.close()
+        with self._writing:
+            if self._writer:
+                self._writer.close()
+        self._datastore.close()
+
+    def _transact(self, opening: str, pages: Iterable[Page]) -> None:
+        with self._cursor() as cursor, cursor.connection:  # which commits, or else rolls back
+            cursor.execute("BEGIN")
+            for page in pages:
+                _insert(cursor, opening, page)
 
     @contextmanager
-    def _transaction(self) -> Iterator[SQLiteCursor]:
-        with self._writing.get_connection(commit=True) as connection:
-            try:
-                with connection.transaction(commit=True) as cursor:
+    def _cursor(self) -> Iterator[sqlite3.Cursor]:
+        try:
+            if self._writer:
+                with self._writing, closing(self._writer.cursor()) as cursor:
                     yield cursor
-            except PersistenceError:
-                connection.rollback()  # the library leaves a failed commit's transaction open
-                raise
+            else:  # a private database has only the one connection
+                with self._datastore.get_connection(commit=True) as only, only.cursor() as cursor:
+                    yield cursor
+        except sqlite3.IntegrityError as error:
+            raise IntegrityError(error) from error
 
 
 def open_sqlite(path: Path, create: bool) -> Sqlite:
@@ -134,18 +148,7 @@ def _require_ours(path: Path) -> None:
         raise foreign
 
 
-def _datastore(uri: str, connections: int, spare: int = 0) -> SQLiteDatastore:
-    return SQLiteDatastore(
-        uri,
-        lock_timeout=LOCK_SECONDS,
-        pool_size=connections,
-        max_overflow=spare,
-        pool_timeout=2 * LOCK_SECONDS,
-        originator_id_type="text",
-    )
-
-
-def _insert(cursor: SQLiteCursor, opening: str, page: Page) -> None:
+def _insert(cursor: sqlite3.Cursor, opening: str, page: Page) -> None:
     """The library runs a statement for each row, and after each must wait for Python's lock."""
     for start in range(0, len(page), _ROWS_IN_A_STATEMENT):
         rows = page[start : start + _ROWS_IN_A_STATEMENT]

@@ -134,6 +134,15 @@ def test_opening_waits_for_a_program_that_is_setting_up_the_same_file(tmp_path):
             assert store.tables() == []
 
 
+@pytest.mark.parametrize("name", [":memory:", "file:a.db?mode=memory", "50% #1.db"])
+def test_a_file_is_a_file_whatever_sqlite_would_make_of_its_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with open_store(name) as store:
+        table, _ = set_table(store)
+    with open_store(str(tmp_path / name), create=False) as store:
+        assert store.has_table(table)
+
+
 def test_a_watcher_hears_of_another_programs_entry(store, db):
     stop = Event()
     changes = store.watch(stop)
