@@ -65,7 +65,7 @@ class Updates:
     """One entry's update for each seat. Seats that may see the same things share one."""
 
     def __init__(self, step: Step) -> None:
-        self._step = step
+        self.step = step
         self._changes = _changes(step)
         self._secrets = _secrets(step, self._changes)
         self._made: dict[frozenset[Audience], Prepared] = {}
@@ -73,7 +73,7 @@ class Updates:
     def __getitem__(self, seat: Seat) -> Prepared:
         known = _known_to(seat, self._secrets)
         if known not in self._made:
-            update = _update(self._step, self._changes, seat if known else ONLOOKER)
+            update = _update(self.step, self._changes, seat if known else ONLOOKER)
             self._made[known] = Prepared(update, json.encode(update))
         return self._made[known]
 

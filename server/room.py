@@ -14,7 +14,7 @@ from holotable.domain.decide import Request
 from holotable.domain.history import History
 from holotable.domain.refusal import Refusal
 from holotable.projections.state import state_of
-from holotable.projections.steps import Step, take_steps
+from holotable.projections.steps import take_steps
 from holotable.projections.updates import Update, Updates, update_for
 from holotable.server import protocol, queries
 from holotable.server.allowance import Allowance
@@ -185,14 +185,15 @@ class Room:
             if moved:
                 return False
             raise
+        updates = Updates(proposal.step)
         try:
-            await self._writer.commit(proposal.rows)
+            await self._writer.commit(proposal.rows, meanwhile=partial(self._prepare, updates))
         except Conflict:
             return await self._give_way(guest, request)
         self._writer.keep(self.keeper.id, proposal.step.checkpoints)
         self.keeper.adopt(proposal.step, proposal.secrets)
         self.last_entry = monotonic()
-        updates = self._push(proposal.step, sender=guest)
+        self._push(updates, sender=guest)
         self._accept(guest, request, updates[guest.seat].update, proposal.token)
         if proposal.step.reseats and not self.keeper.seat_for(guest.token_hash):
             self._turn_out(guest)
@@ -224,22 +225,25 @@ class Room:
         while (news := await asyncio.to_thread(self.keeper.news)).steps:
             for step in news.steps:
                 self.keeper.adopt(step, news.secrets if step is news.steps[0] else None)
-                self._push(step)
+                self._push(Updates(step))
         return self.keeper.table.seq > start
 
-    def _push(self, step: Step, sender: Guest | None = None) -> Updates:
+    def _prepare(self, updates: Updates) -> None:
+        """Make the updates ahead of time. None is sent unless its entry becomes durable."""
+        for guest in self.guests:
+            updates[guest.seat]
+
+    def _push(self, updates: Updates, sender: Guest | None = None) -> None:
         """A sender who has just replaced her own token stays long enough to hear the new one."""
-        if step.reseats:
+        if updates.step.reseats:
             for guest in list(self.guests):
                 if seat := self.keeper.seat_for(guest.token_hash):
                     guest.seat = seat
                 elif guest is not sender:
                     self._turn_out(guest)
-        updates = Updates(step)
         for guest in self.guests:
             if guest.live:
                 guest.line.send(updates[guest.seat].json)
-        return updates
 
     def _accept(self, guest: Guest, request: Request, update: Update, token: str | None) -> None:
         link = token and seat_link(guest.line.base_url, self.keeper.id, token)

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+
+from msgspec import Struct
 
 from holotable.domain.history import Checkpoint
 from holotable.domain.refusal import Refusal
@@ -15,11 +17,15 @@ from holotable.server.storage.store import Store, page_of
 logger = logging.getLogger("holotable")
 
 
-_Waiting = tuple[Page, asyncio.Future[None]]
-
 # A group starts at the end of the loop's pass, or at this size. If all tables were in one group,
 # the loop would have nothing to do during its commit.
 _EARLY_GROUP = 40
+
+
+class _Commit(Struct, frozen=True):
+    page: Page
+    meanwhile: Callable[[], None] | None
+    done: asyncio.Future[None]
 
 
 class Writer:
@@ -27,13 +33,19 @@ class Writer:
         self._store = store
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="holotable-writer")
-        self._waiting: deque[_Waiting] = deque()
+        self._waiting: deque[_Commit] = deque()
         self._this_pass = 0  # commits
 
-    def commit(self, rows: Sequence[Row]) -> asyncio.Future[None]:
-        """Done once the rows are durable. It raises what the store raised for them alone."""
+    def commit(
+        self, rows: Sequence[Row], meanwhile: Callable[[], None] | None = None
+    ) -> asyncio.Future[None]:
+        """Done once the rows are durable. It raises what the store raised for them alone.
+
+        `meanwhile` is called on the loop while the disk works. Any sooner, it would keep
+        Python's lock from the thread that has yet to start the commit.
+        """
         done = self._loop.create_future()
-        self._waiting.append((page_of(rows), done))
+        self._waiting.append(_Commit(page_of(rows), meanwhile, done))
         self._this_pass += 1
         if self._this_pass == 1:
             self._loop.call_soon(self._end_pass)
@@ -57,7 +69,8 @@ class Writer:
     def _work(self) -> None:
         """In the thread: commit all that is waiting by now."""
         if group := [self._waiting.popleft() for _ in range(len(self._waiting))]:
-            errors = self._write([page for page, _ in group])
+            self._loop.call_soon_threadsafe(_use_the_wait, group)
+            errors = self._write([each.page for each in group])
             self._loop.call_soon_threadsafe(_report, group, errors)
 
     def _write(self, pages: list[Page]) -> list[Exception | None]:
@@ -75,11 +88,17 @@ class Writer:
         return [None] * len(pages)
 
 
-def _report(group: list[_Waiting], errors: list[Exception | None]) -> None:
-    for (_, done), error in zip(group, errors, strict=True):
-        if done.cancelled():
+def _use_the_wait(group: list[_Commit]) -> None:
+    for each in group:
+        if each.meanwhile:
+            each.meanwhile()
+
+
+def _report(group: list[_Commit], errors: list[Exception | None]) -> None:
+    for each, error in zip(group, errors, strict=True):
+        if each.done.cancelled():
             continue
         if error:
-            done.set_exception(error)
+            each.done.set_exception(error)
         else:
-            done.set_result(None)
+            each.done.set_result(None)
