@@ -43,7 +43,11 @@ class Sqlite:
         # In the library's pool, readers would queue behind a writer that is waiting for its turn,
         # and only one statement would stay prepared.
         self._writer = path and sqlite3.connect(
-            path, LOCK_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=6
+            path,
+            timeout=LOCK_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=6,
         )
         self._writing = Lock()
         self.pragma(f"wal_autocheckpoint = {_LOG_PAGES}")
@@ -113,6 +117,7 @@ def open_sqlite(path: Path, create: bool) -> Sqlite:
         cause = error.strerror if isinstance(error, OSError) else error
         raise Refusal("bad_database", f"Cannot open the database {path}: {cause}.") from None
     if not durable:
+        backend.close()
         raise Refusal("bad_database", "This build of SQLite does not sync each commit to disk.")
     return backend
 
