@@ -183,6 +183,16 @@ def test_contests_carry_over_and_amendments_reach_into_ended_sessions(spec):
     assert (spec.state()["contests"], points(spec)) == ([], 13)
 
 
+def test_voiding_the_edit_that_upheld_a_contest_leaves_it_closed(spec):
+    bolt = use(spec, "force-lightning")
+    spent = points(spec)
+    spec.when("contest", by="oren", entry=bolt.seq, reason="No")
+    spec.void(spec.void(bolt))
+    assert (spec.state()["contests"], points(spec)) == ([], spent)
+    spec.when("contest", by="oren", entry=bolt.seq, reason="Still no")
+    assert len(spec.state()["contests"]) == 1
+
+
 def test_a_head_is_stale_after_play_but_not_after_talk(spec):
     bolt = use(spec, "force-lightning")
     head = spec.log.table.head
