@@ -1,6 +1,7 @@
 PYTHON ?= python3
-BIN := .venv/bin
-INSTALLED := .venv/installed
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/installed
 NODE_INSTALLED := node_modules/.installed
 
 .PHONY: run test lint lint-web format format-web crash bench
@@ -41,7 +42,7 @@ format: $(INSTALLED)
 	$(BIN)/ruff check --fix .
 
 $(INSTALLED): pyproject.toml examples/scoundrels/pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable examples/scoundrels
 	touch $@
