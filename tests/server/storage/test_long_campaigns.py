@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from benchmarks.campaigns import Campaign
 from holotable.domain.decide import FIRST_GM, Request
 from holotable.projections.ledger import ledger
 from holotable.server import ledgers, queries
-from holotable.server.archives import reissue
 from holotable.server.keeper import Keeper
 from holotable.server.protocol import LedgerQuery
 from holotable.server.storage.databases import open_store
@@ -52,18 +52,18 @@ def test_loading_reads_from_the_latest_snapshot(keeper, rows_read):
     assert rows_read.count("entry") < 300
 
 
-async def test_joining_sends_the_state_and_one_page_and_reads_little_more(keeper, db, rows_read):
+async def test_joining_at_100_000_events_sends_the_state_and_one_page(db, rows_read):
     with open_store(str(db)) as store:
-        keeper.store.copy_to(store)
-        token = reissue(Keeper.load(store, keeper.id), "alice")
+        campaign = Campaign.create(store)
+        campaign.play_until(100_000)
     async with serving(db) as served:
-        served.id = keeper.id
+        served.id = campaign.keeper.id
         rows_read.clear()
-        alice = await served.sit(token)
+        alice = await served.sit(campaign.tokens[0])
         page = await alice.query("history")
     assert [each["type"] for each in alice.received] == ["welcome", "answer"]
     assert (len(page["entries"]), page["more"]) == (50, True)
-    assert rows_read.count("entry") < keeper.table.seq / 2
+    assert rows_read.count("entry") < 500
 
 
 def test_an_amendment_reads_its_span_once(keeper, rows_read):
