@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from holotable.domain.decide import Request
-from holotable.server.keeper import Keeper
-from holotable.server.rulesets import load_referee
+from holotable.domain.engine.decide import Request
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.plugins import load_plugin
 from holotable.server.storage.rows import Row
 from holotable.server.storage.store import Store
 
@@ -29,14 +29,14 @@ def void(seq: int, head: str) -> dict[str, Any]:
 
 @dataclass
 class Campaign:
-    keeper: Keeper
+    repository: TableRepository
     gm_token: str
     tokens: list[str] = field(default_factory=list)  # the players', the spectator's, the GM's
     events: int = 0
 
     @classmethod
     def create(cls, store: Store) -> "Campaign":
-        campaign = cls(*Keeper.create(store, load_referee("d100"), "Benchmark", {}))
+        campaign = cls(*TableRepository.create(store, load_plugin("d100"), "Benchmark", {}))
         gm = campaign.gm
         for name in PLAYERS:
             gm("add_character", character=name, name=name.title(), sheet=_SHEET)
@@ -49,31 +49,31 @@ class Campaign:
         return campaign
 
     def gm(self, kind: str, /, **fields: Any) -> str | None:
-        seat = self.keeper.table.record.seats["gm"]
-        proposal = self.keeper.submit(seat, Request(next(_ids), {"type": kind, **fields}))
-        self.events += len(proposal.step.entry.events)
+        seat = self.repository.table.record.seats["gm"]
+        proposal = self.repository.submit(seat, Request(next(_ids), {"type": kind, **fields}))
+        self.events += len(proposal.transition.entry.events)
         return proposal.token
 
     def play_until(self, events: int) -> None:
         """Play on by the real rules, with one commit for each run of attacks."""
-        keeper = self.keeper
+        repository = self.repository
         while self.events < events:
             rows: list[Row] = []
             while self.events < events:
-                name = PLAYERS[keeper.table.seq % len(PLAYERS)]
+                name = PLAYERS[repository.table.seq % len(PLAYERS)]
                 request = Request(next(_ids), attack(name))
-                command = keeper.referee.parse(request.command)
-                proposal = keeper.propose(keeper.table.record.seats[name], request, command)
-                keeper.adopt(proposal.step, proposal.secrets)
-                keeper.store.keep(keeper.id, proposal.step.checkpoints)
+                command = repository.plugin.parse(request.command)
+                proposal = repository.propose(repository.table.record.seats[name], request, command)
+                repository.adopt(proposal.transition, proposal.secrets)
+                repository.store.keep(repository.id, proposal.transition.checkpoints)
                 rows += proposal.rows
-                self.events += len(proposal.step.entry.events)
-                if keeper.table.seq % AMEND_EVERY == 0:
+                self.events += len(proposal.transition.entry.events)
+                if repository.table.seq % AMEND_EVERY == 0:
                     break
-            keeper.store.write(rows)
-            if keeper.table.seq % AMEND_EVERY == 0:
-                self.gm("amend", **void(keeper.table.seq - 20, keeper.table.head))
+            repository.store.write(rows)
+            if repository.table.seq % AMEND_EVERY == 0:
+                self.gm("amend", **void(repository.table.seq - 20, repository.table.head))
 
     def for_load(self) -> dict[str, Any]:
         commands = [attack(name) for name in PLAYERS]
-        return {"id": self.keeper.id, "tokens": self.tokens, "commands": commands}
+        return {"id": self.repository.id, "tokens": self.tokens, "commands": commands}

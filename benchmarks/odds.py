@@ -5,7 +5,7 @@ from statistics import median
 from time import perf_counter
 
 from holotable.domain.rulesets.d6 import D6
-from holotable.domain.rulesets.d6.chance import spread
+from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.testing import Spec
 
 TARGET_MS = 50

@@ -12,8 +12,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.campaigns import Campaign
 from benchmarks.processes import serving
-from holotable.server.storage.databases import open_store
-from holotable.server.vault import seat_link
+from holotable.server.protocol import seat_link
+from holotable.server.storage.open import open_store
 
 SIZES = (100, 100_000)
 ROUNDS = 9
@@ -45,7 +45,9 @@ def main() -> int:
                 campaign.play_until(events)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with serving("holotable", database) as server:
-            links = [seat_link(server.url, each.keeper.id, each.tokens[0]) for each in campaigns]
+            links = [
+                seat_link(server.url, each.repository.id, each.tokens[0]) for each in campaigns
+            ]
             rounds = [[milliseconds(browser, link) for link in links] for _ in range(ROUNDS)]
     short, long = map(median, zip(*rounds, strict=True))
     print(f"{SIZES[0]:,} events: {short:.0f} ms\n{SIZES[1]:,} events: {long:.0f} ms")

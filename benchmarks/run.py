@@ -26,9 +26,9 @@ from benchmarks.processes import (
     serving,
 )
 from holotable.clients.python import Client
-from holotable.server import archives
+from holotable.server.application import archives
 from holotable.server.storage.backend import SNAPSHOTS
-from holotable.server.storage.databases import open_store
+from holotable.server.storage.open import open_store
 
 TABLES = 100
 ROUNDS = 9  # whatever is compared takes turns, so that a noisy moment harms all alike
@@ -105,7 +105,7 @@ def history(folder: Path, database: str | None) -> Iterator[Figure]:
             old.play_until(events)
             old.gm("start_session")  # which reveals the last one's seed, so its dice are checked
             with file.open("wb") as out:
-                out.writelines(archives.export(old.keeper, None))
+                out.writelines(archives.export(old.repository, None))
     os.sync()  # or the server's commits would queue behind these files
 
     with serving("holotable", database) as server:
@@ -148,7 +148,7 @@ def rebuild(folder: Path, _: str | None) -> Iterator[Figure]:
     yield _within("Rebuilding a million events with no snapshot", seconds, 20, "s")
     yield _bounded(larger, smaller, "100,000")
     size = database.stat().st_size / 2**20
-    yield Figure("… on disk", f"{size:,.0f} MB, in {campaign.keeper.table.seq:,} entries")
+    yield Figure("… on disk", f"{size:,.0f} MB, in {campaign.repository.table.seq:,} entries")
 
 
 def _within(measure: str, found: float, most: float, unit: str) -> Figure:
@@ -170,14 +170,14 @@ def _bounded(larger: float, smaller: float, events: str) -> Figure:
 
 async def _join(url: str, campaign: Campaign) -> float:
     began = perf_counter()
-    async with Client(url, campaign.keeper.id, campaign.gm_token):
+    async with Client(url, campaign.repository.id, campaign.gm_token):
         return perf_counter() - began
 
 
 async def _undo(url: str, campaign: Campaign, back: int, times: int) -> float:
     """The median time from sending an amendment to its acceptance."""
     took = []
-    async with Client(url, campaign.keeper.id, campaign.gm_token) as gm:
+    async with Client(url, campaign.repository.id, campaign.gm_token) as gm:
         for _ in range(times):
             # An odd number, so that the undoing falls all over the span between snapshots.
             for n in range(23):

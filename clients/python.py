@@ -18,14 +18,14 @@ from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from holotable.domain.audience import Visibility
-from holotable.domain.description import Odds
 from holotable.domain.edits import GmEdit
+from holotable.domain.plugin.ui import Odds
 from holotable.domain.refusal import Refusal
-from holotable.projections.menu import Description
-from holotable.projections.preview import Preview
-from holotable.projections.state import State
-from holotable.projections.updates import Update, updated
+from holotable.domain.state.audience import Visibility
+from holotable.projections.views.ruleset import Description
+from holotable.projections.views.state import State
+from holotable.projections.views.undo_preview import Preview
+from holotable.projections.views.updates import Update, updated
 from holotable.server import protocol
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome
 

@@ -1,23 +1,6 @@
 """Everything that a ruleset needs, under one name."""
 
-from holotable.domain.actors.actor import Actor, Data, Item
-from holotable.domain.actors.converter import Converter, Gauge, Reading, match_name, unused
-from holotable.domain.character import (
-    AtCombatEnd,
-    AtTime,
-    AtTurn,
-    Character,
-    Cooldown,
-    Effect,
-    Pool,
-    Until,
-)
-from holotable.domain.combat import set_order
-from holotable.domain.command import Action, Addition, Consequence, Move
 from holotable.domain.commands.effects import AddEffect, Drop
-from holotable.domain.commands.time import PassTime
-from holotable.domain.description import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
-from holotable.domain.dice import Dice, Die, Throw, limit_dice
 from holotable.domain.events.game import TableRemembered
 from holotable.domain.events.sheet import (
     CooldownBegan,
@@ -28,7 +11,30 @@ from holotable.domain.events.sheet import (
     RechargeTicked,
 )
 from holotable.domain.events.story import Rolled, Term
-from holotable.domain.fields import (
+from holotable.domain.foundry.actor import Actor, Data, Item
+from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_name, unused
+from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.command import Action, Addition, Consequence, Move
+from holotable.domain.plugin.pass_time import PassTime
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
+from holotable.domain.plugin.turn_order import set_order
+from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Hidden, Refusal
+from holotable.domain.state.character import (
+    AtCombatEnd,
+    AtTime,
+    AtTurn,
+    Character,
+    Cooldown,
+    Effect,
+    Pool,
+    Until,
+)
+from holotable.domain.state.dice import Dice, Die, Throw, limit_dice
+from holotable.domain.state.game import Game
+from holotable.domain.validation.fields import (
     Amount,
     Change,
     CharacterId,
@@ -40,12 +46,7 @@ from holotable.domain.fields import (
     Seq,
     Slug,
 )
-from holotable.domain.game import Game
-from holotable.domain.play import Plan, Play
-from holotable.domain.proofreading import Problem
-from holotable.domain.refusal import Hidden, Refusal, choose, look_up, quoted, slug, suggestion
-from holotable.domain.ruleset import BaseOptions, Form, Ruleset
-from holotable.domain.view import View
+from holotable.domain.validation.names import choose, look_up, quoted, slug, suggestion
 
 __all__ = [
     "Action",

@@ -4,9 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from holotable.domain.audience import GM, Audience
-from holotable.domain.fields import CharacterId, Name, Seq
-from holotable.domain.tagged import Tagged
+from holotable.domain.state.audience import GM, Audience
+from holotable.domain.validation.fields import CharacterId, Name, Seq
+from holotable.domain.validation.tagged import Tagged
 
 
 class _Edit(Tagged, frozen=True, forbid_unknown_fields=True):

@@ -6,13 +6,13 @@ from typing import Any, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from holotable.domain.audience import ALL_SEEING, Seat, may_see
-from holotable.domain.chain import FORMAT, Damaged, Sealed, check_link, unseal
-from holotable.domain.entry import Entry
 from holotable.domain.events.game import TableCreated
-from holotable.domain.history import Table
-from holotable.domain.reading import read
+from holotable.domain.log.entry import Entry
+from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, check_link, unseal
+from holotable.domain.log.history import Table
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import ALL_SEEING, Seat, may_see
+from holotable.domain.validation.decode import decode
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # told how many entries are done, and of how many
@@ -62,7 +62,7 @@ def decode_line(number: int, line: str, kind: type[T]) -> T:
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise Refusal("bad_file", f"Line {number} is not valid JSON: {cause}.") from None
-    return read(data, kind, f"line {number}", code="bad_file")
+    return decode(data, kind, f"line {number}", code="bad_file")
 
 
 def kind_of(lines: Iterable[str]) -> str:

@@ -1,10 +1,10 @@
 """The state at any entry of an export."""
 
-from holotable.domain import limits
-from holotable.domain.memory_log import WINDOW, MemoryLog
+from holotable.domain.log.memory import WINDOW, MemoryLog
 from holotable.domain.refusal import Refusal
+from holotable.domain.validation import limits
 from holotable.projections.export import Export
-from holotable.projections.state import State, state_of
+from holotable.projections.views.state import State, state_of
 
 
 def replay(export: Export, at: int | None = None, *, as_played: bool = False) -> State:

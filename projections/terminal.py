@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from holotable.projections.cards import Card
-from holotable.projections.phrases import title
-from holotable.projections.state import State
+from holotable.projections.transcript.phrases import title
+from holotable.projections.views.history import Card
+from holotable.projections.views.state import State
 
 # Control characters, and those that reorder the text around them.
 _ACTIVE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

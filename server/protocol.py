@@ -5,25 +5,27 @@ from typing import Annotated, Any, Literal, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from holotable.domain import limits
-from holotable.domain.audience import Role, Visibility
 from holotable.domain.commands.disputes import Edits
-from holotable.domain.decide import Faces
-from holotable.domain.description import Odds, Stat
-from holotable.domain.fields import Change, CharacterId, Id, Name, Seq
-from holotable.domain.reading import read
-from holotable.domain.refusal import Refusal, unknown
-from holotable.domain.tagged import Tagged
-from holotable.domain.vocabulary import CORE_COMMANDS
-from holotable.projections.actors import ActorImport, Adjustments, Gauges
+from holotable.domain.commands.registry import CORE_COMMANDS
+from holotable.domain.engine.decide import Faces
+from holotable.domain.plugin.ui import Odds, Stat
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import Role, Visibility
+from holotable.domain.validation import limits
+from holotable.domain.validation.decode import decode
+from holotable.domain.validation.fields import Change, CharacterId, Id, Name, Seq
+from holotable.domain.validation.names import unknown
+from holotable.domain.validation.tagged import Tagged
 from holotable.projections.audit import FormatName
-from holotable.projections.cards import Card
-from holotable.projections.forum import Markup
-from holotable.projections.ledger import Line, Undone
-from holotable.projections.menu import Description, OpenAction
-from holotable.projections.preview import Preview
-from holotable.projections.state import State
-from holotable.projections.updates import Pushed, Update
+from holotable.projections.audit.forum_post import Markup
+from holotable.projections.foundry.import_plan import ActorImport, Adjustments, Gauges
+from holotable.projections.views.actions import OpenAction
+from holotable.projections.views.history import Card
+from holotable.projections.views.ledger import Line, Undone
+from holotable.projections.views.ruleset import Description
+from holotable.projections.views.state import State
+from holotable.projections.views.undo_preview import Preview
+from holotable.projections.views.updates import Pushed, Update
 
 PROTOCOL = 1
 HELLO_BYTES = 4 * 1024
@@ -382,7 +384,7 @@ def read_message(data: dict[str, Any]) -> ClientMessage:
         raise unknown("message type", tag, _CLIENT_MESSAGES)
     if tag in ("hello", "host_hello") and data.get("protocol") != PROTOCOL:
         raise Refusal("bad_protocol", f"This server speaks `protocol` {PROTOCOL}.")
-    return read(data, _CLIENT_MESSAGES[tag], f"the {tag}")
+    return decode(data, _CLIENT_MESSAGES[tag], f"the {tag}")
 
 
 def schema() -> dict[str, Any]:
@@ -404,3 +406,8 @@ def _too_deep(data: object) -> bool:
         nested = (each for each in level if isinstance(each, dict | list))
         level = [v for each in nested for v in (each.values() if isinstance(each, dict) else each)]
     return bool(level)
+
+
+def seat_link(base_url: str, table: str, token: str) -> str:
+    """The token is in the fragment, which a browser never sends or logs."""
+    return f"{base_url.rstrip('/')}/#table={table}&token={token}"

@@ -5,22 +5,22 @@ It uses no revision, checkpoint or rebase, so it can stand as a check on all thr
 
 from collections.abc import Sequence
 
-from holotable.domain.audience import Audience
-from holotable.domain.command import Addition, Consequence, Move
-from holotable.domain.cup import Cup
-from holotable.domain.dice import Address, Throw
 from holotable.domain.edits import Add, Edit, Replace, Restore, Ruling, Standing, Void
-from holotable.domain.entry import Entry, Stamp
+from holotable.domain.engine.resolve import Plugin, decide_move
 from holotable.domain.events import AnyEvent
-from holotable.domain.events.record import Edited
+from holotable.domain.events.administration import Edited
+from holotable.domain.events.evolve import evolve
 from holotable.domain.events.story import Rolled
-from holotable.domain.evolve import evolve
-from holotable.domain.game import Game
-from holotable.domain.moves import Referee, decide_move
+from holotable.domain.log.entry import Entry, Stamp
+from holotable.domain.plugin.command import Addition, Consequence, Move
+from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import Audience
+from holotable.domain.state.dice import Address, Throw
+from holotable.domain.state.game import Game
 
 
-def play_from_scratch(referee: Referee, log: Sequence[Entry]) -> Game:
+def play_from_scratch(plugin: Plugin, log: Sequence[Entry]) -> Game:
     edits = _edits_in_force(log)
     dice: dict[int, list[tuple[Audience, Throw]]] = {}
     for entry in log:
@@ -39,14 +39,14 @@ def play_from_scratch(referee: Referee, log: Sequence[Entry]) -> Game:
             continue
         sent = [entry.intent.command] if entry.intent else []
         sent += [each.command for each in mine if isinstance(each, Replace)]
-        command = referee.parse(sent[-1]) if sent else None
+        command = plugin.parse(sent[-1]) if sent else None
         events = entry.events
         because = command.because if isinstance(command, Consequence) else None
         if because and entry.slip and outcomes.get(because) != entry.slip.basis:
             continue
         if isinstance(command, Move):
             try:
-                events = _play(referee, game, entry, command, mine, dice[entry.seq])
+                events = _play(plugin, game, entry, command, mine, dice[entry.seq])
             except Refusal:
                 if not command.never_lapses:
                     continue
@@ -73,7 +73,7 @@ def _is_void(edits: list[Edit]) -> bool:
 
 
 def _play(
-    referee: Referee,
+    plugin: Plugin,
     game: Game,
     entry: Entry,
     move: Move,
@@ -81,17 +81,19 @@ def _play(
     dice: list[tuple[Audience, Throw]],
 ) -> list[AnyEvent]:
     assert entry.intent
-    cup = Cup(entry.stamp, _no_new_dice, Standing(tuple(Ruling(e, 0, "") for e in edits)), dice)
-    added = [referee.parse(each.command) for each in edits if isinstance(each, Add)]
+    dice_source = DiceSource(
+        entry.stamp, _no_new_dice, Standing(tuple(Ruling(e, 0, "") for e in edits)), dice
+    )
+    added = [plugin.parse(each.command) for each in edits if isinstance(each, Add)]
     decided = decide_move(
         move,
-        referee.view(game, entry.stamp.sender),
+        plugin.view(game, entry.stamp.sender),
         entry.seq,
         entry.intent.visibility,
-        cup,
+        dice_source,
         additions=[each for each in added if isinstance(each, Addition)],
     )
-    return [each.event for each in decided.heard]
+    return [each.event for each in decided.addressed]
 
 
 def _outcome(events: list[AnyEvent], actors: tuple[str, ...]) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec import inspect
 
-from holotable.domain.audience import Seat
-from holotable.domain.command import Command, Consequence, Move
-from holotable.domain.description import Ask
-from holotable.domain.history import Table
-from holotable.domain.moves import Referee
-from holotable.domain.view import character_seen_by
-from holotable.projections import menu
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.log.history import Table
+from holotable.domain.plugin.command import Command, Consequence, Move
+from holotable.domain.plugin.ui import Ask
+from holotable.domain.plugin.view import character_seen_by
+from holotable.domain.state.audience import Seat
+from holotable.projections.views.actions import actions
 
 Json = dict[str, Any]
 
@@ -21,8 +21,8 @@ Json = dict[str, Any]
 class Improviser:
     """Much of what it makes up is refused, and that is part of the test."""
 
-    def __init__(self, referee: Referee, random: Random, words: Callable[[], str]) -> None:
-        self._referee = referee
+    def __init__(self, plugin: Plugin, random: Random, words: Callable[[], str]) -> None:
+        self._plugin = plugin
         self._random = random
         self._words = words
         self._tried: Counter[str] = Counter()
@@ -32,13 +32,13 @@ class Improviser:
         mine = [each for each in self._cast(table, seat) if seat.is_gm or each in seat.characters]
         if not mine:
             return None
-        actions = menu.actions(self._referee, table, seat, self._random.choice(mine))
-        possible = [each for each in actions if not each.refusal]
+        listed = actions(self._plugin, table, seat, self._random.choice(mine))
+        possible = [each for each in listed if not each.refusal]
         prompts = [each for each in possible if each.prompt]
         if prompts and self._random.random() < 0.5:
             possible = prompts
-        elif actions and (not possible or self._random.random() < 0.1):
-            possible = actions
+        elif listed and (not possible or self._random.random() < 0.1):
+            possible = listed
         if not possible:
             return None
         weights = [1 / (1 + self._tried[each.label]) ** 2 for each in possible]
@@ -47,7 +47,7 @@ class Improviser:
         return {**chosen.command, **self.answers(table, seat, chosen.command["type"], chosen.asks)}
 
     def answers(self, table: Table, seat: Seat, tag: str, asks: Iterable[Ask]) -> Json:
-        types = {each.name: each.type for each in _fields(self._referee.commands[tag])}
+        types = {each.name: each.type for each in _fields(self._plugin.commands[tag])}
         return {
             ask.field: self._value(table, seat, types[ask.field], list(ask.choices or ()))
             for ask in asks
@@ -56,7 +56,7 @@ class Improviser:
 
     def command(self, table: Table, seat: Seat, tag: str) -> Json:
         """Any command, with its required fields and a few of the others."""
-        kind = self._referee.commands[tag]
+        kind = self._plugin.commands[tag]
         fields = [each for each in _fields(kind) if each.name != "because"]
         asks = [Ask(f.name, True) for f in fields if f.required or self._random.random() < 0.25]
         command = {"type": tag, **self.answers(table, seat, tag, asks)}
@@ -65,7 +65,7 @@ class Improviser:
         return command
 
     def own_gm_commands(self) -> list[str]:
-        own = self._referee.ruleset.commands
+        own = self._plugin.ruleset.commands
         return [each.tag() for each in own if each.gm_only and issubclass(each, Move)]
 
     def _cast(self, table: Table, seat: Seat) -> list[str]:

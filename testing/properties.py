@@ -9,27 +9,29 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from holotable.domain.audience import ALL_SEEING, Seat
-from holotable.domain.decide import Request
-from holotable.domain.events.presence import CharacterAdded
+from holotable.domain.engine.decide import Request
+from holotable.domain.events.characters import CharacterAdded
 from holotable.domain.events.story import PowerDeclared
-from holotable.domain.reading import read
+from holotable.domain.log.character_streams import rebuild
+from holotable.domain.log.transitions import Transition, stored_transitions
+from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
-from holotable.domain.ruleset import Rules
-from holotable.projections.cards import status_of
+from holotable.domain.state.audience import ALL_SEEING, Seat
+from holotable.domain.validation.decode import decode
 from holotable.projections.export import Export
-from holotable.projections.ledger import ledger
-from holotable.projections.preview import Preview, preview
 from holotable.projections.replay import replay
-from holotable.projections.state import character_state, state_of
-from holotable.projections.steps import Step, take_steps
-from holotable.projections.streams import rebuild
-from holotable.projections.updates import Updates, update_for, updated
 from holotable.projections.verification import verify
-from holotable.server import archives, protocol
-from holotable.server.keeper import Keeper
-from holotable.server.queries import answer
-from holotable.server.scripts.playing import Performance
+from holotable.projections.views.history import status_of
+from holotable.projections.views.ledger import ledger
+from holotable.projections.views.state import character_state, state_of
+from holotable.projections.views.undo_preview import Preview, preview
+from holotable.projections.views.updates import Updates, update_for, updated
+from holotable.server import protocol
+from holotable.server.application import archives
+from holotable.server.application.queries import answer
+from holotable.server.application.seats import first_gm
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.scripts.runner import ScriptRun
 from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.random_play import Idea, RandomPlay
@@ -68,22 +70,24 @@ def check_properties(
     script = script or ruleset.demo
     if not script:
         raise ValueError("Give a script that sets up a table, since this ruleset has no demo.")
-    return _Trial(Performance(script, seed=str(seed)).keeper, seed).run(steps)
+    return _Trial(ScriptRun(script, seed=str(seed)).repository, seed).run(steps)
 
 
 class _Trial:
-    def __init__(self, keeper: Keeper, seed: int) -> None:
-        self._keeper = keeper
+    def __init__(self, repository: TableRepository, seed: int) -> None:
+        self._repository = repository
         self._seed = seed
         self._random = Random(seed)
         self._ids = count()
         self._watch = Watch()
-        self._watch.npcs = {each.id for each in keeper.table.game.characters.values() if each.npc}
-        self._play = RandomPlay(keeper, self._random, self._watch.new_mark)
-        self._gm = archives.first_gm(keeper)
-        self._seats = list(keeper.table.record.seats.values())
-        self._clients = {seat.name: state_of(keeper.table, seat) for seat in self._seats}
-        self._start = keeper.table
+        self._watch.npcs = {
+            each.id for each in repository.table.game.characters.values() if each.npc
+        }
+        self._play = RandomPlay(repository, self._random, self._watch.new_mark)
+        self._gm = first_gm(repository)
+        self._seats = list(repository.table.record.seats.values())
+        self._clients = {seat.name: state_of(repository.table, seat) for seat in self._seats}
+        self._start = repository.table
         self._written = list(self._stored(0))
         self._pushed: list[dict[str, bytes]] = []
         self._accepted: list[dict[str, Any]] = []
@@ -106,7 +110,7 @@ class _Trial:
         for seat in self._seats:
             self._check_answers(seat)
         events = (
-            e for each in self._keeper.log.entries(0, len(self._written)) for e in each.events
+            e for each in self._repository.log.entries(0, len(self._written)) for e in each.events
         )
         powers = {event.power for event in events if isinstance(event, PowerDeclared)}
         commands = Counter(each["type"] for each in self._accepted)
@@ -114,57 +118,61 @@ class _Trial:
 
     def _require(self, holds: object, name: str, detail: object) -> None:
         if not holds:
-            raise Broken(f"{name}: {detail} (seed {self._seed}, entry {self._keeper.table.seq})")
+            raise Broken(
+                f"{name}: {detail} (seed {self._seed}, entry {self._repository.table.seq})"
+            )
 
     def _stored(self, after: int) -> Iterator[bytes]:
-        keeper = self._keeper
-        return map(msgspec.json.encode, keeper.store.sealed(keeper.id, after, keeper.table.seq))
+        repository = self._repository
+        return map(
+            msgspec.json.encode, repository.store.sealed(repository.id, after, repository.table.seq)
+        )
 
     # Playing
 
-    def _try(self, idea: Idea) -> Step | None:
+    def _try(self, idea: Idea) -> Transition | None:
         foreseen = self._preview(idea) if idea.command["type"] == "amend" else None
         faces = [self._random.randint(1, 4) for _ in range(12)]
         # Only the rules know how many faces a command needs, so try each number of them.
         for number in [*range(1, 13), 0] if idea.physical else [0]:
             request = Request(str(next(self._ids)), idea.command, idea.visibility, faces[:number])
             try:
-                step = self._keeper.submit(idea.seat, request).step
+                transition = self._repository.submit(idea.seat, request).transition
             except Refusal as refusal:
                 self._show(idea.seat, refusal.message)
                 continue
-            self._after(idea, step)
+            self._after(idea, transition)
             if foreseen and foreseen.certain:
-                self._check_preview(foreseen, step)
-            return step
+                self._check_preview(foreseen, transition)
+            return transition
         return None
 
-    def _after(self, idea: Idea, step: Step) -> None:
-        self._written += self._stored(step.before.seq)
+    def _after(self, idea: Idea, transition: Transition) -> None:
+        self._written += self._stored(transition.before.seq)
         self._accepted.append(idea.command)
         self._edits.update(each["type"] for each in idea.command.get("edits", ()))
-        self._lapses += sum(status_of(new.events) == "lapsed" for _, new in step.revised)
-        self._note_secrets(idea, step)
-        for character in step.after.game.characters.values():
+        self._lapses += sum(status_of(new.events) == "lapsed" for _, new in transition.revised)
+        self._note_secrets(idea, transition)
+        for character in transition.after.game.characters.values():
             for key, pool in character.pools.items():
                 within = pool.max is None or pool.value + pool.held <= pool.max
                 holds = sum(effect.holds.get(key, 0) for effect in character.effects)
                 self._require(pool.value >= 0 and within and pool.held == holds, "bounds", pool)
         self._pushed.append({})
-        updates = Updates(step)
+        updates = Updates(transition)
         for seat in self._seats:
             update = updates[seat].update
             self._show(seat, update)
             self._pushed[-1][seat.name] = updates[seat].json
             client = self._clients[seat.name] = updated(self._clients[seat.name], update)
             self._require(
-                client == state_of(step.after, seat), "agreement", f"{seat.name}'s client"
+                client == state_of(transition.after, seat), "agreement", f"{seat.name}'s client"
             )
 
-    def _note_secrets(self, idea: Idea, step: Step) -> None:
-        watch, command, seq = self._watch, idea.command, step.entry.seq
+    def _note_secrets(self, idea: Idea, transition: Transition) -> None:
+        watch, command, seq = self._watch, idea.command, transition.entry.seq
         nobody: frozenset[str] = frozenset()
-        for added in (each for each in step.entry.events if isinstance(each, CharacterAdded)):
+        for added in (each for each in transition.entry.events if isinstance(each, CharacterAdded)):
             watch.npcs.add(added.character)
             watch.keep(added.character, nobody, added.character)
         if command["type"] in ("reveal", "reveal_character"):
@@ -173,7 +181,7 @@ class _Trial:
             for edited in (each["entry"] for each in command.get("edits", [command])):
                 if (knowers := watch.knowers(edited)) is not None:
                     watch.keep(command["reason"], knowers | {idea.seat.name})
-        elif idea.visibility != "table" and not step.revised:
+        elif idea.visibility != "table" and not transition.revised:
             knowers = frozenset([idea.seat.name]) if idea.visibility == "gm" else nobody
             watch.keep_entry(seq, knowers)
             for field in ("text", "label", "manner", "reason"):
@@ -188,55 +196,63 @@ class _Trial:
 
     def _preview(self, idea: Idea) -> Preview | None:
         try:
-            edits = read({"edits": idea.command["edits"]}, protocol.PreviewQuery, "edits").edits
+            edits = decode({"edits": idea.command["edits"]}, protocol.PreviewQuery, "edits").edits
             for seat in self._seats:
                 if not seat.is_gm:
                     with suppress(Refusal):
-                        self._show(seat, answer(self._keeper, seat, protocol.PreviewQuery(edits)))
-            return preview(self._keeper.desk(idea.seat, Request("preview", {})), edits)
+                        self._show(
+                            seat, answer(self._repository, seat, protocol.PreviewQuery(edits))
+                        )
+            return preview(self._repository.builder(idea.seat, Request("preview", {})), edits)
         except Refusal:
             return None
 
-    def _check_preview(self, foreseen: Preview, step: Step) -> None:
-        before, after = step.before.game.characters, step.after.game.characters
+    def _check_preview(self, foreseen: Preview, transition: Transition) -> None:
+        before, after = transition.before.game.characters, transition.after.game.characters
         for key in {*before, *after}:
             change = foreseen.characters.get(key)
             expected = change.after if change else character_state(before.get(key), ALL_SEEING)
             self._require(expected == character_state(after.get(key), ALL_SEEING), "preview", key)
-        statuses = {new.entry.seq: status_of(new.events) for _, new in step.revised}
+        statuses = {new.entry.seq: status_of(new.events) for _, new in transition.revised}
         for each in foreseen.entries:
             self._require(statuses.get(each.entry) == each.status, "preview", each)
 
     def _void_then_restore(self) -> None:
-        def amend(kind: str) -> Step | None:
+        def amend(kind: str) -> Transition | None:
             edits = [{"type": kind, "entry": entry}]
-            head = self._keeper.table.head
+            head = self._repository.table.head
             return self._try(
                 Idea(self._gm, {"type": "amend", "head": head, "reason": "?", "edits": edits})
             )
 
         def now() -> object:
-            return self._keeper.table.game, self._keeper.history.played(entry).events
+            return self._repository.table.game, self._repository.history.played(entry).events
 
         entry = self._play.recent_entry()
         before = now()
-        if not self._keeper.history.played(entry).standing.voided and amend("void"):
+        if not self._repository.history.played(entry).standing.voided and amend("void"):
             same = amend("restore") and now() == before
             self._require(same, "void then restore", f"entry {entry} left a trace")
 
     def _check_from_scratch(self) -> None:
-        keeper = self._keeper
-        game = play_from_scratch(keeper.referee, list(keeper.log.entries(0, keeper.table.seq)))
-        self._require(game == keeper.table.game, "from scratch", "the states differ")
+        repository = self._repository
+        game = play_from_scratch(
+            repository.plugin, list(repository.log.entries(0, repository.table.seq))
+        )
+        self._require(game == repository.table.game, "from scratch", "the states differ")
 
     # Reading it all back
 
     def _check_streams(self) -> None:
-        keeper, table = self._keeper, self._keeper.table
-        self._require(Keeper.load(keeper.store, keeper.id).table == table, "agreement", "a restart")
+        repository, table = self._repository, self._repository.table
+        self._require(
+            TableRepository.load(repository.store, repository.id).table == table,
+            "agreement",
+            "a restart",
+        )
         for key in sorted(table.record.used_ids):
             stream, live = (
-                list(keeper.store.chapters(keeper.id, key)),
+                list(repository.store.stream_records(repository.id, key)),
                 table.game.characters.get(key),
             )
             self._require(rebuild(stream) == live, "agreement", f"{key}'s stream")
@@ -247,26 +263,26 @@ class _Trial:
                 self._require(sums == (pool.value, pool.held), "bounds", f"{key}'s {name} ledger")
 
     def _check_catch_up(self) -> None:
-        keeper = self._keeper
-        start = keeper.history.as_played(self._start.seq)
-        steps = take_steps(keeper.log, start, keeper.table.seq)
-        for step, pushed in zip(steps, self._pushed, strict=True):
+        repository = self._repository
+        start = repository.history.as_played(self._start.seq)
+        transitions = stored_transitions(repository.log, start, repository.table.seq)
+        for transition, pushed in zip(transitions, self._pushed, strict=True):
             for seat in self._seats:
-                same = msgspec.json.encode(update_for(step, seat)) == pushed[seat.name]
-                self._require(same, "agreement", f"catching up on entry {step.entry.seq}")
+                same = msgspec.json.encode(update_for(transition, seat)) == pushed[seat.name]
+                self._require(same, "agreement", f"catching up on entry {transition.entry.seq}")
 
     def _check_export(self, seat: Seat | None) -> None:
-        lines = [line.decode() for line in archives.export(self._keeper, seat)]
+        lines = [line.decode() for line in archives.export(self._repository, seat)]
         export = Export(lambda: lines)
         reader = export.header.reader
         self._show(reader, [msgspec.json.decode(line) for line in lines])
-        live = state_of(self._keeper.table, reader)
+        live = state_of(self._repository.table, reader)
         self._require(replay(export) == live, "agreement", f"the export for {reader.name or 'all'}")
-        verdict = verify(export, self._keeper.referee, self._keeper.table.head)
+        verdict = verify(export, self._repository.plugin, self._repository.table.head)
         self._require(verdict.ok, "verification", f"for {reader.name or 'all'}, {verdict.failure}")
 
     def _check_answers(self, seat: Seat) -> None:
-        table = self._keeper.table
+        table = self._repository.table
         queries: list[protocol.AnyQuery] = [
             *(protocol.HistoryQuery(after, limit=200) for after in range(0, table.seq, 200)),
             protocol.StateQuery(self._random.randint(1, table.seq)),
@@ -276,7 +292,7 @@ class _Trial:
         ]
         for query in queries:
             with suppress(Refusal):
-                result = answer(self._keeper, seat, query)
+                result = answer(self._repository, seat, query)
                 self._show(seat, result)
                 if isinstance(result, protocol.Actions):
                     queries += (protocol.OddsQuery(each.command) for each in result.actions[:20])

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from msgspec import inspect
 
-from holotable.domain.audience import Seat, Visibility
-from holotable.domain.description import Ask
 from holotable.domain.events.story import Rolled
-from holotable.server.archives import first_gm
-from holotable.server.keeper import Keeper
+from holotable.domain.plugin.ui import Ask
+from holotable.domain.state.audience import Seat, Visibility
+from holotable.server.application.seats import first_gm
+from holotable.server.application.table_repository import TableRepository
 from holotable.testing.improviser import Improviser, Json
 
 _RUNNING_THE_GAME = {
@@ -40,12 +40,14 @@ class Idea(NamedTuple):
 
 
 class RandomPlay:
-    def __init__(self, keeper: Keeper, random: Random, new_mark: Callable[[], str]) -> None:
-        self._keeper = keeper
+    def __init__(
+        self, repository: TableRepository, random: Random, new_mark: Callable[[], str]
+    ) -> None:
+        self._repository = repository
         self._random = random
         self._mark = new_mark
-        self._improviser = Improviser(keeper.referee, random, new_mark)
-        self._gm = first_gm(keeper)
+        self._improviser = Improviser(repository.plugin, random, new_mark)
+        self._gm = first_gm(repository)
 
     def idea(self) -> Idea:
         makers: dict[Callable[[], Idea], int] = {
@@ -59,17 +61,17 @@ class RandomPlay:
         return self._random.choices(list(makers), list(makers.values()))[0]()
 
     def recent_entry(self) -> int:
-        return max(1, self._keeper.table.seq - int(self._random.expovariate(1 / 8)))
+        return max(1, self._repository.table.seq - int(self._random.expovariate(1 / 8)))
 
     def _seat(self) -> Seat:
-        return self._random.choice(list(self._keeper.table.record.seats.values()))
+        return self._random.choice(list(self._repository.table.record.seats.values()))
 
     def _visibility(self) -> Visibility:
         return self._random.choices(list(_VISIBILITIES), list(_VISIBILITIES.values()))[0]
 
     def _act(self) -> Idea:
         seat = self._seat()
-        command = self._improviser.action(self._keeper.table, seat)
+        command = self._improviser.action(self._repository.table, seat)
         if command is None:
             return self._run_the_game()
         return Idea(seat, command, self._visibility(), self._random.random() < 0.1)
@@ -77,10 +79,10 @@ class RandomPlay:
     def _run_the_game(self) -> Idea:
         weights = {**dict.fromkeys(self._improviser.own_gm_commands(), 2), **_RUNNING_THE_GAME}
         [tag] = self._random.choices(list(weights), list(weights.values()))
-        return Idea(self._gm, self._improviser.command(self._keeper.table, self._gm, tag))
+        return Idea(self._gm, self._improviser.command(self._repository.table, self._gm, tag))
 
     def _adjust(self) -> Idea:
-        table, random = self._keeper.table, self._random
+        table, random = self._repository.table, self._random
         character = random.choice(list(table.game.characters.values()))
         command: Json = {"type": "adjust", "character": character.id, "reason": self._mark()}
         if character.effects and random.random() < 0.2:
@@ -91,13 +93,15 @@ class RandomPlay:
             key, pool = random.choice(list(character.pools.items()))
             command |= {"pool": key, "value": random.randint(0, pool.max or 6)}
         else:
-            command["condition"] = random.choice([*self._keeper.referee.ruleset.conditions, "wet"])
+            command["condition"] = random.choice(
+                [*self._repository.plugin.ruleset.conditions, "wet"]
+            )
         if random.random() < 0.5:
             command["because"] = self.recent_entry()
         return Idea(self._gm, command, self._visibility())
 
     def _talk(self) -> Idea:
-        contests = [each.id for each in self._keeper.table.record.contests]
+        contests = [each.id for each in self._repository.table.record.contests]
         ideas: list[tuple[Seat, Json]] = [
             (self._seat(), {"type": "narrate", "text": self._mark()}),
             (self._seat(), {"type": "roll_dice", "dice": "2d6+1", "label": self._mark()}),
@@ -111,7 +115,7 @@ class RandomPlay:
         return Idea(*self._random.choice(ideas), self._visibility())
 
     def _recast(self) -> Idea:
-        table, random = self._keeper.table, self._random
+        table, random = self._repository.table, self._random
         model = random.choice(list(table.game.characters.values()))
         name = self._mark()
         added = {"type": "add_character", "character": name, "name": name, "sheet": model.sheet}
@@ -126,7 +130,7 @@ class RandomPlay:
         return Idea(self._gm, random.choice(ideas))
 
     def _some_options(self) -> Iterator[tuple[str, Any]]:
-        options = inspect.type_info(self._keeper.referee.ruleset.options_type)
+        options = inspect.type_info(self._repository.plugin.ruleset.options_type)
         assert isinstance(options, inspect.StructType)
         for field in options.fields:
             kind = field.type.type if isinstance(field.type, inspect.Metadata) else field.type
@@ -137,13 +141,13 @@ class RandomPlay:
 
     def _amend(self) -> Idea:
         edits = [self._edit() for _ in range(self._random.choice([1, 1, 1, 2, 3]))]
-        head = self._keeper.table.head
+        head = self._repository.table.head
         return Idea(
             self._gm, {"type": "amend", "head": head, "reason": self._mark(), "edits": edits}
         )
 
     def _edit(self) -> Json:
-        random, played = self._random, self._keeper.history.played(self.recent_entry())
+        random, played = self._random, self._repository.history.played(self.recent_entry())
         edit: Json = {"type": "void", "entry": played.entry.seq}
         rolls = [event for event in played.events if isinstance(event, Rolled)]
         if played.standing.voided:
@@ -157,7 +161,7 @@ class RandomPlay:
         if played.entry.intent and random.random() < 0.3:
             command = played.entry.intent.command
             asks = [Ask(key) for key in command if key not in ("type", "character")]
-            table, seat = self._keeper.table, played.entry.stamp.sender
+            table, seat = self._repository.table, played.entry.stamp.sender
             changed = self._improviser.answers(table, seat, command["type"], asks)
             return edit | {"type": "replace", "command": command | changed}
         return edit

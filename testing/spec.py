@@ -5,21 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from holotable.domain.audience import Audience, Seat, Visibility
-from holotable.domain.chain import unseal
-from holotable.domain.cup import Draw
-from holotable.domain.decide import FIRST_GM, Decision, Request, create_table, decide, open_desk
-from holotable.domain.dice import Address, Seeds
-from holotable.domain.entry import Entry, Stamp, events_in
-from holotable.domain.memory_log import MemoryLog
-from holotable.domain.reading import plain
+from holotable.domain.commands.create_table import FIRST_GM, create_table
+from holotable.domain.commands.registry import plugin_for
+from holotable.domain.engine.decide import Decision, Request, begin_entry, decide
+from holotable.domain.log.entry import Entry, Stamp, events_in
+from holotable.domain.log.hash_chain import unseal
+from holotable.domain.log.memory import MemoryLog
+from holotable.domain.plugin.dice_source import Draw
+from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
-from holotable.domain.ruleset import Rules
-from holotable.domain.vocabulary import referee_for
-from holotable.projections import menu
-from holotable.projections.narration import explained_rolls
-from holotable.projections.state import state_of
-from holotable.server.world import SeededWorld
+from holotable.domain.state.audience import Audience, Seat, Visibility
+from holotable.domain.state.dice import Address, Seeds
+from holotable.domain.validation.decode import to_json_data
+from holotable.projections.transcript.lines import explained_rolls
+from holotable.projections.views import actions
+from holotable.projections.views.state import state_of
+from holotable.server.application.environment import SeededEnvironment
 
 Json = dict[str, Any]
 
@@ -48,12 +49,12 @@ class Spec:
     """A table of one ruleset. Commands are sent by the GM unless `by` names a seat."""
 
     def __init__(self, ruleset: type[Rules], *, packs: Iterable[str] = (), **options: Any) -> None:
-        self.referee = referee_for(ruleset)
+        self.referee = plugin_for(ruleset)
         self.log = MemoryLog()
-        self._world = SeededWorld("spec")
+        self._environment = SeededEnvironment("spec")
         self._ids = count()
         self._seeds: Seeds | None = None
-        self._record(create_table(self.referee, "spec", "Spec", options, packs, self._world))
+        self._record(create_table(self.referee, "spec", "Spec", options, packs, self._environment))
 
     def given(
         self, character: str, *, npc: bool = False, hidden: bool = False, **sheet: Any
@@ -86,17 +87,17 @@ class Spec:
         """
         body = {"type": command} if isinstance(command, str) else command
         request = Request(str(next(self._ids)), {**body, **fields}, visibility, faces)
-        desk = open_desk(
-            self.referee, self.log.history, self._seeds, self.seat(by), request, self._world
+        builder = begin_entry(
+            self.referee, self.log.history, self._seeds, self.seat(by), request, self._environment
         )
-        loaded = _LoadedDice(dice or {}, desk.draw)
-        desk.draw = loaded.draw
-        entry = self._record(decide(desk, request, self.referee.parse(request.command)))
+        loaded = _LoadedDice(dice or {}, builder.draw)
+        builder.draw = loaded.draw
+        entry = self._record(decide(builder, request, self.referee.parse(request.command)))
         loaded.require_all_used()
         assert entry.intent, "only a table's creation has no command"
         added_to = entry.intent.command.get("entry") if entry.earliest_touched() else None
         shares = self.log.history.played(added_to).shares if added_to else entry.shares
-        return Outcome(entry.seq, plain(explained_rolls(events_in(shares))))
+        return Outcome(entry.seq, to_json_data(explained_rolls(events_in(shares))))
 
     def refused(self, command: str, /, **arguments: Any) -> Refusal:
         """Send a command that must be refused, and return the refusal."""
@@ -116,13 +117,13 @@ class Spec:
     def now(self, outcome: Outcome, seen_by: str = FIRST_GM.name) -> Outcome:
         """An earlier outcome as it has been amended since, and as a seat sees it."""
         played = self.log.history.played(outcome.seq).seen_by(self.seat(seen_by))
-        return Outcome(outcome.seq, plain(explained_rolls(played.events)))
+        return Outcome(outcome.seq, to_json_data(explained_rolls(played.events)))
 
     def seat(self, name: str) -> Seat:
         return self.log.table.record.seats[name]
 
     def state(self, seen_by: str = FIRST_GM.name) -> Json:
-        state: Json = plain(state_of(self.log.table, self.seat(seen_by)))
+        state: Json = to_json_data(state_of(self.log.table, self.seat(seen_by)))
         return state
 
     def __getitem__(self, character: str) -> Json:
@@ -138,15 +139,19 @@ class Spec:
 
     def odds(self, command: str, /, *, by: str = FIRST_GM.name, **fields: Any) -> Json:
         request = {"type": command, **fields}
-        odds: Json = plain(menu.odds(self.referee, self.log.table, self.seat(by), request))
+        odds: Json = to_json_data(
+            actions.odds(self.referee, self.log.table, self.seat(by), request)
+        )
         return odds
 
     def actions(self, character: str, by: str = FIRST_GM.name) -> list[Json]:
-        return list(plain(menu.actions(self.referee, self.log.table, self.seat(by), character)))
+        return list(
+            to_json_data(actions.actions(self.referee, self.log.table, self.seat(by), character))
+        )
 
     def stats(self, character: str) -> dict[str, Json]:
-        stats = menu.stats(self.referee, self.log.table, FIRST_GM, character)
-        return {stat.name: plain(stat) for stat in stats}
+        stats = actions.stats(self.referee, self.log.table, FIRST_GM, character)
+        return {stat.name: to_json_data(stat) for stat in stats}
 
     def _record(self, decision: Decision) -> Entry:
         entry = unseal(decision.sealed)

@@ -4,10 +4,10 @@ import json
 from functools import cache
 from pathlib import Path
 
-from holotable.domain.actors.conversion import convert, ruleset_of
-from holotable.domain.ruleset import rules_for
+from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.rulesets.age import AGE
 from holotable.domain.rulesets.d6 import D6
+from holotable.projections.foundry.conversion import convert, ruleset_of
 from holotable.testing import Spec
 
 ACTORS = Path(__file__).parent.parent / "fixtures" / "actors"

@@ -14,7 +14,7 @@ from holotable.clients import python
 from holotable.domain import api, edits
 from holotable.server import protocol
 from holotable.server.cli import app
-from holotable.server.rulesets import load_referee
+from holotable.server.plugins import load_plugin
 
 RECORD = Path(__file__).with_suffix(".txt")
 
@@ -68,7 +68,7 @@ def shapes(prefix, definitions):
 def wire():
     yield from shapes("wire", protocol.schema()["$defs"])
     for game in ("age", "d100", "d6"):
-        ruleset = load_referee(game).ruleset
+        ruleset = load_plugin(game).ruleset
         kinds = [ruleset.sheet_type, ruleset.options_type, ruleset.content_type, *ruleset.commands]
         yield from shapes(game, msgspec.json.schema_components(kinds)[1])
 

@@ -9,14 +9,15 @@ from itertools import count
 
 from websockets.asyncio.client import connect
 
-from holotable.domain.decide import FIRST_GM, Request
+from holotable.domain.commands.create_table import FIRST_GM
+from holotable.domain.engine.decide import Request
 from holotable.domain.refusal import Refusal
-from holotable.server.house import House
-from holotable.server.keeper import Keeper
-from holotable.server.rulesets import load_referee
-from holotable.server.storage.databases import open_store
-from holotable.server.vault import seat_link
-from holotable.server.web import Door, listening
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.registry import TableRegistry
+from holotable.server.plugins import load_plugin
+from holotable.server.protocol import seat_link
+from holotable.server.storage.open import open_store
+from holotable.server.transport.listener import ListenConfig, listening
 
 KIRA = {
     "force_power": 60,
@@ -31,18 +32,20 @@ _ids = count()
 
 def set_table(store):
     """A D100 table with Kira and Oren, and the token of each seat."""
-    keeper, token = Keeper.create(store, load_referee("d100"), "Test", {"entered_dice": True})
+    repository, token = TableRepository.create(
+        store, load_plugin("d100"), "Test", {"entered_dice": True}
+    )
     tokens = {"gm": token}
 
     def send(**command):
-        return keeper.submit(FIRST_GM, Request(f"setup-{next(_ids)}", command))
+        return repository.submit(FIRST_GM, Request(f"setup-{next(_ids)}", command))
 
     for character in ("kira", "oren"):
         send(type="add_character", character=character, name=character.capitalize(), sheet=KIRA)
     for seat, character in (("alice", "kira"), ("bob", "oren")):
         tokens[seat] = send(type="invite", seat=seat, characters=[character]).token
     tokens["carol"] = send(type="invite", seat="carol", role="spectator").token
-    return keeper.id, tokens
+    return repository.id, tokens
 
 
 class Wire:
@@ -97,8 +100,8 @@ class Wire:
 
 
 class Served:
-    def __init__(self, url, table_id, tokens, stack, house=None):
-        self.url, self.id, self.tokens, self.house = url, table_id, tokens, house
+    def __init__(self, url, table_id, tokens, stack, registry=None):
+        self.url, self.id, self.tokens, self.registry = url, table_id, tokens, registry
         self._stack = stack
 
     async def connect(self, **options):
@@ -122,13 +125,15 @@ class Served:
 
 
 @asynccontextmanager
-async def serving(db, rate_limit=0, host=None, **door):
+async def serving(db, rate_limit=0, host=None, **config):
     async with AsyncExitStack() as stack:
         store = stack.enter_context(open_store(str(db)))
         table_id, tokens = set_table(store)
-        house = await stack.enter_async_context(House(store, rate_limit))
-        url = await stack.enter_async_context(listening(house, Door(port=0, **door), host))
-        yield Served(url, table_id, tokens, stack, house)
+        registry = await stack.enter_async_context(TableRegistry(store, rate_limit))
+        url = await stack.enter_async_context(
+            listening(registry, ListenConfig(port=0, **config), host)
+        )
+        yield Served(url, table_id, tokens, stack, registry)
 
 
 class ServerProcess:
@@ -169,7 +174,7 @@ class ServerProcess:
 
 def lose_one_commits_answer(table, monkeypatch):
     """The next write is stored, but the server is left in doubt of it."""
-    store, write = table.house.store, table.house.store.write_page
+    store, write = table.registry.store, table.registry.store.write_page
 
     def in_doubt(page):
         monkeypatch.setattr(store, "write_page", write)

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from holotable.domain.vocabulary import CORE_COMMANDS
+from holotable.domain.commands.registry import CORE_COMMANDS
 from holotable.server import protocol
-from holotable.server.rulesets import load_referee
-from holotable.server.scripts.playing import Performance
+from holotable.server.plugins import load_plugin
+from holotable.server.scripts.runner import ScriptRun
 from holotable.testing import Spec
 
 ROOT = Path(__file__).parent.parent
@@ -60,8 +60,10 @@ def test_the_first_session(holotable, server_process, db, tmp_path, monkeypatch)
 
 def test_the_script_example():
     [script] = blocks("docs/scripts.md", "session")
-    played = Performance(script)
-    assert played.keeper.history.played(played.labels["raised"]).standing.attempt("kira", "check")
+    played = ScriptRun(script)
+    assert played.repository.history.played(played.labels["raised"]).standing.attempt(
+        "kira", "check"
+    )
 
 
 def test_the_readme_shows_real_output(holotable, monkeypatch):
@@ -82,10 +84,10 @@ def test_the_protocol_page_has_every_command_with_its_fields_and_every_query():
 
 
 def test_the_d100_page_has_the_starter_packs_costs():
-    referee = load_referee("d100")
-    spec = Spec(referee.ruleset)
+    plugin = load_plugin("d100")
+    spec = Spec(plugin.ruleset)
     rows = (ROOT / "docs/d100.md").read_text("utf-8").splitlines()
-    for key, power in referee.view(
+    for key, power in plugin.view(
         spec.log.table.game, spec.seat("gm")
     ).rules.content.powers.items():
         [row] = [row for row in rows if row.startswith("|") and f"`{key}`" in row.split("|")[1]]

@@ -8,7 +8,8 @@ from types import ModuleType
 import pytest
 
 from holotable.domain import api
-from holotable.domain.rulesets.age import AGE, content, sheet
+from holotable.domain.rulesets.age import AGE
+from holotable.domain.rulesets.age.model import content, sheet
 from holotable.domain.rulesets.d100.content import Power as D100Power
 from holotable.testing import Spec
 from tests.test_docs import ROOT, blocks

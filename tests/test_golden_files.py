@@ -8,13 +8,13 @@ from typing import get_args
 import pytest
 
 from holotable.clients.python import Client
-from holotable.domain.chain import FORMAT
 from holotable.domain.events import AnyEvent
-from holotable.projections.streams import rebuild
-from holotable.server.house import House
-from holotable.server.keeper import Keeper
-from holotable.server.storage.databases import open_store
-from holotable.server.web import Door, listening
+from holotable.domain.log.character_streams import rebuild
+from holotable.domain.log.hash_chain import FORMAT
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.registry import TableRegistry
+from holotable.server.storage.open import open_store
+from holotable.server.transport.listener import ListenConfig, listening
 from tests.conftest import FIXTURES
 
 FOLDERS = [FIXTURES / f"format-{number}" for number in range(1, FORMAT + 1)]
@@ -62,11 +62,13 @@ async def test_the_table_opens_and_plays_on(holotable, golden, db, tmp_path, sou
         ]
 
     with open_store(str(db)) as store:
-        characters = Keeper.load(store, table_id).table.game.characters
-        assert {key: rebuild(store.chapters(table_id, key)) for key in characters} == characters
+        characters = TableRepository.load(store, table_id).table.game.characters
+        assert {
+            key: rebuild(store.stream_records(table_id, key)) for key in characters
+        } == characters
         async with (
-            House(store) as house,
-            listening(house, Door(port=0)) as url,
+            TableRegistry(store) as registry,
+            listening(registry, ListenConfig(port=0)) as url,
             Client(url, table_id, token) as gm,
         ):
             await gm.command("add_character", character="newcomer", name="Newcomer")

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from holotable.domain import limits
-from holotable.domain.character import Character
-from holotable.domain.command import Consequence
 from holotable.domain.events.sheet import CooldownEnded
-from holotable.domain.fields import Amount, Change, Name, Reason
-from holotable.domain.play import Plan, Play
-from holotable.domain.refusal import Refusal, choose, quoted, slug
-from holotable.domain.view import View
+from holotable.domain.plugin.command import Consequence
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.character import Character
+from holotable.domain.validation import limits
+from holotable.domain.validation.fields import Amount, Change, Name, Reason
+from holotable.domain.validation.names import choose, quoted, slug
 
 
 class Adjust(Consequence, frozen=True):

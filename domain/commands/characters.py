@@ -4,19 +4,21 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
-from holotable.domain import combat, limits
-from holotable.domain.audience import GM, TABLE
-from holotable.domain.command import Move, Secrecy
+from holotable.domain.events.characters import CharacterAdded, CharacterRevealed, Renamed, Retired
 from holotable.domain.events.game import TurnBegan
-from holotable.domain.events.presence import CharacterAdded, CharacterRevealed, Renamed, Retired
 from holotable.domain.events.sheet import PoolLimited, PoolOpened
-from holotable.domain.fields import CharacterId, Id, Name, SceneId
-from holotable.domain.game import FIRST_SCENE
-from holotable.domain.play import Plan, Play
-from holotable.domain.reading import read_as_typed
-from holotable.domain.refusal import Refusal, quoted
-from holotable.domain.ruleset import Form, Rules
-from holotable.domain.view import View
+from holotable.domain.plugin import turn_order
+from holotable.domain.plugin.command import Move, Secrecy
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.ruleset import Form, Rules
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import GM, TABLE
+from holotable.domain.state.game import FIRST_SCENE
+from holotable.domain.validation import limits
+from holotable.domain.validation.decode import decode_as_typed
+from holotable.domain.validation.fields import CharacterId, Id, Name, SceneId
+from holotable.domain.validation.names import quoted
 
 SheetData = Annotated[dict[str, Any], Meta(extra_json_schema={"format": "sheet"})]
 
@@ -134,12 +136,12 @@ class RevealCharacter(Move, frozen=True):
 
         def resolve(play: Play[Any]) -> None:
             if fight:  # out of the order first, so that the table hears of her place in it
-                combat.set_order(
+                turn_order.set_order(
                     play, character.scene, [k for k in fight.order if k != character.id]
                 )
             play.emit(CharacterRevealed(character.id, character.name, character.scene), TABLE)
             if fight:
-                combat.set_order(play, character.scene, fight.order)
+                turn_order.set_order(play, character.scene, fight.order)
                 if fight.turn == character.id:
                     play.emit(TurnBegan(character.scene, character.id))
 
@@ -153,7 +155,7 @@ class RetireCharacter(_AboutOne, frozen=True):
         view.character(self.character)
 
         def resolve(play: Play[Any]) -> None:
-            combat.leave(play, self.character)
+            turn_order.leave(play, self.character)
             while effects := play.character(self.character).effects:  # one's end may begin another
                 play.end_effect(self.character, effects[0], "Retired")
             play.close_offers(self.character)
@@ -163,7 +165,7 @@ class RetireCharacter(_AboutOne, frozen=True):
 
 
 def _accepted(rules: Rules, data: dict[str, Any]) -> Form:
-    typed = read_as_typed(data, rules.sheet_type, "the sheet", code="bad_sheet")
+    typed = decode_as_typed(data, rules.sheet_type, "the sheet", code="bad_sheet")
     sheet: Form = rules.accept(typed)
     return sheet
 

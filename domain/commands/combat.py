@@ -4,15 +4,16 @@ from typing import Any, ClassVar, Self
 
 from msgspec.structs import replace
 
-from holotable.domain import combat
-from holotable.domain.character import Character
-from holotable.domain.command import Move
-from holotable.domain.events.presence import Moved
-from holotable.domain.fields import CharacterId, Characters, SceneId
-from holotable.domain.game import FIRST_SCENE, Combat
-from holotable.domain.play import Plan, Play
-from holotable.domain.refusal import Refusal, suggestion
-from holotable.domain.view import View
+from holotable.domain.events.characters import Moved
+from holotable.domain.plugin import turn_order
+from holotable.domain.plugin.command import Move
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.character import Character
+from holotable.domain.state.game import FIRST_SCENE, Combat
+from holotable.domain.validation.fields import CharacterId, Characters, SceneId
+from holotable.domain.validation.names import suggestion
 
 
 class StartCombat(Move, frozen=True):
@@ -31,7 +32,7 @@ class StartCombat(Move, frozen=True):
         fighters = [each.id for each in (view.cast(scene) if self.order is None else named)]
         if not fighters:
             raise Refusal("missing_input", "A combat needs at least one character in its `order`.")
-        return lambda play: combat.start(
+        return lambda play: turn_order.start(
             play, scene, self.order or play.rules.initiative(play, fighters)
         )
 
@@ -51,7 +52,7 @@ class NextTurn(_Advance, frozen=True):
 
     def check(self, view: View[Any]) -> Plan:
         scene = _fought_in(view, self.scene)
-        return lambda play: combat.next_turn(play, scene)
+        return lambda play: turn_order.next_turn(play, scene)
 
 
 class NextRound(_Advance, frozen=True):
@@ -59,7 +60,7 @@ class NextRound(_Advance, frozen=True):
 
     def check(self, view: View[Any]) -> Plan:
         scene = _fought_in(view, self.scene)
-        return lambda play: combat.next_round(play, scene)
+        return lambda play: turn_order.next_round(play, scene)
 
 
 class EndCombat(_Advance, frozen=True):
@@ -67,7 +68,7 @@ class EndCombat(_Advance, frozen=True):
 
     def check(self, view: View[Any]) -> Plan:
         scene = _fought_in(view, self.scene)
-        return lambda play: combat.end(play, scene)
+        return lambda play: turn_order.end(play, scene)
 
 
 class _Combatant(Move, frozen=True):
@@ -95,7 +96,7 @@ class JoinCombat(_Combatant, frozen=True):
         def resolve(play: Play[Any]) -> None:
             if scene != character.scene:
                 play.emit(Moved(character.id, scene))
-            combat.place(play, scene, character.id, self.before)
+            turn_order.place(play, scene, character.id, self.before)
             play.rules.on_combat_join(play, character.id)
 
         return resolve
@@ -112,7 +113,7 @@ class MoveInCombat(_Combatant, frozen=True):
         if self.before == character.id:
             raise Refusal("bad_field", f"{character.name} cannot be both `character` and `before`.")
         _check_place(view, character.scene, self.before)
-        return lambda play: combat.place(play, character.scene, character.id, self.before)
+        return lambda play: turn_order.place(play, character.scene, character.id, self.before)
 
 
 class LeaveCombat(_Combatant, frozen=True):
@@ -120,7 +121,7 @@ class LeaveCombat(_Combatant, frozen=True):
 
     def check(self, view: View[Any]) -> Plan:
         _combat_of(view, view.character(self.character))
-        return lambda play: combat.leave(play, self.character)
+        return lambda play: turn_order.leave(play, self.character)
 
 
 def _fought_in(view: View[Any], scene: str | None) -> str:

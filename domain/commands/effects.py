@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from holotable.domain import limits
-from holotable.domain.character import AtTurn, Character, Effect, Until
-from holotable.domain.command import Action, Consequence
-from holotable.domain.fields import CharacterId, Minutes, Name, Note, Reason
-from holotable.domain.play import Plan, Play
-from holotable.domain.refusal import Refusal, quoted, slug, suggestion
-from holotable.domain.view import View
+from holotable.domain.plugin.command import Action, Consequence
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.character import AtTurn, Character, Effect, Until
+from holotable.domain.validation import limits
+from holotable.domain.validation.fields import CharacterId, Minutes, Name, Note, Reason
+from holotable.domain.validation.names import quoted, slug, suggestion
 
 
 class Drop(Action, frozen=True):

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
-from holotable.domain import combat, limits
-from holotable.domain.command import Move
+from holotable.domain.events.characters import Moved
 from holotable.domain.events.game import SceneClosed, SceneOpened
-from holotable.domain.events.presence import Moved
-from holotable.domain.fields import Characters, Id, Name, SceneId
-from holotable.domain.game import FIRST_SCENE
-from holotable.domain.play import Plan, Play
-from holotable.domain.refusal import Refusal, quoted
-from holotable.domain.view import View
+from holotable.domain.plugin import turn_order
+from holotable.domain.plugin.command import Move
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.game import FIRST_SCENE
+from holotable.domain.validation import limits
+from holotable.domain.validation.fields import Characters, Id, Name, SceneId
+from holotable.domain.validation.names import quoted
 
 
 class OpenScene(Move, frozen=True):
@@ -61,7 +63,7 @@ class CloseScene(Move, frozen=True):
 
         def resolve(play: Play[Any]) -> None:
             if fighting:
-                combat.end(play, self.scene)
+                turn_order.end(play, self.scene)
             _move(play, present, FIRST_SCENE)
             play.emit(SceneClosed(self.scene))
 
@@ -71,5 +73,5 @@ class CloseScene(Move, frozen=True):
 def _move(play: Play[Any], characters: Iterable[str], scene: str) -> None:
     for character in characters:
         if play.character(character).scene != scene:
-            combat.leave(play, character)
+            turn_order.leave(play, character)
             play.emit(Moved(character, scene))

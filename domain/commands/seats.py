@@ -1,23 +1,24 @@
 """Who sits at the table."""
 
-from holotable.domain import limits
-from holotable.domain.audience import Role, Seat
-from holotable.domain.command import Business
-from holotable.domain.desk import Desk
-from holotable.domain.events.record import SeatAssigned, SeatInvited, SeatRevoked
-from holotable.domain.fields import Characters, Id
-from holotable.domain.refusal import Refusal, quoted, unknown
+from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.table_command import TableCommand
+from holotable.domain.events.administration import SeatAssigned, SeatInvited, SeatRevoked
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import Role, Seat
+from holotable.domain.validation import limits
+from holotable.domain.validation.fields import Characters, Id
+from holotable.domain.validation.names import quoted, unknown
 
 
-class Invite(Business, frozen=True):
+class Invite(TableCommand, frozen=True):
     """Make a seat. The result has its token and link, which are shown only this once."""
 
     seat: Id
     role: Role = "player"
     characters: Characters = ()
 
-    def conduct(self, desk: Desk) -> None:
-        record = desk.table.record
+    def execute(self, builder: EntryBuilder) -> None:
+        record = builder.table.record
         names = {name.strip().casefold(): name for name in (*record.seats, *record.revoked)}
         if taken := names.get(self.seat.strip().casefold()):
             tense = "is already" if taken in record.seats else "has been"
@@ -26,12 +27,12 @@ class Invite(Business, frozen=True):
                 f"There {tense} a seat {quoted(taken)}. Choose another name, or reissue that "
                 "seat's link, which also opens its private history.",
             )
-        _require_room(desk)
-        _check_characters(desk, self.role, self.characters)
-        desk.announce(SeatInvited(self.seat, self.role, self.characters))
+        _require_room(builder)
+        _check_characters(builder, self.role, self.characters)
+        builder.announce(SeatInvited(self.seat, self.role, self.characters))
 
 
-class Reissue(Business, frozen=True):
+class Reissue(TableCommand, frozen=True):
     """Give a seat a new token and link. The old one stops working, and its sockets close.
 
     It also brings back a seat that was revoked.
@@ -39,53 +40,53 @@ class Reissue(Business, frozen=True):
 
     seat: Id
 
-    def conduct(self, desk: Desk) -> None:
-        if seat := desk.table.record.revoked.get(self.seat):
-            _require_room(desk)
+    def execute(self, builder: EntryBuilder) -> None:
+        if seat := builder.table.record.revoked.get(self.seat):
+            _require_room(builder)
         else:
-            seat = _seat(desk, self.seat)
-        desk.announce(SeatInvited(seat.name, seat.role, seat.characters))
+            seat = _seat(builder, self.seat)
+        builder.announce(SeatInvited(seat.name, seat.role, seat.characters))
 
 
-class Assign(Business, frozen=True):
+class Assign(TableCommand, frozen=True):
     """Change which characters a seat controls."""
 
     seat: Id
     characters: Characters
 
-    def conduct(self, desk: Desk) -> None:
-        seat = _seat(desk, self.seat)
-        _check_characters(desk, seat.role, self.characters)
-        desk.announce(SeatAssigned(seat.name, seat.role, self.characters))
+    def execute(self, builder: EntryBuilder) -> None:
+        seat = _seat(builder, self.seat)
+        _check_characters(builder, seat.role, self.characters)
+        builder.announce(SeatAssigned(seat.name, seat.role, self.characters))
 
 
-class Revoke(Business, frozen=True):
+class Revoke(TableCommand, frozen=True):
     """Remove a seat. Its token stops working, and its sockets close."""
 
     seat: Id
 
-    def conduct(self, desk: Desk) -> None:
-        seat = _seat(desk, self.seat)
-        if [each for each in desk.table.record.seats.values() if each.is_gm] == [seat]:
+    def execute(self, builder: EntryBuilder) -> None:
+        seat = _seat(builder, self.seat)
+        if [each for each in builder.table.record.seats.values() if each.is_gm] == [seat]:
             raise Refusal("last_gm", "The table's only GM cannot be revoked.")
-        desk.announce(SeatRevoked(seat.name))
+        builder.announce(SeatRevoked(seat.name))
 
 
-def _seat(desk: Desk, name: str) -> Seat:
-    seats = desk.table.record.seats
+def _seat(builder: EntryBuilder, name: str) -> Seat:
+    seats = builder.table.record.seats
     if name not in seats:
         raise unknown("seat", name, seats)
     return seats[name]
 
 
-def _require_room(desk: Desk) -> None:
-    if len(desk.table.record.seats) >= limits.SEATS:
+def _require_room(builder: EntryBuilder) -> None:
+    if len(builder.table.record.seats) >= limits.SEATS:
         raise Refusal("too_many_seats", f"A table has {limits.SEATS} seats. Revoke one first.")
 
 
-def _check_characters(desk: Desk, role: Role, characters: tuple[str, ...]) -> None:
+def _check_characters(builder: EntryBuilder, role: Role, characters: tuple[str, ...]) -> None:
     if characters and role == "spectator":
         raise Refusal("bad_field", "A spectator controls no characters.")
-    for character in desk.view.characters(characters):
+    for character in builder.view.characters(characters):
         if character.npc:
             raise Refusal("npc", f"{character.name} is an NPC, and so belongs to the GM.")

@@ -1,35 +1,37 @@
 """Sessions. Each has its own seed, promised at its start and revealed at its end."""
 
-from holotable.domain.command import Business
-from holotable.domain.desk import Desk
-from holotable.domain.dice import Seeds, seed_hash
+from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.table_command import TableCommand
 from holotable.domain.events.game import SessionEnded, SessionStarted
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.dice import Seeds, seed_hash
 
 _SEED_BYTES = 32
 
 
-class StartSession(Business, frozen=True):
+class StartSession(TableCommand, frozen=True):
     """Start the next session, ending the open one."""
 
-    def conduct(self, desk: Desk) -> None:
-        if desk.table.game.session_open:
-            _end(desk)
-        session = desk.table.game.session + 1
-        desk.new_seeds = Seeds(session, desk.random(_SEED_BYTES), desk.random(_SEED_BYTES))
-        desk.announce(SessionStarted(session, seed_hash(desk.new_seeds.open)))
+    def execute(self, builder: EntryBuilder) -> None:
+        if builder.table.game.session_open:
+            _end(builder)
+        session = builder.table.game.session + 1
+        builder.new_seeds = Seeds(session, builder.random(_SEED_BYTES), builder.random(_SEED_BYTES))
+        builder.announce(SessionStarted(session, seed_hash(builder.new_seeds.open)))
 
 
-class EndSession(Business, frozen=True):
+class EndSession(TableCommand, frozen=True):
     """End the session and reveal its seed, so that anyone can check its open rolls."""
 
-    def conduct(self, desk: Desk) -> None:
-        if not desk.table.game.session_open:
+    def execute(self, builder: EntryBuilder) -> None:
+        if not builder.table.game.session_open:
             raise Refusal("no_session", "No session is open.")
-        _end(desk)
+        _end(builder)
 
 
-def _end(desk: Desk) -> None:
-    desk.announce(
-        SessionEnded(desk.table.game.session, desk.seeds.open.hex() if desk.seeds else None)
+def _end(builder: EntryBuilder) -> None:
+    builder.announce(
+        SessionEnded(
+            builder.table.game.session, builder.seeds.open.hex() if builder.seeds else None
+        )
     )

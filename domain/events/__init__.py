@@ -5,9 +5,9 @@ Names and fields are part of the stored format, and so are defaults.
 
 from msgspec.structs import replace
 
-from holotable.domain.events import game, presence, record, sheet, story
+from holotable.domain.events import administration, characters, game, sheet, story
 from holotable.domain.events.base import StoryEvent
-from holotable.domain.record import Record
+from holotable.domain.state.permanent import PermanentState
 
 
 class Revealed(StoryEvent, frozen=True):
@@ -16,7 +16,7 @@ class Revealed(StoryEvent, frozen=True):
     entry: int
     events: tuple["AnyEvent", ...]
 
-    def evolve_record(self, record: Record) -> Record:
+    def evolve_record(self, record: PermanentState) -> PermanentState:
         known = self.entry in record.revealed
         return record if known else replace(record, revealed=(*record.revealed, self.entry))
 
@@ -28,11 +28,11 @@ AnyEvent = (
     | story.Told
     | story.Explained
     | story.Narrated
-    | presence.CharacterAdded
-    | presence.CharacterRevealed
-    | presence.Renamed
-    | presence.Moved
-    | presence.Retired
+    | characters.CharacterAdded
+    | characters.CharacterRevealed
+    | characters.Renamed
+    | characters.Moved
+    | characters.Retired
     | sheet.SheetSet
     | sheet.ClockAdvanced
     | sheet.PoolOpened
@@ -68,14 +68,14 @@ AnyEvent = (
     | game.TurnBegan
     | game.TurnEnded
     | game.CombatEnded
-    | record.SeatInvited
-    | record.SeatAssigned
-    | record.SeatRevoked
-    | record.Contested
-    | record.ContestClosed
-    | record.Amended
-    | record.Edited
-    | record.Voided
-    | record.Lapsed
+    | administration.SeatInvited
+    | administration.SeatAssigned
+    | administration.SeatRevoked
+    | administration.Contested
+    | administration.ContestClosed
+    | administration.Amended
+    | administration.Edited
+    | administration.Voided
+    | administration.Lapsed
     | Revealed
 )

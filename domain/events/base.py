@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from holotable.domain.character import Character
-from holotable.domain.game import Draft, Game
-from holotable.domain.record import Record
-from holotable.domain.tagged import Tagged
+from holotable.domain.state.character import Character
+from holotable.domain.state.game import Draft, Game
+from holotable.domain.state.permanent import PermanentState
+from holotable.domain.validation.tagged import Tagged
 
 
 class Event(Tagged, frozen=True, gc=False):
@@ -21,7 +21,7 @@ class Event(Tagged, frozen=True, gc=False):
     def apply(self, draft: Draft) -> None:
         """Make its change to the game, if it has one."""
 
-    def evolve_record(self, record: Record) -> Record:
+    def evolve_record(self, record: PermanentState) -> PermanentState:
         """The record, with whatever of this event no amendment can take back."""
         return record
 
@@ -58,5 +58,5 @@ class GameEvent(Event, frozen=True):
         draft.game = self.evolve(draft.game)
 
 
-class RecordEvent(Event, frozen=True):
+class AdministrationEvent(Event, frozen=True):
     """Changes the record, and nothing else."""

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from holotable.domain.events.base import GameEvent
-from holotable.domain.game import Combat, Game, Pack, Scene
+from holotable.domain.state.game import Combat, Game, Pack, Scene
 
 
 class TableCreated(GameEvent, frozen=True):

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from holotable.domain.character import Character, Cooldown, Effect, Offer, Pool
 from holotable.domain.events.base import SheetEvent
+from holotable.domain.state.character import Character, Cooldown, Effect, Offer, Pool
 
 _OFFERS_KEPT = 12
 

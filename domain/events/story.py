@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from holotable.domain.dice import Die, Throw
 from holotable.domain.events.base import StoryEvent
+from holotable.domain.state.dice import Die, Throw
 
 
 class Term(Struct, frozen=True):

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from holotable.projections.audit.bbcode import as_bbcode
+from holotable.projections.audit.csv_report import as_csv
+from holotable.projections.audit.html import as_html
 from holotable.projections.audit.markdown import as_markdown
-from holotable.projections.audit.page import as_html
 from holotable.projections.audit.report import Report
-from holotable.projections.audit.spreadsheet import as_csv
 from holotable.projections.audit.text import as_text
 
 FormatName = Literal["text", "markdown", "bbcode", "html", "csv"]

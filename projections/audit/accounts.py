@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from holotable.domain.audience import TABLE, Seat
 from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.base import CharacterEvent
-from holotable.domain.events.presence import CharacterAdded, CharacterRevealed, Renamed
+from holotable.domain.events.characters import CharacterAdded, CharacterRevealed, Renamed
 from holotable.domain.events.story import Explained
-from holotable.projections.ledger import Line, Undone, ledger
-from holotable.projections.steps import Step
-from holotable.projections.streams import Chapter, Deed, chapters
+from holotable.domain.log.character_streams import CharacterEvents, StreamRecord, stream_records
+from holotable.domain.log.transitions import Transition
+from holotable.domain.state.audience import TABLE, Seat
+from holotable.projections.views.ledger import Line, Undone, ledger
 
 
 class Account(Struct, frozen=True):
@@ -39,17 +39,17 @@ class Books:
     """Follows a log, keeping of each character's stream only what her ledger needs."""
 
     def __init__(self) -> None:
-        self._streams: defaultdict[str, list[Chapter]] = defaultdict(list)
+        self._streams: defaultdict[str, list[StreamRecord]] = defaultdict(list)
         self._reveals: dict[int, dict[int, Sequence[AnyEvent]]] = {}  # by entry, then by when
 
-    def add(self, step: Step) -> None:
-        for key, chapter in chapters(step).items():
-            deeds = tuple(map(_without_story, chapter.deeds))
-            if step.revised or any(deed.events for deed in deeds):
-                self._streams[key].append(replace(chapter, deeds=deeds))
-        for placed in step.entry.parts[TABLE].events:
+    def add(self, transition: Transition) -> None:
+        for key, stream_record in stream_records(transition).items():
+            deeds = tuple(map(_without_story, stream_record.deeds))
+            if transition.revised or any(deed.events for deed in deeds):
+                self._streams[key].append(replace(stream_record, deeds=deeds))
+        for placed in transition.entry.parts[TABLE].events:
             if isinstance(event := placed.event, Revealed):
-                self._reveals.setdefault(event.entry, {})[step.entry.seq] = event.events
+                self._reveals.setdefault(event.entry, {})[transition.entry.seq] = event.events
 
     def accounts(self, reader: Seat, span: range) -> Iterator[Account]:
         """The pools in which anything happened during the span."""
@@ -72,14 +72,14 @@ class Books:
         return next((events for when, events in latest_first if when <= (as_of or when)), ())
 
 
-def _without_story(deed: Deed) -> Deed:
+def _without_story(deed: CharacterEvents) -> CharacterEvents:
     kept = (each for each in deed.events if isinstance(each[1], CharacterEvent | Explained))
     return replace(deed, events=tuple(kept))
 
 
-def _latest_name(key: str, stream: Iterable[Chapter]) -> str:
+def _latest_name(key: str, stream: Iterable[StreamRecord]) -> str:
     """A character whose arrival is void keeps the name that she came with."""
-    deeds = [deed for chapter in stream for deed in chapter.deeds]
+    deeds = [deed for stream_record in stream for deed in stream_record.deeds]
     standing = sorted({deed.seq: deed for deed in deeds}.items())
     for deed in reversed([*deeds, *(deed for _, deed in standing)]):
         for _, event in reversed(deed.events):

@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from holotable.domain.edits import Add
-from holotable.domain.events.record import Amended, ContestClosed, Contested, Edited
-from holotable.projections.cards import news
-from holotable.projections.narration import narrate
-from holotable.projections.steps import Step
+from holotable.domain.events.administration import Amended, ContestClosed, Contested, Edited
+from holotable.domain.log.transitions import Transition
+from holotable.projections.transcript.lines import narrate
+from holotable.projections.views.history import news
 
 
 class Answer(Struct, frozen=True):
@@ -59,8 +59,8 @@ class Docket:
         self.contests: dict[int, Dispute] = {}
         self.amendments: list[Amendment] = []
 
-    def add(self, step: Step) -> None:
-        entry, stamp, events = step.entry, step.entry.stamp, step.entry.events
+    def add(self, transition: Transition) -> None:
+        entry, stamp, events = transition.entry, transition.entry.stamp, transition.entry.events
         reason = next((event.reason for event in events if isinstance(event, Amended)), None)
         for event in events:
             match event:
@@ -72,19 +72,19 @@ class Docket:
                     answer = Answer(entry.seq, stamp.seat, upheld, why or reason or "")
                     self.contests[seq] = replace(self.contests[seq], answer=answer)
         edits = [event for event in events if isinstance(event, Edited)]
-        differences = list(_differences(step))
+        differences = list(_differences(transition))
         if edits or differences:
             addition = not stamp.gm or any(isinstance(each.edit, Add) for each in edits)
-            said = narrate(edits, step.before.game, running=False)
+            said = narrate(edits, transition.before.game, running=False)
             self.amendments.append(
                 Amendment(entry.seq, stamp.seat, stamp.at, reason, said, differences, addition)
             )
 
 
-def _differences(step: Step) -> Iterator[Difference]:
-    for old, new in step.revised:
-        was = narrate(news(old.events), step.before.game, running=False)
-        now = narrate(news(new.events), step.after.game, running=False)
+def _differences(transition: Transition) -> Iterator[Difference]:
+    for old, new in transition.revised:
+        was = narrate(news(old.events), transition.before.game, running=False)
+        now = narrate(news(new.events), transition.after.game, running=False)
         if was != now:
             gone = [line for line in was if line not in now]
             yield Difference(old.entry.seq, gone, [line for line in now if line not in was])

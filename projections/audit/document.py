@@ -23,8 +23,8 @@ from holotable.projections.audit.disputes import Amendment, Dispute
 from holotable.projections.audit.fairness import LEVEL, Tally
 from holotable.projections.audit.report import Report
 from holotable.projections.audit.transcript import Item
-from holotable.projections.ledger import Line, Undone
-from holotable.projections.phrases import count, title
+from holotable.projections.transcript.phrases import count, title
+from holotable.projections.views.ledger import Line, Undone
 
 
 def document(report: Report) -> Document:

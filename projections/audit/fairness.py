@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from holotable.domain.audience import Seat
-from holotable.domain.decide import FIRST_GM
-from holotable.domain.dice import Throw
-from holotable.domain.history import Table
+from holotable.domain.commands.create_table import FIRST_GM
+from holotable.domain.log.history import Table
+from holotable.domain.log.transitions import Transition
+from holotable.domain.state.audience import Seat
+from holotable.domain.state.dice import Throw
 from holotable.projections.audit.chi_square import is_large, p_value
-from holotable.projections.steps import Step
 
 LEVEL = 0.05  # at most this share of reports on fair dice call anything unusual
 _MOST_FACES = 12  # a larger die is counted in bands
@@ -65,9 +65,13 @@ class DiceCount:
     def __init__(self) -> None:
         self._faces: defaultdict[_Tray, Counter[int]] = defaultdict(Counter)
 
-    def add(self, step: Step) -> None:
-        for sender, throw in _thrown(step):
-            seat = step.entry.stamp.seat if throw.entered else _owner(step.after, sender, throw)
+    def add(self, transition: Transition) -> None:
+        for sender, throw in _thrown(transition):
+            seat = (
+                transition.entry.stamp.seat
+                if throw.entered
+                else _owner(transition.after, sender, throw)
+            )
             for die in throw.dice:
                 self._faces[_Tray(seat, die.sides, throw.entered)][die.face] += 1
 
@@ -76,11 +80,11 @@ class DiceCount:
         return [_tally(tray, faces, comparisons) for tray, faces in sorted(self._faces.items())]
 
 
-def _thrown(step: Step) -> Iterator[tuple[Seat, Throw]]:
+def _thrown(transition: Transition) -> Iterator[tuple[Seat, Throw]]:
     """The dice that an entry put on record, each with the sender of the action that they are in."""
-    for part in step.entry.parts.values():
-        yield from ((step.entry.stamp.sender, throw) for throw in part.dice)
-    for old, new in step.revised:
+    for part in transition.entry.parts.values():
+        yield from ((transition.entry.stamp.sender, throw) for throw in part.dice)
+    for old, new in transition.revised:
         yield from ((new.entry.stamp.sender, throw) for _, throw in new.dice[len(old.dice) :])
 
 

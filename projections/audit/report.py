@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from holotable.domain.moves import Referee
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.log.transitions import follow
 from holotable.domain.refusal import Refusal
 from holotable.projections.audit.accounts import Account, Books
 from holotable.projections.audit.disputes import Amendment, Dispute, Docket
 from holotable.projections.audit.fairness import DiceCount, Tally
 from holotable.projections.audit.transcript import Item, Scribe
 from holotable.projections.export import Export, Header
-from holotable.projections.steps import follow
 
 
 class Report(Struct, frozen=True):
@@ -33,11 +33,11 @@ class Report(Struct, frozen=True):
 
 
 def build_report(
-    export: Export, session: int | None = None, referee: Referee | None = None
+    export: Export, session: int | None = None, plugin: Plugin | None = None
 ) -> Report:
     """Read the whole log even for one session, since a later one may have amended it."""
     reader = export.header.reader
-    scribe, docket, dice, books = Scribe(reader, session, referee), Docket(), DiceCount(), Books()
+    scribe, docket, dice, books = Scribe(reader, session, plugin), Docket(), DiceCount(), Books()
     for step in follow(scribe.log, export.entries()):
         scribe.keep_up()
         docket.add(step)

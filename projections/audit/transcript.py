@@ -5,19 +5,19 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import replace
 
-from holotable.domain import limits
-from holotable.domain.audience import Seat
-from holotable.domain.command import Consequence
 from holotable.domain.commands.characters import EditCharacter
-from holotable.domain.commands.house_rules import LoadPack, SetOptions
-from holotable.domain.events.record import Voided
-from holotable.domain.history import CHECKPOINT_EVERY, History
-from holotable.domain.memory_log import WINDOW, MemoryLog
-from holotable.domain.moves import Referee
-from holotable.domain.vocabulary import CORE_COMMANDS
+from holotable.domain.commands.options_and_packs import LoadPack, SetOptions
+from holotable.domain.commands.registry import CORE_COMMANDS
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.events.administration import Voided
+from holotable.domain.log.history import CHECKPOINT_EVERY, History
+from holotable.domain.log.memory import WINDOW, MemoryLog
+from holotable.domain.plugin.command import Consequence
+from holotable.domain.state.audience import Seat
+from holotable.domain.validation import limits
 from holotable.projections.audit.disputes import Amendment
-from holotable.projections.cards import Card, Status, cards
-from holotable.projections.sentences import command_in_words
+from holotable.projections.transcript.sentences import command_in_words
+from holotable.projections.views.history import Card, Status, cards
 
 _BY_HAND = (Consequence, EditCharacter, SetOptions, LoadPack)
 _AT_ONCE = 16 * CHECKPOINT_EVERY
@@ -43,11 +43,11 @@ class Item(Struct, frozen=True):
 class Scribe:
     """Follows `log`, which holds little more of the past than an amendment can reach."""
 
-    def __init__(self, reader: Seat, session: int | None, referee: Referee | None) -> None:
+    def __init__(self, reader: Seat, session: int | None, plugin: Plugin | None) -> None:
         self.log = MemoryLog(WINDOW + _AT_ONCE)
         self._reader = reader
         self._session = session
-        commands = referee.commands.values() if referee else CORE_COMMANDS
+        commands = plugin.commands.values() if plugin else CORE_COMMANDS
         self._by_hand = {command.tag() for command in commands if issubclass(command, _BY_HAND)}
         self._items: list[Item] = []
         self._written = 0

@@ -5,9 +5,9 @@ What cannot be checked is counted, and never held against the log.
 
 from collections.abc import Iterable
 
-from holotable.domain.chain import Damaged
-from holotable.domain.entry import Entry
-from holotable.domain.moves import Referee
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.log.entry import Entry
+from holotable.domain.log.hash_chain import Damaged
 from holotable.projections.export import Export
 from holotable.projections.verification.dice import DiceCheck
 from holotable.projections.verification.inquiry import Inquiry, Wrong
@@ -20,14 +20,14 @@ __all__ = ["UNCHECKED", "Failure", "Verdict", "verify"]
 
 def verify(
     export: Export,
-    referee: Referee | None,
+    plugin: Plugin | None,
     head: str | None = None,
     sent_ids: Iterable[str] | None = None,
 ) -> Verdict:
     """`head` is a hash that the reader kept, or its start. `sent_ids` are all her commands' ids."""
     inquiry = Inquiry(export.header)
     senders = SenderCheck(inquiry, sent_ids)
-    dice, rules = DiceCheck(inquiry, export), RulesCheck(inquiry, referee)
+    dice, rules = DiceCheck(inquiry, export), RulesCheck(inquiry, plugin)
 
     def check(entry: Entry) -> None:
         before = inquiry.log.table

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from holotable.domain.audience import TABLE, Audience
-from holotable.domain.chain import Damaged, unseal
-from holotable.domain.dice import Throw, seed_hash, seeded_face
-from holotable.domain.entry import Entry, Stamp, gather
 from holotable.domain.events.game import SessionEnded, SessionStarted
 from holotable.domain.events.story import Rolled
-from holotable.domain.history import Played, Table
+from holotable.domain.log.entry import Entry, Stamp, gather
+from holotable.domain.log.hash_chain import Damaged, unseal
+from holotable.domain.log.history import AmendedEntry, Table
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import TABLE, Audience
+from holotable.domain.state.dice import Throw, seed_hash, seeded_face
 from holotable.projections.export import Export
 from holotable.projections.verification.inquiry import Inquiry, require
 
@@ -22,7 +22,7 @@ class DiceCheck:
         self._promise: str | None = None  # the hash of the open session's seed
 
     def check(self, entry: Entry, before: Table) -> None:
-        own = Played.of(entry)
+        own = AmendedEntry.of(entry)
         self._check_faces(entry.stamp, own.dice)
         self._check_rolls(own)
         revised: dict[int, list[tuple[Audience, Throw]]] = {}
@@ -61,7 +61,7 @@ class DiceCheck:
                     require(face == die.face, f"a die shows {die.face}; the seed gives {face}")
                     counts["dice"] += 1
 
-    def _check_rolls(self, played: Played) -> None:
+    def _check_rolls(self, played: AmendedEntry) -> None:
         """Even where the rules cannot be decided again, a roll must show the dice on record.
 
         An open roll must show open dice, or else it could escape the seed.
@@ -69,9 +69,11 @@ class DiceCheck:
         drawn = [(to == TABLE, each, die) for to, each in played.dice for die in each.dice]
         record = {(is_open, t.address(die)): (die.face, t.entered) for is_open, t, die in drawn}
         require(len(record) == len(drawn), "a die was drawn twice")
-        for heard in gather(played.shares):
-            if isinstance(roll := heard.event, Rolled):
-                places = ((heard.audience == TABLE, roll.throw.address(die)) for die in roll.dice)
+        for addressed in gather(played.shares):
+            if isinstance(roll := addressed.event, Rolled):
+                places = (
+                    (addressed.audience == TABLE, roll.throw.address(die)) for die in roll.dice
+                )
                 found = [record.get(place, (None, False)) for place in places]
                 rerolls = played.standing.attempt(roll.character, roll.roll)
                 require(

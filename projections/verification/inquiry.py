@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from holotable.domain.audience import GM, may_see
 from holotable.domain.edits import Undisclosed
-from holotable.domain.history import Played
-from holotable.domain.memory_log import WINDOW, MemoryLog
+from holotable.domain.log.history import AmendedEntry
+from holotable.domain.log.memory import WINDOW, MemoryLog
+from holotable.domain.state.audience import GM, may_see
 from holotable.projections.export import Header
 
 
@@ -25,7 +25,7 @@ class Inquiry:
         self.log = MemoryLog(WINDOW)
         self.counts: Counter[str] = Counter()
 
-    def undisclosed(self, played: Played) -> int:
+    def undisclosed(self, played: AmendedEntry) -> int:
         """How many of the edits on an entry this reader knows of, but may not read."""
         edits = played.standing.edits if self.redacted else ()
         return sum(isinstance(edit, Undisclosed) for edit in edits)

@@ -2,51 +2,51 @@
 
 from contextlib import suppress
 
-from holotable.domain.audience import Audience, may_see
-from holotable.domain.command import Action, Addition, Command, Move
 from holotable.domain.commands.disputes import Amend
-from holotable.domain.cup import Cup
-from holotable.domain.dice import Address
-from holotable.domain.entry import Entry, Stamp, events_in
+from holotable.domain.engine.rebase import differing, shares_now
+from holotable.domain.engine.resolve import Plugin, outcome
 from holotable.domain.events import Revealed
 from holotable.domain.events.base import CharacterEvent, GameEvent
+from holotable.domain.events.evolve import evolve
 from holotable.domain.events.game import SessionEnded, SessionStarted
 from holotable.domain.events.story import Rolled
-from holotable.domain.evolve import evolve
-from holotable.domain.game import Game
-from holotable.domain.history import Played, Table
-from holotable.domain.moves import Referee, outcome
-from holotable.domain.rebase import differing, shares_now
+from holotable.domain.log.entry import Entry, Stamp, events_in
+from holotable.domain.log.history import AmendedEntry, Table
+from holotable.domain.plugin.command import Action, Addition, Command, Move
+from holotable.domain.plugin.dice_source import DiceSource
+from holotable.domain.plugin.ruleset import rules_version
 from holotable.domain.refusal import Hidden, Refusal
-from holotable.domain.ruleset import rules_version
-from holotable.projections.cards import status_of
+from holotable.domain.state.audience import Audience, may_see
+from holotable.domain.state.dice import Address
+from holotable.domain.state.game import Game
 from holotable.projections.verification.inquiry import Inquiry, Wrong, require
 from holotable.projections.verification.verdict import Run
+from holotable.projections.views.history import status_of
 
 
 class RulesCheck:
     """Its private methods return whether they could check, and raise if the log is wrong."""
 
-    def __init__(self, inquiry: Inquiry, referee: Referee | None) -> None:
+    def __init__(self, inquiry: Inquiry, plugin: Plugin | None) -> None:
         self.other_rules: list[Run] = []
         self._inquiry = inquiry
-        self._referee = referee
+        self._plugin = plugin
 
     def check(self, entry: Entry, before: Table) -> None:
-        referee, counts = self._referee, self._inquiry.counts
+        plugin, counts = self._plugin, self._inquiry.counts
         if entry.seq == 1:
             return
-        if referee is None or entry.stamp.rules != rules_version(referee.ruleset):
+        if plugin is None or entry.stamp.rules != rules_version(plugin.ruleset):
             self._pass_over(entry)
             return
-        command = referee.command_of(Played.of(entry))
-        checked = command is not None and self._command(referee, entry, before, command)
+        command = plugin.command_of(AmendedEntry.of(entry))
+        checked = command is not None and self._command(plugin, entry, before, command)
         if earliest := entry.earliest_touched():
             require(not command or isinstance(command, Amend | Addition), "it revises the past")
             history = self._inquiry.log.history
             game = history.as_amended(earliest - 1).game
             for played in history.span(earliest - 1, entry.seq - 1):
-                checked &= self._decides_the_same(referee, game, played)
+                checked &= self._decides_the_same(plugin, game, played)
                 game = evolve(game, played.events)
         counts["rules" if checked else "hidden_inputs" if command else "hidden_commands"] += 1
 
@@ -57,15 +57,15 @@ class RulesCheck:
             first = runs.pop().first
         runs.append(Run(rules, first, entry.seq))
 
-    def _command(self, referee: Referee, entry: Entry, before: Table, command: Command) -> bool:
+    def _command(self, plugin: Plugin, entry: Entry, before: Table, command: Command) -> bool:
         try:
-            command.permit(referee.view(before.game, before.record.seats[entry.stamp.seat]))
+            command.permit(plugin.view(before.game, before.record.seats[entry.stamp.seat]))
         except Refusal as refusal:
             raise Wrong(f"its sender could not have sent it: {refusal}") from None
         except Hidden:
             return False
         if isinstance(command, Move):
-            return self._decides_the_same(referee, before.game, Played.of(entry))
+            return self._decides_the_same(plugin, before.game, AmendedEntry.of(entry))
         entered = any(each.entered for each in entry.throws())
         require(isinstance(command, Addition) or not entered, f"{command.tag()} takes no faces")
         for event in entry.events:
@@ -85,20 +85,24 @@ class RulesCheck:
                 return True
         return False
 
-    def _decides_the_same(self, referee: Referee, game: Game, played: Played) -> bool:
+    def _decides_the_same(self, plugin: Plugin, game: Game, played: AmendedEntry) -> bool:
         inquiry = self._inquiry
         if played.entry.intent is None or inquiry.undisclosed(played):
             return not inquiry.redacted
 
         def outcome_of(seq: int) -> str | None:
-            return outcome(referee, inquiry.log.history.played(seq))
+            return outcome(plugin, inquiry.log.history.played(seq))
 
         # Turns, time and the GM's other commands may involve characters that a player cannot
         # know of. One character's action says whom it involves.
-        binding = not inquiry.redacted or isinstance(referee.command_of(played), Action)
-        cup = Cup(played.entry.stamp, self._no_such_die, played.standing, played.dice)
+        binding = not inquiry.redacted or isinstance(plugin.command_of(played), Action)
+        dice_source = DiceSource(
+            played.entry.stamp, self._no_such_die, played.standing, played.dice
+        )
         try:
-            shares = shares_now(referee, game, played, cup, outcome_of, redacted=inquiry.redacted)
+            shares = shares_now(
+                plugin, game, played, dice_source, outcome_of, redacted=inquiry.redacted
+            )
         except Hidden:
             return False
         except Exception:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from holotable.domain.audience import TABLE
-from holotable.domain.chain import Damaged
-from holotable.domain.decide import Request
-from holotable.domain.entry import Entry
+from holotable.domain.engine.decide import Request
 from holotable.domain.events.story import PowerDeclared, Rolled, Told
-from holotable.domain.history import Table
+from holotable.domain.log.entry import Entry
+from holotable.domain.log.hash_chain import Damaged
+from holotable.domain.log.history import Table
+from holotable.domain.state.audience import TABLE
 from holotable.projections.verification.inquiry import Inquiry, require
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from holotable import __version__
-from holotable.domain.chain import Damaged
+from holotable.domain.log.hash_chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.server.cli import (
     archives,

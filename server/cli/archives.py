@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import Refusal, look_up, quoted, unknown
+from holotable.domain.refusal import Refusal
+from holotable.domain.validation.names import look_up, quoted, unknown
 from holotable.projections.export import Header
-from holotable.projections.phrases import count
-from holotable.server import archives
+from holotable.projections.transcript.phrases import count
+from holotable.server.application import archives
 from holotable.server.cli.console import (
     FAILED,
     AsJson,
@@ -24,11 +25,11 @@ from holotable.server.cli.console import (
     say_gm_link,
     say_json,
 )
+from holotable.server.cli.files import read_lines, write_whole
 from holotable.server.cli.tables import TableName, find_table
-from holotable.server.files import read_lines, write_whole
-from holotable.server.storage.databases import open_store
-from holotable.server.storage.scratch import Scratch
-from holotable.server.web import DEFAULT_URL
+from holotable.server.storage.open import open_store
+from holotable.server.storage.temporary import TemporaryStore
+from holotable.server.transport.listener import DEFAULT_URL
 
 
 def export(
@@ -40,11 +41,11 @@ def export(
     """Write a table's log as JSON Lines. It holds no token and no unrevealed seed."""
     require_expendable(output, "export")
     with open_store(db, create=False) as store, progress("Exporting") as report:
-        keeper = find_table(store, table)
-        reader = look_up("seat", seat, keeper.table.record.seats) if seat is not None else None
-        write_whole(output, archives.export(keeper, reader, report))
-    entries = count(keeper.table.seq, "entry", "entries")
-    say([f"Wrote {entries} to {output}. The head is {keeper.table.head}"])
+        repository = find_table(store, table)
+        reader = look_up("seat", seat, repository.table.record.seats) if seat is not None else None
+        write_whole(output, archives.export(repository, reader, report))
+    entries = count(repository.table.seq, "entry", "entries")
+    say([f"Wrote {entries} to {output}. The head is {repository.table.head}"])
 
 
 def backup(output: Output, db: Database = None) -> None:
@@ -85,7 +86,7 @@ def restore(
 ) -> None:
     """Load a backup or a whole export. No table is ever overwritten."""
     token = None
-    with Scratch() as scratch:
+    with TemporaryStore() as scratch:
         if archive_kind(file) == "backup":
             _read_backup(scratch, file, only or [], skip or [])
         elif only or skip:
@@ -118,7 +119,7 @@ def _account_of(survey: archives.Survey) -> str:
     return f"In the table {table}: {' '.join(survey.damage)} {fate}"
 
 
-def _read_backup(scratch: Scratch, file: Path, only: list[str], skip: list[str]) -> None:
+def _read_backup(scratch: TemporaryStore, file: Path, only: list[str], skip: list[str]) -> None:
     def wanted(header: Header) -> bool:
         names = {header.table, header.name}
         return names.isdisjoint(skip) and not (only and names.isdisjoint(only))

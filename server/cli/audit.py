@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import look_up
+from holotable.domain.validation.names import look_up
 from holotable.projections.audit import FORMATS, FormatName
 from holotable.projections.audit.report import build_report
 from holotable.server.cli.console import ExportFile, reading_export, require_expendable, say
-from holotable.server.files import write_whole
-from holotable.server.rulesets import working_referee
+from holotable.server.cli.files import write_whole
+from holotable.server.plugins import working_plugin
 
 _NAMES: dict[str, FormatName] = {name: name for name in FORMATS}
 _SUFFIXES: dict[str, FormatName] = {each.suffix: name for name, each in FORMATS.items()}
@@ -35,7 +35,7 @@ def audit(
     if output:
         require_expendable(output)
     with reading_export(file, "Auditing") as export:
-        report = build_report(export, session, working_referee(export.header.ruleset))
+        report = build_report(export, session, working_plugin(export.header.ruleset))
     pieces = FORMATS[name].render(report)
     if output:
         # Without a byte order mark, Excel reads a CSV file in a legacy code page.

@@ -12,16 +12,17 @@ import typer
 from rich.console import Console
 from rich.progress import Progress as ProgressBars
 
-from holotable.domain.chain import Damaged
-from holotable.domain.refusal import Hidden, Refusal, quoted
-from holotable.domain.ruleset import Rules
+from holotable.domain.log.hash_chain import Damaged
+from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.refusal import Hidden, Refusal
+from holotable.domain.validation.names import quoted
 from holotable.projections.export import Export, Progress, kind_of
 from holotable.projections.terminal import inert
-from holotable.server.files import read_lines, require_regular
-from holotable.server.scripts.syntax import value
+from holotable.server.cli.files import read_lines, require_regular
+from holotable.server.protocol import seat_link
+from holotable.server.scripts.parser import value
 from holotable.server.scripts.values import read_for
 from holotable.server.storage.sqlite import is_database
-from holotable.server.vault import seat_link
 
 Database = Annotated[
     str | None,

@@ -6,17 +6,17 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.actors.conversion import convert, ruleset_of
-from holotable.domain.game import Game
-from holotable.domain.packs import open_pack
+from holotable.domain.packs.merge import open_pack
+from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.refusal import Refusal
-from holotable.domain.ruleset import rules_for
-from holotable.projections.actors import differences
+from holotable.domain.state.game import Game
+from holotable.projections.foundry.conversion import convert, ruleset_of
+from holotable.projections.foundry.import_plan import differences
 from holotable.server.cli.console import AsJson, Output, require_expendable, say, say_json
-from holotable.server.files import read_text, write_whole
-from holotable.server.foundry_module import module_zip
-from holotable.server.packs import checked_packs
-from holotable.server.rulesets import working_referees
+from holotable.server.cli.files import read_text, write_whole
+from holotable.server.cli.pack_files import checked_packs
+from holotable.server.plugins import working_plugins
+from holotable.server.transport.foundry_module import module_zip
 
 ACTOR_BYTES = 20 * 1024 * 1024
 
@@ -28,7 +28,7 @@ def convert_actor(
 ) -> None:
     """Turn a Foundry actor into a sheet, and list what was guessed or left out."""
     data = _read_json(file)
-    ruleset, converter = ruleset_of(data, (each.ruleset for each in working_referees()))
+    ruleset, converter = ruleset_of(data, (each.ruleset for each in working_plugins()))
     texts = (*ruleset.starter_packs, *checked_packs(ruleset, pack or ()))
     packs = tuple(open_pack(text, ruleset.id) for text in texts)
     converted = convert(rules_for(ruleset, Game(packs=packs)), converter, data)

@@ -1,10 +1,10 @@
 """holotable rulesets and schema."""
 
+from holotable.domain.plugin.ruleset import rules_version
 from holotable.domain.refusal import Refusal
-from holotable.domain.ruleset import rules_version
 from holotable.server import protocol
 from holotable.server.cli.console import AsJson, say, say_json
-from holotable.server.rulesets import installed, load_referee
+from holotable.server.plugins import installed, load_plugin
 
 
 def rulesets(as_json: AsJson = False) -> None:
@@ -12,7 +12,7 @@ def rulesets(as_json: AsJson = False) -> None:
     games = []
     for key in installed():
         try:
-            ruleset, _, package = load_referee(key)
+            ruleset, _, package = load_plugin(key)
             version = rules_version(ruleset)
             games.append(
                 {"id": key, "title": ruleset.title, "version": version, "package": package}

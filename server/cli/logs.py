@@ -13,8 +13,8 @@ from holotable.projections import verification
 from holotable.projections.terminal import state_lines
 from holotable.projections.verification import UNCHECKED, Verdict
 from holotable.server.cli.console import FAILED, AsJson, ExportFile, reading_export, say, say_json
-from holotable.server.files import read_lines
-from holotable.server.rulesets import working_referee
+from holotable.server.cli.files import read_lines
+from holotable.server.plugins import working_plugin
 
 
 def replay(
@@ -52,8 +52,8 @@ def verify(
     with reading_export(file, "Verifying") as export:
         if ids and not export.header.seat:
             raise Refusal("bad_field", "--ids needs the export of one seat.")
-        referee = working_referee(export.header.ruleset)
-        verdict = verification.verify(export, referee, head, sent)
+        plugin = working_plugin(export.header.ruleset)
+        verdict = verification.verify(export, plugin, head, sent)
     if as_json:
         say_json(verdict)
     else:

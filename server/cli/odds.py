@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.reading import read
+from holotable.domain.plugin.ruleset import Rules, Ruleset
 from holotable.domain.refusal import Refusal
-from holotable.domain.ruleset import Rules, Ruleset
+from holotable.domain.validation.decode import decode
 from holotable.server.cli.console import AsJson, Options, parse_options, say, say_json
-from holotable.server.rulesets import installed, load_referee
+from holotable.server.plugins import installed, load_plugin
 
 
 def odds(
@@ -21,9 +21,9 @@ def odds(
     as_json: AsJson = False,
 ) -> None:
     """Print the exact chance that a roll meets a number."""
-    game = load_referee(ruleset).ruleset if ruleset else _with_die_codes()
+    game = load_plugin(ruleset).ruleset if ruleset else _with_die_codes()
     given = parse_options(game, option)
-    options = read(given, game.options_type, "the options", code="bad_option")
+    options = decode(given, game.options_type, "the options", code="bad_option")
     success = game.chance(code, target, options)
     if success is None:
         raise Refusal("no_odds", f"{game.title} has no die codes.")
@@ -36,7 +36,7 @@ def odds(
 def _with_die_codes() -> type[Rules]:
     for key in installed():
         try:
-            game = load_referee(key).ruleset
+            game = load_plugin(key).ruleset
         except Refusal:
             continue  # `holotable rulesets` reports a plugin that will not load
         if any("chance" in vars(each) for each in game.__mro__ if each is not Ruleset):

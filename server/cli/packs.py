@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.packs import BadPack, pack_schema
+from holotable.domain.packs.merge import BadPack, pack_schema
 from holotable.domain.refusal import Refusal
-from holotable.projections.phrases import count
+from holotable.projections.transcript.phrases import count
 from holotable.server.cli.console import AsJson, say, say_json
-from holotable.server.packs import checked_packs, game_of
-from holotable.server.rulesets import load_referee
+from holotable.server.cli.pack_files import checked_packs, game_of
+from holotable.server.plugins import load_plugin
 
 app = typer.Typer(help="Work on packs of homebrew powers.", no_args_is_help=True)
 
@@ -39,5 +39,5 @@ def check(
 @app.command()
 def schema(ruleset: Annotated[str, typer.Argument(help="The id of a game.")]) -> None:
     """Print the JSON Schema of a game's packs, for an editor."""
-    game = load_referee(ruleset).ruleset
+    game = load_plugin(ruleset).ruleset
     say_json(pack_schema(game.id, game.content_type))

@@ -15,17 +15,18 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain import limits
 from holotable.domain.refusal import Refusal
+from holotable.domain.validation import limits
+from holotable.server.addresses import is_local
 from holotable.server.cli.console import Database, say
-from holotable.server.house import RATE_LIMIT, House, tune_python
-from holotable.server.lobby import Host
-from holotable.server.network import is_local
-from holotable.server.scripts.playing import demos
-from holotable.server.storage.databases import open_store
+from holotable.server.live.lobby import Host
+from holotable.server.live.registry import RATE_LIMIT, TableRegistry, tune_python
+from holotable.server.protocol import seat_link
+from holotable.server.scripts.runner import demos
+from holotable.server.storage.open import open_store
+from holotable.server.storage.secrets import new_token
 from holotable.server.storage.store import Store
-from holotable.server.vault import new_token, seat_link
-from holotable.server.web import DEFAULT_HOST, DEFAULT_PORT, Door, listening
+from holotable.server.transport.listener import DEFAULT_HOST, DEFAULT_PORT, ListenConfig, listening
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")]
 Address = Annotated[str, typer.Option(help="Use 0.0.0.0 to let other machines in.")]
@@ -59,7 +60,9 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the lobby in a browser.")] = False,
 ) -> None:
     """Serve every table in a database."""
-    door = Door(host, port, _tls(tls_cert, tls_key), tuple(allow_origin or ()), public_url)
+    config = ListenConfig(
+        host, port, _tls(tls_cert, tls_key), tuple(allow_origin or ()), public_url
+    )
     if host_token is not None and not _SHORTEST_HOST_TOKEN <= len(host_token) <= limits.NAME:
         raise Refusal(
             "bad_token", f"A host token has {_SHORTEST_HOST_TOKEN} to {limits.NAME} characters."
@@ -75,7 +78,7 @@ def serve(
             _open_browser(hosting.link(url))
 
     with open_store(db) as store:
-        asyncio.run(_run(store, door, hosting, rate_limit, ready))
+        asyncio.run(_run(store, config, hosting, rate_limit, ready))
 
 
 def demo(
@@ -85,15 +88,15 @@ def demo(
 ) -> None:
     """Serve a ready-made table of each game. Nothing is kept when it stops."""
     tables = list(demos())
-    hosting = Host(new_token(), {played.keeper.id: played.tokens for played in tables})
+    hosting = Host(new_token(), {played.repository.id: played.tokens for played in tables})
 
     def links(url: str) -> Iterator[str]:
         yield f"Serving the demo at {url}"
         for played in tables:
-            game = played.keeper.table.game
+            game = played.repository.table.game
             yield f"\n{game.name} ({game.ruleset})"
             for seat, token in played.tokens.items():
-                yield f"  {seat:<16}{seat_link(url, played.keeper.id, token)}"
+                yield f"  {seat:<16}{seat_link(url, played.repository.id, token)}"
         yield ""
         yield from _way_in(hosting, url)
 
@@ -105,7 +108,7 @@ def demo(
     with TemporaryDirectory() as folder, open_store(f"{folder}/demo.db") as store:
         for played in tables:
             played.store.copy_to(store)
-        asyncio.run(_run(store, Door(host, port), hosting, RATE_LIMIT, ready))
+        asyncio.run(_run(store, ListenConfig(host, port), hosting, RATE_LIMIT, ready))
 
 
 def _way_in(hosting: Host, url: str) -> Iterator[str]:
@@ -122,14 +125,17 @@ def _open_browser(link: str) -> None:
 
 
 async def _run(
-    store: Store, door: Door, hosting: Host, rate_limit: int, ready: Callable[[str], None]
+    store: Store, config: ListenConfig, hosting: Host, rate_limit: int, ready: Callable[[str], None]
 ) -> None:
     tune_python()
     stop = asyncio.Event()
     for each in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(each, stop.set)
-    async with House(store, rate_limit) as house, listening(house, door, hosting) as url:
+    async with (
+        TableRegistry(store, rate_limit) as registry,
+        listening(registry, config, hosting) as url,
+    ):
         ready(url)
         await stop.wait()
 

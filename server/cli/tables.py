@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from holotable.domain.refusal import Refusal, quoted, slug, unknown
-from holotable.server.archives import first_gm, reissue
+from holotable.domain.refusal import Refusal
+from holotable.domain.validation.names import quoted, slug, unknown
+from holotable.server.application.seats import first_gm, reissue
+from holotable.server.application.table_repository import TableRepository
 from holotable.server.cli.console import (
     AsJson,
     BaseUrl,
@@ -17,13 +19,12 @@ from holotable.server.cli.console import (
     say_gm_link,
     say_json,
 )
-from holotable.server.keeper import Keeper
-from holotable.server.packs import checked_packs
-from holotable.server.rulesets import load_referee
-from holotable.server.storage.databases import open_store
-from holotable.server.storage.scratch import Scratch
+from holotable.server.cli.pack_files import checked_packs
+from holotable.server.plugins import load_plugin
+from holotable.server.storage.open import open_store
 from holotable.server.storage.store import Store
-from holotable.server.web import DEFAULT_URL
+from holotable.server.storage.temporary import TemporaryStore
+from holotable.server.transport.listener import DEFAULT_URL
 
 TableName = Annotated[str, typer.Argument(help="The table's id, or its name.")]
 
@@ -41,15 +42,15 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Create a table, with session 1 open, and print its GM's link."""
-    referee = load_referee(ruleset)
-    options = parse_options(referee.ruleset, option)
-    packs = checked_packs(referee.ruleset, pack or ())
+    plugin = load_plugin(ruleset)
+    options = parse_options(plugin.ruleset, option)
+    packs = checked_packs(plugin.ruleset, pack or ())
     # Made in memory first, so that a refusal does not leave an empty database behind.
-    with Scratch() as scratch:
-        keeper, token = Keeper.create(scratch, referee, name, options, packs)
+    with TemporaryStore() as scratch:
+        repository, token = TableRepository.create(scratch, plugin, name, options, packs)
         with open_store(db) as store:
             scratch.copy_to(store)
-    say_gm_link(keeper.id, token, url, as_json)
+    say_gm_link(repository.id, token, url, as_json)
 
 
 @app.command("list")
@@ -69,13 +70,13 @@ def token(
 ) -> None:
     """Replace a lost GM token. The old one stops working, also on a running server."""
     with open_store(db, create=False) as store:
-        keeper = find_table(store, table)
-        say_gm_link(keeper.id, reissue(keeper, first_gm(keeper).name), url, as_json)
+        repository = find_table(store, table)
+        say_gm_link(repository.id, reissue(repository, first_gm(repository).name), url, as_json)
 
 
-def find_table(store: Store, word: str) -> Keeper:
+def find_table(store: Store, word: str) -> TableRepository:
     if store.has_table(word):
-        return Keeper.load(store, word)
+        return TableRepository.load(store, word)
     listings = store.tables()
     found = [each.table for each in listings if word == each.name]
     found = found or [each.table for each in listings if slug(each.name) == (slug(word) or None)]
@@ -85,4 +86,4 @@ def find_table(store: Store, word: str) -> Keeper:
         raise Refusal(
             "unknown_table", f"Several tables are called {quoted(word)}: {', '.join(found)}."
         )
-    return Keeper.load(store, found[0])
+    return TableRepository.load(store, found[0])

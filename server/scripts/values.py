@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import inspect
 
-from holotable.domain.refusal import look_up
-from holotable.domain.spelling import Place, respelt
+from holotable.domain.validation.aliases import Place, normalise
+from holotable.domain.validation.names import look_up
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,18}(\.[0-9]{1,18})?")
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -31,7 +31,7 @@ class Word(str):
 
 def read_for(kind: type, data: Any) -> Any:
     """Settle the words whose places `kind` describes."""
-    return respelt(data, kind, _in_its_place)
+    return normalise(data, kind, _in_its_place)
 
 
 def settled(data: Any, labels: Mapping[str, int]) -> Any:

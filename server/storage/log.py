@@ -3,10 +3,10 @@
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 
-from holotable.domain.chain import unseal
-from holotable.domain.entry import Entry
-from holotable.domain.history import CHECKPOINT_EVERY, Checkpoint
-from holotable.domain.memory_log import WINDOW
+from holotable.domain.log.entry import Entry
+from holotable.domain.log.hash_chain import unseal
+from holotable.domain.log.history import CHECKPOINT_EVERY, Checkpoint
+from holotable.domain.log.memory import WINDOW
 from holotable.server.storage.rows import Unreadable
 from holotable.server.storage.store import Store
 

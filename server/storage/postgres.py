@@ -140,8 +140,8 @@ class Postgres:
                 yield None  # for whatever was stored while we were not listening
                 while not stop.is_set():
                     notices = connection.notifies(timeout=_PAUSE_SECONDS, stop_after=1)
-                    heard = [each.payload.partition(" ") for each in notices]
-                    if tables := {table for sender, _, table in heard if sender != self._name}:
+                    addressed = [each.payload.partition(" ") for each in notices]
+                    if tables := {table for sender, _, table in addressed if sender != self._name}:
                         yield tables
         except psycopg.Error as error:
             raise OperationalError("it cannot be reached") from error

@@ -9,11 +9,11 @@ from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import Mapper, StoredEvent
 from msgspec import Struct
 
-from holotable.domain.chain import Sealed, digest
-from holotable.domain.history import Checkpoint
-from holotable.projections.steps import Step
-from holotable.projections.streams import Chapter, chapters
-from holotable.server.vault import Vault
+from holotable.domain.log.character_streams import StreamRecord, stream_records
+from holotable.domain.log.hash_chain import Sealed, digest
+from holotable.domain.log.history import Checkpoint
+from holotable.domain.log.transitions import Transition
+from holotable.server.storage.secrets import TableSecrets
 
 FORMAT_STREAM = "format"
 TABLES_STREAM = "tables"
@@ -46,7 +46,7 @@ class Snapshot(Struct, frozen=True):
     checkpoint: msgspec.Raw
 
 
-Payload = Format | Listing | Sealed | Chapter | Receipt | Vault | Snapshot
+Payload = Format | Listing | Sealed | StreamRecord | Receipt | TableSecrets | Snapshot
 
 
 class Row(Struct, frozen=True):
@@ -69,16 +69,16 @@ _TOPICS: dict[type, str] = {
     Format: "format",
     Listing: "table",
     Sealed: ENTRY_TOPIC,
-    Chapter: "character",
+    StreamRecord: "character",
     Receipt: "receipt",
-    Vault: "secrets",
+    TableSecrets: "secrets",
     Snapshot: "snapshot",
 }
 _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     topic: msgspec.json.Decoder(kind) for kind, topic in _TOPICS.items()
 }
 # No hash vouches for these rows, so each begins with a checksum of the bytes that follow it.
-_CHECKSUMMED = {_TOPICS[kind] for kind in (Listing, Chapter, Receipt, Vault)}
+_CHECKSUMMED = {_TOPICS[kind] for kind in (Listing, StreamRecord, Receipt, TableSecrets)}
 _CRC_FIELD = b'{"crc":"%08x",'
 _CRC = re.compile(rb'{"crc":"([^"]*)",')
 _encode = msgspec.json.Encoder().encode
@@ -129,14 +129,19 @@ def snapshot_stream(table: str, seq: int) -> str:
     return f"{table}/snapshot/{seq}"
 
 
-def entry_rows(table: str, sealed: Sealed, step: Step, secrets: Vault | None) -> list[Row]:
+def entry_rows(
+    table: str, sealed: Sealed, transition: Transition, secrets: TableSecrets | None
+) -> list[Row]:
     """All that one entry writes. It must go in one transaction."""
-    seq, stamp, slip = sealed.seq, step.entry.stamp, step.entry.slip
+    seq, stamp, slip = sealed.seq, transition.entry.stamp, transition.entry.slip
     assert slip, "only a whole entry is stored"
     rows = [
         Row(table, seq, sealed),
         Row(receipt_stream(table, stamp.seat, stamp.key), 1, Receipt(seq, slip.digest)),
-        *(Row(character_stream(table, key), seq, each) for key, each in chapters(step).items()),
+        *(
+            Row(character_stream(table, key), seq, each)
+            for key, each in stream_records(transition).items()
+        ),
     ]
     return [*rows, Row(secrets_stream(table), seq, secrets)] if secrets else rows
 

@@ -9,14 +9,14 @@ from typing import Self, TypeVar, cast
 
 from eventsourcing.persistence import EventStore, IntegrityError, PersistenceError
 
-from holotable.domain.chain import FORMAT, Damaged, Sealed, check_link
-from holotable.domain.history import Checkpoint
+from holotable.domain.log.character_streams import StreamRecord
+from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, check_link
+from holotable.domain.log.history import Checkpoint
 from holotable.domain.refusal import Refusal
-from holotable.projections.streams import Chapter
 from holotable.server.storage import rows
 from holotable.server.storage.backend import Backend, Changed, InDoubt, Page
 from holotable.server.storage.rows import Format, Listing, Receipt, Row, Unreadable
-from holotable.server.vault import Vault
+from holotable.server.storage.secrets import TableSecrets
 
 T = TypeVar("T")
 
@@ -125,14 +125,14 @@ class Store:
         if seq < upto:
             raise Damaged(seq + 1, "it is missing from the database")
 
-    def chapters(
+    def stream_records(
         self, table: str, character: str, upto: int | None = None, after: int = 0
-    ) -> Iterator[Chapter]:
+    ) -> Iterator[StreamRecord]:
         stream = rows.character_stream(table, character)
-        return (chapter for _, chapter in self._read(stream, Chapter, after, upto))
+        return (stream_record for _, stream_record in self._read(stream, StreamRecord, after, upto))
 
-    def secrets(self, table: str, after: int, upto: int) -> Iterator[tuple[int, Vault]]:
-        return self._read(rows.secrets_stream(table), Vault, after, upto)
+    def secrets(self, table: str, after: int, upto: int) -> Iterator[tuple[int, TableSecrets]]:
+        return self._read(rows.secrets_stream(table), TableSecrets, after, upto)
 
     def receipt(self, table: str, seat: str, key: str) -> Receipt | None:
         found = self._last(rows.receipt_stream(table, seat, key))

@@ -5,8 +5,8 @@ import pytest
 from holotable.clients.python import Client
 from holotable.domain.edits import Reroll
 from holotable.domain.refusal import Refusal
-from holotable.server.lines import SocketLine
-from holotable.server.room import Room
+from holotable.server.live.table import LiveTable
+from holotable.server.transport.connection import SocketConnection
 from tests.servers import PATIENCE, lose_one_commits_answer
 
 
@@ -22,18 +22,18 @@ def client(table, seat, **options):
 
 
 async def test_a_command_whose_answer_is_lost_is_resent_and_spends_once(table, monkeypatch):
-    send = SocketLine.send
+    send = SocketConnection.send
 
     def cut_the_line(line, message):
         if b'"update"' in message:
-            monkeypatch.setattr(SocketLine, "send", send)
+            monkeypatch.setattr(SocketConnection, "send", send)
             line._socket.transport.abort()
         else:
             send(line, message)
 
     async with client(table, "alice") as alice:
         updates = alice.updates()
-        monkeypatch.setattr(SocketLine, "send", cut_the_line)
+        monkeypatch.setattr(SocketConnection, "send", cut_the_line)
         accepted = await alice.command("use_power", character="kira", power="force-lightning")
         assert alice.state.characters["kira"].pools["force_points"].value == 16
         await alice.command("narrate", text="Done")
@@ -56,13 +56,13 @@ async def test_it_hears_the_past_without_winding_its_state_back(table):
 
 
 async def test_it_tries_again_if_the_database_fails_while_it_catches_up(table, monkeypatch):
-    catch_up = Room.catch_up
+    catch_up = LiveTable.catch_up
 
     async def fail_once(*_):
-        monkeypatch.setattr(Room, "catch_up", catch_up)
+        monkeypatch.setattr(LiveTable, "catch_up", catch_up)
         raise Refusal("storage_failed", "The database is away.")
 
-    monkeypatch.setattr(Room, "catch_up", fail_once)
+    monkeypatch.setattr(LiveTable, "catch_up", fail_once)
     bob = client(table, "bob", since=4)
     updates = bob.updates()
     async with bob, asyncio.timeout(PATIENCE):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from holotable.server.storage.databases import open_store
+from holotable.server.storage.open import open_store
 from tests.servers import Served, ServerProcess, set_table
 
 CPU_SECONDS = 30

@@ -9,12 +9,13 @@ from itertools import count
 
 from websockets.exceptions import WebSocketException
 
-from holotable.domain.decide import FIRST_GM, Request
-from holotable.domain.history import Table
-from holotable.projections.steps import take_steps
-from holotable.server.keeper import Keeper
+from holotable.domain.commands.create_table import FIRST_GM
+from holotable.domain.engine.decide import Request
+from holotable.domain.log.history import Table
+from holotable.domain.log.transitions import stored_transitions
+from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.backend import SNAPSHOTS
-from holotable.server.storage.databases import open_store
+from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import entry_rows
 from holotable.server.storage.store import page_of
 from tests.rows import all_rows, is_postgres, sql
@@ -112,9 +113,9 @@ def set_tables(db):
     with open_store(str(db)) as store:
         tables = dict(set_table(store) for _ in range(TABLES))
         for table in tables:
-            keeper = Keeper.load(store, table)
+            repository = TableRepository.load(store, table)
             for command in commands:
-                keeper.submit(FIRST_GM, Request(command["type"], command))
+                repository.submit(FIRST_GM, Request(command["type"], command))
     return tables
 
 
@@ -124,9 +125,9 @@ async def until_killed(seat, url):
 
 
 def check_table(store, table, seats, rows):
-    keeper = Keeper.load(store, table)
-    steps = list(take_steps(keeper.log, Table(), keeper.table.seq))
-    assert steps[-1].after == keeper.table
+    repository = TableRepository.load(store, table)
+    steps = list(stored_transitions(repository.log, Table(), repository.table.seq))
+    assert steps[-1].after == repository.table
 
     # Every entry that anyone was shown is there.
     heads = {step.entry.seq: step.entry.hash for step in steps}
@@ -135,21 +136,23 @@ def check_table(store, table, seats, rows):
         assert all(heads[each["seq"]] == each["head"] for each in seat.accepted.values())
 
     # None is half there: the table's rows are exactly those that its entries write.
-    secrets = dict(store.secrets(table, 0, keeper.table.seq))
-    assert sum(bool(each.seeds) for each in secrets.values()) == keeper.table.game.session
+    secrets = dict(store.secrets(table, 0, repository.table.seq))
+    assert sum(bool(each.seeds) for each in secrets.values()) == repository.table.game.session
     expected = {}
-    for sealed, step in zip(store.sealed(table, 0, keeper.table.seq), steps, strict=True):
+    for sealed, step in zip(store.sealed(table, 0, repository.table.seq), steps, strict=True):
         page = page_of(entry_rows(table, sealed, step, secrets.get(sealed.seq)))
         expected |= {(row.originator_id, row.originator_version): row.state for row in page}
     assert {key: state for key, state in rows.items() if key[0].startswith(table)} == expected
 
     # Each command took effect once, however often it was sent.
-    played = list(keeper.history.span(SETTING_UP, keeper.table.seq))
+    played = list(repository.history.span(SETTING_UP, repository.table.seq))
     keys = [Request(sent, {}).key for seat in seats for sent in seat.accepted]
     assert sorted(each.entry.stamp.key for each in played) == sorted(keys)
     casts = sum(each.stands and each.entry.intent.command == cast() for each in played)
-    assert keeper.table.game.characters["vex"].pools["force_points"].value == POINTS - COST * casts
-    return keeper.table
+    assert (
+        repository.table.game.characters["vex"].pools["force_points"].value == POINTS - COST * casts
+    )
+    return repository.table
 
 
 async def test_nothing_acknowledged_is_lost_and_nothing_is_done_twice(
@@ -177,7 +180,7 @@ async def test_nothing_acknowledged_is_lost_and_nothing_is_done_twice(
     with open_store(str(db)) as store:
         ends = {t: check_table(store, t, [s for s in seats if s.table == t], rows) for t in tables}
         sql(db, f"DELETE FROM {SNAPSHOTS}")
-        assert {table: Keeper.load(store, table).table for table in tables} == ends
+        assert {table: TableRepository.load(store, table).table for table in tables} == ends
     for table, end in ends.items():
         holotable("export", table, "-o", tmp_path / "log", "--db", db)
         assert holotable("verify", tmp_path / "log", "--head", end.head, "--json").json["ok"]

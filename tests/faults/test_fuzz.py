@@ -7,19 +7,19 @@ from functools import cache
 
 import pytest
 
-from holotable.domain.audience import ALL_SEEING
-from holotable.domain.chain import SealedPart, digest, entry_hash
+from holotable.domain.log.hash_chain import SealedPart, digest, entry_hash
 from holotable.domain.refusal import Refusal
-from holotable.domain.rulesets.d6.codes import parse_bonus, parse_code
-from holotable.projections.cards import cards
-from holotable.projections.menu import describe
-from holotable.server import archives
-from holotable.server.house import House
-from holotable.server.keeper import Keeper
-from holotable.server.rulesets import load_referee
-from holotable.server.scripts.playing import Performance
-from holotable.server.storage.scratch import Scratch
-from holotable.server.web import Door, listening
+from holotable.domain.rulesets.d6.model.die_codes import parse_bonus, parse_code
+from holotable.domain.state.audience import ALL_SEEING
+from holotable.projections.views.history import cards
+from holotable.projections.views.ruleset import describe
+from holotable.server.application import archives
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.registry import TableRegistry
+from holotable.server.plugins import load_plugin
+from holotable.server.scripts.runner import ScriptRun
+from holotable.server.storage.temporary import TemporaryStore
+from holotable.server.transport.listener import ListenConfig, listening
 from tests.actors import ACTORS, actor, converted
 from tests.conftest import FIXTURES
 from tests.faults.mutation import mutate_data, mutate_text, trials, trying
@@ -27,12 +27,12 @@ from tests.servers import Served
 
 GAMES = ["d6", "age", "d100"]
 CONTESTED = (FIXTURES / "d100-contest.session").read_text()
-SCRIPTS = {"contested": CONTESTED} | {game: load_referee(game).ruleset.demo for game in GAMES}
+SCRIPTS = {"contested": CONTESTED} | {game: load_plugin(game).ruleset.demo for game in GAMES}
 
 
 @cache
 def played(name):
-    return Performance(SCRIPTS[name])
+    return ScriptRun(SCRIPTS[name])
 
 
 @pytest.fixture
@@ -82,8 +82,8 @@ def as_toml(value):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_packs(game):
-    referee = load_referee(game)
-    packs = [tomllib.loads(text) for text in referee.ruleset.starter_packs]
+    plugin = load_plugin(game)
+    packs = [tomllib.loads(text) for text in plugin.ruleset.starter_packs]
     items = [
         {kind: {key: item}}
         for pack in packs
@@ -97,9 +97,9 @@ def test_packs(game):
         data |= changed if isinstance(changed, dict) else {"powers": changed}
         text = "\n".join(f"{as_toml(key)} = {as_toml(value)}" for key, value in data.items())
         text = mutate_text(text, chance) if chance.random() < 0.3 else text
-        with trying(text), suppress(Refusal), Scratch() as store:
-            keeper, _ = Keeper.create(store, referee, "Fuzz", {}, [text])
-            describe(referee, referee.view(keeper.table.game, ALL_SEEING).rules)
+        with trying(text), suppress(Refusal), TemporaryStore() as store:
+            repository, _ = TableRepository.create(store, plugin, "Fuzz", {}, [text])
+            describe(plugin, plugin.view(repository.table.game, ALL_SEEING).rules)
 
 
 def forge(lines, chance):
@@ -132,10 +132,10 @@ def damage(lines, chance):
 @pytest.mark.parametrize("harm", [damage, forge])
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_exports(run, name, harm, tmp_path):
-    keeper = played(name).keeper
-    player = next(seat for seat in keeper.table.record.seats.values() if seat.role == "player")
+    repository = played(name).repository
+    player = next(seat for seat in repository.table.record.seats.values() if seat.role == "player")
     for n, chance in enumerate(trials(name, 5)):
-        export = archives.export(keeper, chance.choice([None, None, player]))
+        export = archives.export(repository, chance.choice([None, None, player]))
         lines, changed = harm([line.decode().strip() for line in export], chance)
         with trying(changed):
             text = "\n".join(lines)
@@ -159,7 +159,7 @@ def test_exports(run, name, harm, tmp_path):
     ids=lambda value: value[:20],
 )
 def test_what_forged_exports_have_found(run, command, old, new, cause, tmp_path):
-    header, *entries = map(json.loads, archives.export(played("contested").keeper, None))
+    header, *entries = map(json.loads, archives.export(played("contested").repository, None))
     for part in (part for entry in entries for part in entry["parts"]):
         part["body"] = part["body"].replace(old, new)
     flags = ["--db", tmp_path / "new.db"] if command == "restore" else []
@@ -170,7 +170,7 @@ def test_what_forged_exports_have_found(run, command, old, new, cause, tmp_path)
 
 @pytest.mark.parametrize("table", ["format", "tables", "other/secrets", "a\0b", ""])
 def test_an_export_cannot_name_a_stream_that_is_not_a_tables(run, table, tmp_path):
-    header, *entries = map(json.loads, archives.export(played("contested").keeper, None))
+    header, *entries = map(json.loads, archives.export(played("contested").repository, None))
     text = "\n".join(sealed_afresh(header | {"table": table}, entries))
     assert run("restore", text, "--db", tmp_path / "new.db").refuses("table id")
 
@@ -196,13 +196,13 @@ def test_backups(run, tmp_path):
             assert (run("restore", "\n".join(lines), "--db", db).code == 0) == db.exists()
 
 
-def sample_messages(keeper):
+def sample_messages(repository):
     commands = [
         card.command
-        for card in cards(keeper.history, 0, keeper.table.seq, ALL_SEEING)
+        for card in cards(repository.history, 0, repository.table.seq, ALL_SEEING)
         if card.command
     ]
-    character, last = next(iter(keeper.table.game.characters)), keeper.table.seq
+    character, last = next(iter(repository.table.game.characters)), repository.table.seq
     edits = [{"type": "reroll", "entry": last - 2}, {"type": "void", "entry": last - 4}]
     queries = [
         {"type": "state", "at": 3, "as_played": True},
@@ -222,12 +222,12 @@ def sample_messages(keeper):
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_messages(game):
-    performance = Performance(SCRIPTS[game])
-    samples = sample_messages(performance.keeper)
+    performance = ScriptRun(SCRIPTS[game])
+    samples = sample_messages(performance.repository)
     async with AsyncExitStack() as stack:
-        house = await stack.enter_async_context(House(performance.store, rate_limit=0))
-        url = await stack.enter_async_context(listening(house, Door(port=0)))
-        served = Served(url, performance.keeper.id, performance.tokens, stack)
+        registry = await stack.enter_async_context(TableRegistry(performance.store, rate_limit=0))
+        url = await stack.enter_async_context(listening(registry, ListenConfig(port=0)))
+        served = Served(url, performance.repository.id, performance.tokens, stack)
         # Each is read only when it sends, so it must go on taking updates in between.
         wires = [await served.connect(max_queue=None) for _ in range(2)]
         for wire, seat in zip(wires, served.tokens, strict=False):

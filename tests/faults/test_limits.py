@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from holotable.domain import limits
-from holotable.domain.decide import FIRST_GM, Request
-from holotable.server.keeper import Keeper
+from holotable.domain.commands.create_table import FIRST_GM
+from holotable.domain.engine.decide import Request
+from holotable.domain.validation import limits
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.table import CONNECTIONS
+from holotable.server.plugins import installed, load_plugin
 from holotable.server.protocol import MESSAGE_BYTES
-from holotable.server.room import CONNECTIONS
-from holotable.server.rulesets import installed, load_referee
 from tests.faults.capped import capped
 from tests.servers import set_table
 
@@ -20,19 +21,19 @@ async def refusal(wire, kind, /, **fields):
 
 async def test_the_largest_messages(server):
     gm = await server.sit("gm")
-    room = MESSAGE_BYTES - 200
+    live_table = MESSAGE_BYTES - 200
     for bulk in (
-        {"type": "narrate", "text": "x" * room},
-        {"type": "x" * room},
-        {"type": "narrate", "x" * room: 0},
+        {"type": "narrate", "text": "x" * live_table},
+        {"type": "x" * live_table},
+        {"type": "narrate", "x" * live_table: 0},
         {
             "type": "add_character",
             "character": "a",
             "name": "A",
-            "sheet": {"tier": [[]] * (room // 3)},
+            "sheet": {"tier": [[]] * (live_table // 3)},
         },
-        {"type": "set_options", "options": {f"{n:x}": 0 for n in range(room // 10)}},
-        {"type": "load_pack", "text": "#" * room},
+        {"type": "set_options", "options": {f"{n:x}": 0 for n in range(live_table // 10)}},
+        {"type": "load_pack", "text": "#" * live_table},
     ):
         message = json.dumps({"type": "command", "id": "c", "command": bulk}, separators=",:")
         reply = await gm.ask(message)
@@ -58,8 +59,8 @@ async def test_names_notes_and_dice(server):
 @pytest.mark.parametrize("game", installed())
 async def test_500_characters_fight_a_round_and_then_ten_years_pass(tmp_path, game):
     def setting(store):
-        keeper, token = Keeper.create(store, load_referee(game), "Crowd", {})
-        return keeper.id, {"gm": token}
+        repository, token = TableRepository.create(store, load_plugin(game), "Crowd", {})
+        return repository.id, {"gm": token}
 
     async with capped(tmp_path, setting=setting) as server:
         gm = await server.sit("gm")
@@ -104,12 +105,14 @@ async def test_a_burst_of_200_commands_and_then_no_more(tmp_path):
 async def test_an_amendment_reaches_5000_entries_back_and_all_of_them_lapse(tmp_path):
     def setting(store):
         table, tokens = set_table(store)
-        keeper, rows = Keeper.load(store, table), []
+        repository, rows = TableRepository.load(store, table), []
         commands = [{"type": "add_character", "character": "vex", "name": "Vex", "sheet": {}}]
         commands += [{"type": "roll", "character": "vex"}] * (limits.REACH - 1)
         for n, command in enumerate([{"type": "narrate", "text": "Too long ago"}, *commands]):
-            made = keeper.propose(FIRST_GM, Request(str(n), command), keeper.referee.parse(command))
-            keeper.adopt(made.step, made.secrets)
+            made = repository.propose(
+                FIRST_GM, Request(str(n), command), repository.plugin.parse(command)
+            )
+            repository.adopt(made.transition, made.secrets)
             rows += made.rows
         store.write(rows)
         return table, tokens

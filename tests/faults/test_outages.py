@@ -9,7 +9,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from holotable.server.storage import postgres as postgres_backend
 from holotable.server.storage import sqlite
-from holotable.server.storage.databases import open_store
+from holotable.server.storage.open import open_store
 from tests.postgres import Link
 from tests.rows import connection_to, is_postgres, sql
 from tests.servers import Served, ServerProcess, serving, set_table

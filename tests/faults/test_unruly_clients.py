@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from holotable.server import queries
+from holotable.server.application import queries
 from tests.servers import PATIENCE, set_table
 
 MOST_GROWTH = 30  # megabytes
@@ -87,17 +87,17 @@ async def test_strangers_who_say_nothing_cost_little(server):
 async def test_one_tables_slow_queries_cannot_take_every_thread(table, monkeypatch):
     release, answer, slow = Event(), queries.answer, table.id
 
-    def slowly(keeper, *asked):
-        if keeper.id == slow:
+    def slowly(repository, *asked):
+        if repository.id == slow:
             release.wait(2 * PATIENCE)
-        return answer(keeper, *asked)
+        return answer(repository, *asked)
 
     monkeypatch.setattr(queries, "answer", slowly)
     crowd = [await table.sit("carol") for _ in range(40)]
     try:
         for wire in crowd:
             await wire.send({"type": "query", "id": "q", "query": {"type": "history"}})
-        table.id, table.tokens = set_table(table.house.store)
+        table.id, table.tokens = set_table(table.registry.store)
         assert await (await table.sit("alice")).points() == 20
     finally:
         release.set()

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from holotable.domain.chain import SealedPart, digest, entry_hash
+from holotable.domain.log.hash_chain import SealedPart, digest, entry_hash
 from holotable.domain.rulesets.d100 import D100
 from holotable.projections.export import Export
 from holotable.projections.verification import verify
-from holotable.server.rulesets import load_referee
+from holotable.server.plugins import load_plugin
 
 PUSH, NPC_ROLL, AMENDMENT, ENDED = 13, 11, 21, 22  # entries of the fixture
 
@@ -21,7 +21,7 @@ def log(ford):
 
 def verdict(lines, head=None, ids=None):
     text = [json.dumps(each) for each in lines]
-    return verify(Export(lambda: text), load_referee("d100"), head, ids)
+    return verify(Export(lambda: text), load_plugin("d100"), head, ids)
 
 
 def public(entry):

@@ -7,8 +7,8 @@ from shutil import rmtree
 import pytest
 
 from holotable.domain.refusal import Refusal
-from holotable.server.rulesets import load_referee
-from holotable.server.scripts.playing import demos
+from holotable.server.plugins import load_plugin
+from holotable.server.scripts.runner import demos
 
 COIN = """
 from holotable.domain.api import Action, Dice, Form, Pool, Ruleset
@@ -43,7 +43,7 @@ SCRIPT = "table Tossing ruleset=coin\ngm: add_character kira Kira\ngm: toss kira
 def forget():
     sys.modules.pop("coin_game", None)
     invalidate_caches()
-    load_referee.cache_clear()
+    load_plugin.cache_clear()
 
 
 class Site:
@@ -127,9 +127,9 @@ def test_two_packages_cannot_provide_one_game_and_none_can_replace_a_built_in_on
     site.install()
     site.install(package="rival")
     with pytest.raises(Refusal, match="holotable-coin and rival each provide"):
-        load_referee("coin")
+        load_plugin("coin")
     site.install(package="usurper", ruleset="d100")
-    assert load_referee("d100").package == "holotable"
+    assert load_plugin("d100").package == "holotable"
 
 
 @pytest.mark.parametrize("fumble", ["check", "plan"])
@@ -154,7 +154,7 @@ def test_a_script_names_the_line_on_which_a_plugin_throws(site, holotable, tmp_p
 
 def test_a_demo_that_does_not_play_is_left_out(site, caplog):
     site.install(COIN + f"    demo = {SCRIPT + 'gm: toss kira fumble=plan'!r}")
-    games = [each.keeper.table.game.ruleset for each in demos()]
+    games = [each.repository.table.game.ruleset for each in demos()]
     assert ("d100" in games, "coin" in games) == (True, False)
     assert "The demo of coin is left out" in caplog.text
 

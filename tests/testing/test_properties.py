@@ -5,17 +5,21 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from holotable.domain import audience, edits, play, rebase
-from holotable.domain.character import Pool
-from holotable.projections import ledger, preview, streams
-from holotable.server.keeper import Keeper
-from holotable.server.rulesets import installed, load_referee
+from holotable.domain import edits
+from holotable.domain.engine import rebase
+from holotable.domain.log import character_streams
+from holotable.domain.plugin import resolution
+from holotable.domain.state import audience
+from holotable.domain.state.character import Pool
+from holotable.projections.views import ledger, undo_preview
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.plugins import installed, load_plugin
 from holotable.testing import Broken, check_properties
 
 
 @pytest.mark.parametrize("game", installed())
 def test_the_properties_hold(game):
-    reports = [check_properties(load_referee(game).ruleset, seed) for seed in range(6)]
+    reports = [check_properties(load_plugin(game).ruleset, seed) for seed in range(6)]
     made = sum((report.edits for report in reports), Counter())
     assert set(made) == {"void", "restore", "reroll", "replace", "overrule"}
     assert sum(report.lapses for report in reports) > 0
@@ -33,11 +37,11 @@ def a_restored_entry_is_rerolled(patch):
 
 
 def previews_forget_the_characters(patch):
-    patch.setattr(preview, "_character_change", lambda *_: None)
+    patch.setattr(undo_preview, "_character_change", lambda *_: None)
 
 
 def an_amendment_rewrites_the_first_entry(patch):
-    adopt = Keeper.adopt
+    adopt = TableRepository.adopt
 
     def rewrite(self, step, secrets):
         adopt(self, step, secrets)
@@ -47,9 +51,9 @@ def an_amendment_rewrites_the_first_entry(patch):
                 replace(each, parts=each.parts[::-1]) if each.seq == 1 else each
                 for each in sealed(table, after, upto)
             )
-            patch.setattr(Keeper, "adopt", adopt)
+            patch.setattr(TableRepository, "adopt", adopt)
 
-    patch.setattr(Keeper, "adopt", rewrite)
+    patch.setattr(TableRepository, "adopt", rewrite)
 
 
 def pools_have_no_bounds(patch):
@@ -62,16 +66,16 @@ def ledgers_miss_a_movement(patch):
 
 
 def a_void_leaves_no_trace_on_a_stream(patch):
-    chapter = streams.Chapter
+    stream_record = character_streams.StreamRecord
 
     def without_empty_deeds(revision, deeds, *rest):
-        return chapter(revision, tuple(deed for deed in deeds if deed.events), *rest)
+        return stream_record(revision, tuple(deed for deed in deeds if deed.events), *rest)
 
-    patch.setattr(streams, "Chapter", without_empty_deeds)
+    patch.setattr(character_streams, "StreamRecord", without_empty_deeds)
 
 
 def private_actions_are_told_to_all(patch):
-    patch.setattr(play.Play, "_story_audience", lambda self, about: audience.TABLE)
+    patch.setattr(resolution.Play, "_story_audience", lambda self, about: audience.TABLE)
 
 
 def an_amendments_reason_is_always_public(patch):
@@ -95,7 +99,7 @@ def an_amendments_reason_is_always_public(patch):
 def test_a_planted_fault_is_caught(monkeypatch, fault, broken):
     def play_some_games():
         for seed in range(20):
-            check_properties(load_referee("d100").ruleset, seed)
+            check_properties(load_plugin("d100").ruleset, seed)
 
     fault(monkeypatch)
     with pytest.raises(Broken, match=f"^{broken}"):

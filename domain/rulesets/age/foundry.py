@@ -20,8 +20,8 @@ from holotable.domain.api import (
     slug,
     unused,
 )
-from holotable.domain.rulesets.age.formulas import formula
-from holotable.domain.rulesets.age.sheet import DEGREES, HEALTH, focus_id
+from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.model.sheet import DEGREES, HEALTH, focus_id
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE

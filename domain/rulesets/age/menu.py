@@ -7,17 +7,19 @@ from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Ask, Character, Choice, PowerInfo, Stat, Term, View
-from holotable.domain.rulesets.age import attacks, modifiers, talent
-from holotable.domain.rulesets.age.ability_tests import ability_test, forcepower, named
-from holotable.domain.rulesets.age.activation import group_test
-from holotable.domain.rulesets.age.content import Content, Power, Stunt
-from holotable.domain.rulesets.age.deeds import last_deed
-from holotable.domain.rulesets.age.powers import UsePower
-from holotable.domain.rulesets.age.rolls import Roll
-from holotable.domain.rulesets.age.sheet import ABILITIES, STUNT_POINTS, Sheet, titled
-from holotable.domain.rulesets.age.stunts import BuyStunts, bar_to, may_spend
-from holotable.domain.rulesets.age.turns import TakeAction, actions_in_words
-from holotable.domain.rulesets.age.wounds import PRONE
+from holotable.domain.rulesets.age.combat import attacks
+from holotable.domain.rulesets.age.combat.turns import TakeAction, actions_in_words
+from holotable.domain.rulesets.age.combat.wounds import PRONE
+from holotable.domain.rulesets.age.model.content import Content, Power, Stunt
+from holotable.domain.rulesets.age.model.sheet import ABILITIES, STUNT_POINTS, Sheet, titled
+from holotable.domain.rulesets.age.powers import talent
+from holotable.domain.rulesets.age.powers.activation import group_test
+from holotable.domain.rulesets.age.powers.command import UsePower
+from holotable.domain.rulesets.age.powers.stunts import BuyStunts, bar_to, may_spend
+from holotable.domain.rulesets.age.rolls import modifiers
+from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, forcepower, named
+from holotable.domain.rulesets.age.rolls.command import Roll
+from holotable.domain.rulesets.age.rolls.last_test import last_test_of
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
@@ -130,11 +132,11 @@ def _stunt_choices(view: View[AGE], character: Character) -> Iterator[Choice]:
     held = character.pools[STUNT_POINTS].value
     if not (held and may_spend(view, character)):
         return
-    rules, deed, who = view.rules, last_deed(character), character.id
+    rules, last, who = view.rules, last_test_of(character), character.id
     on_sale = {
         key: stunt
-        for key, stunt in deed.stunts_in(rules.content).items()
-        if stunt.cost <= held and not bar_to(rules, deed, stunt)
+        for key, stunt in last.stunts_in(rules.content).items()
+        if stunt.cost <= held and not bar_to(rules, last, stunt)
     }
     group = f"Stunts: {held} to spend"
     for basket in islice(_baskets(on_sale, min(held, 100)), _MOST_BASKETS):

@@ -27,16 +27,14 @@ from holotable.domain.api import (
     choose,
     quoted,
 )
-from holotable.domain.rulesets.age import deeds, menu, recharge, rolls, talent, turns, wounds
-from holotable.domain.rulesets.age.attacks import Attack
-from holotable.domain.rulesets.age.content import Content
-from holotable.domain.rulesets.age.formulas import formula
+from holotable.domain.rulesets.age import menu
+from holotable.domain.rulesets.age.combat import turns, wounds
+from holotable.domain.rulesets.age.combat.attacks import Attack
+from holotable.domain.rulesets.age.combat.interrupts import Interrupt
 from holotable.domain.rulesets.age.foundry import CONVERTER
-from holotable.domain.rulesets.age.interrupts import Interrupt
-from holotable.domain.rulesets.age.modifiers import Modifiers
-from holotable.domain.rulesets.age.powers import UsePower
-from holotable.domain.rulesets.age.problems import problems
-from holotable.domain.rulesets.age.sheet import (
+from holotable.domain.rulesets.age.model.content import Content
+from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.model.sheet import (
     HEALTH,
     STUNT_POINTS,
     Ability,
@@ -45,7 +43,12 @@ from holotable.domain.rulesets.age.sheet import (
     Sheet,
     focus_id,
 )
-from holotable.domain.rulesets.age.stunts import BuyStunts
+from holotable.domain.rulesets.age.pack_checks import problems
+from holotable.domain.rulesets.age.powers import recharge, talent
+from holotable.domain.rulesets.age.powers.command import UsePower
+from holotable.domain.rulesets.age.powers.stunts import BuyStunts
+from holotable.domain.rulesets.age.rolls import command, last_test
+from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
 
 
 class AddEffect(api.AddEffect, frozen=True):
@@ -75,7 +78,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
         BuyStunts,
         Interrupt,
         Attack,
-        rolls.Roll,
+        command.Roll,
         turns.TakeAction,
         talent.UseTheForce,
         talent.Conceal,
@@ -134,10 +137,10 @@ class AGE(Ruleset[Sheet, Options, Content]):
         return menu.stats(view, character)
 
     def initiative(self, play: Play[AGE], characters: Sequence[str]) -> Sequence[str]:
-        return rolls.initiative(play, characters)
+        return command.initiative(play, characters)
 
     def on_turn_start(self, play: Play[AGE], character: str) -> None:
-        deeds.note_turn_start(play, character)
+        last_test.note_turn_start(play, character)
         recharge.tick_all(play, character)
 
     def on_turn_end(self, play: Play[AGE], character: str) -> None:
@@ -160,7 +163,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
 def _end_encounter(play: Play[AGE], character: str) -> None:
     """An encounter ends with its combat or, where there is none, when time passes."""
     why = "The encounter is over"
-    deeds.forfeit_points(play, character)
+    last_test.forfeit_points(play, character)
     recharge.restore_all(play, character, why)
     for effect in play.character(character).effects:
         if effect.until in (AtCombatEnd(), AtTurn(character, "start")):

@@ -18,29 +18,21 @@ from holotable.domain.api import (
     Stat,
     View,
 )
-from holotable.domain.rulesets.d6 import (
+from holotable.domain.rulesets.d6.combat import attacks, defence
+from holotable.domain.rulesets.d6.commands import (
     adventures,
-    attacks,
-    care,
-    consciousness,
-    creation,
     dark_side,
-    defence,
-    healing,
-    lasting,
+    first_aid,
+    gm,
     learning,
-    menu,
-    reference,
-    rolls,
-    rulings,
-    stats,
-    wounds,
+    roll,
 )
-from holotable.domain.rulesets.d6.chance import spread
-from holotable.domain.rulesets.d6.codes import read_code
-from holotable.domain.rulesets.d6.content import Content
-from holotable.domain.rulesets.d6.foundry import CONVERTER
-from holotable.domain.rulesets.d6.options import Options
+from holotable.domain.rulesets.d6.health import consciousness, natural_healing
+from holotable.domain.rulesets.d6.model.die_codes import read_code
+from holotable.domain.rulesets.d6.model.options import Options
+from holotable.domain.rulesets.d6.model.pack_schema import Content
+from holotable.domain.rulesets.d6.model.sheet import Sheet
+from holotable.domain.rulesets.d6.pack_checks import problems
 from holotable.domain.rulesets.d6.powers import (
     eligibility,
     senses,
@@ -51,10 +43,13 @@ from holotable.domain.rulesets.d6.powers import (
 )
 from holotable.domain.rulesets.d6.powers.command import UsePower
 from holotable.domain.rulesets.d6.powers.use import keep_behind
-from holotable.domain.rulesets.d6.problems import problems
-from holotable.domain.rulesets.d6.rolling import AddPoints
-from holotable.domain.rulesets.d6.rounds import forget_round
-from holotable.domain.rulesets.d6.sheet import Sheet
+from holotable.domain.rulesets.d6.rolls.probability import spread
+from holotable.domain.rulesets.d6.rolls.throw import AddPoints
+from holotable.domain.rulesets.d6.sheets import creation
+from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
+from holotable.domain.rulesets.d6.state import effects, wounds
+from holotable.domain.rulesets.d6.state.action_count import forget_round
+from holotable.domain.rulesets.d6.ui import menu, reference, stats
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
 
@@ -64,14 +59,14 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     id = "d6"
     title = "Star Wars D6"
-    round_seconds = lasting.ROUND
+    round_seconds = effects.ROUND
     sheet_type = Sheet
     options_type = Options
     content_type = Content
     conditions = wounds.CONDITIONS
     commands = (
-        rolls.Roll,
-        rolls.Declare,
+        roll.Roll,
+        roll.Declare,
         AddPoints,
         attacks.Attack,
         attacks.Redirect,
@@ -85,22 +80,22 @@ class D6(Ruleset[Sheet, Options, Content]):
         waking.CalmDown,
         dark_side.CallOnDarkSide,
         dark_side.Atone,
-        care.FirstAid,
-        care.HealingRoll,
-        care.Treat,
-        healing.PassTime,
+        first_aid.FirstAid,
+        first_aid.HealingRoll,
+        first_aid.Treat,
+        natural_healing.PassTime,
         learning.LearnSkill,
         learning.RaiseSkill,
         learning.LearnPower,
-        rulings.Injure,
-        rulings.Hazard,
-        rulings.GiveDarkSidePoint,
-        rulings.AddEffect,
+        gm.Injure,
+        gm.Hazard,
+        gm.GiveDarkSidePoint,
+        gm.AddEffect,
         adventures.EndEpisode,
         adventures.EndAdventure,
     )
     starter_packs = tuple(
-        files(__package__).joinpath(f"{name}.toml").read_text("utf-8") for name in _PACKS
+        files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8") for name in _PACKS
     )
     foundry = CONVERTER
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
@@ -136,7 +131,7 @@ class D6(Ruleset[Sheet, Options, Content]):
         return stats.stats(view, character)
 
     def initiative(self, play: Play[D6], characters: Sequence[str]) -> Sequence[str]:
-        return rolls.initiative(play, characters)
+        return roll.initiative(play, characters)
 
     def on_combat_join(self, play: Play[D6], character: str) -> None:
         eligibility.advise_before_combat(play, character)
@@ -155,24 +150,24 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     def on_time(self, play: Play[D6], character: str, seconds: int, cause: PassTime | None) -> None:
         now = play.character(character)
-        if now.clock % lasting.DAY < seconds:
+        if now.clock % effects.DAY < seconds:
             eligibility.unlock(play, character, eligibility.UNTIL_DAY_ENDS)
         if cause:
             forget_round(play, character)
             harmful = filter(strikes.harms_of, now.effects)
-            lasting.end_all(play, character, harmful, "It cannot be kept up for minutes")
+            effects.end_all(play, character, harmful, "It cannot be kept up for minutes")
             senses.scan(play, character)
         upkeep.review(play, character)
-        rest = cause.rest if isinstance(cause, healing.PassTime) else None
-        healing.live_through(play, character, seconds, rest)
+        rest = cause.rest if isinstance(cause, natural_healing.PassTime) else None
+        natural_healing.live_through(play, character, seconds, rest)
         trances.on_time(play, character)
 
     def on_effect_end(self, play: Play[D6], character: str, effect: Effect) -> None:
         keep_behind(play, character, effect, None)
-        lasting.release_conditions(play, character, effect)
+        effects.release_conditions(play, character, effect)
         trances.afterwards(play, character, effect)
         dark_side.after_effect(play, character, effect)
         consciousness.settle(play, character, effect)
 
     def on_adjust(self, play: Play[D6], character: str) -> None:
-        rulings.reconcile(play, character)
+        gm.reconcile(play, character)

@@ -3,11 +3,11 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from holotable.server.house import House
-from holotable.server.keeper import Keeper
-from holotable.server.rulesets import load_referee
-from holotable.server.storage.databases import open_store
-from holotable.server.web import Door, listening
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.registry import TableRegistry
+from holotable.server.plugins import load_plugin
+from holotable.server.storage.open import open_store
+from holotable.server.transport.listener import ListenConfig, listening
 from tests.browsers import chromium
 from tests.clients.foundry.worlds import World, hosting
 from tests.foundry_modules import install
@@ -24,10 +24,12 @@ async def world(db, ruleset, tmp_path):
     """A world with the module installed, and a table that seats the GM and alice."""
     async with AsyncExitStack() as stack:
         store = stack.enter_context(open_store(str(db)))
-        keeper, token = Keeper.create(store, load_referee(ruleset), "Test", {"entered_dice": True})
-        house = await stack.enter_async_context(House(store, 0))
-        url = await stack.enter_async_context(listening(house, Door(port=0)))
-        served = Served(url, keeper.id, {"gm": token}, stack)
+        repository, token = TableRepository.create(
+            store, load_plugin(ruleset), "Test", {"entered_dice": True}
+        )
+        registry = await stack.enter_async_context(TableRegistry(store, 0))
+        url = await stack.enter_async_context(listening(registry, ListenConfig(port=0)))
+        served = Served(url, repository.id, {"gm": token}, stack)
         gm = await served.sit("gm")
         served.tokens["alice"] = (await gm.do("invite", seat="alice"))["result"]["token"]
         await asyncio.to_thread(install, url, tmp_path / "foundry")

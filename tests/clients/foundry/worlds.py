@@ -10,7 +10,7 @@ from threading import Thread
 from time import monotonic
 from urllib.parse import urlsplit
 
-from holotable.server.vault import seat_link
+from holotable.server.protocol import seat_link
 from tests.actors import actor
 from tests.browsers import Visitor, at_home, expect
 from tests.servers import PATIENCE

@@ -1,15 +1,17 @@
 import json
 
-from holotable.server.keeper import Keeper
-from holotable.server.rulesets import load_referee
-from holotable.server.vault import seat_link
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.plugins import load_plugin
+from holotable.server.protocol import seat_link
 from tests.actors import ACTORS, actor, item
 from tests.browsers import expect
 
 
 async def test_an_actor_is_previewed_added_and_updated(table, browser, tmp_path):
-    keeper, token = Keeper.create(table.house.store, load_referee("d6"), "Imports", {})
-    gm = await browser.visitor(seat_link(table.url, keeper.id, token))
+    repository, token = TableRepository.create(
+        table.registry.store, load_plugin("d6"), "Imports", {}
+    )
+    gm = await browser.visitor(seat_link(table.url, repository.id, token))
 
     async def choose(content):
         (tmp_path / "actor.json").write_bytes(content)

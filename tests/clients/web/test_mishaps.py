@@ -3,8 +3,8 @@
 import shutil
 
 from holotable.domain.refusal import Refusal
-from holotable.server.storage.databases import open_store
-from holotable.server.vault import seat_link
+from holotable.server.protocol import seat_link
+from holotable.server.storage.open import open_store
 from tests.browsers import Visitor, at_home, expect
 from tests.servers import ServerProcess, lose_one_commits_answer, set_table
 
@@ -55,9 +55,9 @@ async def test_a_phone_that_wakes_with_a_dead_socket_catches_up_at_once(browser,
 
 
 async def test_a_command_in_doubt_waits_for_a_database_that_works(seat, table, monkeypatch):
-    alice, room = await seat("alice"), await table.house.room(table.id)
+    alice, live_table = await seat("alice"), await table.registry.live_table(table.id)
     lose_one_commits_answer(table, monkeypatch)
-    command, tries = type(room).command, []
+    command, tries = type(live_table).command, []
 
     async def fail_the_second_try(*given):
         tries.append(given)
@@ -65,7 +65,7 @@ async def test_a_command_in_doubt_waits_for_a_database_that_works(seat, table, m
             raise Refusal("storage_failed", "The database is still away.")
         await command(*given)
 
-    monkeypatch.setattr(type(room), "command", fail_the_second_try)
+    monkeypatch.setattr(type(live_table), "command", fail_the_second_try)
     await alice.pick("Force Lightning")
     await alice.submit()
     await expect(alice.pool("Force points")).to_have_text("16")

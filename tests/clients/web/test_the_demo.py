@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from holotable.server.scripts.playing import demos
+from holotable.server.scripts.runner import demos
 from tests.browsers import Visitor, expect
 from tests.servers import PATIENCE
 
@@ -38,7 +38,7 @@ async def take_seat(host, table, seat):
 async def test_every_games_menus_open_their_forms(browser, host_link):
     host = await browser.visitor(host_link)
     for played in demos():
-        gm = await take_seat(host, played.keeper.table.game.name, "GM")
+        gm = await take_seat(host, played.repository.table.game.name, "GM")
         for menu in (gm.button("Run the table"), gm.sheet.get_by_role("button", name="More for")):
             await menu.click()
             # Clicked from within the page, since there are a hundred of them.

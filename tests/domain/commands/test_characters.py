@@ -1,6 +1,6 @@
 import pytest
 
-from holotable.domain import limits
+from holotable.domain.validation import limits
 
 
 def test_twelve_numbered_copies_arrive_in_one_entry(spec):

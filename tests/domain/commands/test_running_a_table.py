@@ -1,6 +1,6 @@
 import pytest
 
-from holotable.domain import limits
+from holotable.domain.validation import limits
 
 CHEAP_SHIELD = """
 [pack]

@@ -39,5 +39,5 @@ def kira():
     return Table().given("kira", force_power=60, force_points=20, disciplines=["shielding"])
 
 
-def audit(export, format="text", session=None, referee=None):
-    return "".join(FORMATS[format].render(build_report(export, session, referee)))
+def audit(export, format="text", session=None, plugin=None):
+    return "".join(FORMATS[format].render(build_report(export, session, plugin)))

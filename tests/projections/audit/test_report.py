@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from holotable.domain import limits
-from holotable.domain.command import Consequence
+from holotable.domain.plugin.command import Consequence
 from holotable.domain.refusal import Refusal
+from holotable.domain.validation import limits
 from holotable.projections.audit import FORMATS, transcript
 from tests.projections.audit.tables import audit, kira
 
@@ -95,7 +95,7 @@ def test_a_games_own_consequences_are_adjustments_too():
     table = kira()
     table.referee.commands["curse"] = Curse
     table.when("curse", character="kira")
-    assert "1 GM adjustment\n" in audit(table.export(), referee=table.referee)
+    assert "1 GM adjustment\n" in audit(table.export(), plugin=table.referee)
 
 
 def test_a_ledger_brings_its_balance_forward(disputed):

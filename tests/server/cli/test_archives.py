@@ -6,9 +6,9 @@ import os
 import pytest
 
 from holotable.clients.python import Client
-from holotable.server.keeper import Keeper
-from holotable.server.storage.databases import open_store
-from holotable.server.vault import hash_token
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.storage.open import open_store
+from holotable.server.storage.secrets import hash_token
 from tests.conftest import FIXTURES
 
 SAVED_AS = {
@@ -91,10 +91,16 @@ async def test_a_backup_taken_while_serving_restores_links_seeds_and_ids(
     assert [each["table"] for each in restored["tables"]] == [table.id]
 
     with open_store(str(tmp_path / "new.db")) as store:
-        keeper, original = Keeper.load(store, table.id), table.house.rooms[table.id].keeper
-        assert (keeper.table, keeper.vault) == (original.table, original.vault)
-        assert keeper.seat_for(hash_token(table.tokens["bob"])).name == "bob"
-        key = keeper.history.entry(last.seq).stamp.key
+        repository, original = (
+            TableRepository.load(store, table.id),
+            table.registry.live_tables[table.id].repository,
+        )
+        assert (repository.table, repository.table_secrets) == (
+            original.table,
+            original.table_secrets,
+        )
+        assert repository.seat_for(hash_token(table.tokens["bob"])).name == "bob"
+        key = repository.history.entry(last.seq).stamp.key
         assert store.receipt(table.id, "alice", key).seq == last.seq
 
 
@@ -102,17 +108,21 @@ async def test_a_restored_export_plays_on_along_the_same_chain(table, holotable,
     head = (await (await table.sit("gm")).do("roll", character="kira"))["head"]
     path, new = tmp_path / "log", tmp_path / "new.db"
     holotable("export", table.id, "-o", path, "--db", db)
-    vault = table.house.rooms[table.id].keeper.vault
-    secrets = [vault.seeds.open.hex(), *vault.tokens.values(), *table.tokens.values()]
+    table_secrets = table.registry.live_tables[table.id].repository.table_secrets
+    secrets = [
+        table_secrets.seeds.open.hex(),
+        *table_secrets.tokens.values(),
+        *table.tokens.values(),
+    ]
     assert not any(each in path.read_text() for each in secrets)
 
     made = holotable("restore", path, "--db", new, "--json").json
     assert set(made) == {"table", "gm_token", "url"}
     with open_store(str(new)) as store:
-        keeper = Keeper.load(store, table.id)
-    assert (keeper.table.game.session, keeper.vault.seeds.session) == (2, 2)
-    assert keeper.seat_for(hash_token(made["gm_token"])).is_gm
-    assert keeper.seat_for(hash_token(table.tokens["gm"])) is None
+        repository = TableRepository.load(store, table.id)
+    assert (repository.table.game.session, repository.table_secrets.seeds.session) == (2, 2)
+    assert repository.seat_for(hash_token(made["gm_token"])).is_gm
+    assert repository.seat_for(hash_token(table.tokens["gm"])) is None
     holotable("export", table.id, "-o", path, "--db", new)
     verdict = holotable("verify", path, "--head", head, "--json").json
     assert verdict["unchecked"] == {"unrevealed_dice": 1}

@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from holotable.server.cli import main
-from holotable.server.rulesets import working_referees
+from holotable.server.plugins import working_plugins
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "examples" / "packs").glob("*.toml"))
 HEADER = '[pack]\nname = "Café"\nruleset = "age"\n'
@@ -40,11 +40,11 @@ def test_each_example_is_sound_and_fits_the_schema(run, example):
     jsonschema.validate(data, json.loads(run("pack", "schema", data["pack"]["ruleset"])[1]))
 
 
-@pytest.mark.parametrize("referee", working_referees(), ids=lambda each: each.ruleset.id)
-def test_each_games_own_packs_fit_its_schema(run, referee):
-    schema = json.loads(run("pack", "schema", referee.ruleset.id)[1])
+@pytest.mark.parametrize("plugin", working_plugins(), ids=lambda each: each.ruleset.id)
+def test_each_games_own_packs_fit_its_schema(run, plugin):
+    schema = json.loads(run("pack", "schema", plugin.ruleset.id)[1])
     jsonschema.Draft202012Validator.check_schema(schema)
-    for text in referee.ruleset.starter_packs:
+    for text in plugin.ruleset.starter_packs:
         jsonschema.validate(tomllib.loads(text), schema)
 
 

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from holotable.server.keeper import Keeper
-from holotable.server.storage.databases import open_store
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import FORMAT_STREAM, Format, Row
 
 CREATE = ["table", "create", "Friday", "--ruleset", "d100"]
@@ -16,7 +16,7 @@ def test_create_takes_options_as_people_type_them(holotable, db):
     made = holotable(*CREATE, "--db", db, "--json", *(f"--option={each}" for each in options)).json
     assert made["url"].endswith(f"/#table={made['table']}&token={made['gm_token']}")
     with open_store(str(db)) as store:
-        chosen = Keeper.load(store, made["table"]).table.game.options
+        chosen = TableRepository.load(store, made["table"]).table.game.options
     assert (chosen["entered_dice"], chosen["tie_succeeds"]) == (True, False)
     assert (chosen["recharge_table"]["sleeping"], chosen["recharge_table"]["revelry"]) == (4, 7)
 

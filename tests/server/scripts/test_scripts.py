@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from holotable.server.scripts.playing import Performance
-from holotable.server.scripts.syntax import statements
+from holotable.server.scripts.parser import statements
+from holotable.server.scripts.runner import ScriptRun
 from holotable.server.scripts.values import settled
 from tests.conftest import FIXTURES
 
@@ -106,4 +106,4 @@ def test_users_text_cannot_drive_the_terminal_or_pose_as_an_entry(play):
 
 def test_the_character_is_always_the_first_value():
     script = "table T ruleset=d100\ngm: add_character kira Kira\ngm: adjust kira Rain condition=wet"
-    assert Performance(script).keeper.table.game.characters["kira"].conditions == ("wet",)
+    assert ScriptRun(script).repository.table.game.characters["kira"].conditions == ("wet",)

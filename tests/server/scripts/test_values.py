@@ -4,7 +4,7 @@ import pytest
 
 from holotable.domain.events.story import Rolled
 from holotable.domain.refusal import Refusal
-from holotable.server.scripts.playing import Performance
+from holotable.server.scripts.runner import ScriptRun
 
 D6 = """table T ruleset=d6
 gm: add_character oren Oren
@@ -14,13 +14,13 @@ gm: add_character kira Kira
 
 
 def last_roll(script):
-    history = Performance(script).keeper.history
+    history = ScriptRun(script).repository.history
     events = [each for played in history.span(0, history.table.seq) for each in played.events]
     return [each for each in events if isinstance(each, Rolled)][-1]
 
 
 def characters(script):
-    return Performance(script).keeper.table.game.characters
+    return ScriptRun(script).repository.table.game.characters
 
 
 @pytest.mark.parametrize(
@@ -83,4 +83,4 @@ gm: end_adventure grades={{@deed=Dramatic}} other_grades=unheroic"""
 )
 def test_what_is_unclear_is_refused(typed, cause):
     with pytest.raises(Refusal, match=cause):
-        Performance(f"{D6}gm: use_power kira life-sense {typed}")
+        ScriptRun(f"{D6}gm: use_power kira life-sense {typed}")

@@ -5,34 +5,35 @@ import random
 import pytest
 
 from benchmarks.campaigns import Campaign
-from holotable.domain.decide import FIRST_GM, Request
-from holotable.projections.ledger import ledger
-from holotable.server import ledgers, queries
-from holotable.server.keeper import Keeper
+from holotable.domain.commands.create_table import FIRST_GM
+from holotable.domain.engine.decide import Request
+from holotable.projections.views.ledger import ledger
+from holotable.server.application import ledger_query, queries
+from holotable.server.application.table_repository import TableRepository
 from holotable.server.protocol import LedgerQuery
-from holotable.server.storage.databases import open_store
+from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import RowMapper
-from holotable.server.storage.scratch import Scratch
+from holotable.server.storage.temporary import TemporaryStore
 from tests.servers import serving, set_table
 
 
-def void(keeper, back):
-    edits = [{"type": "void", "entry": keeper.table.seq - back}]
-    return {"type": "amend", "head": keeper.table.head, "reason": "No", "edits": edits}
+def void(repository, back):
+    edits = [{"type": "void", "entry": repository.table.seq - back}]
+    return {"type": "amend", "head": repository.table.head, "reason": "No", "edits": edits}
 
 
 @pytest.fixture(scope="module")
-def keeper():
+def repository():
     chance = random.Random(3)
-    with Scratch() as store:
-        keeper = Keeper.load(store, set_table(store)[0])
-        while (seq := keeper.table.seq) < 1_000:
+    with TemporaryStore() as store:
+        repository = TableRepository.load(store, set_table(store)[0])
+        while (seq := repository.table.seq) < 1_000:
             value = {"pool": "force_points", "value": chance.randint(0, 20), "reason": "Why not"}
             command = {"type": "adjust", "character": chance.choice(["kira", "oren"]), **value}
             if seq % 25 == 0 and seq > 50:
-                command = void(keeper, chance.randint(0, 40))
-            keeper.submit(FIRST_GM, Request(str(seq), command))
-        yield keeper
+                command = void(repository, chance.randint(0, 40))
+            repository.submit(FIRST_GM, Request(str(seq), command))
+        yield repository
 
 
 @pytest.fixture
@@ -47,8 +48,8 @@ def rows_read(monkeypatch):
     return read
 
 
-def test_loading_reads_from_the_latest_snapshot(keeper, rows_read):
-    assert Keeper.load(keeper.store, keeper.id).table == keeper.table
+def test_loading_reads_from_the_latest_snapshot(repository, rows_read):
+    assert TableRepository.load(repository.store, repository.id).table == repository.table
     assert rows_read.count("entry") < 300
 
 
@@ -57,7 +58,7 @@ async def test_joining_at_100_000_events_sends_the_state_and_one_page(db, rows_r
         campaign = Campaign.create(store)
         campaign.play_until(100_000)
     async with serving(db) as served:
-        served.id = campaign.keeper.id
+        served.id = campaign.repository.id
         rows_read.clear()
         alice = await served.sit(campaign.tokens[0])
         page = await alice.query("history")
@@ -66,24 +67,24 @@ async def test_joining_at_100_000_events_sends_the_state_and_one_page(db, rows_r
     assert rows_read.count("entry") < 500
 
 
-def test_an_amendment_reads_its_span_once(keeper, rows_read):
-    request = Request("undo", void(keeper, 490))
-    keeper.propose(FIRST_GM, request, keeper.referee.parse(request.command))
+def test_an_amendment_reads_its_span_once(repository, rows_read):
+    request = Request("undo", void(repository, 490))
+    repository.propose(FIRST_GM, request, repository.plugin.parse(request.command))
     assert 490 < rows_read.count("entry") < 490 + 200
 
 
 def test_a_ledgers_pages_add_up_to_the_whole_without_each_reading_it(
-    keeper, rows_read, monkeypatch
+    repository, rows_read, monkeypatch
 ):
-    monkeypatch.setattr(ledgers, "_FIRST_TAIL", 16)
-    whole = ledger(keeper.store.chapters(keeper.id, "kira"), FIRST_GM)
+    monkeypatch.setattr(ledger_query, "_FIRST_TAIL", 16)
+    whole = ledger(repository.store.stream_records(repository.id, "kira"), FIRST_GM)
     rows_read.clear()
-    page = queries.answer(keeper, FIRST_GM, LedgerQuery("kira", limit=20))
+    page = queries.answer(repository, FIRST_GM, LedgerQuery("kira", limit=20))
     assert rows_read.count("character") < 100
     lines, undone = page.lines, page.undone
     while page.more:
         page = queries.answer(
-            keeper, FIRST_GM, LedgerQuery("kira", before=lines[0].entry, limit=20)
+            repository, FIRST_GM, LedgerQuery("kira", before=lines[0].entry, limit=20)
         )
         lines, undone = page.lines + lines, page.undone + undone
     assert whole.undone

@@ -6,7 +6,7 @@ import sys
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from holotable.server.storage.databases import open_store
+from holotable.server.storage.open import open_store
 from tests.postgres import url_with
 from tests.rows import all_rows, sql
 from tests.servers import serving, set_table

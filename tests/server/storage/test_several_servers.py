@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from holotable.server import house
+from holotable.server.live import registry
 from tests.servers import Served, serving
 
 
@@ -13,7 +13,7 @@ from tests.servers import Served, serving
 async def other(db, table, monkeypatch):
     """The same table, through another server."""
     # With no rounds, only the database's own word can tell one server of the other's entries.
-    monkeypatch.setattr(house, "ROUND_SECONDS", 3_600)
+    monkeypatch.setattr(registry, "ROUND_SECONDS", 3_600)
     async with serving(db) as served:
         served.id, served.tokens = table.id, table.tokens
         yield served

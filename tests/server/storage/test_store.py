@@ -8,15 +8,16 @@ from threading import Event, Timer
 
 import pytest
 
-from holotable.domain.decide import FIRST_GM, Request
-from holotable.domain.history import Checkpoint, Table
+from holotable.domain.commands.create_table import FIRST_GM
+from holotable.domain.engine.decide import Request
+from holotable.domain.log.history import Checkpoint, Table
 from holotable.domain.refusal import Refusal
-from holotable.server.keeper import Keeper
-from holotable.server.storage.databases import open_store
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.storage.group_commit import Writer
+from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import Format, Listing, Receipt, Row
-from holotable.server.storage.scratch import Scratch
 from holotable.server.storage.store import Conflict, page_of
-from holotable.server.storage.writer import Writer
+from holotable.server.storage.temporary import TemporaryStore
 from tests.rows import all_rows
 from tests.servers import PATIENCE, set_table
 
@@ -63,14 +64,16 @@ async def test_many_commits_share_a_few_syncs_and_none_waits_for_ever(store, mon
 
 
 def test_a_table_reads_back_as_it_was_played_whatever_its_text(store, db):
-    keeper = Keeper.load(store, set_table(store)[0])
+    repository = TableRepository.load(store, set_table(store)[0])
     for n in range(520):  # more than a page, and several snapshots
         text = f"{n} \0 '; DROP TABLE x; -- %s ? \\x00 \N{GRINNING FACE}"
-        keeper.submit(FIRST_GM, Request(f"id \N{SNOWMAN}{n}", {"type": "narrate", "text": text}))
+        repository.submit(
+            FIRST_GM, Request(f"id \N{SNOWMAN}{n}", {"type": "narrate", "text": text})
+        )
     with open_store(str(db), create=False) as again:
-        loaded = Keeper.load(again, keeper.id)
-        assert (loaded.table, loaded.vault) == (keeper.table, keeper.vault)
-        entries = list(loaded.log.entries(0, keeper.table.seq))
+        loaded = TableRepository.load(again, repository.id)
+        assert (loaded.table, loaded.table_secrets) == (repository.table, repository.table_secrets)
+        entries = list(loaded.log.entries(0, repository.table.seq))
     assert [each.seq for each in entries] == list(range(1, 527))
     assert entries[-1].events[0].text == text
 
@@ -79,7 +82,7 @@ def test_a_table_reads_back_as_it_was_played_whatever_its_text(store, db):
 def test_only_a_tables_id_names_a_table(store, word):
     table, _ = set_table(store)
     with pytest.raises(Refusal, match="There is no table"):
-        Keeper.load(store, word.format(table))
+        TableRepository.load(store, word.format(table))
 
 
 def test_a_snapshot_is_the_latest_made_by_then_and_can_be_replaced(store):
@@ -104,10 +107,12 @@ def test_a_copy_that_fails_half_way_leaves_nothing(store, db):
 
 
 def test_tables_are_copied_whole_and_never_over_another(store):
-    with Scratch() as scratch:
+    with TemporaryStore() as scratch:
         table, _ = set_table(scratch)
         scratch.copy_to(store)
-        assert Keeper.load(store, table).table == Keeper.load(scratch, table).table
+        assert (
+            TableRepository.load(store, table).table == TableRepository.load(scratch, table).table
+        )
         set_table(scratch)
         with pytest.raises(Refusal, match="never overwritten"):
             scratch.copy_to(store)

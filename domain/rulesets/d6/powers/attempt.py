@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Hidden, Play, RollOdds, View
-from holotable.domain.rulesets.d6 import rolling
-from holotable.domain.rulesets.d6.chance import highest
+from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.difficulty import bar_for
 from holotable.domain.rulesets.d6.powers.use import Result, Results, Use
-from holotable.domain.rulesets.d6.rolling import Thrown
-from holotable.domain.rulesets.d6.scores import Hand, resistance_hand
-from holotable.domain.rulesets.d6.sheet import ForceSkill
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, resistance_hand
+from holotable.domain.rulesets.d6.rolls.probability import highest
+from holotable.domain.rulesets.d6.rolls.throw import Thrown
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -23,7 +23,7 @@ def attempt(
     who: str,
     use: Use,
     skills: Iterable[ForceSkill],
-    hand_of: Callable[[Character, ForceSkill], Hand],
+    hand_of: Callable[[Character, ForceSkill], DicePool],
     points: Mapping[ForceSkill, int],
 ) -> Results:
     """Every skill is rolled, even after a failure. The table hears the user's rolls first."""
@@ -31,20 +31,27 @@ def attempt(
     resistance: dict[str, Thrown] = {}
     for skill in skills:
         user = play.character(who)
-        bar, hand = bar_for(play.rules, use, user, use.targets(play), skill), hand_of(user, skill)
-        thrown = rolling.throw(play, who, skill, hand, points.get(skill, 0))
+        bar, dice_pool = (
+            bar_for(play.rules, use, user, use.targets(play), skill),
+            hand_of(user, skill),
+        )
+        thrown = throw.throw(play, who, skill, dice_pool, points.get(skill, 0))
         for each in bar.resisters:
             if each.id not in resistance:
                 theirs = resistance_hand(play.rules, each, use.power.resisted_with)
-                resistance[each.id] = rolling.throw(play, each.id, "resistance", theirs)
+                resistance[each.id] = throw.throw(play, each.id, "resistance", theirs)
         best = max((resistance[each.id].total for each in bar.resisters), default=None)
         target = bar.against(best)
-        rolled = rolling.announce(play, thrown, target)
+        rolled = throw.announce(play, thrown, target)
         results[skill] = Result(
-            rolled.total, target.number, bool(rolled.success), bar.resistance(best), hand.doubled
+            rolled.total,
+            target.number,
+            bool(rolled.success),
+            bar.resistance(best),
+            dice_pool.doubled,
         )
     for thrown in resistance.values():
-        rolling.announce(play, thrown)
+        throw.announce(play, thrown)
     return results
 
 
@@ -53,16 +60,18 @@ def succeeded(results: Results) -> bool:
 
 
 def odds_of(
-    view: View[D6], user: Character, use: Use, skill: ForceSkill, hand: Hand, points: int
+    view: View[D6], user: Character, use: Use, skill: ForceSkill, dice_pool: DicePool, points: int
 ) -> RollOdds:
     rules = view.rules
     try:
         bar = bar_for(rules, use, user, view.characters(use.request.targets), skill)
         theirs = [resistance_hand(rules, each, use.power.resisted_with) for each in bar.resisters]
     except Hidden:
-        return rolling.odds_of(rules, hand, points, None)
+        return throw.odds_of(rules, dice_pool, points, None)
     if not theirs:
-        return rolling.odds_of(rules, hand, points, bar.against(None))
-    best = highest([rolling.spread_of(rules, each) for each in theirs])
-    chance = rolling.spread_of(rules, hand, points).against(best, lambda n: bar.against(n).number)
-    return rolling.odds_of(rules, hand, points, None, chance)
+        return throw.odds_of(rules, dice_pool, points, bar.against(None))
+    best = highest([throw.spread_of(rules, each) for each in theirs])
+    chance = throw.spread_of(rules, dice_pool, points).against(
+        best, lambda n: bar.against(n).number
+    )
+    return throw.odds_of(rules, dice_pool, points, None, chance)

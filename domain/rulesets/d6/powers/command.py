@@ -8,16 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from holotable.domain.api import Character, Effect, Plan, Play, Refusal, RollOdds, View
-from holotable.domain.rulesets.d6 import lasting, points, rolling
-from holotable.domain.rulesets.d6.defence import Threat, defend, odds_to_hit
-from holotable.domain.rulesets.d6.effort import (
-    require_able,
-    require_dice,
-    require_focus,
-    taking_time,
-)
-from holotable.domain.rulesets.d6.lasting import MINUTE, ROUND, Held, Raising, held, traits
-from holotable.domain.rulesets.d6.mechanics import Damage
+from holotable.domain.rulesets.d6.combat.defence import Threat, defend, odds_to_hit
+from holotable.domain.rulesets.d6.model.mechanics import Damage
+from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, outcomes, senses
 from holotable.domain.rulesets.d6.powers.request import PowerFields
 from holotable.domain.rulesets.d6.powers.use import (
@@ -28,8 +21,18 @@ from holotable.domain.rulesets.d6.powers.use import (
     keep_behind,
     use_behind,
 )
-from holotable.domain.rulesets.d6.rolling import Target
-from holotable.domain.rulesets.d6.rounds import (
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.action import (
+    require_able,
+    require_dice,
+    require_focus,
+    taking_time,
+)
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.weapons import BRAWLING
+from holotable.domain.rulesets.d6.state import effects, points
+from holotable.domain.rulesets.d6.state.action_count import (
     Load,
     Round,
     keep_round,
@@ -37,9 +40,7 @@ from holotable.domain.rulesets.d6.rounds import (
     round_of,
     touched_by,
 )
-from holotable.domain.rulesets.d6.scores import Hand, Task
-from holotable.domain.rulesets.d6.sheet import ForceSkill
-from holotable.domain.rulesets.d6.weapons import BRAWLING
+from holotable.domain.rulesets.d6.state.effects import MINUTE, ROUND, Held, Raising, held, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -75,23 +76,25 @@ class UsePower(PowerFields, frozen=True):
         if not step.skills and (self.character_points or self.force_point):
             raise Refusal("bad_field", f"{power.name} is rolled later, so spend points then.")
         for skill in step.skills:
-            hand = self._hand(view.rules, user, step, skill)
-            require_dice(view.rules, user, hand, self._points(step).get(skill, 0))
+            dice_pool = self._hand(view.rules, user, step, skill)
+            require_dice(view.rules, user, dice_pool, self._points(step).get(skill, 0))
         seconds = power.minutes * MINUTE if power.minutes else ROUND
         return taking_time(self.actors, lambda play: self._resolve(play, step), seconds)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         step, user = self._step(view), view.character(self.character)
         for skill in step.skills or step.use.power.checks:
-            hand = self._hand(view.rules, user, step, skill)
+            dice_pool = self._hand(view.rules, user, step, skill)
             yield attempt.odds_of(
-                view, user, step.use, skill, hand, self._points(step).get(skill, 0)
+                view, user, step.use, skill, dice_pool, self._points(step).get(skill, 0)
             )
-            user = replace(user, effects=tuple(e for e in user.effects if e not in hand.uses_up))
+            user = replace(
+                user, effects=tuple(e for e in user.effects if e not in dice_pool.uses_up)
+            )
         if step.grabs:
             target = view.character(step.use.request.targets[0])
-            hand, threat = self._grab(view.rules, user, step)
-            yield odds_to_hit(view.rules, hand, 0, target, threat)
+            dice_pool, threat = self._grab(view.rules, user, step)
+            yield odds_to_hit(view.rules, dice_pool, 0, target, threat)
 
     def _step(self, view: View[D6]) -> _Step:
         rules, user = view.rules, view.character(self.character)
@@ -135,7 +138,7 @@ class UsePower(PowerFields, frozen=True):
         return self.read(view, user, key), None, 0
 
     def _require_moment(self, view: View[D6], user: Character, use: Use, fighting: bool) -> None:
-        power, so_far, sustained = use.power, round_of(user), lasting.kept_up(user)
+        power, so_far, sustained = use.power, round_of(user), effects.kept_up(user)
         if power.usable in ("able", "awake"):
             require_able(user, awake_is_enough=power.usable == "awake")
         targets = view.characters(use.request.targets)
@@ -162,21 +165,23 @@ class UsePower(PowerFields, frozen=True):
                 f"{power.name} allows one other action in its round, and no power kept up.",
             )
 
-    def _hand(self, rules: D6, user: Character, step: _Step, skill: ForceSkill) -> Hand:
+    def _hand(self, rules: D6, user: Character, step: _Step, skill: ForceSkill) -> DicePool:
         doubled = self.force_point and (
             rules.options.fp_scope == "round" or skill == (self.force_point_on or step.skills[0])
         )
-        return self.hand(rules, user, Task(skill, "power", step.load, force_point=doubled))
+        return self.dice_pool(rules, user, Task(skill, "power", step.load, force_point=doubled))
 
     def _points(self, step: _Step) -> dict[ForceSkill, int]:
         return {
             self.character_points_on or skill: self.character_points for skill in step.skills[:1]
         }
 
-    def _grab(self, rules: D6, user: Character, step: _Step) -> tuple[Hand, Threat]:
+    def _grab(self, rules: D6, user: Character, step: _Step) -> tuple[DicePool, Threat]:
         task = Task(BRAWLING, "attack", step.load, step.use.request.targets[0])
         unopposed = Target.of("Very easy", rules.options.number("very_easy"))
-        return self.hand(rules, user, task).called("Touch"), Threat(user.id, unopposed, melee=True)
+        return self.dice_pool(rules, user, task).called("Touch"), Threat(
+            user.id, unopposed, melee=True
+        )
 
     def _resolve(self, play: Play[D6], step: _Step) -> None:
         who, use, power = self.character, step.use, step.use.power
@@ -200,7 +205,7 @@ class UsePower(PowerFields, frozen=True):
             outcomes.succeed(play, who, use, results)
         else:
             outcomes.fail(play, who, use, results)
-            if power.retry == "next_combat" and lasting.in_combat(play, who):
+            if power.retry == "next_combat" and effects.in_combat(play, who):
                 eligibility.lock(play, who, power, use.request, eligibility.UNTIL_COMBAT_ENDS)
         if use.dark_side and play.rules.options.auto_dsp and not step.raising:
             # Win or lose, but last: none of the power's own rolls may count this point.
@@ -218,7 +223,7 @@ class UsePower(PowerFields, frozen=True):
             earlier = behind(play.character(who), step.raising)
             play.end_effect(who, step.raising, "Its next skill is rolled")
 
-        def hand_of(user: Character, skill: ForceSkill) -> Hand:
+        def hand_of(user: Character, skill: ForceSkill) -> DicePool:
             return self._hand(play.rules, user, step, skill)
 
         results = attempt.attempt(play, who, step.use, step.skills, hand_of, self._points(step))
@@ -236,13 +241,13 @@ class UsePower(PowerFields, frozen=True):
             eligibility.lock(play, who, power, use.request, eligibility.UNTIL_DAY_ENDS)
 
     def _touches(self, play: Play[D6], step: _Step) -> bool:
-        hand, threat = self._grab(play.rules, play.character(self.character), step)
+        dice_pool, threat = self._grab(play.rules, play.character(self.character), step)
         defended = defend(play, step.use.request.targets[0], threat)
-        return bool(rolling.roll(play, self.character, "touch", hand, defended.target).success)
+        return bool(throw.roll(play, self.character, "touch", dice_pool, defended.target).success)
 
     def _hold_over(self, play: Play[D6], use: Use, results: Results) -> None:
         who, following = self.character, [*use.power.checks][len(results)]
-        effect = lasting.begin(
+        effect = effects.begin(
             play,
             who,
             f"Raising {use.power.name}",

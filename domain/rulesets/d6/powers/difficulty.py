@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from holotable.domain.api import Character, Hidden
-from holotable.domain.rulesets.d6 import wounds
-from holotable.domain.rulesets.d6.content import PerPoint, Power, Resist, Row
-from holotable.domain.rulesets.d6.lasting import Entranced, traits
-from holotable.domain.rulesets.d6.options import (
+from holotable.domain.rulesets.d6.model.options import (
     BANDS,
     PROXIMITIES,
     RELATIONSHIPS,
     Difficulty,
     in_words,
 )
+from holotable.domain.rulesets.d6.model.pack_schema import PerPoint, Power, Resist, Row
+from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.use import Use, total_behind
-from holotable.domain.rulesets.d6.rolling import Target
-from holotable.domain.rulesets.d6.scores import lure_on
-from holotable.domain.rulesets.d6.sheet import ForceSkill
+from holotable.domain.rulesets.d6.rolls.dice_pool import lure_on
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.state import wounds
+from holotable.domain.rulesets.d6.state.effects import Entranced, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

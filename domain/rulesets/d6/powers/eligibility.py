@@ -15,15 +15,15 @@ from holotable.domain.api import (
     Refusal,
     slug,
 )
-from holotable.domain.rulesets.d6 import wounds
-from holotable.domain.rulesets.d6.content import Power
-from holotable.domain.rulesets.d6.lasting import ROUND, Fading, trait
-from holotable.domain.rulesets.d6.mechanics import Absorb, IgnorePain, ResistStun, StayAwake
-from holotable.domain.rulesets.d6.points import has_fallen
+from holotable.domain.rulesets.d6.model.mechanics import Absorb, IgnorePain, ResistStun, StayAwake
+from holotable.domain.rulesets.d6.model.pack_schema import Power
+from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS, FORCE_POINTS
 from holotable.domain.rulesets.d6.powers.difficulty import wound_row
 from holotable.domain.rulesets.d6.powers.use import Request
-from holotable.domain.rulesets.d6.scores import score_of
-from holotable.domain.rulesets.d6.sheet import DARK_SIDE_POINTS, FORCE_POINTS
+from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
+from holotable.domain.rulesets.d6.state import wounds
+from holotable.domain.rulesets.d6.state.effects import ROUND, Fading, trait
+from holotable.domain.rulesets.d6.state.points import has_fallen
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

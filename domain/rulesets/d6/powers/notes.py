@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from holotable.domain.rulesets.d6 import mechanics as m
-from holotable.domain.rulesets.d6.codes import known
-from holotable.domain.rulesets.d6.lasting import Entranced, Trait
-from holotable.domain.rulesets.d6.options import in_words
+from holotable.domain.rulesets.d6.model import mechanics as m
+from holotable.domain.rulesets.d6.model.die_codes import known
+from holotable.domain.rulesets.d6.model.options import in_words
+from holotable.domain.rulesets.d6.state.effects import Entranced, Trait
 
 _FIXED: dict[type, str] = {
     m.Helpless: "cannot act",

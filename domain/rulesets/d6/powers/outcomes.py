@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import AtCombatEnd, AtTime, Character, Effect, Play, Until
-from holotable.domain.rulesets.d6 import consciousness, healing, lasting, points, wounds
-from holotable.domain.rulesets.d6.content import Lasts, Margin
-from holotable.domain.rulesets.d6.lasting import DAY, MINUTE, Entranced, Fading, Held, Trait, held
-from holotable.domain.rulesets.d6.mechanics import (
+from holotable.domain.rulesets.d6.health import consciousness, natural_healing
+from holotable.domain.rulesets.d6.model.mechanics import (
     ChangePoints,
     Damage,
     DetectLife,
@@ -27,6 +25,8 @@ from holotable.domain.rulesets.d6.mechanics import (
     Trance,
     When,
 )
+from holotable.domain.rulesets.d6.model.pack_schema import Lasts, Margin
+from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS
 from holotable.domain.rulesets.d6.powers import difficulty, reports, senses, strikes, trances
 from holotable.domain.rulesets.d6.powers.notes import note_on
 from holotable.domain.rulesets.d6.powers.use import (
@@ -37,8 +37,17 @@ from holotable.domain.rulesets.d6.powers.use import (
     keep_behind,
     use_behind,
 )
-from holotable.domain.rulesets.d6.rounds import keep_round, round_of
-from holotable.domain.rulesets.d6.sheet import DARK_SIDE_POINTS
+from holotable.domain.rulesets.d6.state import effects, points, wounds
+from holotable.domain.rulesets.d6.state.action_count import keep_round, round_of
+from holotable.domain.rulesets.d6.state.effects import (
+    DAY,
+    MINUTE,
+    Entranced,
+    Fading,
+    Held,
+    Trait,
+    held,
+)
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -122,7 +131,7 @@ class _Settling:
                 case Trance() as trance:
                     yield from (trances.entering(self.play, bearer, self.use, trance), Helpless())
                 case StayAwake():
-                    if wounds.UNCONSCIOUS in character.conditions or lasting.trait(
+                    if wounds.UNCONSCIOUS in character.conditions or effects.trait(
                         character, Fading
                     ):
                         yield from (StayAwake(), consciousness.fading(character))
@@ -142,7 +151,7 @@ class _Settling:
             difficulty=self._difficulty(user),
             source=self.who if by_touch else None,
         )
-        effect = lasting.begin(
+        effect = effects.begin(
             play,
             bearer,
             power.name,
@@ -156,7 +165,7 @@ class _Settling:
         beside = tuple(each.id for each in self.use.targets(play) if each.scene == user.scene)
         kept = Behind(self.results, request, beside) if own else Behind(self.results)
         keep_behind(play, bearer, effect, kept)
-        lasting.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
+        effects.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
         if StayAwake() in traits:
             self._wake(bearer, effect)
         return effect
@@ -178,9 +187,9 @@ class _Settling:
 
     def _wake(self, bearer: str, effect: Effect) -> None:
         play, why = self.play, self.use.power.name
-        clinging = [each for each, _ in lasting.traits(play.character(bearer), Fading)]
-        lasting.end_all(play, bearer, (each for each in clinging if each.id != effect.id), why)
-        lasting.lift(play, bearer, wounds.UNCONSCIOUS, why)
+        clinging = [each for each, _ in effects.traits(play.character(bearer), Fading)]
+        effects.end_all(play, bearer, (each for each in clinging if each.id != effect.id), why)
+        effects.lift(play, bearer, wounds.UNCONSCIOUS, why)
         so_far = round_of(play.character(bearer))
         keep_round(play, bearer, replace(so_far, declared=so_far.taken + 1))
 
@@ -196,9 +205,9 @@ class _Settling:
         for trance in (each for each in traits if isinstance(each, Entranced)):
             return AtTime(trance.due)
         if lasts is None:
-            return None if self.kept_up else lasting.for_rounds(play, bearer, 1)
+            return None if self.kept_up else effects.for_rounds(play, bearer, 1)
         if lasts.rounds:
-            return lasting.for_rounds(play, bearer, lasts.rounds)
+            return effects.for_rounds(play, bearer, lasts.rounds)
         if lasts.until == "day_ends":
             return play.after_seconds(bearer, DAY - play.character(bearer).clock % DAY)
         if lasts.until:
@@ -258,7 +267,7 @@ def _happen(
 def _change(play: Play[D6], who: str, mechanic: Heal | PassOut | ChangePoints, why: str) -> None:
     match mechanic:
         case Heal():
-            healing.heal(play, who, mechanic, why)
+            natural_healing.heal(play, who, mechanic, why)
         case PassOut():
             consciousness.pass_out(play, who, why)
         case ChangePoints(pool, change) if pool == DARK_SIDE_POINTS and change > 0:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Play
-from holotable.domain.rulesets.d6 import wounds
-from holotable.domain.rulesets.d6.campaign import number_of
-from holotable.domain.rulesets.d6.mechanics import Report
+from holotable.domain.rulesets.d6.model.mechanics import Report
+from holotable.domain.rulesets.d6.pack_checks import BLANK
 from holotable.domain.rulesets.d6.powers import senses
 from holotable.domain.rulesets.d6.powers.use import Result, Use
-from holotable.domain.rulesets.d6.problems import BLANK
+from holotable.domain.rulesets.d6.state import wounds
+from holotable.domain.rulesets.d6.state.campaign import number_of
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

@@ -17,18 +17,18 @@ from holotable.domain.api import (
     choose,
     slug,
 )
-from holotable.domain.rulesets.d6.content import Power, Table
-from holotable.domain.rulesets.d6.effort import Effort
-from holotable.domain.rulesets.d6.options import (
+from holotable.domain.rulesets.d6.model.options import (
     Difficulty,
     Number,
     Proximity,
     Range,
     Relationship,
 )
+from holotable.domain.rulesets.d6.model.pack_schema import Power, Table
+from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill
 from holotable.domain.rulesets.d6.powers.use import Request, Use
-from holotable.domain.rulesets.d6.scores import skill_named
-from holotable.domain.rulesets.d6.sheet import Attribute, ForceSkill
+from holotable.domain.rulesets.d6.rolls.action import Effort
+from holotable.domain.rulesets.d6.rolls.dice_pool import skill_named
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

@@ -18,15 +18,16 @@ from holotable.domain.api import (
     View,
     set_order,
 )
-from holotable.domain.rulesets.d6 import rolling, wounds
-from holotable.domain.rulesets.d6.lasting import ROUND, trait, traits
-from holotable.domain.rulesets.d6.mechanics import ActAtWill, DetectLife, Forewarn
-from holotable.domain.rulesets.d6.options import RELATIONSHIPS
+from holotable.domain.rulesets.d6.model.mechanics import ActAtWill, DetectLife, Forewarn
+from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS
+from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS
 from holotable.domain.rulesets.d6.powers import difficulty
 from holotable.domain.rulesets.d6.powers.use import Use, is_private, total_behind, use_behind
-from holotable.domain.rulesets.d6.rolling import Target
-from holotable.domain.rulesets.d6.scores import Task, hand_for, resistance_hand, score_of
-from holotable.domain.rulesets.d6.sheet import FORCE_SKILLS
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.dice_pool import Task, hand_for, resistance_hand, score_of
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.state import wounds
+from holotable.domain.rulesets.d6.state.effects import ROUND, trait, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -83,8 +84,8 @@ def forewarned(play: Play[D6], who: str, victim: str) -> bool:
     if found is None or who == victim:
         return False
     effect = found[0]
-    keeper, key = target if target.npc else attacker, f"warned:{who}:{victim}"
-    warned = keeper.recall(key, _Warned)
+    repository, key = target if target.npc else attacker, f"warned:{who}:{victim}"
+    warned = repository.recall(key, _Warned)
     notice = _Warned(effect.id, attacker.clock + 1, attacker.clock + ROUND)
     if warned is None or warned.effect != effect.id:
         hides = _hides_intent(play, attacker, total_behind(target, effect) or 0)
@@ -92,7 +93,7 @@ def forewarned(play: Play[D6], who: str, victim: str) -> bool:
     elif warned.free_until is not None:
         lapsed = attacker.clock > warned.free_until
         warned = notice if lapsed else replace(notice, free_from=warned.free_from)
-    play.remember(keeper.id, key, warned)
+    play.remember(repository.id, key, warned)
     if attacker.clock >= warned.free_from:
         return False
     text = f"{target.name} senses that {attacker.name} will attack, which must wait a round."
@@ -121,21 +122,21 @@ def force_in(rules: D6, character: Character) -> str:
 
 
 def _hides_intent(play: Play[D6], attacker: Character, senses: int) -> bool:
-    hand = hand_for(play.rules, attacker, Task("control", "resistance"))
-    if hand.code.dice < 1:
+    dice_pool = hand_for(play.rules, attacker, Task("control", "resistance"))
+    if dice_pool.code.dice < 1:
         return False
-    thrown = rolling.throw(play, attacker.id, "intent", hand, secret=True)
+    thrown = throw.throw(play, attacker.id, "intent", dice_pool, secret=True)
     target = Target.of("The roll to sense danger", senses).plus("A tie is sensed", 1)
-    return bool(rolling.announce(play, thrown, target).success)
+    return bool(throw.announce(play, thrown, target).success)
 
 
 def _first_meeting(play: Play[D6], who: str, effect: Effect, subject: Character) -> bool:
     # An NPC keeps the note, if either is one, so that the table learns nothing of who is about.
-    keeper = play.character(who if play.character(who).npc else subject.id)
-    scanned = keeper.recall(f"scanned:{who}", _Scanned)
+    repository = play.character(who if play.character(who).npc else subject.id)
+    scanned = repository.recall(f"scanned:{who}", _Scanned)
     earlier = scanned.subjects if scanned and scanned.effect == effect.id else ()
     if subject.id not in earlier:
-        play.remember(keeper.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
+        play.remember(repository.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
     return subject.id not in earlier
 
 
@@ -151,10 +152,10 @@ def _detect(
     needs = use.request.difficulties.get("sense", needs)
     escaped, margin = True, 0
     if total >= needs:
-        hand = resistance_hand(rules, subject, use.power.resisted_with)
-        thrown = rolling.throw(play, subject.id, "hiding", hand, secret=True)
+        dice_pool = resistance_hand(rules, subject, use.power.resisted_with)
+        thrown = throw.throw(play, subject.id, "hiding", dice_pool, secret=True)
         target = Target.of(effect.name, total).plus("A tie is detected", 1)
-        rolled = rolling.announce(play, thrown, target)
+        rolled = throw.announce(play, thrown, target)
         escaped, margin = bool(rolled.success), total - rolled.total
     fate = "escapes" if escaped else "is found by"
     text = f"{subject.name} {fate} {user.name}'s {effect.name} ({total} against {needs})."

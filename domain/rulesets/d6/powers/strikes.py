@@ -7,15 +7,17 @@ from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Effect, Play
-from holotable.domain.rulesets.d6 import damage, lasting, rolling, wounds
-from holotable.domain.rulesets.d6.codes import Code, known
-from holotable.domain.rulesets.d6.damage import Blow
-from holotable.domain.rulesets.d6.defence import Threat, at_range, defend
-from holotable.domain.rulesets.d6.lasting import Held, held
-from holotable.domain.rulesets.d6.mechanics import Damage, Helpless
+from holotable.domain.rulesets.d6.combat import damage
+from holotable.domain.rulesets.d6.combat.damage import Blow
+from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
+from holotable.domain.rulesets.d6.model.die_codes import Code, known
+from holotable.domain.rulesets.d6.model.mechanics import Damage, Helpless
 from holotable.domain.rulesets.d6.powers.use import Results, Use, use_behind
-from holotable.domain.rulesets.d6.rounds import load_of, round_of
-from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for, score_of
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for, score_of
+from holotable.domain.rulesets.d6.state import effects, wounds
+from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
+from holotable.domain.rulesets.d6.state.effects import Held, held
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -26,7 +28,7 @@ def strike(
 ) -> None:
     """`results` is empty in the later rounds of a power that is kept up."""
     blow = Blow(use.power.name, rule.harm, rule.stun, rule.ignores_armour, rule.absorb_at)
-    hand = _dice(play, who, use, rule, results)
+    dice_pool = _dice(play, who, use, rule, results)
     for victim in _each_beam(use, victims) if rule.backlash else victims:
         if _is_dead(play, victim) or not _lands(play, who, use, rule, victim):
             continue
@@ -34,17 +36,17 @@ def strike(
         if rule.by_margin and results:
             last = [*results.values()][-1]
             hurt = damage.exceed(play, victim, blow, last.total - last.resistance)
-        elif hand:
-            hurt = damage.deal(play, victim, blow, rolling.roll(play, who, "damage", hand).total)
+        elif dice_pool:
+            hurt = damage.deal(play, victim, blow, throw.roll(play, who, "damage", dice_pool).total)
         if not _is_dead(play, victim):
             _afflict(play, victim, rule, hurt, use.power.name)
     if rule.backlash:
-        _backlash(play, who, use, hand.code.dice if hand else 0, blow)
+        _backlash(play, who, use, dice_pool.code.dice if dice_pool else 0, blow)
 
 
-def carry_on(play: Play[D6], who: str, effects: Iterable[Effect]) -> None:
+def carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
     """A new round, for those of these effects that do damage in every one."""
-    for effect in effects:
+    for effect in ongoing:
         rules = harms_of(effect)
         if not rules or all(each.id != effect.id for each in play.character(who).effects):
             continue
@@ -71,7 +73,7 @@ def _each_beam(use: Use, victims: Sequence[str]) -> Sequence[str]:
     return [each for each in aimed if each in victims]
 
 
-def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) -> Hand | None:
+def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) -> DicePool | None:
     if rule.dice_of:
         dice = score_of(play.rules, play.rules.sheet(play.character(who)), rule.dice_of).code.dice
         doubled = rule.dice_of in results and results[rule.dice_of].doubled
@@ -80,8 +82,8 @@ def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) ->
         code = known(rule.dice)
     else:
         return None
-    hand = Hand.of(use.power.name, code).plus("Scale", known(rule.scale or "0D"))
-    return hand._replace(point_limit=2 if rule.on == "target" else 0).called("Damage")
+    dice_pool = DicePool.of(use.power.name, code).plus("Scale", known(rule.scale or "0D"))
+    return dice_pool._replace(point_limit=2 if rule.on == "target" else 0).called("Damage")
 
 
 def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> bool:
@@ -91,27 +93,27 @@ def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> boo
     defended = defend(play, victim, threat)
     user = play.character(who)
     task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
-    hand = hand_for(play.rules, user, task).called("Aim")
-    return bool(rolling.roll(play, who, "aim", hand, defended.target).success)
+    dice_pool = hand_for(play.rules, user, task).called("Aim")
+    return bool(throw.roll(play, who, "aim", dice_pool, defended.target).success)
 
 
 def _afflict(play: Play[D6], victim: str, rule: Damage, hurt: bool, why: str) -> None:
     if rule.blinds == "for_good":
-        lasting.impose(play, victim, wounds.BLIND, None, why)
+        effects.impose(play, victim, wounds.BLIND, None, why)
     elif isinstance(rule.blinds, int):
-        until = lasting.for_rounds(play, victim, rule.blinds + 1)
-        lasting.impose(play, victim, wounds.BLIND, until, why)
+        until = effects.for_rounds(play, victim, rule.blinds + 1)
+        effects.impose(play, victim, wounds.BLIND, until, why)
     if rule.cripples and hurt:
-        until = lasting.for_rounds(play, victim, rule.cripples)
-        lasting.begin(play, victim, "Agony", Held((Helpless(),)), until, why=why, note="No actions")
+        until = effects.for_rounds(play, victim, rule.cripples)
+        effects.begin(play, victim, "Agony", Held((Helpless(),)), until, why=why, note="No actions")
 
 
 def _backlash(play: Play[D6], who: str, use: Use, dice: int, blow: Blow) -> None:
     """Each beam does its user a third of its damage, to the nearest die, and at least 1D."""
-    hand = Hand.of("Backlash", Code(max(1, round(dice / 3))))
+    dice_pool = DicePool.of("Backlash", Code(max(1, round(dice / 3))))
     for _ in range(use.request.count):
         if not _is_dead(play, who):
-            damage.deal(play, who, blow, rolling.roll(play, who, "backlash", hand).total)
+            damage.deal(play, who, blow, throw.roll(play, who, "backlash", dice_pool).total)
 
 
 def _is_dead(play: Play[D6], who: str) -> bool:

@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import AtTime, Character, Effect, Play
-from holotable.domain.rulesets.d6 import lasting, rolling, wounds
-from holotable.domain.rulesets.d6.lasting import (
+from holotable.domain.rulesets.d6.model.mechanics import Trance
+from holotable.domain.rulesets.d6.powers.difficulty import band, by_points
+from holotable.domain.rulesets.d6.powers.use import Use
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.state import effects, wounds
+from holotable.domain.rulesets.d6.state.effects import (
     HOUR,
     MINUTE,
     Berserk,
@@ -17,11 +23,6 @@ from holotable.domain.rulesets.d6.lasting import (
     held,
     traits,
 )
-from holotable.domain.rulesets.d6.mechanics import Trance
-from holotable.domain.rulesets.d6.powers.difficulty import band, by_points
-from holotable.domain.rulesets.d6.powers.use import Use
-from holotable.domain.rulesets.d6.rolling import Target
-from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -34,9 +35,9 @@ def entering(play: Play[D6], who: str, use: Use, rule: Trance) -> Entranced:
     user, awaited = play.character(who), None
     if rule.watch is not None and use.request.targets:
         number = Target.of("To wake when someone nears", play.rules.options.number(rule.watch))
-        hand = hand_for(play.rules, user, Task("sense", "power"))
+        dice_pool = hand_for(play.rules, user, Task("sense", "power"))
         target = by_points(user, number, use.power.per_point)
-        if rolling.roll(play, who, "watch", hand, target).success:
+        if throw.roll(play, who, "watch", dice_pool, target).success:
             awaited = use.request.targets[0]
     due = user.clock + use.request.minutes * MINUTE
     leave = band(play.rules, use, user, rule.exit).number
@@ -48,17 +49,22 @@ def exit_target(character: Character, trance: Entranced) -> Target:
 
 
 def try_to_leave(
-    play: Play[D6], who: str, effect: Effect, trance: Entranced, hand: Hand, points: int = 0
+    play: Play[D6],
+    who: str,
+    effect: Effect,
+    trance: Entranced,
+    dice_pool: DicePool,
+    points: int = 0,
 ) -> None:
     character = play.character(who)
-    if rolling.roll(play, who, "exit", hand, exit_target(character, trance), points).success:
+    if throw.roll(play, who, "exit", dice_pool, exit_target(character, trance), points).success:
         play.end_effect(who, effect, "She comes out of it")
         return
     later = replace(trance, next_try=character.clock + HOUR, tries=trance.tries + 1, awaited=None)
     if character.clock < trance.due:
         later = replace(trance, awaited=None)
     until = AtTime(later.next_try) if later.tries < _TRIES_UNASKED else None
-    changed = replace(lasting.swap_trait(effect, trance, later), until=until)
+    changed = replace(effects.swap_trait(effect, trance, later), until=until)
     play.change_effect(who, changed, "She cannot come out of it yet")
 
 
@@ -83,7 +89,7 @@ def rouse(play: Play[D6], who: str, effect: Effect, trance: Entranced, waker: st
     if trance.rule.berserk is not None and play.character(who).clock < trance.due:
         berserk = Berserk(waker, play.rules.options.number(trance.rule.berserk), trance.per_point)
         note = "She attacks whoever woke her, until she calms down"
-        lasting.begin(play, who, "Berserk", Held((berserk,)), None, note=note)
+        effects.begin(play, who, "Berserk", Held((berserk,)), None, note=note)
 
 
 def afterwards(play: Play[D6], who: str, ended: Effect) -> None:
@@ -93,10 +99,10 @@ def afterwards(play: Play[D6], who: str, ended: Effect) -> None:
         spent = character.clock - held(ended).since
         if spent and trance.rule.afterwards and wounds.level_of(character) != "killed":
             earlier = (each for each in character.effects if each.name == name)
-            lasting.end_all(play, who, earlier, "A new trance takes its place")
+            effects.end_all(play, who, earlier, "A new trance takes its place")
             until = play.after_seconds(who, spent)
-            lasting.begin(play, who, name, Held(trance.rule.afterwards), until, power=ended.power)
+            effects.begin(play, who, name, Held(trance.rule.afterwards), until, power=ended.power)
 
 
-def _control(play: Play[D6], who: str) -> Hand:
+def _control(play: Play[D6], who: str) -> DicePool:
     return hand_for(play.rules, play.character(who), Task("control", "power"))

@@ -7,27 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from holotable.domain.api import (
-    Action,
-    AtTime,
-    Character,
-    Effect,
-    Name,
-    Plan,
-    Play,
-    Refusal,
-    View,
-)
-from holotable.domain.rulesets.d6 import lasting
-from holotable.domain.rulesets.d6.lasting import ROUND, Raising, held, traits
-from holotable.domain.rulesets.d6.mechanics import IgnorePain
+from holotable.domain.api import Action, AtTime, Character, Effect, Name, Plan, Play, Refusal, View
+from holotable.domain.rulesets.d6.model.mechanics import IgnorePain
+from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS, ForceSkill
 from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded
 from holotable.domain.rulesets.d6.powers.difficulty import unwilling
 from holotable.domain.rulesets.d6.powers.use import behind, use_behind
-from holotable.domain.rulesets.d6.rolling import require_character_points
-from holotable.domain.rulesets.d6.rounds import load_of, round_of
-from holotable.domain.rulesets.d6.scores import Hand, Task, hand_for
-from holotable.domain.rulesets.d6.sheet import CHARACTER_POINTS, ForceSkill
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
+from holotable.domain.rulesets.d6.rolls.throw import require_character_points
+from holotable.domain.rulesets.d6.state import effects
+from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
+from holotable.domain.rulesets.d6.state.effects import ROUND, Raising, held, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -60,7 +50,7 @@ class Extend(Action, frozen=True):
 def review(play: Play[D6], who: str) -> None:
     """A link with a willing target breaks when she turns unwilling, or the two meet or part."""
     user = play.character(who)
-    for effect in lasting.kept_up(user):
+    for effect in effects.kept_up(user):
         kept, use = behind(user, effect), use_behind(play.rules, user, effect)
         if not (kept and use and use.kept_up == "if_willing"):
             continue
@@ -73,10 +63,10 @@ def review(play: Play[D6], who: str) -> None:
 def disturb(play: Play[D6], who: str) -> None:
     """She has been stunned or worse. Her powers drop, save those that ask for a new roll."""
     victim = play.character(who)
-    own = lasting.kept_up(victim)
+    own = effects.kept_up(victim)
     dropped = [effect for effect in own if not held(effect).rolls_again]
     dropped += [effect for effect, _ in traits(victim, Raising)]
-    lasting.end_all(play, who, dropped, "Dropped by the injury")
+    effects.end_all(play, who, dropped, "Dropped by the injury")
     for effect in own:
         if held(effect).rolls_again:
             _roll_again(play, who, effect, who)
@@ -90,7 +80,7 @@ def disturb(play: Play[D6], who: str) -> None:
 def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
     """The new roll is no action. It, and the rest of the round, feel the injury in full."""
 
-    def hand_of(user: Character, skill: ForceSkill) -> Hand:
+    def hand_of(user: Character, skill: ForceSkill) -> DicePool:
         load = load_of(play.rules, user, round_of(user))
         unaided = replace(user, effects=tuple(e for e in user.effects if e.id != effect.id))
         return hand_for(play.rules, unaided, Task(skill, "power", load))
@@ -101,5 +91,5 @@ def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
         return
     for relief, _ in traits(play.character(hurt), IgnorePain):
         if effect.id in (relief.id, relief.parent):
-            data = replace(held(relief), next_round=lasting.next_round(play, hurt))
-            play.change_effect(hurt, lasting.with_data(relief, data), "The new roll succeeded")
+            data = replace(held(relief), next_round=effects.next_round(play, hurt))
+            play.change_effect(hurt, effects.with_data(relief, data), "The new roll succeeded")

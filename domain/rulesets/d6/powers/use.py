@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 
 from holotable.domain.api import Character, Effect, Play
-from holotable.domain.rulesets.d6.content import KeptUp, Power, Row
-from holotable.domain.rulesets.d6.mechanics import Instant, Lasting, Mechanic
-from holotable.domain.rulesets.d6.options import Options, Proximity, Range, Relationship
-from holotable.domain.rulesets.d6.sheet import Attribute, ForceSkill
+from holotable.domain.rulesets.d6.model.mechanics import Instant, Lasting, Mechanic
+from holotable.domain.rulesets.d6.model.options import Options, Proximity, Range, Relationship
+from holotable.domain.rulesets.d6.model.pack_schema import KeptUp, Power, Row
+from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

@@ -1,6 +1,6 @@
 """A D6 table for tests, and dice that come to a given total."""
 
-from holotable.domain.ruleset import rules_for
+from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.rulesets.d6 import D6
 from holotable.testing import Spec
 

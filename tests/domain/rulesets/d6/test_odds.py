@@ -2,7 +2,7 @@ import icepool
 import pytest
 
 from holotable.domain.rulesets.d6 import D6
-from holotable.domain.rulesets.d6.options import Options
+from holotable.domain.rulesets.d6.model.options import Options
 from tests.domain.rulesets.d6.tables import Table
 
 EXPLODING = icepool.d6.explode(depth=18)

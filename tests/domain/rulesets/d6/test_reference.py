@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from holotable.domain.rulesets.d6.reference import markdown
+from holotable.domain.rulesets.d6.ui.reference import markdown
 from tests.domain.rulesets.d6.tables import CONTENT
 
 PAGE = Path(__file__).parents[4] / "docs" / "d6-powers.md"

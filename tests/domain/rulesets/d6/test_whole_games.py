@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from holotable.domain.rulesets.d6 import D6
-from holotable.server.scripts.playing import Performance
+from holotable.server.scripts.runner import ScriptRun
 from holotable.testing import check_properties
 from tests.domain.rulesets.d6.tables import CONTENT
 
@@ -37,18 +37,22 @@ def test_undo_holds_with_every_power_in_random_play():
 
 
 def test_the_demo_knows_every_power_and_stops_on_a_roll_that_is_one_short():
-    keeper = Performance(D6.demo).keeper
-    known = {key for each in keeper.table.game.characters.values() for key in each.sheet["powers"]}
+    repository = ScriptRun(D6.demo).repository
+    known = {
+        key for each in repository.table.game.characters.values() for key in each.sheet["powers"]
+    }
     assert known == set(CONTENT.powers)
-    [roll] = [e for e in keeper.history.played(keeper.table.seq - 1).events if e.tag() == "rolled"]
+    [roll] = [
+        e for e in repository.history.played(repository.table.seq - 1).events if e.tag() == "rolled"
+    ]
     assert roll.target - roll.total == 1
 
 
 def test_the_duel():
-    keeper = Performance(DUEL.read_text("utf-8")).keeper
-    played = [e for each in keeper.history.span(0, keeper.table.seq) for e in each.events]
+    repository = ScriptRun(DUEL.read_text("utf-8")).repository
+    played = [e for each in repository.history.span(0, repository.table.seq) for e in each.events]
     assert max(event.round for event in played if event.tag() == "round_began") == 11
-    cast = keeper.table.game.characters
+    cast = repository.table.game.characters
     assert {key for key, each in cast.items() if "killed" in each.conditions} >= {
         "trooper-1",
         "trooper-2",
@@ -59,4 +63,4 @@ def test_the_duel():
         "character_points": 10 - 1 + 8,
         "dark_side_points": 0,
     }
-    assert (cast["kira"].conditions, keeper.table.record.contests) == ((), ())
+    assert (cast["kira"].conditions, repository.table.record.contests) == ((), ())

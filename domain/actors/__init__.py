@@ -1,1 +1,0 @@
-"""Characters from Foundry VTT. What every game's converter shares."""

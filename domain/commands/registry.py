@@ -1,0 +1,59 @@
+"""The commands that a table of a given game understands."""
+
+from holotable.domain.commands import (
+    adjust,
+    characters,
+    chat,
+    combat,
+    disputes,
+    effects,
+    options_and_packs,
+    reveal,
+    scenes,
+    seats,
+    sessions,
+)
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.plugin import pass_time
+from holotable.domain.plugin.command import Command
+from holotable.domain.plugin.ruleset import Rules
+
+CORE_COMMANDS: tuple[type[Command], ...] = (
+    characters.AddCharacter,
+    characters.EditCharacter,
+    characters.RevealCharacter,
+    characters.RetireCharacter,
+    scenes.OpenScene,
+    scenes.MoveCharacters,
+    scenes.CloseScene,
+    combat.StartCombat,
+    combat.NextTurn,
+    combat.NextRound,
+    combat.EndCombat,
+    combat.JoinCombat,
+    combat.MoveInCombat,
+    combat.LeaveCombat,
+    pass_time.PassTime,
+    effects.Drop,
+    effects.AddEffect,
+    effects.EndEffect,
+    adjust.Adjust,
+    options_and_packs.SetOptions,
+    options_and_packs.LoadPack,
+    chat.Narrate,
+    chat.RollDice,
+    seats.Invite,
+    seats.Reissue,
+    seats.Assign,
+    seats.Revoke,
+    sessions.StartSession,
+    sessions.EndSession,
+    reveal.Reveal,
+    disputes.Contest,
+    disputes.Dismiss,
+    disputes.Amend,
+)
+
+
+def plugin_for(ruleset: type[Rules]) -> Plugin:
+    return Plugin(ruleset, {each.tag(): each for each in (*CORE_COMMANDS, *ruleset.commands)})

@@ -1,0 +1,253 @@
+"""Amendments and additions: judging the edits, and writing down their rebase.
+
+Every rebase is first rehearsed with no seed. All refusals come from the rehearsal, so none can
+follow a draw.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from holotable.domain.edits import (
+    Add,
+    Edit,
+    GmEdit,
+    Overrule,
+    Replace,
+    Reroll,
+    Restore,
+    Ruling,
+    Undisclosed,
+    Void,
+    covers,
+)
+from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.rebase import Rebased, rebase, touched_by
+from holotable.domain.engine.resolve import Physical
+from holotable.domain.events import Revealed
+from holotable.domain.events.administration import Amended, Edited, Lapsed
+from holotable.domain.events.story import Rolled
+from holotable.domain.log.entry import gather
+from holotable.domain.log.history import AmendedEntry, rulings_of
+from holotable.domain.plugin.command import Addition, Command, Move
+from holotable.domain.plugin.dice_source import stand_in
+from holotable.domain.plugin.hidden_characters import hidden_in_events
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import GM, TABLE, Audience, narrowest
+from holotable.domain.validation import limits
+from holotable.domain.validation.decode import to_json_data
+from holotable.domain.validation.names import suggestion
+
+
+class Admitted(NamedTuple):
+    edit: Edit
+    audience: Audience  # who may read the edit
+    action_audience: Audience
+
+
+def require_fresh(builder: EntryBuilder, head: str) -> None:
+    """Refuse unless all that has happened since `head` is talk."""
+    for seq in range(builder.table.seq, max(0, builder.table.seq - limits.REACH), -1):
+        entry = builder.history.entry(seq)
+        if entry.hash == head:
+            return
+        if not (entry.intent and builder.plugin.parse(entry.intent.command).quiet):
+            break
+    raise Refusal("stale_head", "The game has moved on since that head. Preview the edits again.")
+
+
+def require_single_rerolls(edits: Sequence[GmEdit]) -> None:
+    """Two rerolls of one roll would skip a result, and so let the GM pick among them."""
+    for one, other in combinations([each for each in edits if isinstance(each, Reroll)], 2):
+        pairs = (one.entry, other.entry), (one.roll, other.roll), (one.character, other.character)
+        if all(None in pair or pair[0] == pair[1] for pair in pairs):
+            raise Refusal("bad_field", f"A roll of entry {one.entry} is rerolled more than once.")
+
+
+def admit(builder: EntryBuilder, edits: Sequence[GmEdit]) -> list[Admitted]:
+    """Refuse edits that make no sense, and spell out what the others leave to a default."""
+    require_single_rerolls(edits)
+    for position, edit in enumerate(edits):
+        if isinstance(edit, Restore) and Void(edit.entry) not in edits[:position]:
+            _require_void(builder.played(edit.entry))
+    return [each for edit in edits for each in _admit(builder, edit)]
+
+
+def rulings_for(builder: EntryBuilder, admitted: Sequence[Admitted], reason: str) -> list[Ruling]:
+    audience = narrowest(builder.chosen, *(each.audience for each in admitted))
+    return [
+        Ruling(each.edit, builder.seq, builder.seat.name, reason, audience) for each in admitted
+    ]
+
+
+def rehearse(
+    builder: EntryBuilder, rulings: Sequence[Ruling], physical: Physical | None = None
+) -> Rebased:
+    """The rebase, with a stand-in for each die that is not on record."""
+    touched = touched_by(builder.history, rulings)
+    if builder.seq - min(touched) > limits.REACH:
+        raise Refusal(
+            "too_far_back",
+            f"An amendment reaches back {limits.REACH:,} entries at most. Use adjust instead.",
+        )
+    rehearsal = rebase(builder.plugin, builder.history, touched, rulings, stand_in, physical)
+    if rehearsal.other_rules:
+        unedited = rebase(builder.plugin, builder.history, touched, (), stand_in)
+        if changed := [each.seq for each in unedited.changes if each.differing()]:
+            raise Refusal(
+                "other_rules",
+                f"Entry {changed[0]} was played under another version of the rules, which would "
+                "now go differently. Use adjust instead.",
+            )
+    _require_legal_replacements(rehearsal, rulings)
+    return rehearsal
+
+
+def amend(builder: EntryBuilder, edits: Sequence[GmEdit], reason: str) -> None:
+    admitted = admit(builder, edits)
+    rulings = rulings_for(builder, admitted, reason)
+    rehearsal = rehearse(builder, rulings)
+    builder.audience = rulings[0].reason_audience
+    builder.announce(Amended(reason), builder.audience)
+    _commit(builder, admitted, rulings, rehearsal)
+
+
+def add(builder: EntryBuilder, addition: Addition, faces: Sequence[int]) -> None:
+    character = builder.view.character(addition.character)
+    played = builder.played(addition.entry)
+    offered = {(each.entry, each.command["type"]) for each in character.offers}
+    if (addition.entry, addition.tag()) not in offered:
+        raise Refusal(
+            "not_offered",
+            f"{character.name} cannot use {addition.tag()} on entry {addition.entry}: it does not "
+            "allow that, or the chance went with her next action or the end of the round.",
+        )
+    if any(isinstance(event, Rolled) and event.overruled for event in played.events):
+        raise Refusal("overruled", f"The GM has overruled entry {addition.entry}.")
+    addition.check(builder.view)
+
+    builder.audience = played.audience if addition.secrecy(builder.view) == "open" else GM
+    admitted = [
+        Admitted(Add(addition.entry, to_json_data(addition)), builder.audience, played.audience)
+    ]
+    rulings = rulings_for(builder, admitted, "")
+    physical = Physical(faces, addition.actors) if faces else None
+    rehearsal = rehearse(builder, rulings, physical)
+    if not rehearsal.changes[0].differing():
+        raise Refusal("no_change", f"That would add nothing to entry {addition.entry}.")
+    _commit(builder, admitted, rulings, rehearsal, physical)
+
+
+def _commit(
+    builder: EntryBuilder,
+    admitted: Sequence[Admitted],
+    rulings: Sequence[Ruling],
+    rebased: Rebased,
+    physical: Physical | None = None,
+) -> None:
+    touched = touched_by(builder.history, rulings)
+    if rebased.needs_seed:
+        rebased = rebase(builder.plugin, builder.history, touched, rulings, builder.draw, physical)
+    for edit, audience, action_audience in admitted:
+        if audience != action_audience:
+            builder.announce(Edited(Undisclosed(edit.entry)), action_audience)
+        builder.announce(Edited(edit), audience)
+    # Voiding an amendment in private withdraws edits that others may have read.
+    private = any(each.audience != TABLE for each in admitted)
+    indirect = touched - {each.edit.entry for each in admitted}
+    for change in rebased.changes:
+        builder.revisions += change.revisions()
+        if private and change.seq in indirect:
+            builder.announce(Edited(Undisclosed(change.seq)), change.before.audience)
+        if change.seq in builder.table.record.revealed:
+            was, now = change.before.withheld, change.after.withheld
+            for audience in was | now:
+                shown = now.get(audience, ())
+                if shown != was.get(audience) and not hidden_in_events(rebased.game, shown):
+                    builder.announce(Revealed(change.seq, shown), audience)
+
+
+def _require_void(played: AmendedEntry) -> None:
+    if not played.standing.voided:
+        raise Refusal("not_void", f"Entry {played.entry.seq} is not void.")
+
+
+def _admit(builder: EntryBuilder, edit: GmEdit) -> Iterator[Admitted]:
+    played = builder.played(edit.entry)
+    builder.require_amendable(played)
+    command = builder.plugin.command_of(played)
+    if isinstance(edit, Void | Restore):
+        if any(isinstance(ruling.edit, Reroll) for ruling in rulings_of(played.entry)):
+            raise Refusal(
+                "not_amendable",
+                f"Entry {edit.entry} rerolled dice, and a draw cannot be taken back. "
+                "Overrule or void the roll itself.",
+            )
+        yield Admitted(edit, played.audience, played.audience)
+    elif not isinstance(command, Move):
+        raise Refusal(
+            "not_amendable", f"Entry {edit.entry} changed another, so it can only be voided."
+        )
+    elif isinstance(edit, Replace):
+        yield _admit_replacement(builder, played, command, edit)
+    else:
+        yield from _admit_roll_edit(played, command, edit)
+
+
+def _admit_replacement(
+    builder: EntryBuilder, played: AmendedEntry, old: Move, edit: Replace
+) -> Admitted:
+    new = builder.plugin.parse(edit.command)
+    if not isinstance(new, Move) or new.identity != old.identity:
+        raise Refusal(
+            "bad_replacement",
+            f"Entry {edit.entry} can only be replaced by another {old.tag()} for the same "
+            "characters, with the same `because`, `npc` and `hidden`. Void it and send a new "
+            "command instead.",
+        )
+    then = builder.plugin.view(builder.history.as_amended(edit.entry - 1).game, builder.seat)
+    if isinstance(spelt_out := new.meant(then), Move):
+        new = spelt_out
+    readers = played.entry.command_audience if new.secrecy(then) == "open" else GM
+    return Admitted(replace(edit, command=to_json_data(new)), readers, played.audience)
+
+
+def _admit_roll_edit(
+    played: AmendedEntry, move: Command, edit: Reroll | Overrule
+) -> Iterator[Admitted]:
+    addressed = gather(played.shares if played.stands else played.entry.shares)
+    kind = "check" if isinstance(edit, Overrule) else "roll"
+    rolls = [
+        (each.event, each.audience)
+        for each in addressed
+        if isinstance(each.event, Rolled) and (kind == "roll" or each.event.success is not None)
+    ]
+    chosen = [(roll, to) for roll, to in rolls if covers(edit, roll.character, roll.roll)]
+    if not chosen:
+        hint = suggestion(edit.roll or "", {roll.roll for roll, _ in rolls})
+        raise Refusal("unknown_roll", f"Entry {edit.entry} has no such {kind}. {hint}")
+    if isinstance(edit, Reroll) and edit.roll is None and edit.character is None:
+        yield Admitted(edit, played.audience, played.audience)
+        return
+    own = [(roll, to) for roll, to in chosen if roll.character in move.actors]
+    by_character = {roll.character: to for roll, to in reversed(own or chosen)}
+    if len(by_character) > 1 and not own:
+        hint = suggestion("", by_character)
+        raise Refusal("missing_input", f"Say which `character`'s {kind} you mean. {hint}")
+    for character, audience in sorted(by_character.items()):
+        explicit = replace(edit, character=character or None)
+        yield Admitted(explicit, narrowest(audience, played.audience), played.audience)
+
+
+def _require_legal_replacements(rehearsal: Rebased, rulings: Sequence[Ruling]) -> None:
+    replaced = {ruling.edit.entry for ruling in rulings if isinstance(ruling.edit, Replace)}
+    for change in rehearsal.changes:
+        lapses = [event for event in change.after.events if isinstance(event, Lapsed)]
+        if change.seq in replaced and lapses:
+            raise Refusal(
+                "bad_replacement", f"Entry {change.seq} would not be legal: {lapses[-1].reason}"
+            )
+        if change.drawn:
+            return  # from here on the rehearsal is only a guess

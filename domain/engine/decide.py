@@ -1,0 +1,146 @@
+"""From a seat's request to a sealed entry."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Protocol
+
+import msgspec
+from msgspec import Meta, Struct
+
+from holotable.domain.engine.amend import add
+from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome
+from holotable.domain.engine.table_command import TableCommand
+from holotable.domain.log.entry import GmMetadata, Intent, Stamp
+from holotable.domain.log.hash_chain import Sealed, digest, seal
+from holotable.domain.log.history import History
+from holotable.domain.plugin.command import Addition, Command, Consequence, Move
+from holotable.domain.plugin.dice_source import DiceSource, NoSeed
+from holotable.domain.plugin.ruleset import rules_version
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import GM, TABLE, Audience, Seat, Visibility, chosen_audience
+from holotable.domain.state.dice import Seeds
+from holotable.domain.validation.decode import to_json_data
+from holotable.domain.validation.fields import Change
+from holotable.domain.validation.names import quoted
+
+Faces = Annotated[tuple[Change, ...], Meta(max_length=10_000)]
+
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode
+
+
+class Environment(Protocol):
+    """All that the domain needs from outside itself."""
+
+    def now(self) -> str: ...
+
+    def random(self, size: int, /) -> bytes: ...
+
+
+class Request(Struct, frozen=True):
+    id: str
+    command: dict[str, Any]
+    visibility: Visibility = "table"
+    faces: Sequence[int] = ()
+
+    @property
+    def key(self) -> str:
+        return digest(self.id)[:32]
+
+    @property
+    def digest(self) -> str:
+        return digest(_encode_sorted([self.command, self.visibility, self.faces]).decode())[:32]
+
+
+class Decision(Struct, frozen=True):
+    sealed: Sealed
+    new_seeds: Seeds | None
+
+
+def begin_entry(
+    plugin: Plugin,
+    history: History,
+    seeds: Seeds | None,
+    seat: Seat,
+    request: Request,
+    environment: Environment,
+) -> EntryBuilder:
+    stamp = Stamp(
+        seat.name, seat.is_gm, request.key, environment.now(), rules_version(plugin.ruleset)
+    )
+    chosen = chosen_audience(request.visibility, seat)
+    return EntryBuilder(plugin, history, seat, stamp, chosen, seeds, environment.random)
+
+
+def decide(builder: EntryBuilder, request: Request, command: Command) -> Decision:
+    """Refuse the request, or return its entry. Nothing is changed either way."""
+    command.permit(builder.view)
+    command = command.meant(builder.view)
+    if request.faces:
+        _permit_faces(builder, command)
+    basis = None
+    try:
+        if isinstance(command, Move):
+            basis = _play(builder, request, command)
+        elif isinstance(command, Addition):
+            add(builder, command, request.faces)
+        elif isinstance(command, TableCommand):
+            command.execute(builder)
+    except NoSeed:
+        raise _no_seed(builder) from None
+    slip = GmMetadata(request.digest, _action_audience(builder, command), basis)
+    return seal_entry(builder, Intent(to_json_data(command), request.visibility), slip)
+
+
+def _play(builder: EntryBuilder, request: Request, move: Move) -> str | None:
+    """Decide a new move. For a consequence, return the outcome that it rests on."""
+    for each in move.new_ids:
+        if each in builder.table.record.used_ids:
+            raise Refusal("id_taken", f"The id {quoted(each)} has been used. Choose another.")
+    basis = None
+    if isinstance(move, Consequence) and move.because:
+        basis = outcome(builder.plugin, builder.played(move.because))
+        if basis is None:
+            raise Refusal("because", f"Entry {move.because} is void or has lapsed.")
+    dice_source = DiceSource(builder.stamp, builder.draw)
+    physical = Physical(request.faces, move.actors) if request.faces else None
+    decided = decide_move(
+        move, builder.view, builder.seq, request.visibility, dice_source, physical=physical
+    )
+    builder.addressed, builder.audience, builder.dice = (
+        decided.addressed,
+        decided.command_audience,
+        dice_source.drawn,
+    )
+    return basis
+
+
+def _permit_faces(builder: EntryBuilder, command: Command) -> None:
+    if isinstance(command, TableCommand):
+        raise Refusal("bad_faces", f"The command {command.tag()} takes no faces.")
+    if not (builder.seat.is_gm or builder.view.rules.options.entered_dice):
+        raise Refusal(
+            "entered_dice_off", "Players may not enter faces here: the option entered_dice is off."
+        )
+    if not builder.table.game.session_open:
+        raise _no_seed(builder)
+
+
+def _no_seed(builder: EntryBuilder) -> Refusal:
+    if builder.table.game.session_open:
+        return Refusal("damaged", "This session's seed is missing. The GM can start a new session.")
+    return Refusal("no_session", "That needs dice, and no session is open. The GM can start one.")
+
+
+def _action_audience(builder: EntryBuilder, command: Command) -> Audience:
+    """A sealed move is known to the table only if the table hears something come of it."""
+    if isinstance(command, Move) and builder.audience == GM and builder.chosen == TABLE:
+        told = any(
+            each.audience == TABLE and not each.event.bookkeeping for each in builder.addressed
+        )
+        return TABLE if told and command.secrecy(builder.view) == "sealed" else GM
+    return builder.audience
+
+
+def seal_entry(builder: EntryBuilder, intent: Intent | None, slip: GmMetadata) -> Decision:
+    sealed = seal(builder.table.head, builder.seq, builder.parts(intent, slip), builder.random)
+    return Decision(sealed, builder.new_seeds)

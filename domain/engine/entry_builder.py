@@ -1,0 +1,108 @@
+"""Where one entry is put together."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.events import AnyEvent
+from holotable.domain.log.entry import (
+    AddressedEvent,
+    GmMetadata,
+    Intent,
+    Part,
+    Revision,
+    Stamp,
+    share_out,
+)
+from holotable.domain.log.history import AmendedEntry, History
+from holotable.domain.plugin.dice_source import drawing_from
+from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import GM, TABLE, Audience, Seat
+from holotable.domain.state.dice import Seeds, Throw
+
+T = TypeVar("T")
+
+
+class EntryBuilder:
+    """What a command about the table works with: the log, the seeds, and the entry to be."""
+
+    def __init__(
+        self,
+        plugin: Plugin,
+        history: History,
+        seat: Seat,
+        stamp: Stamp,
+        chosen: Audience,
+        seeds: Seeds | None,
+        random: Callable[[int], bytes],
+    ) -> None:
+        self.plugin = plugin
+        self.history = history
+        self.table = history.table
+        self.seq = history.table.seq + 1
+        self.seat = seat
+        self.stamp = stamp
+        self.chosen = chosen  # the audience that the sender asked for
+        game = history.table.game
+        # An earlier session's seed has been revealed, so it must never stand in for a lost one.
+        self.seeds = (
+            seeds if seeds and game.session_open and seeds.session == game.session else None
+        )
+        self.draw = drawing_from(self.seeds)
+        self.random = random
+
+        self.audience = TABLE  # who may read the command
+        self.addressed: list[AddressedEvent] = []
+        self.dice: list[tuple[Audience, Throw]] = []
+        self.revisions: list[tuple[Audience, Revision]] = []
+        self.new_seeds: Seeds | None = None
+        self._view: View[Rules] | None = None
+
+    @property
+    def view(self) -> View[Rules]:
+        """Made when first needed, since a table that is being created has no rules yet."""
+        self._view = self._view or self.plugin.view(self.table.game, self.seat)
+        return self._view
+
+    def announce(self, event: AnyEvent, audience: Audience = TABLE) -> None:
+        self.addressed.append(AddressedEvent(audience, event))
+
+    def played(self, seq: int) -> AmendedEntry:
+        return self.history.played(self.history.existing(seq))
+
+    def require_amendable(self, played: AmendedEntry) -> None:
+        command = self.plugin.command_of(played)
+        if not (command and command.amendable):
+            what = command.tag() if command else "the table's creation"
+            raise Refusal(
+                "not_amendable",
+                f"Entry {played.entry.seq} is {what}. "
+                "Seats, sessions, reveals and contests cannot be amended.",
+            )
+
+    def parts(self, intent: Intent | None, slip: GmMetadata) -> dict[Audience, Part]:
+        shares, dice, revisions = (
+            share_out(self.addressed),
+            _by_audience(self.dice),
+            _by_audience(self.revisions),
+        )
+        return {
+            audience: Part(
+                self.stamp if audience == TABLE else None,
+                slip if audience == GM else None,
+                intent if audience == self.audience else None,
+                shares.get(audience, ()),
+                tuple(dice.get(audience, ())),
+                tuple(revisions.get(audience, ())),
+            )
+            for audience in {TABLE, GM, self.audience, *shares, *dice, *revisions}
+        }
+
+
+def _by_audience(addressed: Iterable[tuple[Audience, T]]) -> dict[Audience, list[T]]:
+    heaps: dict[Audience, list[T]] = {}
+    for audience, each in addressed:
+        heaps.setdefault(audience, []).append(each)
+    return heaps

@@ -1,0 +1,132 @@
+"""Deciding one move: the same steps whether it is new, being rebased or being verified."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from holotable.domain.edits import Standing
+from holotable.domain.engine.physical_dice import enter_faces
+from holotable.domain.events.story import Rolled
+from holotable.domain.log.entry import AddressedEvent
+from holotable.domain.log.history import AmendedEntry
+from holotable.domain.plugin.command import Action, Addition, Command, Move
+from holotable.domain.plugin.dice_source import DiceSource
+from holotable.domain.plugin.resolution import Occasion, Plan, Play
+from holotable.domain.plugin.ruleset import Rules, rules_for
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import GM, Audience, Seat, Visibility, chosen_audience
+from holotable.domain.state.game import Game
+from holotable.domain.validation.decode import decode_as_typed
+from holotable.domain.validation.names import unknown
+
+
+class Plugin(NamedTuple):
+    """A game's rules, and the commands that it understands."""
+
+    ruleset: type[Rules]
+    commands: Mapping[str, type[Command]]
+    package: str = ""  # what was installed to get them
+
+    def parse(self, data: Mapping[str, Any]) -> Command:
+        tag = data.get("type")
+        if not isinstance(tag, str):
+            raise Refusal("bad_field", "A command needs a `type`, such as use_power.")
+        if tag not in self.commands:
+            raise unknown("command", tag, self.commands)
+        return decode_as_typed(data, self.commands[tag], f"the command {tag}")
+
+    def view(self, game: Game, seat: Seat) -> View[Rules]:
+        return View(rules_for(self.ruleset, game), game, seat)
+
+    def command_of(self, played: AmendedEntry, standing: Standing | None = None) -> Command | None:
+        """An entry's command as last corrected, if this reader has it."""
+        intent = played.entry.intent
+        replacement = (standing or played.standing).replacement
+        return self.parse(replacement or intent.command) if intent else None
+
+
+class Decided(Struct, frozen=True):
+    addressed: list[AddressedEvent]
+    command_audience: Audience
+
+
+class Physical(NamedTuple):
+    faces: Sequence[int]
+    rollers: tuple[str, ...]
+
+
+def decide_move(
+    move: Move,
+    view: View[Rules],
+    seq: int,
+    visibility: Visibility,
+    dice_source: DiceSource,
+    *,
+    physical: Physical | None = None,
+    additions: Sequence[Addition] = (),
+    redacted: bool = False,
+) -> Decided:
+    plan = move.check(view)
+    secrecy = move.secrecy(view)
+    audience = GM if secrecy == "hidden" else chosen_audience(visibility, view.seat)
+    occasion = Occasion(seq, audience, move.actors, additions, redacted)
+    if physical:
+        rehearse = partial(_resolve, move, plan, view, occasion)
+        enter_faces(dice_source, physical.faces, physical.rollers, rehearse)
+    addressed = _resolve(move, plan, view, occasion, dice_source)
+    return Decided(addressed, audience if secrecy == "open" else GM)
+
+
+def decide_again(
+    plugin: Plugin,
+    move: Move,
+    game: Game,
+    played: AmendedEntry,
+    dice_source: DiceSource,
+    *,
+    physical: Physical | None = None,
+    redacted: bool = False,
+) -> Decided:
+    """Decide a stored move in `game`, under the rulings that its cup holds."""
+    entry = played.entry
+    assert entry.intent, "a move comes from its entry's intent"
+    added = map(plugin.parse, dice_source.standing.additions)
+    return decide_move(
+        move,
+        plugin.view(game, entry.stamp.sender),
+        entry.seq,
+        entry.intent.visibility,
+        dice_source,
+        physical=physical,
+        additions=[each for each in added if isinstance(each, Addition)],
+        redacted=redacted,
+    )
+
+
+def outcome(plugin: Plugin, played: AmendedEntry) -> str | None:
+    """How an entry went, as far as a consequence cares. None if it does not stand."""
+    if not played.stands:
+        return None
+    command = plugin.command_of(played)
+    actors = command.actors if command else ()
+    checks = [e for e in played.events if isinstance(e, Rolled) and e.success is not None]
+    if not all(check.success for check in checks if check.character in actors):
+        return "failure"
+    resisted = {check.character for check in checks if check.success} - set(actors)
+    return " ".join(["success", *sorted(resisted)])
+
+
+def _resolve(
+    move: Move, plan: Plan, view: View[Rules], occasion: Occasion, dice_source: DiceSource
+) -> list[AddressedEvent]:
+    play = Play(view.rules, view.game, occasion, dice_source)
+    try:
+        if isinstance(move, Action):
+            play.close_offers(move.character)
+        plan(play)
+    except Refusal as refusal:
+        raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal
+    return play.heard

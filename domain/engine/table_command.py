@@ -1,0 +1,15 @@
+"""Commands about the table, such as seats, sessions and amendments."""
+
+from typing import ClassVar
+
+from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.plugin.command import Command
+
+
+class TableCommand(Command, frozen=True):
+    """A command about the table and not the game. It is never decided again."""
+
+    amendable: ClassVar[bool] = False
+
+    def execute(self, builder: EntryBuilder) -> None:
+        raise NotImplementedError

@@ -1,0 +1,62 @@
+"""Characters arriving, moving and leaving."""
+
+from msgspec.structs import replace
+
+from holotable.domain.events.base import CharacterEvent
+from holotable.domain.state.character import Character
+from holotable.domain.state.game import Draft
+from holotable.domain.state.permanent import PermanentState
+
+
+class Arrival(CharacterEvent, frozen=True):
+    """It may be the first that a reader hears of the character."""
+
+    name: str
+    scene: str
+
+    def create(self) -> Character:
+        raise NotImplementedError
+
+    def apply(self, draft: Draft) -> None:
+        known = draft.characters.get(self.character)
+        draft.characters[self.character] = self.evolve(known) if known else self.create()
+
+
+class CharacterAdded(Arrival, frozen=True):
+    npc: bool
+    hidden: bool
+
+    def create(self) -> Character:
+        return Character(self.character, self.name, self.scene, self.npc, self.hidden)
+
+    def evolve_record(self, record: PermanentState) -> PermanentState:
+        return replace(record, used_ids=(*record.used_ids, self.character))
+
+
+class CharacterRevealed(Arrival, frozen=True):
+    """For a player this is the first word of the character, so it can stand as her arrival."""
+
+    def create(self) -> Character:
+        return Character(self.character, self.name, self.scene, npc=True)
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, hidden=False)
+
+
+class Renamed(CharacterEvent, frozen=True):
+    name: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, name=self.name)
+
+
+class Moved(CharacterEvent, frozen=True):
+    scene: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, scene=self.scene)
+
+
+class Retired(CharacterEvent, frozen=True):
+    def evolve(self, character: Character) -> Character:
+        return replace(character, retired=True)

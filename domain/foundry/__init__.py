@@ -1,0 +1,1 @@
+"""Reading actors from Foundry VTT: what every game's converter shares."""

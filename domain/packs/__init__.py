@@ -1,0 +1,1 @@
+"""Packs: TOML files of powers, which a table loads and merges."""

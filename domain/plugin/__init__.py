@@ -1,0 +1,1 @@
+"""What a ruleset is made of, and what it is given. `holotable.domain.api` exports it."""

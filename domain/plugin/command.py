@@ -1,0 +1,154 @@
+"""The kinds of command. A command states intent, and carries the rule that judges it."""
+
+from typing import Any, ClassVar, Literal
+
+from holotable.domain.plugin.hidden_characters import hidden_in_command, still_hidden
+from holotable.domain.plugin.resolution import Plan
+from holotable.domain.plugin.ui import Ask, Odds
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.validation.fields import CharacterId, Seq
+from holotable.domain.validation.tagged import Tagged
+
+# open: as visible as its sender chose. sealed: the command itself is the GM's, since it tells of
+# an NPC's sheet or a hidden character, but its story is open. hidden: all of it is the GM's.
+Secrecy = Literal["open", "sealed", "hidden"]
+
+
+class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The docstring of each command is shown to users as its description."""
+
+    gm_only: ClassVar[bool] = True
+    amendable: ClassVar[bool] = True
+    quiet: ClassVar[bool] = False  # leaves the game where it was, so a GM's head stays fresh
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        """The characters who act. The sender must control them, and may enter their dice."""
+        return ()
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """The characters whose sheets the command speaks of."""
+        return self.actors
+
+    @property
+    def slow(self) -> bool:
+        """Whether deciding it may read the log, or take long enough to hold up other tables."""
+        return True
+
+    def permit(self, view: View[Any]) -> None:
+        """Refuse a sender who may not send this. It is asked once, and never in a rebase."""
+        seat = view.seat
+        if seat.role == "spectator":
+            raise Refusal("not_allowed", "A spectator can watch, but not act.")
+        if seat.is_gm:
+            return
+        if self.gm_only:
+            raise Refusal("not_allowed", f"Only the GM can send {self.tag()}.")
+        for actor in map(view.character, self.actors):
+            if actor.id not in seat.characters:
+                raise Refusal("not_your_character", f"{actor.name} is not your character.")
+
+    def meant(self, view: View[Any]) -> "Command":
+        """The command to decide and store, with what depends on the moment spelt out.
+
+        It is asked once, and never in a rebase.
+        """
+        return self
+
+    def odds(self, view: View[Any]) -> Odds | None:
+        """The chance that this would succeed. It is asked only after `check` has passed."""
+        return None
+
+    def secrecy(self, view: View[Any]) -> Secrecy:
+        if not view.seat.is_gm:
+            return "open"  # a player can name nothing that is hidden
+        subjects = [view.game.characters.get(each) for each in self.subjects]
+        if any(each and each.hidden for each in subjects):
+            return "hidden"
+        unseen = hidden_in_command(view.game, self)
+        if unseen and subjects:
+            raise still_hidden(unseen)
+        return "sealed" if unseen or any(each and each.npc for each in subjects) else "open"
+
+
+class Move(Command, frozen=True):
+    """A command that is part of the game, and is decided again when the past is amended."""
+
+    never_lapses: ClassVar[bool] = False  # when an amendment makes it impossible, it does nothing
+
+    @property
+    def slow(self) -> bool:
+        return False
+
+    @property
+    def new_ids(self) -> tuple[str, ...]:
+        """The characters that it brings into being."""
+        return ()
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What a replacement must keep."""
+        return self.tag(), self.subjects
+
+    def check(self, view: View[Any]) -> Plan:
+        """Refuse, or return a plan. There are no dice here, and the plan cannot refuse."""
+        raise NotImplementedError
+
+
+class Action(Move, frozen=True):
+    """Something that one character does."""
+
+    gm_only: ClassVar[bool] = False
+
+    character: CharacterId
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        return (self.character,)
+
+
+class Consequence(Move, frozen=True, kw_only=True):
+    """Something that the GM does to a character, perhaps `because` of an earlier entry.
+
+    It lapses if that entry is voided, lapses, or changes between success and failure.
+    """
+
+    character: CharacterId
+    because: Seq | None = None
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return (self.character,)
+
+    @property
+    def slow(self) -> bool:
+        return self.because is not None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return *super().identity, self.because
+
+
+class Addition(Command, frozen=True):
+    """A character's late part in an earlier entry, which that entry's plan must have offered.
+
+    The entry is resolved again, and finds the addition through `Play.additions`.
+    """
+
+    gm_only: ClassVar[bool] = False
+
+    character: CharacterId
+    entry: Seq
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        return (self.character,)
+
+    def check(self, view: View[Any]) -> None:
+        """Refuse what the character cannot afford now."""
+
+    def asks(self, view: View[Any]) -> tuple[Ask, ...]:
+        """What a client should ask before it takes up the offer."""
+        return ()

@@ -1,0 +1,47 @@
+"""Moving the game clock."""
+
+from typing import Any, ClassVar, Self
+
+from holotable.domain.plugin.command import Move
+from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.view import View
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.character import Character
+from holotable.domain.validation.fields import Characters, Minutes, SceneId
+
+
+class PassTime(Move, frozen=True):
+    """Let game time pass for some characters, for one scene, or for everyone."""
+
+    never_lapses: ClassVar[bool] = True
+
+    minutes: Minutes
+    scene: SceneId | None = None
+    characters: Characters | None = None
+
+    def meant(self, view: View[Any]) -> Self:
+        view.characters(self.characters or ())
+        return self
+
+    def affected(self, view: View[Any]) -> list[Character]:
+        if self.characters is None:
+            if self.scene is not None:
+                view.scene(self.scene)
+            return list(view.cast(self.scene))
+        if self.scene is not None:
+            raise Refusal("bad_field", "Give either a `scene` or `characters`, not both.")
+        if not self.characters:
+            raise Refusal("missing_input", "Name some `characters`, or leave the field out.")
+        # If an amendment has taken one of them away, time still passes for the rest.
+        present = {each.id: each for each in view.cast()}
+        return [present[each] for each in self.characters if each in present]
+
+    def check(self, view: View[Any]) -> Plan:
+        affected = self.affected(view)
+
+        def resolve(play: Play[Any]) -> None:
+            for character in affected:
+                play.close_offers(character.id)
+                play.pass_time(character.id, self.minutes * 60, self)
+
+        return resolve

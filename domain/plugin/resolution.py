@@ -1,0 +1,342 @@
+"""What a command is resolved with: the whole game, the dice, and ways to say what happens."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from holotable.domain.events import AnyEvent, sheet
+from holotable.domain.events.base import SheetEvent, StoryEvent
+from holotable.domain.events.story import (
+    Explained,
+    PowerDeclared,
+    Rolled,
+    RollExplained,
+    Term,
+    Told,
+)
+from holotable.domain.log.entry import AddressedEvent
+from holotable.domain.plugin.dice_source import DiceSource
+from holotable.domain.plugin.view import RulesT
+from holotable.domain.refusal import Hidden
+from holotable.domain.state.audience import (
+    GM,
+    TABLE,
+    Audience,
+    controllers_of,
+    presence_audience,
+    sheet_audience,
+)
+from holotable.domain.state.character import AtTime, Character, Effect, Offer, Until
+from holotable.domain.state.dice import Dice, Throw
+from holotable.domain.state.game import Draft, Game
+from holotable.domain.validation.decode import to_json_data
+from holotable.domain.validation.names import slug
+
+if TYPE_CHECKING:
+    from holotable.domain.plugin.command import Addition
+    from holotable.domain.plugin.pass_time import PassTime
+
+AdditionT = TypeVar("AdditionT", bound="Addition")
+Plan = Callable[["Play[Any]"], None]
+
+
+class Occasion(Struct, frozen=True):
+    """The circumstances of one action."""
+
+    seq: int
+    audience: Audience  # who hears its story
+    actors: tuple[str, ...]
+    additions: Sequence["Addition"] = ()
+    redacted: bool = False  # whether the game is one seat's copy, with secrets missing
+
+
+class Play(Generic[RulesT]):
+    """Each event takes effect at once, so read a character again after changing her."""
+
+    def __init__(self, rules: RulesT, game: Game, occasion: Occasion, cup: DiceSource) -> None:
+        self.rules = rules
+        self.seq = occasion.seq
+        self.heard: list[AddressedEvent] = []
+        self._draft = Draft(game)
+        self._occasion = occasion
+        self._dice_source = cup
+        self._uses: dict[tuple[str, str], int] = {}
+        self._secret_rolls: set[tuple[str, str]] = set()
+
+    # Reading
+
+    @property
+    def game(self) -> Game:
+        return self._draft.game
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        """The characters whose action this is. A turn, a ruling or the passing of time has none."""
+        return self._occasion.actors
+
+    def character(self, character_id: str) -> Character:
+        character = self._draft.characters[character_id]
+        if character.sheet is None and self._occasion.redacted:
+            raise Hidden
+        return character
+
+    def cast(self, scene: str | None = None) -> list[Character]:
+        """Everyone in play, or in one scene, hidden characters too."""
+        if self._occasion.redacted:
+            raise Hidden
+        everyone = self._draft.characters.values()
+        return [each for each in everyone if not each.retired and scene in (None, each.scene)]
+
+    def seen_by(self, character_id: str) -> bool:
+        """Whether whoever plays this character sees the action."""
+        heard_by = self._occasion.audience
+        own = heard_by != GM and character_id in self._occasion.actors
+        return heard_by == TABLE or own or self._draft.characters[character_id].npc
+
+    def additions(self, kind: type[AdditionT], character: str) -> list[AdditionT]:
+        """What the character has added to this action since it was first resolved."""
+        added = self._occasion.additions
+        return [each for each in added if isinstance(each, kind) and each.character == character]
+
+    # Events
+
+    def emit(self, event: AnyEvent, audience: Audience | None = None) -> None:
+        """Record an event. Its audience follows from its kind, unless one is given."""
+        about = self._draft.characters.get(event.about or "")
+        withheld = False
+        if audience is not None:
+            pass
+        elif isinstance(event, StoryEvent):
+            audience = self._story_audience(about)
+            withheld = audience != TABLE
+        elif isinstance(event, SheetEvent) and about:
+            audience = sheet_audience(about)
+            if event.why and audience == TABLE != self._occasion.audience:
+                self.emit(Explained(about.id, event.why))
+                event = replace(event, why="")
+        else:
+            audience = presence_audience(about) if about else TABLE
+        self.heard.append(AddressedEvent(audience, event, withheld))
+        event.apply(self._draft)
+
+    def declare(
+        self,
+        character: str,
+        power: str,
+        name: str,
+        *,
+        targets: Iterable[str] = (),
+        manner: str = "",
+        points: int | None = None,
+    ) -> None:
+        shown = None if self.character(character).npc else points
+        self.emit(PowerDeclared(character, power, name, tuple(targets), manner, shown))
+
+    def tell(
+        self,
+        character: str | None,
+        text: str,
+        data: Mapping[str, object] | None = None,
+        *,
+        to: Literal["all", "controller", "gm"] = "all",
+    ) -> None:
+        """Give an outcome in words: to all who see the action, or to fewer."""
+        event = Told(character, text, to_json_data(data or {}))
+        heard_by = self._occasion.audience
+        if to == "all":
+            self.emit(event)
+        elif to == "gm" or not character or self._draft.characters[character].npc:
+            self.emit(event, GM)
+        elif heard_by == TABLE:
+            self.emit(event, controllers_of(self.character(character)))
+        elif heard_by != GM and character in self._occasion.actors:
+            self.emit(event, heard_by)
+        else:  # her player hears it when the action is revealed
+            self.heard.append(AddressedEvent(GM, event, controllers_of(self.character(character))))
+
+    # Dice
+
+    def throw(self, character: str, roll: str, *groups: Dice, secret: bool = False) -> Throw:
+        """Throw dice under a name that says what they are for. Pass the result to `rolled`."""
+        roll = self._unique(character, roll)
+        if secret:
+            self._secret_rolls.add((character, roll))
+        audience = GM if secret else self._story_audience(self._draft.characters.get(character))
+        return self._dice_source.throw(character, roll, groups, audience)
+
+    def rolled(
+        self,
+        thrown: Throw,
+        label: str,
+        *,
+        total: int | None = None,
+        target: int | None = None,
+        success: bool | None = None,
+        terms: Iterable[Term] = (),
+        target_terms: Iterable[Term] = (),
+        under: bool = False,
+        flags: Iterable[str] = (),
+    ) -> Rolled:
+        """Announce a roll. Go by the result's `success`, since the GM may have overruled it."""
+        verdict = None if success is None else self._dice_source.overruling(thrown)
+        roll = shown = Rolled(
+            character=thrown.character,
+            roll=thrown.roll,
+            label=label,
+            faces=thrown.faces,
+            total=thrown.total if total is None else total,
+            target=target,
+            success=success if verdict is None else verdict,
+            terms=tuple(terms),
+            dice=thrown.dice,
+            target_terms=tuple(target_terms),
+            under=under,
+            flags=tuple(flags),
+            entered=thrown.entered,
+            overruled=verdict is not None,
+            attempt=thrown.attempt,
+        )
+        if (thrown.character, thrown.roll) in self._secret_rolls:
+            self.emit(roll, GM)
+            return roll
+        if thrown.character and self._draft.characters[thrown.character].npc:
+            # When low rolls win, the target is a number from the roller's own sheet.
+            shown = replace(roll, terms=(), target_terms=(), target=None if under else target)
+        self.emit(shown)
+        if shown != roll:
+            explained = RollExplained(
+                roll.character, roll.roll, target, roll.terms, roll.target_terms
+            )
+            self.emit(explained, GM)
+        return roll
+
+    def offer(self, addition: "Addition", label: str) -> None:
+        """Let a character add to this action later. Only an action that she can see is offered."""
+        heard_by = self._occasion.audience
+        character = self.character(addition.character)
+        if self.seen_by(character.id):
+            shown = label if heard_by == TABLE or character.npc else "Add to a private action"
+            self.emit(sheet.Offered(character.id, Offer(self.seq, to_json_data(addition), shown)))
+
+    # Pools and conditions
+
+    def spend(self, character: str, pool: str, amount: int, why: str) -> None:
+        """Take points, stopping at zero. Whether she can afford them is for the check to say."""
+        if paid := -self.character(character).pools[pool].fit(-amount):
+            self.emit(sheet.PointsSpent(character, pool, paid, why=why))
+
+    def change(self, character: str, pool: str, change: int, why: str) -> int:
+        """Move a pool as far as its bounds allow, and return how far that was."""
+        if made := self.character(character).pools[pool].fit(change):
+            self.emit(sheet.PoolChanged(character, pool, made, why=why))
+        return made
+
+    def set_condition(self, character: str, condition: str, present: bool, why: str) -> None:
+        if present != (condition in self.character(character).conditions):
+            event = sheet.ConditionGained if present else sheet.ConditionLost
+            self.emit(event(character, condition, why=why))
+
+    def set_sheet(self, character: str, new: object, why: str) -> None:
+        self.emit(sheet.SheetSet(character, to_json_data(new), why=why))
+
+    def remember(self, character: str, key: str, value: object, secret: bool | None = None) -> None:
+        """Keep a value for `Character.recall`. By default it is secret if this action is."""
+        known = self.character(character)
+        value = to_json_data(value)
+        if secret is None:
+            secret = self._occasion.audience != TABLE
+        if secret and value is not None and not known.npc:
+            self.emit(sheet.Veiled(character, key))
+            self.emit(sheet.Remembered(character, key, value, secret=True), GM)
+        elif key in known.veiled or known.memory.get(key) != value:
+            self.emit(sheet.Remembered(character, key, value))
+
+    # Effects and time
+
+    def begin_effect(
+        self,
+        character: str,
+        name: str,
+        *,
+        why: str = "",
+        power: str | None = None,
+        note: str = "",
+        until: Until | None = None,
+        parent: str | None = None,
+        holds: Mapping[str, int] | None = None,
+        droppable: bool = False,
+        data: object = None,
+    ) -> Effect:
+        # The id comes from the action, so it survives a rebase. An NPC's says nothing of the
+        # effect, since it may stand as the parent of one that players can see.
+        stem = "npc" if self.character(character).npc else slug(name)[:40] or "effect"
+        effect = Effect(
+            id=self._unique("", f"{self.seq}-{stem}"),
+            name=name,
+            power=power,
+            note=note,
+            until=until,
+            parent=parent,
+            holds=dict(holds or {}),
+            droppable=droppable,
+            data=to_json_data(data or {}),
+        )
+        event = sheet.ChannelBegan if holds else sheet.EffectBegan
+        self.emit(event(character, effect, why=why or name))
+        return effect
+
+    def change_effect(self, character: str, effect: Effect, why: str) -> None:
+        self.emit(
+            sheet.EffectChanged(character, replace(effect, data=to_json_data(effect.data)), why=why)
+        )
+
+    def end_effect(
+        self, character: str, effect: Effect, why: str, *, dropped: bool = False
+    ) -> None:
+        """End an effect, give back what it held, and end those that depend on it."""
+        if all(each.id != effect.id for each in self.character(character).effects):
+            return
+        event = sheet.Dropped if dropped else sheet.EffectEnded
+        self.emit(event(character, effect.id, effect.name, effect.power, effect.holds, why=why))
+        self.rules.on_effect_end(self, character, effect)
+        for other in list(self._draft.characters.values()):
+            for child in other.effects:
+                if child.parent == effect.id:
+                    self.end_effect(other.id, child, f"What sustained {child.name} ended")
+
+    def after_seconds(self, character: str, seconds: int) -> AtTime:
+        return AtTime(self.character(character).clock + seconds)
+
+    def after_rounds(self, character: str, rounds: int) -> AtTime:
+        """The end of that many rounds, counting the present one as the first."""
+        length = self.rules.round_seconds
+        return AtTime(self.character(character).clock + rounds * length, length)
+
+    def pass_time(self, character: str, seconds: int, cause: "PassTime | None" = None) -> None:
+        """Move a character's clock, stopping wherever an effect runs out."""
+        end = self.character(character).clock + seconds
+        while (now := self.character(character).clock) < end:
+            stops = (clock for clock, _ in self._timed_effects(character) if clock > now)
+            step = min([end, *stops]) - now
+            self.emit(sheet.ClockAdvanced(character, step))
+            self.rules.on_time(self, character, step, cause)
+            for clock, effect in self._timed_effects(character):
+                if clock <= now + step:
+                    self.end_effect(character, effect, f"{effect.name} ran out")
+
+    def close_offers(self, character: str) -> None:
+        if self.character(character).offers:
+            self.emit(sheet.OffersClosed(character))
+
+    def _timed_effects(self, character: str) -> list[tuple[int, Effect]]:
+        effects = self.character(character).effects
+        return [(each.until.clock, each) for each in effects if isinstance(each.until, AtTime)]
+
+    def _story_audience(self, about: Character | None) -> Audience:
+        return GM if about and about.hidden else self._occasion.audience
+
+    def _unique(self, owner: str, name: str) -> str:
+        uses = self._uses[owner, name] = self._uses.get((owner, name), 0) + 1
+        return name if uses == 1 else f"{name}#{uses}"

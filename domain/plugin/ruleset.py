@@ -1,0 +1,151 @@
+"""What a game supplies. The class is the plugin; an instance is one table's rules."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, cast
+
+import msgspec
+from msgspec import Meta, Struct
+
+from holotable.domain.foundry.converter import Converter
+from holotable.domain.packs.merge import read_packs
+from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
+from holotable.domain.refusal import Hidden
+from holotable.domain.state.character import Character, Effect, Pool
+from holotable.domain.state.game import Game, Pack
+from holotable.domain.validation.decode import decode
+
+if TYPE_CHECKING:
+    from holotable.domain.plugin.command import Command
+    from holotable.domain.plugin.pass_time import PassTime
+    from holotable.domain.plugin.resolution import Play
+    from holotable.domain.plugin.view import View
+
+# Raised whenever the core would decide an old command differently.
+CORE_VERSION = 1
+
+
+class Form(Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of sheets, options and pack content: data that people write."""
+
+
+class BaseOptions(Form, frozen=True):
+    entered_dice: Annotated[bool, Meta(description="Players may enter physical dice.")] = False
+
+
+SheetT = TypeVar("SheetT", bound=Form)
+OptionsT = TypeVar("OptionsT", bound=BaseOptions)
+ContentT = TypeVar("ContentT", bound=Form)
+
+
+class Ruleset(Generic[SheetT, OptionsT, ContentT]):
+    id: ClassVar[str]
+    title: ClassVar[str]
+    version: ClassVar[int] = 1  # raise it whenever an old command would be decided differently
+    round_seconds: ClassVar[int] = 6
+    sheet_type: ClassVar[type[Form]]
+    options_type: ClassVar[type[BaseOptions]] = BaseOptions
+    content_type: ClassVar[type[Form]] = Form  # what the table's packs add up to
+    commands: ClassVar[Sequence[type["Command"]]] = ()  # one may replace a core command by name
+    conditions: ClassVar[Mapping[str, str]] = {}  # each with its meaning
+    starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
+    demo: ClassVar[str | None] = None  # a session script for `holotable demo`
+    foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
+
+    def __init__(self, options: OptionsT, content: ContentT) -> None:
+        self.options = options
+        self.content = content
+
+    @classmethod
+    def problems(cls, content: ContentT) -> Iterable[Problem]:
+        """What is wrong with well-formed packs, such as a reference to nothing."""
+        return ()
+
+    @classmethod
+    def chance(cls, code: str, target: int, options: OptionsT) -> float | None:
+        """The chance that a die code meets a target, in a game that has die codes."""
+        return None
+
+    # Characters
+
+    def sheet(self, character: Character) -> SheetT:
+        if character.sheet is None:
+            raise Hidden
+        return cast(SheetT, msgspec.convert(character.sheet, self.sheet_type))
+
+    def accept(self, sheet: SheetT) -> SheetT:
+        """Tidy a sheet as it was typed, or refuse it."""
+        return sheet
+
+    def warnings(self, sheet: SheetT) -> Iterable[str]:
+        """What is odd about a new sheet without being wrong, such as a budget overspent."""
+        return ()
+
+    def pools(self, sheet: SheetT) -> Mapping[str, Pool]:
+        """The pools with which a character of this sheet starts."""
+        return {}
+
+    # Description
+
+    def powers(self) -> Iterable[PowerInfo]:
+        return ()
+
+    def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
+        """For each field of the sheet that names things in a pack, those names with labels."""
+        return {}
+
+    def choices(self, view: "View[Any]", character: Character) -> Iterable[Choice]:
+        return ()
+
+    def stats(self, view: "View[Any]", character: Character) -> Iterable[Stat]:
+        return ()
+
+    # Hooks. Each runs within the action that caused it.
+
+    def initiative(self, play: "Play[Any]", characters: Sequence[str]) -> Sequence[str]:
+        """The order of a combat for which the GM gave none."""
+        return characters
+
+    def on_combat_join(self, play: "Play[Any]", character: str) -> None: ...
+
+    def on_combat_leave(self, play: "Play[Any]", character: str) -> None:
+        """She is no longer in the order, perhaps because the combat is over."""
+
+    def on_round_start(self, play: "Play[Any]", character: str) -> None: ...
+
+    def on_round_end(self, play: "Play[Any]", character: str) -> None:
+        """Her clock moves on by a round after this has run for every combatant."""
+
+    def on_turn_start(self, play: "Play[Any]", character: str) -> None: ...
+
+    def on_turn_end(self, play: "Play[Any]", character: str) -> None: ...
+
+    def on_time(
+        self, play: "Play[Any]", character: str, seconds: int, cause: "PassTime | None"
+    ) -> None:
+        """Her clock has just moved, over a stretch in which no effect began or ended."""
+
+    def on_effect_end(self, play: "Play[Any]", character: str, effect: Effect) -> None: ...
+
+    def on_adjust(self, play: "Play[Any]", character: str) -> None:
+        """The GM has changed her sheet, a pool or a condition by hand."""
+
+
+Rules = Ruleset[Any, Any, Any]
+
+
+def rules_version(ruleset: type[Rules]) -> str:
+    return f"{CORE_VERSION}.{ruleset.version}"
+
+
+def rules_for(ruleset: type[Rules], game: Game) -> Rules:
+    """The rules under a game's present options and packs."""
+    return _compile(cast(type, ruleset), msgspec.json.encode(game.options), game.packs)
+
+
+@lru_cache(maxsize=256)
+def _compile(ruleset: type[Rules], options: bytes, packs: tuple[Pack, ...]) -> Rules:
+    data = msgspec.json.decode(options)
+    chosen = decode(data, ruleset.options_type, "the options", code="bad_option")
+    return ruleset(chosen, read_packs(packs, ruleset.content_type, ruleset.problems))

@@ -1,0 +1,63 @@
+"""How a ruleset describes itself, so that a client can draw any game without knowing it."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from holotable.domain.events.story import Term
+
+if TYPE_CHECKING:
+    from holotable.domain.plugin.command import Move
+
+
+class PowerInfo(Struct, frozen=True):
+    id: str
+    name: str
+    group: str
+    summary: str
+    facts: tuple[Term, ...] = ()  # such as the cost or the difficulty
+
+
+class Ask(Struct, frozen=True):
+    """A field to put to the player. Its type and default are in the command's schema."""
+
+    field: str
+    required: bool = False
+    choices: Mapping[str, str] | None = None  # the values that make sense here, with their labels
+
+
+class Choice(NamedTuple):
+    """Something that a character might do. Its command's `check` says whether she can."""
+
+    label: str
+    group: str
+    command: "Move"
+    asks: tuple[Ask, ...] = ()
+    prompt: bool = False  # the rules are waiting on it: show it without being asked
+
+
+class Stat(Struct, frozen=True):
+    """A number on a sheet as it stands now, with the same terms that the dice would use."""
+
+    group: str
+    name: str
+    value: str
+    terms: tuple[Term, ...] = ()
+
+
+class RollOdds(Struct, frozen=True):
+    label: str
+    dice: str
+    target: int | None  # None when it rests on something that the asker may not see
+    success: float | None
+    terms: tuple[Term, ...] = ()
+    target_terms: tuple[Term, ...] = ()
+    spread: tuple[tuple[int, float], ...] = ()  # each total with its chance, if `success` is None
+
+
+class Odds(Struct, frozen=True):
+    success: float | None
+    rolls: tuple[RollOdds, ...]
+    unaided: float | None = None  # the chance if no points were spent on the dice
+    note: str = ""

@@ -1,0 +1,1 @@
+"""Turns, attacks, interrupts and wounds."""

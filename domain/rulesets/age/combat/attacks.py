@@ -1,0 +1,227 @@
+"""Attacks: a test against Defense, then damage, which the defender may yet interrupt."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Character,
+    CharacterId,
+    Name,
+    Odds,
+    Plan,
+    Play,
+    Refusal,
+    Rolled,
+    RollOdds,
+    View,
+    choose,
+)
+from holotable.domain.rulesets.age.combat.interrupts import interrupted
+from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
+from holotable.domain.rulesets.age.combat.wounds import Blow, inflict, roll_amount
+from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
+from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
+from holotable.domain.rulesets.age.rolls.last_test import (
+    Hit,
+    LastTest,
+    Means,
+    Miss,
+    Reached,
+    award_points,
+)
+from holotable.domain.rulesets.age.rolls.modifiers import Score, defense, in_words
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+UNARMED = "Unarmed"
+IMPROVISED = "Improvised weapon"
+
+_ALWAYS_AT_HAND = {
+    UNARMED: Weapon("1d3 + strength", focus="brawling"),
+    IMPROVISED: Weapon("1d6 + strength"),
+}
+_DEFENSE_MET = "defense_met"
+
+WeaponName = Annotated[Name | None, Meta(description="By default, the first on her sheet.")]
+
+
+class Attack(TurnAction, frozen=True):
+    """A major action: roll against the target's Defense, and on a hit roll damage."""
+
+    target: Annotated[CharacterId | None, Meta(description="Whom she attacks.")] = None
+    weapon: WeaponName = None
+    modifier: Modifier = 0
+
+    def check(self, view: View[AGE]) -> Plan:
+        timing = self.booking(view, "major")
+        means, target = self._means(view), self._target(view).id
+        last = LastTest(
+            self.character, "attack", targets=(target,), took_action=timing != "free", means=means
+        )
+
+        def resolve(play: Play[AGE]) -> None:
+            book(play, self.character, timing)
+            rolled = roll_attack(play, last, target, Score().plus("GM", self.modifier))
+            award_points(play, follow_roll(play, last, target, rolled), rolled)
+
+        return resolve
+
+    def odds(self, view: View[AGE]) -> Odds:
+        attacker, target = view.character(self.character), self._target(view)
+        test = attack_test(view.rules, attacker, self._means(view), target)
+        test = test.plus("GM", self.modifier)
+        odds = attack_odds(view.rules, test, target)
+        if odds.target is None:
+            return Odds(None, (odds,), note=f"You cannot see {target.name}'s Defense.")
+        return Odds(odds.success, (odds,), note=test.stunt_note(odds.target))
+
+    def _means(self, view: View[AGE]) -> Means:
+        return wielding(view.rules.sheet(view.character(self.character)), self.weapon)
+
+    def _target(self, view: View[AGE]) -> Character:
+        if self.target is None:
+            raise Refusal("missing_input", "Name the `target` of the attack.")
+        require_other(view.character(self.character), [self.target])
+        return view.character(self.target)
+
+
+def require_other(attacker: Character, targets: list[str] | tuple[str, ...]) -> None:
+    if attacker.id in targets:
+        raise Refusal("bad_target", f"{attacker.name} cannot be the target of that attack.")
+
+
+def weapons_of(sheet: Sheet) -> dict[str, Weapon]:
+    at_hand = {name: each for name, each in _ALWAYS_AT_HAND.items() if name not in sheet.weapons}
+    return {**sheet.weapons, **at_hand}
+
+
+def throwable(sheet: Sheet) -> list[str]:
+    return [name for name, each in weapons_of(sheet).items() if not each.ranged and name != UNARMED]
+
+
+def wielding(sheet: Sheet, name: str | None, *, thrown: bool = False) -> Means:
+    weapons = weapons_of(sheet)
+    usable = throwable(sheet) if thrown else list(weapons)
+    name = choose("weapon", name, weapons) if name else next(iter(usable), IMPROVISED)
+    if name not in usable:
+        raise Refusal("bad_weapon", f"{name} is not a melee weapon that can be thrown.")
+    return Means(name, weapons[name], halvings=int(not weapons[name].trained))
+
+
+def attack_test(
+    rules: AGE, attacker: Character, means: Means, target: Character | None = None
+) -> AbilityTest:
+    weapon = means.weapon
+    ability = weapon.ability or ("accuracy" if weapon.ranged else "fighting")
+    against = [target] if target else []
+    test = ability_test(rules, attacker, ability, weapon.focus, against=against, thing=means.name)
+    test = test.plus(means.name, weapon.bonus)
+    test = test.plus("Untrained", 0 if weapon.trained else rules.untrained_modifier)
+    return test.called(f"{means.name} at {target.name}" if target else means.name)
+
+
+def attack_odds(rules: AGE, test: AbilityTest, target: Character) -> RollOdds:
+    if target.sheet is None:
+        return test.odds(None)
+    needed = defense(rules.sheet(target), target)
+    return test.odds(needed.value, needed.terms)
+
+
+def roll_attack(play: Play[AGE], last: LastTest, target_id: str, extra: Score) -> Rolled:
+    assert last.means, "an attack is made with something"
+    target = play.character(target_id)
+    test = attack_test(play.rules, play.character(last.user), last.means, target)
+    for source, value in extra.parts:
+        test = test.plus(source, value)
+    needed = defense(play.rules.sheet(target), target)
+    if target.npc:
+        thrown = test.throw(play, "attack")
+        hits = test.standing(thrown.faces).total >= needed.value
+        rolled = test.announce(play, thrown, success=hits)
+    else:
+        rolled = test.roll(play, "attack", needed.value, needed.terms)
+    _defended(play, target, needed)
+    return rolled
+
+
+def follow_roll(play: Play[AGE], last: LastTest, target: str, rolled: Rolled) -> LastTest:
+    if rolled.success:
+        return _land(play, last, target, rolled.total)
+    # No bonus can rescue what the GM has ruled a miss.
+    return last if rolled.overruled else _missed(last, Miss(target, rolled.total))
+
+
+def strike(
+    play: Play[AGE], last: LastTest, target: str, extra: Score, *, sure: bool = False
+) -> LastTest:
+    """An attack within a power or a stunt, which gives no stunt points of its own."""
+    means = last.means
+    assert means, "an attack is made with something"
+    if means.total is None:
+        return follow_roll(play, last, target, roll_attack(play, last, target, extra))
+    meets = means.total + extra.value - means.defense
+    if _meets_defense(play, means.name, target, meets, sure=sure):
+        return _land(play, last, target, meets)
+    return _missed(last, Miss(target, meets))
+
+
+def raise_misses(play: Play[AGE], last: LastTest, extra: Score) -> LastTest:
+    """A bonus has come after the attack roll. The same dice may now hit."""
+    misses, last = last.misses, replace(last, misses=())
+    for miss in misses:
+        target, meets = play.character(miss.target), miss.meets + extra.value
+        hits = meets >= defense(play.rules.sheet(target), target).as_met(target, _DEFENSE_MET)
+        fate = "now hits" if hits else "still misses"
+        text = f"With {in_words(extra.terms)}, the attack on {target.name} {fate}."
+        play.tell(target.id, text, {"hit": hits})
+        if hits:
+            last = _land(play, last, target.id, meets)
+    return last
+
+
+def send_elsewhere(play: Play[AGE], hit: Hit, target: str) -> None:
+    """The same roll meets a new Defense, for the same damage. It cannot be interrupted again."""
+    if _meets_defense(play, hit.blow.name, target, hit.meets):
+        inflict(play, replace(hit.blow, target=target))
+
+
+def _meets_defense(
+    play: Play[AGE], name: str, target_id: str, meets: int, *, sure: bool = False
+) -> bool:
+    target = play.character(target_id)
+    needed = defense(play.rules.sheet(target), target)
+    hits = sure or meets >= needed.value
+    shown = "" if target.npc else f", and {target.name}'s is {needed.value}"
+    text = f"{name} {'hits' if hits else 'misses'} {target.name}: it meets Defense {meets}{shown}."
+    play.tell(target.id, text, {"hit": hits})
+    _defended(play, target, needed)
+    return hits
+
+
+def _defended(play: Play[AGE], target: Character, needed: Score) -> None:
+    if target.npc:
+        text = f"{target.name}'s Defense is {needed.value} ({in_words(needed.terms)})."
+        play.tell(target.id, text, {"defense": needed.value}, to="gm")
+    needed.meet(play, target.id, _DEFENSE_MET)
+
+
+def _missed(last: LastTest, miss: Miss) -> LastTest:
+    return replace(last, misses=(*last.misses, miss))
+
+
+def _land(play: Play[AGE], last: LastTest, target: str, meets: int) -> LastTest:
+    means = last.means
+    assert means, "an attack is made with something"
+    weapon = means.weapon
+    rolled = roll_amount(play, last.user, "damage", f"{means.name} damage", formula(weapon.damage))
+    blow = Blow(means.name, target, rolled, means.halvings, weapon.penetrating)
+    if interrupted(play, Hit(last.user, meets, weapon.ranged, blow)):
+        return last
+    inflict(play, blow)
+    return replace(last, blows=(*last.blows, blow), reached=(*last.reached, Reached(target)))

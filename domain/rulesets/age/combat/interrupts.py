@@ -1,0 +1,119 @@
+"""Interrupts, such as Deflect.
+
+A hit lands at once, so that play never waits for the defender. It also offers her each interrupt
+that she has ready. If she takes one up, the attack is resolved again with the interrupt in it.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import Addition, Character, Name, Note, Odds, Play, Refusal, View, choose
+from holotable.domain.rulesets.age.combat.turns import Modifier, require_gm
+from holotable.domain.rulesets.age.combat.wounds import DEFEATED
+from holotable.domain.rulesets.age.model.content import Power
+from holotable.domain.rulesets.age.powers.activation import (
+    activate,
+    affect,
+    group_test,
+    require_usable,
+    untrained,
+)
+from holotable.domain.rulesets.age.rolls.last_test import Hit, LastTest, forfeit_points
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+
+class Interrupt(Addition, frozen=True):
+    """Answer a hit with a power such as Deflect. If its test succeeds, the hit never landed."""
+
+    power: Annotated[Name, Meta(description="A power whose action is interrupt.")] = "deflect"
+    manner: Annotated[Note, Meta(description="How she does it.")] = ""
+    modifier: Modifier = 0
+
+    def permit(self, view: View[AGE]) -> None:
+        super().permit(view)
+        require_gm(view, modifier=self.modifier)
+
+    def meant(self, view: View[AGE]) -> Interrupt:
+        return replace(self, power=choose("interrupt", self.power, _interrupts(view.rules)))
+
+    def check(self, view: View[AGE]) -> None:
+        # She may well be defeated just now: by the very hit that she is about to stop.
+        key = self.meant(view).power
+        require_usable(view.rules, view.character(self.character), key)
+
+    def odds(self, view: View[AGE]) -> Odds:
+        power = view.rules.content.powers[self.meant(view).power]
+        test = group_test(view.rules, view.character(self.character), power.group)
+        test = test.plus("GM", self.modifier).called(power.name)
+        own = test.odds(power.target_number)
+        return Odds(own.success, (own,), note=test.stunt_note(power.target_number))
+
+
+def latest_offer(character: Character, key: str) -> int | None:
+    """The entry of the latest hit that she could still answer with this power."""
+    offers = (each for each in reversed(character.offers) if each.command["type"] == "interrupt")
+    wanted = (each.entry for each in offers if each.command.get("power", "deflect") == key)
+    return next(wanted, None)
+
+
+def interrupted(play: Play[AGE], hit: Hit) -> bool:
+    """Whether the defender stops the hit. If not, offer what she has not yet tried."""
+    defender = hit.blow.target
+    answers = play.additions(Interrupt, defender)
+    for answer in answers:
+        # An amendment may since have taken the power from her.
+        if _ready(play, defender, answer.power) and _answer(play, hit, answer):
+            return True
+    tried = {answer.power for answer in answers}
+    for key, power in _interrupts(play.rules).items():
+        if key not in tried and _ready(play, defender, key):
+            label = f"{power.name} the hit from {hit.blow.name}"
+            play.offer(Interrupt(defender, play.seq, key), label)
+    return False
+
+
+def stop_hit(play: Play[AGE], last: LastTest, power: Power) -> LastTest:
+    """What an interrupt does when it works. Its target, if it has one, is the attacker."""
+    user = play.character(last.user)
+    text = f"{user.name}'s {power.name} stops the hit."
+    if last.stopped is None:
+        text += " No recorded hit was open to it, so any damage is for the GM to undo."
+    play.tell(user.id, text, {"stopped": True})
+    return affect(play, last, power, last.targets if power.targets else [user.id])
+
+
+def _answer(play: Play[AGE], hit: Hit, answer: Interrupt) -> bool:
+    power, user = play.rules.content.powers[answer.power], play.character(answer.character)
+    last = LastTest(
+        user.id,
+        "power",
+        answer.power,
+        targets=(hit.attacker,),
+        untrained=untrained(play.rules, user, power),
+        stopped=hit,
+    )
+    forfeit_points(play, user.id)
+    return activate(
+        play, last, lambda _: stop_hit(play, last, power), answer.modifier, answer.manner
+    )
+
+
+def _interrupts(rules: AGE) -> dict[str, Power]:
+    return {key: each for key, each in rules.content.powers.items() if each.action == "interrupt"}
+
+
+def _ready(play: Play[AGE], defender: str, key: str) -> bool:
+    character = play.character(defender)
+    if key not in _interrupts(play.rules) or DEFEATED in character.conditions:
+        return False
+    try:
+        require_usable(play.rules, character, key)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,123 @@
+"""A turn is a major and a minor action, or two minor ones."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from msgspec import Meta
+
+from holotable.domain.api import Action, Character, Note, Plan, Play, Refusal, View
+from holotable.domain.rulesets.age.combat.wounds import PRONE, require_standing
+from holotable.domain.rulesets.age.model.content import Timing
+from holotable.domain.rulesets.age.model.sheet import Bonus
+from holotable.domain.rulesets.age.rolls.last_test import forfeit_points
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+_TAKEN = "actions"
+
+Modifier = Annotated[Bonus, Meta(description="For the GM: added to the test.")]
+
+
+def require_gm(view: View[AGE], **fields: object) -> None:
+    for field, value in fields.items():
+        if value and not view.seat.is_gm:
+            raise Refusal("not_allowed", f"Only the GM can give `{field}`.")
+
+
+class TurnAction(Action, frozen=True, kw_only=True):
+    """Something that, in a combat, uses part of the character's turn."""
+
+    free: Annotated[
+        bool, Meta(description="For the GM: it takes no action, and may come out of turn.")
+    ] = False
+
+    def permit(self, view: View[AGE]) -> None:
+        super().permit(view)
+        require_gm(view, free=self.free, modifier=getattr(self, "modifier", 0))
+
+    def booking(self, view: View[AGE], timing: Timing) -> Timing:
+        """Refuse unless she has such an action left. Return what to `book`."""
+        character = view.character(self.character)
+        require_standing(character)
+        combat = view.game.combat_of(character)
+        if self.free or not combat or timing in ("free", "interrupt"):
+            return "free"
+        if combat.turn != character.id:
+            raise Refusal(
+                "not_your_turn",
+                f"It is not {character.name}'s turn. With `free`, the GM can act out of turn.",
+            )
+        if timing not in actions_left(character):
+            raise Refusal(
+                "no_action_left",
+                f"{character.name} has no {timing} action left. "
+                "A turn is a major and a minor action, or two minor ones.",
+            )
+        return timing
+
+
+class TakeAction(TurnAction, frozen=True):
+    """Use an action on something that needs no roll, such as moving or standing up."""
+
+    action: Annotated[
+        Literal["minor", "major", "stand_up"], Meta(description="Standing up is a minor action.")
+    ] = "minor"
+    manner: Annotated[Note, Meta(description="What she does.")] = ""
+
+    def check(self, view: View[AGE]) -> Plan:
+        character = view.character(self.character)
+        standing_up = self.action == "stand_up"
+        timing = self.booking(view, "major" if self.action == "major" else "minor")
+        if standing_up and PRONE not in character.conditions:
+            raise Refusal("no_change", f"{character.name} is not prone.")
+        does = "stands up" if standing_up else f"takes a {self.action} action"
+
+        def resolve(play: Play[AGE]) -> None:
+            book(play, character.id, timing)
+            how = f": {self.manner}" if self.manner else "."
+            play.tell(character.id, f"{character.name} {does}{how}", {"action": self.action})
+            if standing_up:
+                play.set_condition(character.id, PRONE, False, "Stood up")
+
+        return resolve
+
+
+def actions_left(character: Character) -> tuple[Timing, ...]:
+    """The kinds of action that she could take next."""
+    taken = _taken(character)
+    if len(taken) >= 2:
+        return ()
+    return ("minor",) if "major" in taken else ("major", "minor")
+
+
+def actions_in_words(character: Character) -> str:
+    if not _taken(character):
+        return "major and minor"
+    return " or ".join(actions_left(character)) or "none"
+
+
+def book(play: Play[AGE], character: str, timing: Timing) -> None:
+    forfeit_points(play, character)
+    if timing != "free":
+        _set_taken(play, character, [*_taken(play.character(character)), timing])
+
+
+def rebook(play: Play[AGE], character: str, timing: Timing) -> None:
+    """Her latest action turns out to have been of another kind."""
+    earlier = _taken(play.character(character))[:-1]
+    _set_taken(play, character, earlier if timing == "free" else [*earlier, timing])
+
+
+def end_turn(play: Play[AGE], character: str) -> None:
+    forfeit_points(play, character)
+    _set_taken(play, character, [])
+
+
+def _taken(character: Character) -> list[str]:
+    return character.recall(_TAKEN, list[str]) or []
+
+
+def _set_taken(play: Play[AGE], character: str, taken: list[str]) -> None:
+    play.remember(character, _TAKEN, taken or None, secret=False)

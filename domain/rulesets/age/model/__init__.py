@@ -1,0 +1,1 @@
+"""What people write: sheets, packs and damage formulas."""

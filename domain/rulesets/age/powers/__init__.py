@@ -1,0 +1,1 @@
+"""Force powers, their stunts and the Force talent."""

@@ -1,0 +1,197 @@
+"""Using a Force power."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Amount,
+    Character,
+    Characters,
+    Name,
+    Note,
+    Odds,
+    Plan,
+    Play,
+    Refusal,
+    Rolled,
+    RollOdds,
+    View,
+    choose,
+)
+from holotable.domain.rulesets.age.combat import attacks
+from holotable.domain.rulesets.age.combat.interrupts import Interrupt, latest_offer, stop_hit
+from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
+from holotable.domain.rulesets.age.model.content import Power
+from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
+from holotable.domain.rulesets.age.powers.activation import (
+    activate,
+    affect,
+    group_test,
+    require_usable,
+    untrained,
+)
+from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test, forcepower
+from holotable.domain.rulesets.age.rolls.last_test import LastTest, Means
+from holotable.domain.rulesets.age.rolls.modifiers import Score, defense
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+
+class UsePower(TurnAction, frozen=True):
+    """Test Force against a power's target number. The power is then spent until it recharges."""
+
+    power: Name
+    targets: Annotated[Characters, Meta(description="Leave out for none, or for an object.")] = ()
+    object: Annotated[Name | None, Meta(description="A thing to move, or to attack with.")] = None
+    weight_kg: Annotated[Amount | None, Meta(description="What the object weighs.")] = None
+    attack: Annotated[bool, Meta(description="Attack the target, and do not move it.")] = False
+    weapon: attacks.WeaponName = None
+    distance: Annotated[Amount | None, Meta(description="Spaces to the target.")] = None
+    manner: Annotated[Note, Meta(description="How she does it.")] = ""
+    modifier: Modifier = 0
+
+    def meant(self, view: View[AGE]) -> UsePower | Interrupt:
+        """An interrupt answers her latest hit. With none, it answers one that the GM narrated."""
+        key = choose("power", self.power, view.rules.content.powers)
+        entry = latest_offer(view.character(self.character), key)
+        return Interrupt(self.character, entry, key, self.manner, self.modifier) if entry else self
+
+    def check(self, view: View[AGE]) -> Plan:
+        last, power = self._deed(view)
+        timing = self.booking(view, power.action)
+        last = replace(last, took_action=timing != "free")
+
+        def resolve(play: Play[AGE]) -> None:
+            book(play, self.character, timing)
+            activate(
+                play,
+                last,
+                lambda rolled: _take_effect(play, last, power, rolled),
+                self.modifier,
+                self.manner,
+            )
+
+        return resolve
+
+    def odds(self, view: View[AGE]) -> Odds:
+        last, power = self._deed(view)
+        rules, user = view.rules, view.character(self.character)
+        targets = [] if power.action == "interrupt" else view.characters(self.targets)
+        test = group_test(rules, user, power.group, targets, self.object)
+        test = test.plus("GM", self.modifier).called(power.name)
+        later = (_later_odds(rules, user, last, power, test, each) for each in targets)
+        note = test.stunt_note(power.target_number)
+        if any(each.sheet is None for each in targets):
+            note += " What you cannot see of the target may change this."
+        own = test.odds(power.target_number)
+        return Odds(own.success, (own, *filter(None, later)), note=note)
+
+    def _deed(self, view: View[AGE]) -> tuple[LastTest, Power]:
+        rules, user = view.rules, view.character(self.character)
+        key = choose("power", self.power, rules.content.powers)
+        power, sheet = rules.content.powers[key], rules.sheet(user)
+        require_usable(rules, user, key)
+        view.characters(self.targets)
+        self._require_within_limits(power, sheet, user)
+        clumsy = untrained(rules, user, power)
+        means = self._means(power, sheet, int(clumsy))
+        if means:
+            attacks.require_other(user, self.targets)
+        targets = self.targets if power.targets else ()
+        return LastTest(user.id, "power", key, targets, self.object, clumsy, means=means), power
+
+    def _require_within_limits(self, power: Power, sheet: Sheet, user: Character) -> None:
+        if len(self.targets) > power.targets and self.targets != (user.id,):
+            most = f"{power.targets} at most" if power.targets else "none: it works on its user"
+            raise Refusal("too_many_targets", f"Of targets, {power.name} takes {most}.")
+        if self.object and self.targets and not (self.attack or power.attack or power.targets > 1):
+            raise Refusal("too_many_targets", f"{power.name} takes a target or an object.")
+        if power.most_kg is not None and (self.weight_kg or 0) > power.most_kg:
+            raise Refusal("too_heavy", f"{power.name} moves {power.most_kg} kg at most.")
+        spaces = range_of(power, sheet)
+        if spaces is not None and (self.distance or 0) > spaces:
+            raise Refusal("out_of_range", f"{user.name}'s {power.name} reaches {spaces} spaces.")
+
+    def _means(self, power: Power, sheet: Sheet, halvings: int) -> Means | None:
+        if power.weapon_attack:
+            means = attacks.wielding(sheet, self.weapon, thrown=True)
+            halvings += means.halvings + power.weapon_attack.half_damage
+            return replace(means, halvings=halvings)
+        if self.weapon:
+            raise Refusal("bad_field", f"{power.name} uses no `weapon`.")
+        if not power.attack:
+            if self.attack:
+                raise Refusal("bad_field", f"{power.name} makes no `attack`.")
+            return None
+        # To name both an object and a target is to throw the one at the other.
+        if power.attack.optional and not (self.attack or (self.object and self.targets)):
+            return None
+        weapon = Weapon(str(power.attack.damage), ranged=True, penetrating=power.penetrating)
+        return Means(power.name, weapon, halvings, power.attack.defense)
+
+
+def range_of(power: Power, sheet: Sheet) -> int | None:
+    return None if power.range is None else max(0, formula(power.range).value(sheet.abilities))
+
+
+def attack_with(
+    play: Play[AGE], last: LastTest, targets: Sequence[str], extra: Score, *, sure: bool = False
+) -> LastTest:
+    before = last
+    for target in targets:
+        last = attacks.strike(play, last, target, extra, sure=sure)
+    return follow_hits(play, before, last)
+
+
+def follow_hits(play: Play[AGE], before: LastTest, last: LastTest) -> LastTest:
+    """Whatever else an attacking power does, it does to those whom it has just hit."""
+    power = last.power_in(play.rules.content)
+    struck = [each.target for each in last.reached[len(before.reached) :]]
+    if not (power and struck) or (power.attack and power.attack.optional):
+        return last
+    return affect(play, replace(last, reached=before.reached), power, struck)
+
+
+def _take_effect(play: Play[AGE], last: LastTest, power: Power, rolled: Rolled) -> LastTest:
+    user = play.character(last.user)
+    if power.action == "interrupt":
+        return stop_hit(play, last, power)
+    if (spaces := range_of(power, play.rules.sheet(user))) is not None:
+        play.tell(user.id, f"{power.name} reaches up to {spaces} spaces.", {"range": spaces})
+    means = last.means
+    if means is None:
+        return affect(play, last, power, last.targets if power.targets else [user.id])
+    if power.attack:
+        last = replace(last, means=replace(means, total=rolled.total))
+    last = attack_with(play, last, last.targets, Score(), sure=rolled.overruled)
+    if power.weapon_attack and power.weapon_attack.returns:
+        play.tell(user.id, f"{means.name} returns to {user.name}'s hand.", {"returned": True})
+    return last
+
+
+def _later_odds(
+    rules: AGE, user: Character, last: LastTest, power: Power, test: AbilityTest, target: Character
+) -> RollOdds | None:
+    """The chance of the attack, or of the resistance, that follows the power's test."""
+    if last.means and power.weapon_attack:
+        attack = attacks.attack_test(rules, user, last.means, target)
+        return attacks.attack_odds(rules, attack, target)
+    if target.sheet is None:
+        return None
+    if last.means:
+        needed = defense(rules.sheet(target), target).plus(power.name, last.means.defense)
+        both = max(needed.value, power.target_number)
+        return test.called(f"{power.name} hits {target.name}").odds(both, needed.terms)
+    if power.resist and target.id != user.id:
+        ability, focus = power.resist.ability, power.resist.focus
+        resist = ability_test(rules, target, ability, focus, against=[user])
+        needed = forcepower(rules, user, power.group)
+        return resist.called(f"{target.name} resists").odds(needed.value, needed.terms)
+    return None

@@ -1,0 +1,172 @@
+"""What a power or a stunt does to those whom it reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until
+from holotable.domain.rulesets.age.combat.wounds import Blow, heal, inflict, roll_amount
+from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
+from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, roll_against_forcepower
+from holotable.domain.rulesets.age.rolls.last_test import LastTest, Reached
+from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+
+def reach(play: Play[AGE], last: LastTest, power: Power, targets: Sequence[str]) -> list[Reached]:
+    """Those of the targets who are light enough, and who do not resist altogether."""
+    reached = []
+    for target in map(play.character, targets):
+        if power.most_kg is not None and play.rules.sheet(target).weight_kg > power.most_kg:
+            text = f"{target.name} weighs more than the {power.most_kg} kg that {power.name} moves."
+            play.tell(target.id, text, {"too_heavy": True})
+        elif not (power.resist and target.id != last.user):
+            reached.append(Reached(target.id))
+        else:
+            user, resist = play.character(last.user), power.resist
+            test = ability_test(play.rules, target, resist.ability, resist.focus, against=[user])
+            resisted = bool(
+                roll_against_forcepower(play, test, "resist", user, power.group).success
+            )
+            if resisted and resist.success == "negates":
+                play.tell(target.id, f"{target.name} resists {power.name}.", {"resisted": True})
+            else:
+                reached.append(Reached(target.id, resisted))
+    return reached
+
+
+def move(
+    play: Play[AGE], last: LastTest, movement: Movement, reached: Sequence[Reached], extra: int = 0
+) -> None:
+    """Say how far each is moved. The tabletop has the map."""
+    user = play.character(last.user)
+    full = max(0, formula(movement.spaces).value(play.rules.sheet(user).abilities) + extra)
+    way = "toward" if movement.direction == "toward" else "away from"
+
+    def say(about: str, what: str, spaces: int, after: str = "") -> None:
+        far = f"{spaces} space{'' if spaces == 1 else 's'}"
+        text = f"{what} is moved up to {far} {way} {user.name}, ignoring difficult terrain{after}."
+        play.tell(about, text, {"spaces": spaces, "direction": movement.direction})
+
+    for each in reached:
+        say(each.target, play.character(each.target).name, full // 2 if each.resisted else full)
+    if last.thing:
+        to_hand = ", and into the hand if that is far enough" if way == "toward" else ""
+        say(user.id, last.thing[0].upper() + last.thing[1:], full, to_hand)
+    elif not last.targets:
+        say(user.id, "The target", full)
+
+
+def apply(
+    play: Play[AGE], last: LastTest, outcomes: Outcomes, reached: Sequence[Reached], times: int = 1
+) -> LastTest:
+    """Conditions, damage and healing. One roll serves for everyone."""
+    name = outcomes.name
+    for each in reached:
+        for condition in () if each.resisted else outcomes.conditions:
+            target = play.character(each.target)
+            if target.npc:  # its sheet is the GM's, but everyone sees it fall
+                play.tell(target.id, f"{name} leaves {target.name} {condition}.")
+            play.set_condition(target.id, condition, True, name)
+    if last.targets and not reached:
+        return last
+    if outcomes.heal is not None:
+        amount = roll_amount(play, last.user, "heal", name, formula(outcomes.heal).times(times))
+        for each in reached:
+            heal(play, each.target, amount, name)
+    if outcomes.damage is not None:
+        damage = formula(outcomes.damage).times(times)
+        rolled = roll_amount(play, last.user, "damage", f"{name} damage", damage)
+        for each in reached:
+            blow = Blow(
+                name, each.target, rolled, last.untrained + each.resisted, outcomes.penetrating
+            )
+            inflict(play, blow)
+            last = replace(last, blows=(*last.blows, blow))
+    return last
+
+
+def begin_lasting(play: Play[AGE], last: LastTest, outcomes: Outcomes, times: int = 1) -> None:
+    """Begin its effect, in place of any from an earlier use.
+
+    The user always bears an effect, and those on others hang from it. So she can drop it, and a
+    master can disrupt it, in one place.
+    """
+    lasting, name = outcomes.effect, outcomes.name
+    if lasting is None:
+        return
+    affected = [each.target for each in last.reached if not each.resisted]
+    bearers = [last.user] if lasting.on == "user" else affected
+    if not bearers:
+        return
+    modifiers = _modifiers(play, last, lasting, times)
+    note = _in_words(play, modifiers)
+    for old in play.character(last.user).effects:
+        subject = (tuple(old.data.get("creatures", ())), old.data.get("thing"))
+        same = (old.name, old.power, old.parent) == (name, last.power, None)
+        if same and subject == (modifiers.creatures, modifiers.thing):
+            play.end_effect(last.user, old, "Replaced")
+    own = last.user in bearers
+    anchor = play.begin_effect(
+        last.user,
+        name,
+        power=last.power,
+        note=note if own else "Kept up on others",
+        until=_until(play, last.user, lasting),
+        droppable=lasting.lasts == "dropped" or not own,
+        data=modifiers if own else None,
+    )
+    for bearer in bearers:
+        if bearer != last.user:
+            play.begin_effect(
+                bearer, name, power=last.power, note=note, parent=anchor.id, data=modifiers
+            )
+
+
+def _modifiers(play: Play[AGE], last: LastTest, lasting: Lasting, times: int) -> Modifiers:
+    abilities = play.rules.sheet(play.character(last.user)).abilities
+
+    def figure(written: str | int) -> int:
+        return formula(written).value(abilities) * times
+
+    creatures = tuple(each for each in last.targets if not play.character(each).hidden)
+    thing = last.thing or (None if creatures else "the target")
+    return Modifiers(
+        tests=figure(lasting.tests),
+        abilities=lasting.abilities,
+        creatures=creatures if lasting.with_target else (),
+        thing=thing if lasting.with_target else None,
+        tests_against=figure(lasting.tests_against),
+        defense=figure(lasting.defense),
+        armour=figure(lasting.armour),
+        once=lasting.once,
+    )
+
+
+def _in_words(play: Play[AGE], modifiers: Modifiers) -> str:
+    subjects = [play.character(each).name for each in modifiers.creatures]
+    subjects += [modifiers.thing] if modifiers.thing else []
+    tests = f"{' or '.join(each.title() for each in modifiers.abilities)} tests".strip()
+    tests += f" with or on {' or '.join(subjects)}" if subjects else ""
+    figures = {
+        f"on {tests}": modifiers.tests,
+        "on tests against the bearer": modifiers.tests_against,
+        "Defense": modifiers.defense,
+        "armour": modifiers.armour,
+    }
+    said = [f"{value:+} {what}" for what, value in figures.items() if value]
+    return ", ".join([*said, "once"] if modifiers.once else said)
+
+
+def _until(play: Play[AGE], user: str, lasting: Lasting) -> Until | None:
+    if isinstance(lasting.lasts, int):
+        return play.after_seconds(user, lasting.lasts * 60)
+    if lasting.lasts == "turn":
+        return AtTurn(user, "start")
+    return AtCombatEnd() if lasting.lasts == "encounter" else None

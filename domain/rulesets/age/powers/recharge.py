@@ -1,0 +1,61 @@
+"""A use spends a power. A d6 at the start of each of its owner's turns may restore it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import (
+    Character,
+    Cooldown,
+    CooldownBegan,
+    CooldownEnded,
+    Dice,
+    Play,
+    RechargeTicked,
+    Refusal,
+)
+from holotable.domain.rulesets.age.model.content import Power
+from holotable.domain.rulesets.age.powers.talent import USE_THE_FORCE
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+
+def require_ready(user: Character, key: str, power: Power) -> None:
+    if user.cooldown(key):
+        raise Refusal(
+            "recharging",
+            f"{user.name}'s {power.name} is spent. It comes back with a recharge roll at the start "
+            "of a turn, when the combat ends, or when time passes outside one.",
+        )
+
+
+def spend(play: Play[AGE], user: str, key: str, power: Power, success: bool) -> None:
+    options = play.rules.options
+    if power.recharge and (success or options.recharge_on_failure):
+        cooldown = Cooldown(key, power.name, f"Recharges on {power.recharge}+")
+        play.emit(CooldownBegan(user, cooldown, why=power.name))
+        if options.recharge_timing == "after_use":
+            _tick(play, user, key, power)
+
+
+def tick_all(play: Play[AGE], character: str) -> None:
+    for spent in play.character(character).cooldowns:
+        if power := play.rules.content.powers.get(spent.power):
+            _tick(play, character, spent.power, power)
+
+
+def restore_all(play: Play[AGE], character: str, why: str) -> None:
+    for spent in play.character(character).cooldowns:
+        if spent.power != USE_THE_FORCE:
+            play.emit(CooldownEnded(character, spent.power, why=why))
+
+
+def _tick(play: Play[AGE], character: str, key: str, power: Power) -> None:
+    needed = power.recharge or 1  # a pack may have taken the number away since
+    # Which of an NPC's powers are ready is part of its sheet.
+    secret = play.character(character).npc
+    thrown = play.throw(character, f"recharge:{key}", Dice(1), secret=secret)
+    label = f"{power.name} recharge"
+    rolled = play.rolled(thrown, label, target=needed, success=thrown.total >= needed)
+    play.emit(RechargeTicked(character, power=key, ready=bool(rolled.success), why="Recharge roll"))

@@ -1,0 +1,1 @@
+"""Ability tests and their modifiers."""

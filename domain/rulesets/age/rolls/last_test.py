@@ -1,0 +1,106 @@
+"""What a test achieved. When it gives stunt points, this is kept for the stunts to build on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from holotable.domain.api import Character, Play, Rolled
+from holotable.domain.rulesets.age.combat.wounds import Blow
+from holotable.domain.rulesets.age.model.content import Content, Power, Stunt
+from holotable.domain.rulesets.age.model.sheet import STUNT_POINTS, Weapon
+from holotable.domain.rulesets.age.rolls.ability_tests import stunt_points
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.age.ruleset import AGE
+
+_DEED = "deed"
+
+
+class Means(Struct, frozen=True):
+    """What an attack is made with."""
+
+    name: str
+    weapon: Weapon
+    halvings: int = 0
+    defense: int = 0  # added to the target's
+    total: int | None = None  # the attack roll, when a power's own test serves as one
+
+
+class Hit(Struct, frozen=True):
+    """An attack that has met its target's Defense."""
+
+    attacker: str
+    meets: int  # the highest Defense that it would have met
+    ranged: bool
+    blow: Blow
+
+
+class Miss(Struct, frozen=True):
+    target: str
+    meets: int
+
+
+class Reached(Struct, frozen=True):
+    target: str
+    resisted: bool = False  # and so takes half
+
+
+class LastTest(Struct, frozen=True, omit_defaults=True):
+    """It is as visible as the doer's sheet, so it holds no number from anyone else's."""
+
+    user: str
+    kind: Literal["power", "attack", "test"] = "test"
+    power: str | None = None
+    targets: tuple[str, ...] = ()
+    thing: str | None = None
+    untrained: bool = False
+    took_action: bool = False
+    means: Means | None = None
+    reached: tuple[Reached, ...] = ()
+    blows: tuple[Blow, ...] = ()  # those that landed
+    misses: tuple[Miss, ...] = ()
+    stopped: Hit | None = None  # what an interrupt kept off her
+    blind: bool = False  # whether her player was kept from seeing it
+    turn_began: bool = False  # whether her turn has started since
+
+    def power_in(self, content: Content) -> Power | None:
+        return content.powers.get(self.power or "")
+
+    def stunts_in(self, content: Content) -> dict[str, Stunt]:
+        if self.kind == "power":
+            power = self.power_in(content)
+            return power.stunts if power else {}
+        return content.attack_stunts if self.kind == "attack" else content.test_stunts
+
+
+def last_test_of(character: Character) -> LastTest:
+    """Points that the GM gave by hand count as those of a plain test."""
+    return character.recall(_DEED, LastTest) or LastTest(character.id)
+
+
+def award_points(play: Play[AGE], last: LastTest, rolled: Rolled) -> None:
+    points, blind = stunt_points(rolled), not play.seen_by(last.user)
+    if points and blind and last.kind == "test":
+        # Nothing else of such a test shows on a sheet, and the points would give away its result.
+        text = f"The blind test gives {points} stunt points, for the GM to apply."
+        play.tell(last.user, text, {"stunt_points": points}, to="gm")
+    elif points:
+        play.change(last.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
+        play.remember(last.user, _DEED, replace(last, blind=blind))
+
+
+def forfeit_points(play: Play[AGE], character: str) -> None:
+    """Stunt points are spent at once or not at all."""
+    held = play.character(character).pools[STUNT_POINTS].value
+    play.change(character, STUNT_POINTS, -held, "Not spent")
+    play.remember(character, _DEED, None)
+
+
+def note_turn_start(play: Play[AGE], character: str) -> None:
+    """Points from an interrupt can still be spent, but not on what would have ended by now."""
+    known = play.character(character)
+    if last := known.recall(_DEED, LastTest):
+        play.remember(character, _DEED, replace(last, turn_began=True), _DEED in known.veiled)

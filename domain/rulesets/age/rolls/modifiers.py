@@ -1,0 +1,96 @@
+"""What lasting effects do to tests, Defense and armour. The sheet and the dice both read this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from holotable.domain.api import Character, Effect, Play, Term
+from holotable.domain.rulesets.age.model.formulas import Part
+from holotable.domain.rulesets.age.model.sheet import Ability, Sheet
+
+
+class Modifiers(Struct, frozen=True, omit_defaults=True):
+    """The `data` of an effect."""
+
+    tests: int = 0
+    abilities: tuple[Ability, ...] = ()  # if any, the only tests that it helps
+    creatures: tuple[str, ...] = ()  # with `thing`: if any, only tests with or on these
+    thing: str | None = None
+    tests_against: int = 0
+    defense: int = 0
+    armour: int = 0
+    once: bool = False
+
+
+class Score(NamedTuple):
+    """A number, as the sum of named parts."""
+
+    parts: tuple[Part, ...] = ()
+    used_up: tuple[tuple[str, Effect], ...] = ()  # effects that count only once, with their bearers
+
+    @property
+    def value(self) -> int:
+        return sum(value for _, value in self.parts)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(
+            Term(source, str(value) if source == "Base" else f"{value:+}")
+            for source, value in self.parts
+        )
+
+    def plus(self, source: str, value: int) -> Score:
+        return self._replace(parts=(*self.parts, (source, value))) if value else self
+
+    def with_effect(self, bearer: Character, effect: Effect, value: int) -> Score:
+        score = self.plus(effect.name, value)
+        if value and effect.data.get("once"):
+            return score._replace(used_up=(*score.used_up, (bearer.id, effect)))
+        return score
+
+    def use_up(self, play: Play[Any]) -> None:
+        for bearer, effect in self.used_up:
+            play.end_effect(bearer, effect, "Used up")
+
+    def meet(self, play: Play[Any], bearer: str, key: str) -> None:
+        """An attack has met this Defense or armour, and its stunts must meet the same.
+
+        So if part of it is used up, keep the figure: on the bearer, whose secret it may be.
+        """
+        play.remember(bearer, key, self.value if self.used_up else None, secret=False)
+        self.use_up(play)
+
+    def as_met(self, bearer: Character, key: str) -> int:
+        kept = bearer.recall(key, int)
+        return self.value if kept is None else kept
+
+
+def modifiers_on(character: Character) -> Iterator[tuple[Effect, Modifiers]]:
+    for effect in character.effects:
+        yield effect, msgspec.convert(effect.data, Modifiers)
+
+
+def defense(sheet: Sheet, character: Character) -> Score:
+    if sheet.defense is None:
+        score = Score((("Base", 10), ("Dexterity", sheet.abilities.dexterity)))
+        score = score.plus("Shield carried", sheet.shield)
+    else:
+        score = Score((("Base", sheet.defense),))
+    for effect, modifiers in modifiers_on(character):
+        score = score.with_effect(character, effect, modifiers.defense)
+    return score
+
+
+def armour(sheet: Sheet, character: Character) -> Score:
+    score = Score((("Base", sheet.armour),))
+    for effect, modifiers in modifiers_on(character):
+        score = score.with_effect(character, effect, modifiers.armour)
+    return score
+
+
+def in_words(terms: Iterable[Term]) -> str:
+    return ", ".join(f"{term.source} {term.value}" for term in terms)

@@ -1,0 +1,190 @@
+"""An attack: the defence, the roll to hit, the damage and the wound, in one command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Addition,
+    Ask,
+    Character,
+    CharacterId,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    RollOdds,
+    View,
+    suggestion,
+)
+from holotable.domain.rulesets.d6.combat import damage
+from holotable.domain.rulesets.d6.combat.damage import Blow, KeepsPowers
+from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend, odds_to_hit
+from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, known
+from holotable.domain.rulesets.d6.model.options import Difficulty, Range
+from holotable.domain.rulesets.d6.powers import senses
+from holotable.domain.rulesets.d6.rolls import throw, weapons
+from holotable.domain.rulesets.d6.rolls.action import (
+    GroupEffort,
+    require_able,
+    require_focus,
+    taking_time,
+)
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_hand, hand_for
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.weapons import Wielded
+from holotable.domain.rulesets.d6.state import wounds
+from holotable.domain.rulesets.d6.state.action_count import (
+    keep_round,
+    keep_touch,
+    load_of,
+    round_of,
+)
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class _Swing(NamedTuple):
+    wielded: Wielded
+    task: Task
+    dice_pool: DicePool
+    threat: Threat
+
+
+class Redirect(Addition, frozen=True):
+    """Send a bolt that you parried at someone. It is one more action, and a Control roll."""
+
+    target: CharacterId
+    range: Range = "short"
+
+    def check(self, view: View[D6]) -> None:
+        view.characters((self.character, self.target))
+
+    def asks(self, view: View[D6]) -> tuple[Ask, ...]:
+        return Ask("target"), Ask("range")
+
+
+class Attack(GroupEffort, frozen=True):
+    """Attack someone. She defends by her standing choice, and any damage is applied."""
+
+    gm_fields: ClassVar[tuple[str, ...]] = ("modifier", "difficulty", "keeps_powers")
+
+    target: CharacterId | None = None
+    weapon: Annotated[Name | None, Meta(description="By default, the one in hand.")] = None
+    range: Annotated[Range, Meta(description="Sets the difficulty of an undodged shot.")] = "short"
+    stun: Annotated[bool, Meta(description="Anything worse than a stun knocks out.")] = False
+    control_dice: Annotated[
+        Annotated[int, Meta(ge=-MOST_DICE, le=MOST_DICE)] | None,
+        Meta(
+            description="Under Lightsaber Combat, the dice of Control to add to the damage, or "
+            "(if negative) to take off it. By default, all that she can."
+        ),
+    ] = None
+    difficulty: Annotated[
+        Difficulty | None, Meta(description="The GM's number, if the target does not react.")
+    ] = None
+    keeps_powers: KeepsPowers = False
+
+    def check(self, view: View[D6]) -> Plan:
+        target = self._target(view).id
+        attackers = [each.id for each in self._able(view)]
+
+        def resolve(play: Play[D6]) -> None:
+            redirects = iter(play.additions(Redirect, target))
+            for who in attackers:
+                if wounds.hindrance(play.character(who)) or senses.forewarned(play, who, target):
+                    continue
+                self._attack(play, who, target, redirects)
+                if wounds.level_of(play.character(target)) == "killed":
+                    break
+
+        return taking_time(attackers, resolve)
+
+    def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
+        swing = self._swing(view.rules, self._able(view)[0])
+        defender = self._target(view)
+        yield odds_to_hit(
+            view.rules, swing.dice_pool, self.character_points, defender, swing.threat
+        )
+
+    def _target(self, view: View[D6]) -> Character:
+        if self.target is None:
+            scene = view.character(self.character).scene
+            others = (each.id for each in view.cast(scene) if each.id not in self.actors)
+            raise Refusal("missing_input", f"An attack needs a `target`. {suggestion('', others)}")
+        return view.characters((*self.actors, self.target))[-1]
+
+    def _able(self, view: View[D6]) -> list[Character]:
+        def require(character: Character) -> None:
+            require_able(character, attacking=self.target)
+            swing = self._swing(view.rules, character)
+            require_focus(view.rules, character, [swing.task.skill])
+            self.require_single(view.rules, character, swing.dice_pool)
+
+        return self.able(view, require)
+
+    def _swing(self, rules: D6, attacker: Character) -> _Swing:
+        wielded = weapons.weapon_named(rules, rules.sheet(attacker), self.weapon)
+        load = self.load(rules, attacker)
+        task = Task(wielded.weapon.skill, "attack", load, self.target, self.force_point)
+        if self.difficulty is not None:
+            unopposed = Target.of("GM", rules.options.number(self.difficulty))
+        elif wielded.melee:
+            unopposed = Target.of(wielded.name, rules.options.number(wielded.weapon.difficulty))
+        else:
+            unopposed = at_range(rules, self.range)
+        threat = Threat(attacker.id, unopposed, wielded.melee, wielded.harm == "bolt")
+        return _Swing(wielded, task, self.dice_pool(rules, attacker, task).called("Attack"), threat)
+
+    def _attack(self, play: Play[D6], who: str, target: str, redirects: Iterator[Redirect]) -> None:
+        attacker, defender = play.character(who), play.character(target)
+        wielded, task, dice_pool, threat = self._swing(play.rules, attacker)
+        play.tell(
+            who,
+            f"{attacker.name} attacks {defender.name} ({wielded.name}).",
+            {"target": target, "weapon": wielded.name},
+        )
+        self.begin(play, who, f"An attack on {defender.name}")
+        defended = defend(play, target, threat)
+        blow = Blow(wielded.name, wielded.harm, self.stun, keeps_powers=self.keeps_powers)
+        if throw.roll(
+            play, who, "attack", dice_pool, defended.target, self.character_points
+        ).success:
+            attacker = play.character(who)
+            if wielded.key == weapons.UNARMED and not defender.hidden:
+                keep_touch(play, who, target)
+            task = task._replace(purpose="damage", force_point=False)
+            dice = damage_hand(
+                play.rules, attacker, wielded.name, wielded.weapon, task, self.control_dice
+            )
+            damage.deal(play, target, blow, throw.roll(play, who, "damage", dice).total)
+        elif threat.bolt and defended.parried:
+            if redirect := next(redirects, None):
+                _redirect(play, redirect, wielded, blow)
+            elif not attacker.hidden:
+                play.offer(Redirect(target, play.seq, who), f"Redirect {attacker.name}'s bolt")
+
+
+def _redirect(play: Play[D6], redirect: Redirect, wielded: Wielded, blow: Blow) -> None:
+    who, target = redirect.character, play.game.characters.get(redirect.target)
+    if target is None or target.retired:
+        return  # she joined the table after the bolt was fired
+    so_far = round_of(play.character(who))
+    so_far = replace(so_far, reactions=(*so_far.reactions, "redirect"))
+    if not play.game.combat_of(play.character(who)):  # no round is kept, so count the parry here
+        so_far = so_far.reacting("parry")
+    keep_round(play, who, so_far)
+    load = load_of(play.rules, play.character(who), so_far)
+    dice_pool = hand_for(
+        play.rules, play.character(who), Task("control", "attack", load, target.id)
+    )
+    play.tell(who, f"{play.character(who).name} turns the bolt on {target.name}.")
+    defended = defend(play, target.id, Threat(who, at_range(play.rules, redirect.range), bolt=True))
+    if throw.roll(play, who, "redirect", dice_pool.called("Redirect"), defended.target).success:
+        dice = DicePool.of("The bolt", known(wielded.weapon.damage)).called("Damage")
+        damage.deal(play, target.id, blow, throw.roll(play, who, "damage", dice).total)

@@ -1,0 +1,152 @@
+"""Dodges and parries."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Action,
+    Addition,
+    Ask,
+    Character,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    RollOdds,
+    View,
+)
+from holotable.domain.rulesets.d6.model.mechanics import Modify, ParryBolts
+from holotable.domain.rulesets.d6.model.options import RANGES, Range, in_words
+from holotable.domain.rulesets.d6.model.sheet import Defence, Resistance
+from holotable.domain.rulesets.d6.rolls import throw, weapons
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.state import effects, wounds
+from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.state.effects import trait, traits
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_DODGE = "dodge"
+
+
+class Threat(NamedTuple):
+    attacker: str
+    unopposed: Target  # what hits her if she does not react
+    melee: bool = False
+    bolt: bool = False
+
+
+class Reaction(NamedTuple):
+    skill: str
+    dice_pool: DicePool
+
+    @property
+    def parries(self) -> bool:
+        return self.skill != _DODGE
+
+
+class Defended(NamedTuple):
+    target: Target
+    parried: bool = False
+
+
+class React(Addition, frozen=True):
+    """Dodge or parry an attack that you let come. It counts as an action."""
+
+    defence: Literal["dodge", "parry"] = "dodge"
+
+    def asks(self, view: View[D6]) -> tuple[Ask, ...]:
+        return (Ask("defence"),)
+
+
+class SetStance(Action, frozen=True):
+    """Change your standing choices, which hold even while you are away. It takes no action."""
+
+    defence: Annotated[
+        Defence | None,
+        Meta(description="Dodge and parry both parry a blow. Parry also meets bolts, if she can."),
+    ] = None
+    weapon: Annotated[Name | None, Meta(description="The weapon in hand.")] = None
+    resists_with: Annotated[Resistance | None, Meta(description="Rolled against powers.")] = None
+    unwilling: Annotated[
+        bool | None, Meta(description="She resists even the powers that a friend would allow.")
+    ] = None
+    refuses_lure: Annotated[
+        bool | None, Meta(description="She takes no dice from the dark side.")
+    ] = None
+
+    def check(self, view: View[D6]) -> Plan:
+        sheet = view.rules.sheet(view.character(self.character))
+        given = {
+            "defence": self.defence,
+            "weapon": self.weapon and weapons.weapon_named(view.rules, sheet, self.weapon).key,
+            "resists_with": self.resists_with,
+            "unwilling": self.unwilling,
+            "refuses_lure": self.refuses_lure,
+        }
+        changes = {field: value for field, value in given.items() if value is not None}
+        if not changes:
+            raise Refusal("missing_input", f"Give one of: {', '.join(given)}.")
+        why = ", ".join(f"{field} is {value}".replace("_", " ") for field, value in changes.items())
+        return lambda play: play.set_sheet(self.character, replace(sheet, **changes), why.lower())
+
+
+def at_range(rules: D6, distance: Range) -> Target:
+    return Target.of(f"{in_words(distance)} range", rules.options.number(RANGES[distance]))
+
+
+def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence) -> Reaction | None:
+    """A blow is parried with what she holds. A shot is dodged, unless she can parry it."""
+    if choice == "none" or wounds.hindrance(defender):
+        return None
+    skill = _DODGE
+    if threat.melee:
+        skill = weapons.in_hand(rules, rules.sheet(defender)).parry
+    elif threat.bolt and choice == "parry" and (deflects := trait(defender, ParryBolts)):
+        skill = deflects[1].skill
+    load = load_of(rules, defender, round_of(defender).reacting(skill))
+    # A reaction cancels the bonus of her concentration, so it never gains from it.
+    lost = [effect for effect, modify in traits(defender, Modify) if modify.is_focus]
+    distracted = replace(defender, effects=tuple(e for e in defender.effects if e not in lost))
+    dice_pool = hand_for(rules, distracted, Task(skill, "defence", load, threat.attacker))
+    dice_pool = dice_pool.called("Dodge" if skill == _DODGE else "Parry")
+    return Reaction(skill, dice_pool) if dice_pool.code.dice > 0 else None
+
+
+def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
+    """Her roll takes the place of the difficulty, even if it is lower."""
+    defender = play.character(who)
+    choice = play.rules.sheet(defender).defence
+    if choice == "none" and (added := play.additions(React, who)):
+        choice = added[0].defence
+    reaction = reaction_to(play.rules, defender, threat, choice)
+    if reaction is None:
+        offered = any(o.entry == play.seq and o.command["type"] == "react" for o in defender.offers)
+        if choice == "none" and not offered and reaction_to(play.rules, defender, threat, "parry"):
+            play.offer(React(who, play.seq), "Dodge or parry")
+        return Defended(threat.unopposed)
+    keep_round(play, who, round_of(defender).reacting(reaction.skill))
+    focus = (effect for effect, modify in traits(defender, Modify) if modify.is_focus)
+    effects.end_all(play, who, focus, "A reaction broke it")
+    total = throw.roll(play, who, "defence", reaction.dice_pool).total
+    source = f"{defender.name}'s {reaction.dice_pool.label.lower()}"
+    return Defended(Target.of(source, total), reaction.parries)
+
+
+def odds_to_hit(
+    rules: D6, dice_pool: DicePool, points: int, defender: Character, threat: Threat
+) -> RollOdds:
+    if defender.sheet is None:
+        return throw.odds_of(rules, dice_pool, points, None)
+    reaction = reaction_to(rules, defender, threat, rules.sheet(defender).defence)
+    if reaction is None:
+        return throw.odds_of(rules, dice_pool, points, threat.unopposed)
+    theirs = throw.spread_of(rules, reaction.dice_pool)
+    chance = throw.spread_of(rules, dice_pool, points).against(theirs, int)
+    return throw.odds_of(rules, dice_pool, points, None, chance)

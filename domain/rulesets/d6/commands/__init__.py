@@ -1,0 +1,1 @@
+"""The commands that are neither attacks nor powers."""

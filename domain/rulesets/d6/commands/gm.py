@@ -1,0 +1,144 @@
+"""What the GM does to a character: injuries, hazards, effects and Dark Side Points."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from holotable.domain import api
+from holotable.domain.api import Consequence, Name, Plan, Play, Refusal, Slug, View
+from holotable.domain.rulesets.d6.combat import damage
+from holotable.domain.rulesets.d6.combat.damage import Blow, KeepsPowers
+from holotable.domain.rulesets.d6.health import injury
+from holotable.domain.rulesets.d6.model.die_codes import BonusText, CodeText, read_bonus, read_code
+from holotable.domain.rulesets.d6.model.mechanics import Condition, Harm, Modify, Purpose
+from holotable.domain.rulesets.d6.model.sheet import Attribute
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, skill_named
+from holotable.domain.rulesets.d6.state import effects, points, wounds
+from holotable.domain.rulesets.d6.state.effects import Held, Trait
+from holotable.domain.rulesets.d6.state.wounds import Injury
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class Injure(Consequence, frozen=True, kw_only=True):
+    """Injure a character. It adds to her wounds, and drops her powers, as a hit would."""
+
+    level: Injury
+    reason: Name = "An injury"
+    keeps_powers: KeepsPowers = False
+
+    def check(self, view: View[D6]) -> Plan:
+        _require_alive(view, self.character)
+
+        def resolve(play: Play[D6]) -> None:
+            injury.injure(play, self.character, self.level, self.reason, self.keeps_powers)
+
+        return resolve
+
+
+class Hazard(Consequence, frozen=True, kw_only=True):
+    """Roll damage from a fall, a blast or radiation. She resists it as she would a hit."""
+
+    damage: CodeText
+    harm: Annotated[
+        Harm, Meta(description="A bolt or ambient energy can be absorbed, by the right power.")
+    ] = "physical"
+    stun: bool = False
+    ignores_armour: bool = False
+    reason: Name = "A hazard"
+    keeps_powers: KeepsPowers = False
+
+    def check(self, view: View[D6]) -> Plan:
+        _require_alive(view, self.character)
+        dice_pool = DicePool.of(self.reason, read_code(self.damage, "damage")).called(
+            "Damage taken"
+        )
+        blow = Blow(
+            self.reason, self.harm, self.stun, self.ignores_armour, keeps_powers=self.keeps_powers
+        )
+
+        def resolve(play: Play[D6]) -> None:
+            total = throw.roll(play, self.character, "damage", dice_pool).total
+            damage.deal(play, self.character, blow, total)
+
+        return resolve
+
+
+class GiveDarkSidePoint(Consequence, frozen=True):
+    """Give a Dark Side Point, and roll to see whether she turns. See also atone."""
+
+    reason: Name = "An evil deed"
+
+    def check(self, view: View[D6]) -> Plan:
+        view.character(self.character)
+        return lambda play: points.gain_dark_side_point(play, self.character, self.reason)
+
+
+class AddEffect(api.AddEffect, frozen=True):
+    """Put an effect of the GM's own on a character. It may change rolls, or give a condition."""
+
+    bonus: Annotated[
+        BonusText | None,
+        Meta(description="Such as +1D or -2. It goes on all her actions, unless it is narrowed."),
+    ] = None
+    skills: Annotated[tuple[Name, ...], Meta(max_length=50, description="Only these skills.")] = ()
+    attribute: Annotated[
+        Attribute | None, Meta(description="Only this attribute and its skills.")
+    ] = None
+    rolls: Annotated[
+        tuple[Purpose, ...], Meta(max_length=20, description="Only these kinds of roll.")
+    ] = ()
+    condition: Annotated[Slug | None, Meta(description="Held while the effect lasts.")] = None
+
+    def data(self, view: View[D6]) -> object:
+        traits: list[Trait] = []
+        if self.bonus is not None:
+            sheet = view.rules.sheet(view.character(self.character))
+            skills = tuple(skill_named(view.rules, sheet, each) for each in self.skills)
+            read_bonus(self.bonus, "bonus")
+            traits.append(
+                Modify(self.bonus, rolls=self.rolls, skills=skills, attribute=self.attribute)
+            )
+        elif self.skills or self.attribute or self.rolls:
+            raise Refusal("missing_input", "Give the `bonus` that goes on those rolls.")
+        if self.condition in wounds.LEVELS:
+            raise Refusal("bad_field", "A wound does not run out. Use injure or adjust.")
+        if self.condition:
+            traits.append(Condition(self.condition))
+        return Held(tuple(traits))
+
+    def check(self, view: View[D6]) -> Plan:
+        begin = super().check(view)
+
+        def resolve(play: Play[D6]) -> None:
+            begin(play)
+            if self.condition:
+                play.set_condition(self.character, self.condition, True, self.reason)
+
+        return resolve
+
+
+def reconcile(play: Play[D6], who: str) -> None:
+    """After a change by hand, the newest wound level stands and lifted conditions stay lifted."""
+    why = "The GM changed it"
+    levels = [each for each in play.character(who).conditions if each in wounds.LEVELS[1:]]
+    for earlier in levels[:-1]:
+        play.set_condition(who, earlier, False, why)
+    character = play.character(who)
+    was = (character.recall("body", wounds.Body) or wounds.Body()).level
+    if was != wounds.level_of(character):
+        wounds.follow_level(play, who, was, why)
+        character = play.character(who)
+    for effect in character.effects:
+        if not set(effects.conditions_of(effect)) <= set(character.conditions):
+            play.end_effect(who, effect, why)
+
+
+def _require_alive(view: View[D6], who: str) -> None:
+    character = view.character(who)
+    if wounds.level_of(character) == "killed":
+        raise Refusal("no_effect", f"{character.name} is dead.")

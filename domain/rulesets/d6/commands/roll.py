@@ -1,0 +1,195 @@
+"""Rolls of a skill or an attribute, and declaring a round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Action,
+    Character,
+    CharacterId,
+    Characters,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    RollOdds,
+    View,
+    choose,
+)
+from holotable.domain.rulesets.d6.model.options import Difficulty, in_words
+from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
+from holotable.domain.rulesets.d6.powers import senses
+from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls.action import (
+    GroupEffort,
+    already_declared,
+    require_able,
+    require_focus,
+    taking_time,
+)
+from holotable.domain.rulesets.d6.rolls.dice_pool import (
+    DicePool,
+    Task,
+    hand_for,
+    purpose_of,
+    score_of,
+    skill_named,
+)
+from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+Count = Annotated[int, Meta(ge=0, le=100)]
+
+
+class Roll(GroupEffort, frozen=True):
+    """Roll a skill, a specialisation or an attribute: against a number, someone, or nothing."""
+
+    skill: Name
+    difficulty: Annotated[
+        Difficulty | None, Meta(description="A number, or a level such as moderate.")
+    ] = None
+    against: Annotated[
+        CharacterId | None, Meta(description="Someone who rolls against her, and loses a tie.")
+    ] = None
+    against_skill: Annotated[
+        Name | None, Meta(description="What the opponent rolls. By default, the same skill.")
+    ] = None
+
+    def check(self, view: View[D6]) -> Plan:
+        able = self._able(view)
+        opposing = self._opposing_skill(view, able[0])
+        hands = {each.id: self._hand(view.rules, each) for each in able}
+
+        def resolve(play: Play[D6]) -> None:
+            target = self._target(play.rules)
+            if self.against and opposing:
+                opponent = play.character(self.against)
+                dice_pool = self._opposing_hand(play.rules, opponent, opposing)
+                total = throw.roll(play, opponent.id, "opposing", dice_pool).total
+                target = Target.of(f"{opponent.name}'s roll", total)
+            for who, dice_pool in hands.items():
+                self.begin(play, who, dice_pool.label)
+                throw.roll(play, who, "skill", dice_pool, target, self.character_points)
+
+        return taking_time(hands, resolve)
+
+    def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
+        rules, first = view.rules, self._able(view)[0]
+        dice_pool, chance = self._hand(rules, first), None
+        opposing = self._opposing_skill(view, first)
+        if self.against and opposing and view.character(self.against).sheet is not None:
+            theirs = self._opposing_hand(rules, view.character(self.against), opposing)
+            mine = throw.spread_of(rules, dice_pool, self.character_points)
+            chance = mine.against(throw.spread_of(rules, theirs), int)
+        yield throw.odds_of(rules, dice_pool, self.character_points, self._target(rules), chance)
+
+    def _able(self, view: View[D6]) -> list[Character]:
+        def require(character: Character) -> None:
+            skill = skill_named(view.rules, view.rules.sheet(character), self.skill)
+            require_able(character)
+            require_focus(view.rules, character, [skill])
+            self.require_single(view.rules, character, self._hand(view.rules, character))
+
+        return self.able(view, require)
+
+    def _hand(self, rules: D6, character: Character) -> DicePool:
+        sheet = rules.sheet(character)
+        skill = skill_named(rules, sheet, self.skill)
+        purpose, load = purpose_of(rules, sheet, skill), self.load(rules, character)
+        return self.dice_pool(
+            rules, character, Task(skill, purpose, load, self.against, self.force_point)
+        )
+
+    def _target(self, rules: D6) -> Target | None:
+        return None if self.difficulty is None else target_at(rules, self.difficulty)
+
+    def _opposing_skill(self, view: View[D6], roller: Character) -> str | None:
+        if self.against is None:
+            if self.against_skill:
+                raise Refusal("missing_input", "Say whom she rolls `against`.")
+            return None
+        view.characters((*self.actors, self.against))
+        if self.difficulty is not None:
+            raise Refusal(
+                "bad_field", "Give a `difficulty` or someone to roll `against`, not both."
+            )
+        rules, sheet = view.rules, view.rules.sheet(roller)
+        if self.against_skill is None:
+            return score_of(rules, sheet, skill_named(rules, sheet, self.skill)).skill
+        # The opponent's own skills may be secret, so only the common names are looked at.
+        common = (*ATTRIBUTES, *FORCE_SKILLS, *rules.content.skills, *sheet.skills)
+        return choose("skill", self.against_skill, common)
+
+    def _opposing_hand(self, rules: D6, opponent: Character, skill: str) -> DicePool:
+        load = load_of(rules, opponent, round_of(opponent))
+        purpose = purpose_of(rules, rules.sheet(opponent), skill)
+        return hand_for(rules, opponent, Task(skill, purpose, load, self.character))
+
+
+class Declare(Action, frozen=True):
+    """Declare this round's actions. Each after the first costs 1D on all of them."""
+
+    actions: Annotated[
+        Count | None, Meta(description="Each skill of a power is one. Upkeep is added for you.")
+    ] = None
+    reactions: Annotated[
+        Count, Meta(description="Dodges and parries to allow for. Any more are added as they come.")
+    ] = 0
+    next_attacks: Annotated[
+        Characters, Meta(description="Those she will attack next round, if they can sense danger.")
+    ] = ()
+
+    def check(self, view: View[D6]) -> Plan:
+        character = view.character(self.character)
+        if not view.game.combat_of(character):
+            raise Refusal("not_in_combat", f"{character.name} is not in a combat.")
+        if self.actions is None and not self.next_attacks:
+            raise Refusal("missing_input", "Say how many `actions` she takes.")
+        view.characters((character.id, *self.next_attacks))
+        so_far = round_of(character)
+        if self.actions is not None and so_far.declared is not None:
+            raise already_declared(character)
+        if self.actions is not None and self.actions < so_far.taken:
+            raise Refusal("bad_field", f"{character.name} has already taken {so_far.taken}.")
+
+        def resolve(play: Play[D6]) -> None:
+            if self.actions is not None:
+                declared = replace(so_far, declared=self.actions, reserved=self.reactions)
+                keep_round(play, character.id, declared)
+                total = self.actions + self.reactions
+                text = f"{character.name} declares {total} action{'s' * (total != 1)}."
+                play.tell(character.id, text, {"actions": total})
+            for target in self.next_attacks:
+                name = play.game.characters[target].name
+                play.tell(character.id, f"{character.name} will attack {name}.", to="controller")
+                senses.forewarned(play, character.id, target)
+
+        return resolve
+
+
+def target_at(rules: D6, difficulty: Difficulty) -> Target:
+    source = "Difficulty" if isinstance(difficulty, int) else in_words(difficulty)
+    return Target.of(source, rules.options.number(difficulty))
+
+
+def initiative(play: Play[D6], characters: Sequence[str]) -> list[str]:
+    """Highest Perception roll first. Those who act at will roll nothing, and lead."""
+    ranks = {}
+    for who in characters:
+        if (will := senses.will_of(play.character(who))) is not None:
+            ranks[who] = (1, will)
+        else:
+            dice_pool = hand_for(play.rules, play.character(who), Task("perception", "initiative"))
+            ranks[who] = (
+                0,
+                throw.roll(play, who, "initiative", dice_pool.called("Initiative")).total,
+            )
+    return sorted(characters, key=ranks.__getitem__, reverse=True)

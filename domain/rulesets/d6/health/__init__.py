@@ -1,0 +1,1 @@
+"""Injury, consciousness and natural healing."""

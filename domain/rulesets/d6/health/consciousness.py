@@ -1,0 +1,57 @@
+"""Passing out, and holding on."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Character, Dice, Effect, Play, Term
+from holotable.domain.rulesets.d6.model.mechanics import Helpless, Hibernate, IgnorePain
+from holotable.domain.rulesets.d6.state import effects, wounds
+from holotable.domain.rulesets.d6.state.effects import MINUTE, Fading, Held, held, trait, traits
+from holotable.domain.rulesets.d6.state.wounds import UNCONSCIOUS
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+def pass_out(play: Play[D6], who: str, why: str) -> None:
+    """For 2D minutes from stuns, 10D if incapacitated, and until healed if mortally wounded."""
+    level, until = wounds.level_of(play.character(who)), None
+    if level == "killed":
+        return
+    if level != "mortally_wounded":
+        dice = 10 if level == "incapacitated" else 2
+        thrown = play.throw(who, "unconscious", Dice(dice))
+        play.rolled(thrown, "Minutes unconscious", terms=[Term("Knocked out", f"{dice}D")])
+        until = play.after_seconds(who, thrown.total * MINUTE)
+    effects.impose(play, who, UNCONSCIOUS, until, why)
+    character = play.character(who)
+    asleep = [effect for effect, _ in traits(character, Hibernate)]
+    lost = [each for each in effects.kept_up(character) if each not in asleep]
+    lost += [effect for effect, _ in traits(character, Fading)]
+    effects.end_all(play, who, lost, "Unconscious")
+
+
+def cling(play: Play[D6], who: str) -> Effect:
+    """She stays awake for just long enough to try a power that keeps her so."""
+    data = Held((Helpless(), fading(play.character(who))))
+    note = "She passes out unless her next action keeps her conscious"
+    until = effects.for_rounds(play, who, 2)
+    return effects.begin(play, who, "Barely conscious", data, until, note=note)
+
+
+def fading(character: Character) -> Fading:
+    return Fading(by_stun=wounds.level_of(character) not in wounds.DOWN)
+
+
+def settle(play: Play[D6], who: str, ended: Effect) -> None:
+    """If that effect was all that held her up, she falls."""
+    supports = [each for each in held(ended).traits if isinstance(each, Fading | IgnorePain)]
+    if not supports:
+        return
+    character = play.character(who)
+    if UNCONSCIOUS in character.conditions or trait(character, Fading):
+        return
+    by_stun = any(isinstance(each, Fading) and each.by_stun for each in supports)
+    if (by_stun or wounds.level_of(character) in wounds.DOWN) and not trait(character, IgnorePain):
+        pass_out(play, who, f"{ended.name} ended")

@@ -1,0 +1,1 @@
+"""What people write: sheets, options, packs and die codes."""

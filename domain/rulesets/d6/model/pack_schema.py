@@ -1,0 +1,181 @@
+"""What a D6 pack may say."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from holotable.domain.api import Amount, Form, Minutes, Name, Note, Slug, choose, slug
+from holotable.domain.rulesets.d6.model.mechanics import (
+    Effects,
+    Instant,
+    Lasting,
+    Level,
+    Rounds,
+    Shift,
+)
+from holotable.domain.rulesets.d6.model.options import Difficulty, Number
+from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, Attribute, ForceSkill, Weapon
+
+Hurt = Literal[Level, "stunned"]
+Resist = Literal["replace", "add", "higher"]
+KeptUp = Literal["no", "yes", "if_willing"]
+PerPoint = dict[Literal["force_points", "dark_side_points"], Shift]
+
+
+class Skill(Form, frozen=True):
+    attribute: Attribute
+    use: Literal["ranged", "melee", "defence"] | None = None
+    energy: bool = False  # whether its weapons do energy damage
+    parry: Slug | None = None  # the skill that parries with its weapons
+
+
+class Lasts(Form, frozen=True):
+    rounds: Rounds | None = None
+    minutes: Minutes | None = None
+    days: Annotated[int, Meta(ge=1, le=3_660)] | None = None
+    until: Literal["day_ends", "combat_ends", "ended"] | None = None
+
+
+class Check(Form, frozen=True):
+    """The roll of one Force skill."""
+
+    difficulty: Difficulty = "very_easy"  # a row may set another
+    proximity: bool = False
+    relationship: bool = False
+    resist: Resist | None = None
+
+
+class Row(Form, frozen=True):
+    """One line of a power's table. What it gives takes the place of what the power gives."""
+
+    label: Name
+    control: Difficulty | None = None
+    sense: Difficulty | None = None
+    alter: Difficulty | None = None
+    adds: dict[ForceSkill, Shift] = {}
+    adds_up_to: Number | None = None  # the GM may raise `adds` this far
+    kind: Slug | None = None  # for a degree that belongs to one kind
+    below: Annotated[float, Meta(gt=0)] | None = None
+    up_to: Annotated[float, Meta(gt=0)] | None = None
+    wounds: tuple[Hurt, ...] = ()
+    kept_up: KeptUp | None = None
+    lasts: Lasts | None = None
+    dark_side: bool = False
+    unresisted: bool = False
+    readied: bool = False  # declared as the round's first action, and rolled only when needed
+    effects: Effects = ()
+
+
+class Table(Form, frozen=True):
+    """A choice that the user makes. The first row is the default."""
+
+    label: Name
+    rows: Annotated[dict[Slug, Row], Meta(min_length=1)]
+    unit: Name | None = None  # of the `amount` that picks a row
+
+
+class Count(Form, frozen=True):
+    """Something of which each one after the first makes a roll harder."""
+
+    label: Name
+    skill: ForceSkill
+    each: Number
+    of_targets: bool = False
+    kinds: tuple[Slug, ...] = ()
+
+
+class Margin(Form, frozen=True):
+    least: Number
+    most: Number | None = None
+    lasts: Lasts | None = None
+    effects: Effects = ()
+
+
+class Power(Form, frozen=True):
+    name: Name
+    summary: Note = ""
+    aliases: tuple[Name, ...] = ()
+    requires: tuple[Slug, ...] = ()
+    untrained: bool = True  # whether the flat mode lets it be tried unlearned
+    cost_alone: Amount | None = None  # Character Points to learn it with no teacher
+
+    control: Check | None = None
+    sense: Check | None = None
+    alter: Check | None = None
+    kind: Table | None = None
+    degree: Table | None = None
+    by_wound: tuple[Row, ...] = ()
+    count: Count | None = None
+    per_point: PerPoint = {}
+
+    targets: Annotated[int, Meta(ge=0, le=500)] = 0
+    affects_targets: bool = True
+    resisted: Literal["always", "if_unwilling"] = "always"
+    resisted_with: tuple[Slug, ...] = ("control", "perception")
+    needs_consent: bool = False
+    living_only: bool = False
+    touch: bool = False
+
+    usable: Literal["able", "awake", "fading", "just_hurt", "alive"] = "able"
+    side: Literal["swayed", "not_fallen"] | None = None
+    action: Literal["normal", "free", "with_another", "alone_with_another"] = "normal"
+    minutes: Minutes | None = None
+    force_point: Literal["spent", "heroic"] | None = None
+    dark_side: bool = False
+    retry: Literal["freely", "next_combat", "next_day"] = "freely"
+
+    kept_up: KeptUp = "no"
+    several_at_once: bool = False
+    on_injury: Literal["drops", "roll_again"] = "drops"
+    lasts: Lasts | None = None
+    extendable: bool = False
+
+    effects: Effects = ()
+    margins: tuple[Margin, ...] = ()
+    margin_of: ForceSkill | None = None  # by default, the last skill
+    failure: tuple[Instant, ...] = ()
+
+    book: Note = ""  # where the published game differs
+    rulings: tuple[Note, ...] = ()
+    left_to_gm: Note = ""
+
+    @property
+    def checks(self) -> dict[ForceSkill, Check]:
+        """In the order in which they are rolled."""
+        pairs = zip(FORCE_SKILLS, (self.control, self.sense, self.alter), strict=True)
+        return {skill: check for skill, check in pairs if check}
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        tables = {"kind": self.kind, "degree": self.degree}
+        return {field: table for field, table in tables.items() if table}
+
+    @property
+    def rows(self) -> list[Row]:
+        return [
+            *(row for each in self.tables.values() for row in each.rows.values()),
+            *self.by_wound,
+        ]
+
+    def mechanics(self) -> Iterator[Lasting | Instant]:
+        """Everything that a success might do."""
+        yield from self.effects
+        for row in self.rows:
+            yield from row.effects
+        for margin in self.margins:
+            yield from margin.effects
+
+
+class Content(Form, frozen=True):
+    skills: dict[Slug, Skill] = {}
+    weapons: dict[Slug, Weapon] = {}
+    powers: dict[Slug, Power] = {}
+
+    def power_named(self, word: str) -> str:
+        if word not in self.powers:
+            wanted = slug(word)
+            for key, power in self.powers.items():
+                if wanted in map(slug, (power.name, *power.aliases)):
+                    return key
+        return choose("power", word, self.powers)

@@ -1,0 +1,96 @@
+"""A D6 character."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta
+
+from holotable.domain.api import Amount, Form, Name
+from holotable.domain.rulesets.d6.model.die_codes import CodeText
+from holotable.domain.rulesets.d6.model.options import Difficulty, Relationship
+
+FORCE_POINTS = "force_points"
+CHARACTER_POINTS = "character_points"
+DARK_SIDE_POINTS = "dark_side_points"
+
+Attribute = Literal["dexterity", "knowledge", "mechanical", "perception", "strength", "technical"]
+ForceSkill = Literal["control", "sense", "alter"]
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
+FORCE_SKILLS: tuple[ForceSkill, ...] = get_args(ForceSkill)
+AVERAGE = "2D"
+
+Defence = Literal["dodge", "parry", "none"]
+Resistance = Literal["best", "control", "perception"]
+
+
+class Specialisation(Form, frozen=True):
+    skill: Annotated[Name, Meta(description="The skill that it narrows.")]
+    dice: Annotated[CodeText, Meta(description="The whole code, not the part above the skill.")]
+
+
+class Weapon(Form, frozen=True, omit_defaults=True):
+    skill: Annotated[Name, Meta(description="The skill or specialisation that wields it.")]
+    damage: CodeText
+    adds_strength: Annotated[bool, Meta(description="Its damage is added to Strength.")] = False
+    melee: Annotated[bool | None, Meta(description="By default, as its skill says.")] = None
+    energy: Annotated[bool | None, Meta(description="By default, as its skill says.")] = None
+    difficulty: Annotated[Difficulty, Meta(description="To land a blow that nobody parries.")] = (
+        "easy"
+    )
+
+
+class Armour(Form, frozen=True):
+    name: Name = "Armour"
+    physical: Annotated[CodeText, Meta(description="Added against physical damage.")] = "0D"
+    energy: Annotated[CodeText, Meta(description="Added against energy damage.")] = "0D"
+    penalty: Annotated[CodeText, Meta(description="Taken from Dexterity and its skills.")] = "0D"
+
+
+class Sheet(Form, frozen=True):
+    attributes: Annotated[
+        dict[Name, CodeText],
+        Meta(
+            max_length=20,
+            description="Dexterity, Knowledge, Mechanical, Perception, Strength and Technical. "
+            "One that is left out is 2D.",
+        ),
+    ] = {}
+    skills: Annotated[
+        dict[Name, CodeText],
+        Meta(max_length=300, description="Whole die codes, with Control, Sense and Alter."),
+    ] = {}
+    specialisations: Annotated[dict[Name, Specialisation], Meta(max_length=100)] = {}
+    skill_attributes: Annotated[
+        dict[Name, Attribute],
+        Meta(max_length=300, description="The attribute of each skill that no pack lists."),
+    ] = {}
+    force_sensitive: bool = False
+    powers: Annotated[tuple[Name, ...], Meta(max_length=300)] = ()
+    force_points: Annotated[
+        Amount | None, Meta(description="By default 1, or 2 if she is Force-sensitive.")
+    ] = None
+    character_points: Amount = 5
+    dark_side_points: Amount = 0
+    weapons: Annotated[dict[Name, Weapon], Meta(max_length=100)] = {}
+    weapon: Annotated[
+        Name | None, Meta(description="The one in hand: one of her own, or one from a pack.")
+    ] = None
+    armour: Armour | None = None
+    defence: Annotated[Defence, Meta(description="What she does when she is attacked.")] = "dodge"
+    resists_with: Annotated[Resistance, Meta(description="What she rolls against a power.")] = (
+        "best"
+    )
+    unwilling: Annotated[
+        bool, Meta(description="She resists even the powers that a friend would allow.")
+    ] = False
+    refuses_lure: Annotated[
+        bool, Meta(description="She takes no dice from the dark side, and her powers are harder.")
+    ] = False
+    droid: Annotated[bool, Meta(description="Powers for the living pass her by.")] = False
+    relationships: Annotated[
+        dict[Name, Relationship],
+        Meta(max_length=500, description="How well she knows other characters, by their ids."),
+    ] = {}
+    lessons: Annotated[
+        dict[ForceSkill, Amount],
+        Meta(description="Pips gained in each Force skill that have not yet bought a power."),
+    ] = {}

@@ -1,0 +1,220 @@
+"""What can be wrong with a pack that is well formed."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import get_args
+
+import msgspec
+
+from holotable.domain.api import Problem, quoted, suggestion
+from holotable.domain.rulesets.d6.model.die_codes import (
+    not_a_bonus,
+    not_a_code,
+    parse_bonus,
+    parse_code,
+)
+from holotable.domain.rulesets.d6.model.mechanics import (
+    Absorb,
+    Condition,
+    Damage,
+    HealingRolls,
+    Level,
+    Mechanic,
+    Modify,
+    ParryBolts,
+    Report,
+    Trance,
+)
+from holotable.domain.rulesets.d6.model.options import Options
+from holotable.domain.rulesets.d6.model.pack_schema import Content, Lasts, Margin, Power, Row
+from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
+
+BLANK = re.compile(r"\{([^{}]*)\}")
+BLANKS = (
+    "user",
+    "target",
+    "kind",
+    "degree",
+    "count",
+    "manner",
+    "total",
+    "margin",
+    "episode",
+    "health",
+    "force",
+)
+
+
+def problems(content: Content) -> Iterator[Problem]:
+    for key, skill in content.skills.items():
+        yield from _missing(f"skills.{key}.parry", filter(None, [skill.parry]), content.skills)
+    for key, weapon in content.weapons.items():
+        yield from _missing(f"weapons.{key}.skill", [weapon.skill], content.skills)
+        yield from _code(f"weapons.{key}.damage", weapon.damage)
+    for key, power in content.powers.items():
+        for path, message in _power(content, power):
+            yield Problem(f"powers.{key}.{path}".rstrip("."), message)
+    try:
+        TopologicalSorter({key: each.requires for key, each in content.powers.items()}).prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        yield Problem(f"powers.{circle[0]}.requires", f"It is circular: {' needs '.join(circle)}.")
+
+
+def _power(content: Content, power: Power) -> Iterator[Problem]:
+    skills = [*content.skills, *ATTRIBUTES, *FORCE_SKILLS]
+    if not power.checks:
+        yield Problem("", "It must roll at least one of `control`, `sense` and `alter`.")
+    yield from _missing("requires", power.requires, content.powers)
+    yield from _missing("resisted_with", power.resisted_with, skills)
+    if not power.resisted_with:
+        yield Problem("resisted_with", "It must name a skill or an attribute.")
+    for skill, check in power.checks.items():
+        if check.resist and not power.targets:
+            yield Problem(f"{skill}.resist", "Nobody can resist, since `targets` is 0.")
+    yield from _rolled("margin_of", filter(None, [power.margin_of]), power)
+    if power.count:
+        yield from _rolled("count.skill", [power.count.skill], power)
+        yield from _missing("count.kinds", power.count.kinds, _row_ids(power, "kind"))
+    yield from _lasts("lasts", power.lasts)
+    yield from _margins(power.margins)
+    yield from _amounts(power)
+    yield from _wounds(power.by_wound)
+
+    lists: dict[str, Sequence[Mechanic]] = {"effects": power.effects, "failure": power.failure}
+    for path, row in _rows(power):
+        yield from _row(path, row, power)
+        lists[f"{path}.effects"] = row.effects
+    lists |= {f"margins[{n}].effects": each.effects for n, each in enumerate(power.margins)}
+    for path, mechanics in lists.items():
+        for n, mechanic in enumerate(mechanics):
+            yield from _mechanic(f"{path}[{n}]", mechanic, power, skills)
+
+
+def _rows(power: Power) -> Iterator[tuple[str, Row]]:
+    for field, table in power.tables.items():
+        yield from ((f"{field}.rows.{key}", row) for key, row in table.rows.items())
+    yield from ((f"by_wound[{n}]", row) for n, row in enumerate(power.by_wound))
+
+
+def _row(path: str, row: Row, power: Power) -> Iterator[Problem]:
+    given = [skill for skill in FORCE_SKILLS if getattr(row, skill) is not None]
+    yield from _rolled(path, [*given, *row.adds], power)
+    yield from _missing(f"{path}.kind", filter(None, [row.kind]), _row_ids(power, "kind"))
+    yield from _lasts(f"{path}.lasts", row.lasts)
+    if path.startswith("by_wound") != bool(row.wounds):
+        yield Problem(f"{path}.wounds", "Each row of `by_wound`, and no other, lists `wounds`.")
+    if row.adds_up_to is not None and len(row.adds) != 1:
+        yield Problem(f"{path}.adds_up_to", "It needs `adds` for exactly one skill.")
+    if row.readied and not any(isinstance(each, Absorb) for each in row.effects):
+        yield Problem(f"{path}.readied", "Only `absorb` makes a roll later, and the row has none.")
+
+
+def _margins(margins: Sequence[Margin]) -> Iterator[Problem]:
+    expected: int | None = 0
+    for n, margin in enumerate(margins):
+        path = f"margins[{n}]"
+        yield from _lasts(f"{path}.lasts", margin.lasts)
+        if expected is None or margin.least < expected:
+            yield Problem(path, f"It overlaps the row before: both cover {margin.least}.")
+        elif margin.least > expected:
+            yield Problem(path, f"There is a gap: no row covers {expected} to {margin.least - 1}.")
+        if margin.most is not None and margin.most < margin.least:
+            yield Problem(f"{path}.most", "It is below `least`.")
+        expected = None if margin.most is None else margin.most + 1
+    if margins and expected is not None:
+        yield Problem(
+            f"margins[{len(margins) - 1}].most",
+            f"There is a gap: no row covers {expected} and up. Leave `most` out of the last row.",
+        )
+
+
+def _amounts(power: Power) -> Iterator[Problem]:
+    """An amount takes the first row that reaches it, so each must reach further than the last."""
+    furthest = (0.0, True)  # a bound, and whether it is itself covered
+    for key, row in power.degree.rows.items() if power.degree and power.degree.unit else ():
+        reach = max((row.below or 0, False), (row.up_to or 0, True))
+        if not reach[0]:
+            yield Problem(f"degree.rows.{key}", "The table has a `unit`: give `up_to` or `below`.")
+        elif reach <= furthest:
+            overlap = f"It overlaps the rows before, which reach {furthest[0]:g}."
+            yield Problem(f"degree.rows.{key}", overlap)
+        furthest = max(furthest, reach)
+
+
+def _wounds(rows: Sequence[Row]) -> Iterator[Problem]:
+    covered: set[str] = set()
+    for n, row in enumerate(rows):
+        for wound in sorted(covered.intersection(row.wounds)):
+            yield Problem(f"by_wound[{n}].wounds", f"It overlaps a row before: both cover {wound}.")
+        covered.update(row.wounds)
+
+
+def _mechanic(path: str, mechanic: Mechanic, power: Power, skills: list[str]) -> Iterator[Problem]:
+    if mechanic.on == "target" and not power.targets:
+        yield Problem(f"{path}.on", "It is on the target, and the power's `targets` is 0.")
+    yield from _missing(f"{path}.when.kind", mechanic.when.kind, _row_ids(power, "kind"))
+    yield from _missing(f"{path}.when.degree", mechanic.when.degree, _row_ids(power, "degree"))
+    yield from _options(f"{path}.when.options", mechanic.when.options)
+    match mechanic:
+        case Modify():
+            yield from _bonus(f"{path}.bonus", mechanic.bonus)
+            yield from _missing(f"{path}.skills", mechanic.skills, skills)
+        case Condition(name) if name in get_args(Level):
+            yield Problem(f"{path}.name", f"{quoted(name)} is a wound. Use `damage` or `heal`.")
+        case HealingRolls():
+            yield from _bonus(f"{path}.bonus", mechanic.bonus)
+        case ParryBolts():
+            yield from _missing(f"{path}.skill", [mechanic.skill], skills)
+        case Trance():
+            for n, each in enumerate(mechanic.afterwards):
+                yield from _mechanic(f"{path}.afterwards[{n}]", each, power, skills)
+        case Damage():
+            yield from _code(f"{path}.dice", mechanic.dice)
+            yield from _code(f"{path}.scale", mechanic.scale)
+            if sum(map(bool, (mechanic.dice, mechanic.dice_of, mechanic.by_margin))) > 1:
+                yield Problem(path, "Give one of `dice`, `dice_of` and `by_margin`.")
+        case Report():
+            yield from _missing(f"{path}.text", BLANK.findall(mechanic.text), BLANKS)
+
+
+def _options(path: str, options: dict[str, str | bool]) -> Iterator[Problem]:
+    if unknown := list(_missing(path, options, Options.__struct_fields__)):
+        yield from unknown
+        return
+    try:
+        msgspec.convert(options, Options)
+    except msgspec.ValidationError as error:
+        yield Problem(path, f"{error}.")
+
+
+def _lasts(path: str, lasts: Lasts | None) -> Iterator[Problem]:
+    if lasts and sum(map(bool, msgspec.structs.astuple(lasts))) != 1:
+        yield Problem(path, "Give one of `rounds`, `minutes`, `days` and `until`.")
+
+
+def _row_ids(power: Power, field: str) -> Collection[str]:
+    return power.tables[field].rows if field in power.tables else ()
+
+
+def _rolled(path: str, skills: Iterable[str], power: Power) -> Iterator[Problem]:
+    for skill in skills:
+        if skill not in power.checks:
+            yield Problem(path, f"The power does not roll {skill}. Add `{skill} = {{}}` to it.")
+
+
+def _code(path: str, text: str | None) -> Iterator[Problem]:
+    if text is not None and parse_code(text) is None:
+        yield Problem(path, not_a_code(text))
+
+
+def _bonus(path: str, text: str) -> Iterator[Problem]:
+    if parse_bonus(text) is None:
+        yield Problem(path, not_a_bonus(text))
+
+
+def _missing(path: str, names: Iterable[str], known: Collection[str]) -> Iterator[Problem]:
+    for name in names:
+        if name not in known:
+            yield Problem(path, f"{quoted(name)} is unknown. {suggestion(name, known)}")

@@ -1,0 +1,1 @@
+"""Building a pool of dice, throwing it, and its odds."""

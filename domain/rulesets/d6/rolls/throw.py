@@ -1,0 +1,218 @@
+"""Throwing a hand: the Wild Die, and Character Points before or after the roll."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from holotable.domain.api import (
+    Addition,
+    Ask,
+    Character,
+    Dice,
+    Name,
+    Play,
+    Refusal,
+    Rolled,
+    RollOdds,
+    Term,
+    Throw,
+    View,
+    choose,
+)
+from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code
+from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool
+from holotable.domain.rulesets.d6.rolls.probability import Spread, spread
+from holotable.domain.rulesets.d6.state import effects
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_MOST_POINTS_LISTED = 10
+_ROOMS_KEPT = 12
+
+
+class Target(NamedTuple):
+    """The number that a roll must meet."""
+
+    number: int
+    terms: tuple[Term, ...] = ()
+
+    @classmethod
+    def of(cls, source: str, number: int) -> Target:
+        return cls(number, (Term(source, str(number)),))
+
+    def plus(self, source: str, change: int) -> Target:
+        return Target(self.number + change, (*self.terms, Term(source, f"{change:+}")))
+
+
+class Thrown(NamedTuple):
+    """A roll that has been made and not yet announced."""
+
+    dice: Throw
+    dice_pool: DicePool
+    total: int
+    flags: tuple[str, ...]
+    room: int  # Character Points that may still go on it
+    secret: bool
+
+
+class AddPoints(Addition, frozen=True):
+    """Spend Character Points on a roll that you have seen. Each adds a die."""
+
+    points: Annotated[int, Meta(ge=1, le=MOST_DICE)]
+    roll: Annotated[
+        Name | None, Meta(description="Which of her rolls in the entry. By default, the first.")
+    ] = None
+
+    def meant(self, view: View[D6]) -> AddPoints:
+        offered = self._offered(view.character(self.character))
+        if not offered:
+            return self
+        return replace(self, roll=choose("roll", self.roll, offered) if self.roll else offered[0])
+
+    def check(self, view: View[D6]) -> None:
+        character = view.character(self.character)
+        require_character_points(character, self.points)
+        room = _rooms(character).get(f"{self.entry}:{self.roll}", MOST_DICE)
+        if self.points > room:
+            raise Refusal("too_many_points", f"That roll has room for {room} more at most.")
+
+    def asks(self, view: View[D6]) -> tuple[Ask, ...]:
+        character = view.character(self.character)
+        room = _rooms(character).get(f"{self.entry}:{self.roll}", _MOST_POINTS_LISTED)
+        most = min(room, character.pools[CHARACTER_POINTS].value)
+        return (Ask("points", choices={str(n): f"+{n}D" for n in range(1, most + 1)}),)
+
+    def _offered(self, character: Character) -> list[str]:
+        commands = (each.command for each in character.offers if each.entry == self.entry)
+        return [each["roll"] for each in commands if each["type"] == self.tag()]
+
+
+def require_character_points(character: Character, points: int) -> None:
+    has = character.pools[CHARACTER_POINTS].value
+    if has < points:
+        raise Refusal(
+            "not_enough_points",
+            f"That needs {points} Character Point{'s' * (points > 1)}, "
+            f"and {character.name} has {has}.",
+        )
+
+
+def point_room(rules: D6, dice_pool: DicePool) -> int:
+    """The most Character Points that one roll of this hand can take."""
+    if not dice_pool.point_limit or dice_pool.code.dice < 1:
+        return 0
+    limit = dice_pool.point_limit if rules.options.cp_limits == "book" else MOST_DICE
+    return max(0, min(limit, MOST_DICE - dice_pool.code.dice))
+
+
+def throw(
+    play: Play[D6],
+    who: str,
+    name: str,
+    dice_pool: DicePool,
+    points: int = 0,
+    *,
+    secret: bool = False,
+) -> Thrown:
+    """A hand below 1D cannot be rolled, so its total is 0."""
+    room = 0 if secret else point_room(play.rules, dice_pool)
+    points += _added_points(play, who, name)
+    points = min(points, room, play.character(who).pools[CHARACTER_POINTS].value)
+    play.spend(who, CHARACTER_POINTS, points, f"A roll of {dice_pool.label}")
+
+    wild_die = play.rules.options.wild_die
+    number = max(0, min(dice_pool.code.dice, MOST_DICE))
+    wild = int(wild_die != "off" and number > 0)
+    groups = Dice(number - wild), Dice(wild, 6, "wild", True), Dice(points, 6, "point", bool(wild))
+    dice = play.throw(who, name, *groups, secret=secret)
+
+    total = dice.total + dice_pool.code.pips if number else 0
+    flags: tuple[str, ...] = () if number else ("no dice",)
+    if any(die.kind == "wild" and die.face == 1 and not die.depth for die in dice.dice):
+        if wild_die == "complication":
+            flags = ("complication",)
+        elif wild_die == "drop_highest":
+            total -= 1 + max((die.face for die in dice.dice if die.kind == "plain"), default=0)
+            flags = ("highest dropped",)
+    dice_pool = dice_pool.plus("Character Points", Code(points))
+    return Thrown(dice, dice_pool, total, flags, room - points, secret)
+
+
+def announce(play: Play[D6], thrown: Thrown, target: Target | None = None) -> Rolled:
+    who, dice_pool = thrown.dice.character, thrown.dice_pool
+    rolled = play.rolled(
+        thrown.dice,
+        dice_pool.label,
+        total=thrown.total,
+        target=target.number if target else None,
+        success=bool(thrown.dice.dice) and thrown.total >= target.number if target else None,
+        terms=dice_pool.terms,
+        target_terms=target.terms if target else (),
+        flags=thrown.flags,
+    )
+    if thrown.room and play.character(who).pools[CHARACTER_POINTS].value:
+        addition = AddPoints(who, play.seq, 1, rolled.roll)
+        play.offer(addition, f"Add Character Points to {dice_pool.label}")
+        if play.rules.options.cp_limits == "book":
+            rooms = {**_rooms(play.character(who)), f"{play.seq}:{rolled.roll}": thrown.room}
+            play.remember(who, "rooms", dict(list(rooms.items())[-_ROOMS_KEPT:]))
+    effects.end_all(play, who, dice_pool.uses_up, "Used")
+    return rolled
+
+
+def roll(
+    play: Play[D6],
+    who: str,
+    name: str,
+    dice_pool: DicePool,
+    target: Target | None = None,
+    points: int = 0,
+) -> Rolled:
+    return announce(play, throw(play, who, name, dice_pool, points), target)
+
+
+def spread_of(rules: D6, dice_pool: DicePool, points: int = 0) -> Spread:
+    code = Code(min(dice_pool.code.dice, MOST_DICE), dice_pool.code.pips)
+    return spread(code, rules.options.wild_die, points)
+
+
+def odds_of(
+    rules: D6, dice_pool: DicePool, points: int, target: Target | None, chance: float | None = None
+) -> RollOdds:
+    """With neither a target nor a chance, all that can be given is the spread of the roll."""
+    totals = spread_of(rules, dice_pool, points)
+    dice_pool = dice_pool.plus("Character Points", Code(points))
+    if target:
+        chance = totals.at_least(target.number)
+        return RollOdds(
+            dice_pool.label,
+            str(dice_pool.code),
+            target.number,
+            chance,
+            dice_pool.terms,
+            target.terms,
+        )
+    shown = totals.shown() if chance is None else ()
+    return RollOdds(
+        dice_pool.label, str(dice_pool.code), None, chance, dice_pool.terms, spread=shown
+    )
+
+
+def _added_points(play: Play[D6], who: str, name: str) -> int:
+    additions = play.additions(AddPoints, who)
+    if not additions:
+        return 0
+    events = (heard.event for heard in play.heard)
+    earlier = [each.roll for each in events if isinstance(each, Rolled) and each.character == who]
+    repeats = sum(each.partition("#")[0] == name for each in earlier)
+    name = f"{name}#{repeats + 1}" if repeats else name
+    return sum(each.points for each in additions if each.roll == name)
+
+
+def _rooms(character: Character) -> dict[str, int]:
+    return character.recall("rooms", dict[str, int]) or {}

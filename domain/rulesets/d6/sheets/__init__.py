@@ -1,0 +1,1 @@
+"""Making a sheet, by hand or from another program."""

@@ -1,0 +1,273 @@
+"""Characters from Foundry's od6s, which counts everything in pips."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Actor, Converter, Gauge, Item, Reading, match_name, quoted, slug
+from holotable.domain.rulesets.d6.model.die_codes import parse_code
+from holotable.domain.rulesets.d6.model.sheet import (
+    CHARACTER_POINTS,
+    DARK_SIDE_POINTS,
+    FORCE_POINTS,
+    FORCE_SKILLS,
+    Attribute,
+)
+from holotable.domain.rulesets.d6.sheets.foundry_gear import armour, code, pips, weapons
+from holotable.domain.rulesets.d6.state.wounds import LEVELS, STUNNED
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_WOUNDS = Gauge("wounds.value", ladder=(STUNNED, *LEVELS[1:]), passing=(STUNNED,))
+_FORCE = Gauge("fatepoints.value", FORCE_POINTS)
+_CHARACTER = Gauge("characterpoints.value", CHARACTER_POINTS)
+_DARK_SIDE = Gauge("custom1.value", DARK_SIDE_POINTS)
+
+_TEMPLATE = "character-template"
+_NPCS = ("npc", "creature")
+_ATTRIBUTES: dict[str, Attribute] = {
+    "agi": "dexterity",
+    "kno": "knowledge",
+    "mec": "mechanical",
+    "per": "perception",
+    "str": "strength",
+    "tec": "technical",
+}
+_FORCE_NAMES = {
+    **dict.fromkeys(("control", "channel"), "control"),
+    "sense": "sense",
+    **dict.fromkeys(("alter", "transform"), "alter"),
+}
+# Templates have no field for these, and say them in the names of dummy powers.
+_STARTS_WITH = re.compile(r"start with", re.IGNORECASE)
+_STARTING_SKILL = re.compile(r"(control|sense|alter):? (\d+d(?:\+\d)?)", re.IGNORECASE)
+_STARTING_DARK_SIDE = re.compile(r"(\d{1,3}) dark ?side point", re.IGNORECASE)
+
+
+def _read(rules: D6, actor: Actor) -> Reading:
+    system, template = actor.system, actor.type == _TEMPLATE
+    manifestations = actor.take("manifestation")
+    notes = " ".join(item.name for item in manifestations if _STARTS_WITH.search(item.name))
+    skills = _Skills(rules, actor)
+    skills.add_force_skills(notes)
+    powers = _powers(rules, actor, [m for m in manifestations if not _STARTS_WITH.search(m.name)])
+    arms, in_hand = weapons(rules, actor, skills.wielding)
+    skills.settle_untrained()
+
+    gauges = {
+        _FORCE: system["fp" if template else "fatepoints"].number(),
+        _CHARACTER: system["cp" if template else "characterpoints"].number(),
+        _DARK_SIDE: _dark_side(actor, notes),
+        _WOUNDS: _wounds(actor),
+    }
+    sheet = {
+        "attributes": {name: code(each) for name, each in skills.attributes.items()},
+        "skills": skills.codes,
+        "specialisations": skills.specialisations,
+        "skill_attributes": skills.unlisted,
+        "force_sensitive": _is_sensitive(actor, any(s in skills.codes for s in FORCE_SKILLS)),
+        "powers": powers,
+        **{gauge.pool: value for gauge, value in gauges.items() if gauge.pool},
+        "weapons": arms,
+        "weapon": in_hand,
+        "armour": armour(actor),
+    }
+    actor.leave_out_fields(
+        *("move", "credits", "funds.score", "scale.score", "species", "species.content", "stuns"),
+        *("wounds.body_points.max", "custom2", "custom3", "custom4"),
+        *(f"attributes.ca{n}.base" for n in range(1, 5)),
+        *(f"attributes.{key}.mod" for key in (*_ATTRIBUTES, "met")),
+        *(f"{key}.mod" for key in ("ranged", "melee", "brawl", "dodge", "parry", "block")),
+        *(f"{key}.mod" for key in ("pr", "er", "initiative", "strengthdamage")),
+    )
+    return Reading(sheet, gauges)
+
+
+def _attribute(actor: Actor, key: str) -> int:
+    """An actor's stored `score` is stale or 0, and a template has a bare number."""
+    field = actor.system[f"attributes.{key}"]
+    if not field.fields() and field.given:
+        return pips(field)
+    if field["base"].given:
+        return pips(field["base"])
+    guess = pips(field["score"])
+    if key in _ATTRIBUTES:
+        actor.warn(f"The actor has no base {_ATTRIBUTES[key]}, so it was taken as {code(guess)}.")
+    return guess
+
+
+class _Skills:
+    """od6s keeps the pips above the attribute. A sheet has the whole code."""
+
+    def __init__(self, rules: D6, actor: Actor) -> None:
+        self._listed = rules.content.skills
+        self._actor = actor
+        self.attributes = {name: _attribute(actor, key) for key, name in _ATTRIBUTES.items()}
+        self.codes: dict[str, str] = {}
+        self.specialisations: dict[str, dict[str, str]] = {}
+        self.unlisted: dict[str, Attribute] = {}
+        self._force: dict[str, int] = {}
+        self._untrained: dict[str, tuple[str, Attribute]] = {}
+        for item in actor.take("skill"):
+            self._add(item)
+        for item in actor.take("specialization"):
+            self._specialise(item)
+
+    def add_force_skills(self, notes: str) -> None:
+        """A Force skill with no pips is untrained, even though the actor lists it."""
+        warn, force = self._actor.warn, _attribute(self._actor, "met")
+        found = {skill: code(force + above) for skill, above in self._force.items() if above}
+        if force:
+            warn(
+                f"The Force attribute (met) is {code(force)}, and this game has none. It was added "
+                "to each trained Force skill, as od6s does. Check Control, Sense and Alter."
+            )
+        for skill, written in _STARTING_SKILL.findall(notes):
+            if skill.lower() not in found and parse_code(written):
+                found[skill.lower()] = written
+                warn(f"{skill.title()} {written} was read from a note among the powers.")
+        if force and not found and self._actor.type == _TEMPLATE:
+            found["control"] = code(force)
+            warn(f"The template names no Force skill, so Control was taken as {code(force)}.")
+        self.codes |= found
+
+    def wielding(self, weapon: Item) -> str | None:
+        """The specialisation or skill that a weapon names, or else its attribute."""
+        stats = weapon.system["stats"]
+        attribute = _ATTRIBUTES.get(stats["attribute"].text.lower())
+        for name in self.specialisations:
+            if slug(name) == slug(stats["specialization"].text):
+                return name
+        if not stats["skill"].text:
+            return attribute
+        return self._keep(self._key(stats["skill"].text), attribute or "dexterity")
+
+    def settle_untrained(self) -> None:
+        """An NPC lists only the skills that matter to her. A character lists every one there is."""
+        if self._actor.type in _NPCS:
+            for key, (_, attribute) in self._untrained.items():
+                self._keep(key, attribute)
+        unused = (name for key, (name, _) in self._untrained.items() if key not in self.codes)
+        self._actor.leave_out("skills with no dice of their own (roll the attribute)", unused)
+
+    def _add(self, item: Item) -> None:
+        above, stated = self._pips(item), item.system["attribute"].text.lower()
+        names = (slug(item.name), item.system["labels.forceskill"].text.lower())
+        force_skill = next((_FORCE_NAMES[name] for name in names if name in _FORCE_NAMES), None)
+        if force_skill and stated not in _ATTRIBUTES:
+            self._force[force_skill] = above
+            return
+        key = self._key(item.name)
+        attribute = self._attribute_of(item, key)
+        if key in self.codes or key in self.attributes:
+            self._actor.warn(f"Left out: the skill {item.name}, whose name is already taken.")
+        elif item.system["isAdvancedSkill"].flag or attribute is None:
+            self.codes[key] = code(above)
+            self.unlisted |= {key: attribute} if attribute else {}
+            self._actor.warn(f"{item.name} stands alone at {code(above)}, with no attribute added.")
+        elif above:
+            self._keep(key, attribute, above)
+        else:
+            self._untrained[key] = item.name, attribute
+
+    def _specialise(self, item: Item) -> None:
+        """It adds to the attribute, not to its skill."""
+        named = item.system["skill"].text
+        skill = self._key(named) if named else ""
+        attribute = self._attribute_of(item, skill)
+        if attribute is None:
+            self._actor.warn(f"Left out: the specialisation {item.name}, which has no attribute.")
+            return
+        if item.name in self.specialisations:
+            self._actor.warn(f"Left out: a second specialisation called {item.name}.")
+            return
+        self.specialisations[item.name] = {
+            "skill": self._keep(skill, attribute) if skill else attribute,
+            "dice": code(self.attributes[attribute] + self._pips(item)),
+        }
+
+    def _keep(self, key: str, attribute: Attribute, above: int = 0) -> str:
+        if key not in self.codes and key not in self.attributes:
+            attribute = self._untrained[key][1] if key in self._untrained else attribute
+            self.codes[key] = code(self.attributes[attribute] + above)
+            if key not in self._listed or self._listed[key].attribute != attribute:
+                self.unlisted[key] = attribute
+        return key
+
+    def _key(self, name: str) -> str:
+        listed = match_name(self._actor, name, ((key, key) for key in self._listed))
+        return listed or slug(name) or name
+
+    def _attribute_of(self, item: Item, skill: str) -> Attribute | None:
+        if stated := item.system["attribute"].text.lower():
+            return _ATTRIBUTES.get(stated)
+        return self._listed[skill].attribute if skill in self._listed else None
+
+    def _pips(self, item: Item) -> int:
+        if modifier := item.system["mod"].number(least=-600):
+            self._actor.warn(f"Left out: a modifier of {modifier:+} pips on {item.name}.")
+        return pips(item.system["base"])
+
+
+def _powers(rules: D6, actor: Actor, items: list[Item]) -> list[str]:
+    """Packs leave a power's difficulties at their defaults, so only its name tells what it is."""
+    known = [
+        (spelling, key)
+        for key, power in rules.content.powers.items()
+        for spelling in (key, power.name, *power.aliases)
+    ]
+    matched = [(item, match_name(actor, item.name, known)) for item in items]
+    unknown = (item.name for item, key in matched if key is None)
+    actor.leave_out("notes, and powers that no pack of this table has", unknown)
+    for item, key in matched:
+        if key and item.system["active"].flag:
+            actor.warn(f"{item.name} is active in Foundry. She knows it, and must raise it again.")
+    return [key for _, key in matched if key]
+
+
+def _is_sensitive(actor: Actor, has_force_skills: bool) -> bool:
+    stated = actor.system["me" if actor.type == _TEMPLATE else "metaphysicsextranormal"]
+    if has_force_skills and not stated.given:
+        actor.warn("She has Force skills, so she was taken to be Force-sensitive.")
+        return True
+    return stated.flag
+
+
+def _dark_side(actor: Actor, notes: str) -> int:
+    custom = actor.system["custom1"]
+    if points := custom.number():
+        actor.warn(f"od6s has no Dark Side Points, so the first custom field ({points}) stands in.")
+    elif noted := _STARTING_DARK_SIDE.search(notes):
+        if custom.given:
+            actor.warn(f"Left out: the note {quoted(noted[0])}, since the first custom field is 0.")
+        else:
+            points = int(noted[1])
+            actor.warn(f"Dark Side Points ({points}) were read from a note among the powers.")
+    return points
+
+
+def _wounds(actor: Actor) -> int:
+    if level := actor.system["wounds"].number(most=len(_WOUNDS.ladder)):
+        meaning = _WOUNDS.ladder[level - 1].replace("_", " ")
+        actor.warn(
+            f"Wound level {level} was read by the standard table, as {meaning}. "
+            "It is a condition, set apart from the sheet."
+        )
+    return level
+
+
+CONVERTER = Converter(
+    systems=("od6s", "nonex-ist-od6s"),
+    types=("character", *_NPCS, _TEMPLATE),
+    recognises=lambda actor: (
+        actor.type == _TEMPLATE
+        or bool(actor.data["flags.od6s"].fields())
+        or any(key in ("agi", "mec", "kno") for key, _ in actor.system["attributes"].fields())
+    ),
+    read=_read,
+    gauges=(_WOUNDS, _FORCE, _CHARACTER, _DARK_SIDE),
+    npc_types=_NPCS,
+    starting_fields=(FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS),
+)

@@ -1,0 +1,1 @@
+"""What D6 keeps on a character or a table between actions."""

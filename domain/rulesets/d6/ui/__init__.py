@@ -1,0 +1,1 @@
+"""What clients and the docs show of D6."""

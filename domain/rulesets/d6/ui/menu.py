@@ -1,0 +1,226 @@
+"""What a character can do, for a client to draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Ask, Character, Choice, View
+from holotable.domain.rulesets.d6.combat.attacks import Attack
+from holotable.domain.rulesets.d6.combat.defence import SetStance
+from holotable.domain.rulesets.d6.commands.dark_side import Atone, CallOnDarkSide
+from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, HealingRoll, Treat
+from holotable.domain.rulesets.d6.commands.gm import GiveDarkSidePoint, Hazard, Injure
+from holotable.domain.rulesets.d6.commands.learning import LearnPower, LearnSkill, RaiseSkill
+from holotable.domain.rulesets.d6.commands.roll import Declare, Roll
+from holotable.domain.rulesets.d6.model.mechanics import (
+    ActAtWill,
+    Damage,
+    HealingRolls,
+    Modify,
+    Trance,
+)
+from holotable.domain.rulesets.d6.model.options import BANDS, in_words
+from holotable.domain.rulesets.d6.model.pack_schema import Power, Table
+from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
+from holotable.domain.rulesets.d6.powers import eligibility
+from holotable.domain.rulesets.d6.powers.command import UsePower
+from holotable.domain.rulesets.d6.powers.senses import ChoosePlace
+from holotable.domain.rulesets.d6.powers.upkeep import Extend
+from holotable.domain.rulesets.d6.powers.waking import CalmDown, LeaveTrance, Rouse
+from holotable.domain.rulesets.d6.rolls import weapons
+from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
+from holotable.domain.rulesets.d6.state.effects import (
+    Berserk,
+    Entranced,
+    Raising,
+    held,
+    trait,
+    traits,
+)
+from holotable.domain.rulesets.d6.ui.reference import group_of
+from holotable.domain.rulesets.d6.ui.stats import rollable
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+_MOST_HAZARD_DICE = 12
+_POINTS = Ask("character_points"), Ask("force_point")
+
+
+def choices(view: View[D6], character: Character) -> Iterator[Choice]:
+    sheet = view.rules.sheet(character)
+    yield from _pressing(view, character)
+    yield from _combat(view, character, sheet)
+    prompted = {key for key, _ in eligibility.remedies(view.rules, character)}
+    prompted |= {raising.power for _, raising in traits(character, Raising)}
+    for key, power in eligibility.repertoire(view.rules, character):
+        asks = tuple(_power_asks(view, character, power))
+        yield Choice(
+            power.name, group_of(power), UsePower(character.id, key), asks, key in prompted
+        )
+        for kind, row in power.kind.rows.items() if power.kind else ():
+            if row.readied:
+                ready = UsePower(character.id, key, kind=kind)
+                yield Choice(f"{power.name}: {row.label}", group_of(power), ready)
+    yield from _rolls(view, character, sheet)
+    call = Ask("harmless"), Ask("character_points")
+    yield Choice("Call on the dark side", "The Force", CallOnDarkSide(character.id), call)
+    if not view.game.combat_of(character):
+        yield from _studies(view.rules, character, sheet)
+    if view.seat.is_gm:
+        yield from _rulings(character.id)
+
+
+def sheet_choices(rules: D6) -> dict[str, dict[str, str]]:
+    content = rules.content
+    return {
+        "attributes": _labelled(ATTRIBUTES),
+        "skills": _labelled([*FORCE_SKILLS, *content.skills]),
+        "powers": {key: power.name for key, power in content.powers.items()},
+        "weapon": _labelled(content.weapons),
+    }
+
+
+def _pressing(view: View[D6], character: Character) -> Iterator[Choice]:
+    """What her present effects offer, or are waiting for."""
+    who = character.id
+    if trait(character, Berserk):
+        yield Choice("Calm down", "Now", CalmDown(who), _POINTS, prompt=True)
+    for effect, trance in traits(character, Entranced):
+        overdue = character.clock >= trance.next_try
+        yield Choice(f"Leave {effect.name}", "Active", LeaveTrance(who), _POINTS, overdue)
+    if trait(character, HealingRolls):
+        yield Choice("Take a healing roll", "Active", HealingRoll(who), _POINTS)
+    if trait(character, ActAtWill):
+        yield Choice("Choose when to act", "Active", ChoosePlace(who), (Ask("before"),))
+    for effect in character.effects:
+        if held(effect).extendable and effect.power:
+            yield Choice(
+                f"Extend {effect.name}", "Active", Extend(who, effect.power), (Ask("points"),)
+            )
+    for other in view.cast(character.scene):
+        if other.id != who and (trait(other, Entranced) or "hibernating" in other.conditions):
+            yield Choice(f"Wake {other.name}", "Care", Rouse(who, other.id))
+
+
+def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choice]:
+    rules, who = view.rules, character.id
+    if view.game.combat_of(character):
+        asks = Ask("actions", required=True), Ask("reactions"), Ask("next_attacks")
+        yield Choice("Declare actions", "Combat", Declare(who), asks)
+    lent = any("damage" in each.rolls and each.dice_of for _, each in traits(character, Modify))
+    for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.weapons, weapons.UNARMED]):
+        wielded = weapons.wielded(rules, sheet, key)
+        wanted = {
+            "range": not wielded.melee,
+            "stun": wielded.harm == "bolt",
+            "control_dice": lent and key != weapons.UNARMED,
+            "others": character.npc,
+        }
+        attack = (Ask("target", required=True), *_those(wanted), *_POINTS)
+        yield Choice(f"Attack: {wielded.name}", "Combat", Attack(who, weapon=key), attack)
+    armoury = {
+        key: weapons.wielded(rules, sheet, key).name for key in weapons.armoury(rules, sheet)
+    }
+    stance = Ask("defence"), Ask("weapon", choices=armoury), Ask("resists_with"), Ask("unwilling")
+    lure = _those({"refuses_lure": rules.options.dark_side_lure})
+    yield Choice("Change stance", "Combat", SetStance(who), (*stance, *lure))
+    yield Choice("First aid", "Care", FirstAid(who, medpac=True), (Ask("target"), *_POINTS))
+    stabilise = Ask("target", required=True), *_POINTS
+    yield Choice("Stabilise the dying", "Care", FirstAid(who), stabilise)
+
+
+def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[Ask]:
+    mechanics, checks = list(power.mechanics()), power.checks.values()
+    only = {each.only for each in mechanics if isinstance(each, Modify)}
+    fighting = view.game.combat_of(character) is not None
+    if power.targets:
+        yield Ask("targets")
+    for field, table in power.tables.items():
+        yield Ask(field, choices=_rows(table))
+    if "chosen_skill" in only:
+        yield Ask("skill", choices=_labelled(rollable(view.rules.sheet(character))))
+    yield from _those(
+        {
+            "count": power.count,
+            "proximity": any(check.proximity for check in checks),
+            "relationship": any(check.relationship for check in checks),
+            "resisted": power.resisted == "if_unwilling",
+            "attribute": "chosen_attribute" in only,
+            "minutes": any(isinstance(each, Trance) for each in mechanics),
+            "range": any(isinstance(each, Damage) and each.aimed_with for each in mechanics),
+            "keep_up": power.kept_up != "no",
+            "over_rounds": fighting and len(checks) > 1,
+            "manner": True,
+        }
+    )
+    yield from _POINTS
+    if view.seat.is_gm:
+        yield Ask("difficulty")
+        yield from _those({"surcharge": any(row.adds_up_to for row in power.rows)})
+    if len(checks) > 1:
+        skills = _labelled(power.checks)
+        yield from (
+            Ask("character_points_on", choices=skills),
+            Ask("force_point_on", choices=skills),
+        )
+
+
+def _rolls(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choice]:
+    rules = view.rules
+    levels = {str(band): f"{in_words(band)} ({rules.options.number(band)})" for band in BANDS}
+    asks = Ask("difficulty", choices=levels), Ask("against"), *_POINTS
+    for key, group in rollable(sheet).items():
+        yield Choice(score_of(rules, sheet, key).name, group, Roll(character.id, key), asks)
+    if untrained := [key for key in rules.content.skills if key not in sheet.skills]:
+        skill = Ask("skill", required=True, choices=_labelled(untrained))
+        yield Choice("Another skill", "Skills", Roll(character.id, untrained[0]), (skill, *asks))
+
+
+def _studies(rules: D6, character: Character, sheet: Sheet) -> Iterator[Choice]:
+    who, teacher = character.id, Ask("teacher")
+    if skills := [key for key in rollable(sheet) if key not in ATTRIBUTES]:
+        skill = Ask("skill", required=True, choices=_labelled(skills))
+        cheapest = min(skills, key=lambda key: score_of(rules, sheet, key).code.dice)
+        yield Choice("Raise a skill", "Learning", RaiseSkill(who, cheapest), (skill, teacher))
+    if not sheet.force_sensitive:
+        return
+    for force_skill in FORCE_SKILLS:
+        if force_skill not in sheet.skills:
+            label = f"Learn {force_skill.capitalize()}"
+            yield Choice(label, "Learning", LearnSkill(who, force_skill), (teacher,))
+    within_reach = {
+        key: power.name
+        for key, power in rules.content.powers.items()
+        if key not in sheet.powers
+        and set(power.requires) <= set(sheet.powers)
+        and power.checks.keys() <= sheet.skills.keys()
+    }
+    if within_reach:
+        asks = Ask("power", required=True, choices=within_reach), teacher
+        yield Choice("Learn a power", "Learning", LearnPower(who, next(iter(within_reach))), asks)
+
+
+def _rulings(who: str) -> Iterator[Choice]:
+    yield Choice(
+        "Injure", "GM", Injure(character=who, level="wounded"), (Ask("level", required=True),)
+    )
+    codes = {f"{dice}D": f"{dice}D" for dice in range(1, _MOST_HAZARD_DICE + 1)}
+    hazard = Ask("damage", required=True, choices=codes), Ask("harm"), Ask("stun")
+    yield Choice("Hazard", "GM", Hazard(character=who, damage="4D"), hazard)
+    yield Choice("Treat", "GM", Treat(character=who), (Ask("level"),))
+    yield Choice("Give a Dark Side Point", "GM", GiveDarkSidePoint(character=who), (Ask("reason"),))
+    yield Choice("Begin atonement", "GM", Atone(character=who))
+
+
+def _those(wanted: Mapping[str, object]) -> Iterator[Ask]:
+    return (Ask(field) for field, asked in wanted.items() if asked)
+
+
+def _rows(table: Table) -> dict[str, str]:
+    return {key: row.label for key, row in table.rows.items()}
+
+
+def _labelled(keys: Iterable[str]) -> dict[str, str]:
+    return {key: in_words(key) if key.islower() else key for key in keys}

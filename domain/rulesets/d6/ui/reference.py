@@ -1,0 +1,166 @@
+"""The powers as a reader looks them up: in a client, and in docs/d6-powers.md."""
+
+from collections.abc import Iterator, Sequence
+
+from holotable.domain.api import PowerInfo, Term
+from holotable.domain.rulesets.d6.model.mechanics import Effects, Instant, Lasting, When
+from holotable.domain.rulesets.d6.model.options import in_words
+from holotable.domain.rulesets.d6.model.pack_schema import Check, Content, Lasts, Power, Row
+from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, ForceSkill
+from holotable.domain.rulesets.d6.powers.notes import phrase
+
+_RESISTANCE = {
+    "replace": "the resistance roll takes its place",
+    "add": "plus the resistance roll",
+    "higher": "or the resistance roll, if that is higher",
+}
+_ACTIONS = {
+    "free": "No action",
+    "with_another": "An action, and she declares one more",
+    "alone_with_another": "An action, with one more and nothing else",
+}
+_USABLE = {
+    "awake": "While awake, even if incapacitated",
+    "fading": "As her first action in the round after a knock-out",
+    "just_hurt": "In the round of the injury or the next, even if down or killed",
+    "alive": "Even while unconscious",
+}
+_SIDES = {"swayed": "Those with a Dark Side Point", "not_fallen": "Those who have not fallen"}
+_RETRY = {"next_combat": "After a failure, not in the same combat", "next_day": "Once a day"}
+_KEPT_UP = {"yes": "Yes", "if_willing": "While the target is willing"}
+_UNTIL = {
+    "day_ends": "until the day ends",
+    "combat_ends": "until the combat ends",
+    "ended": "until ended",
+}
+_INTRODUCTION = """\
+# D6 powers
+
+This page is generated from the packs, by `python -m tests.domain.rulesets.d6.test_reference`.
+[Star Wars D6](d6.md) explains how powers are used and written.
+
+The figures are those of the house rules that Holotable implements. Under each power, **Published
+game** says where West End Games' version differs, and **Rulings** gives what Holotable decided
+where the rules are silent or unclear. Published figures come from fan digests, not the books.
+"""
+
+
+def group_of(power: Power) -> str:
+    *most, last = map(in_words, power.checks)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def powers(content: Content) -> Iterator[PowerInfo]:
+    for key, power in content.powers.items():
+        yield PowerInfo(key, power.name, group_of(power), power.summary, (*_facts(content, power),))
+
+
+def markdown(content: Content) -> str:
+    blocks, group = [_INTRODUCTION.rstrip()], ""
+    for key, power in content.powers.items():
+        if group != (group := group_of(power)):
+            blocks.append(f"## {group}")
+        blocks += _entry(content, key, power)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _entry(content: Content, key: str, power: Power) -> Iterator[str]:
+    yield f"### {power.name}"
+    yield f"`{key}`. {power.summary}"
+    yield "\n".join(f"- **{fact.source}:** {fact.value}" for fact in _facts(content, power))
+    rows: list[Sequence[str]]
+    for field, table in power.tables.items():
+        rows = [(f"`{name}`", row.label, *_cells(row)) for name, row in table.rows.items()]
+        yield _table((f"`{field}`", table.label, "Difficulty", "Effect"), rows)
+    if power.by_wound:
+        rows = [(row.label, *_cells(row)) for row in power.by_wound]
+        yield _table(("Injury", "Difficulty", "Effect"), rows)
+    if power.margins:
+        rows = [
+            (
+                f"{each.least}+" if each.most is None else f"{each.least}-{each.most}",
+                _effects(each.effects, each.lasts),
+            )
+            for each in power.margins
+        ]
+        yield _table((f"{in_words(power.margin_of or [*power.checks][-1])} margin", "Effect"), rows)
+    notes = {
+        "Published game": power.book,
+        "Rulings": " ".join(power.rulings),
+        "Left to the GM": power.left_to_gm,
+    }
+    yield from (f"**{title}.** {text}" for title, text in notes.items() if text)
+
+
+def _facts(content: Content, power: Power) -> Iterator[Term]:
+    for skill, check in power.checks.items():
+        yield Term(in_words(skill), _difficulty(power, skill, check))
+    costs = ["a Force Point"] * bool(power.force_point) + ["a Dark Side Point"] * power.dark_side
+    effect = _effects(power.effects, None)
+    facts = {
+        "Requires": ", ".join(content.powers[each].name for each in power.requires),
+        "Open to": _SIDES.get(power.side or ""),
+        "Cost": " and ".join(costs).replace("a", "A", 1),
+        "Time": _lasts(Lasts(minutes=power.minutes)) or _ACTIONS.get(power.action),
+        "When": _USABLE.get(power.usable),
+        "Tries": _RETRY.get(power.retry),
+        "Kept up": _KEPT_UP.get(power.kept_up),
+        "Lasts": _lasts(power.lasts or Lasts()).capitalize(),
+        "Effect": effect[:1].upper() + effect[1:],
+    }
+    yield from (Term(name, value) for name, value in facts.items() if value)
+
+
+def _difficulty(power: Power, skill: ForceSkill, check: Check) -> str:
+    tabled = any(getattr(row, skill) is not None for row in power.rows)
+    parts = ["By the table" if tabled else in_words(check.difficulty)]
+    willing = ", if the target is unwilling" if power.resisted == "if_unwilling" else ""
+    if check.resist == "replace" and not (willing or tabled):
+        parts = ["The target's resistance roll"]
+    elif check.resist:
+        parts.append(_RESISTANCE[check.resist] + willing)
+    parts += ["plus proximity"] * check.proximity + ["plus relationship"] * check.relationship
+    if power.count and power.count.skill == skill:
+        parts.append(f"+{power.count.each} for each after the first ({power.count.label.lower()})")
+    parts += [
+        f"{rate:+} for each of her {in_words(p).title()}" for p, rate in power.per_point.items()
+    ]
+    return "; ".join(parts)
+
+
+def _cells(row: Row) -> tuple[str, str]:
+    given = ((skill, getattr(row, skill)) for skill in FORCE_SKILLS)
+    parts = [f"{in_words(s)} {in_words(level).lower()}" for s, level in given if level is not None]
+    most = "" if row.adds_up_to is None else f" to +{row.adds_up_to}"
+    parts += [f"{in_words(skill)} {change:+}{most}" for skill, change in row.adds.items()]
+    effect = [_effects(row.effects, row.lasts), "a Dark Side Point" * row.dark_side]
+    return ", ".join(parts), "; ".join(filter(None, effect))
+
+
+def _effects(effects: Effects, lasts: Lasts | None) -> str:
+    said = "; ".join(filter(None, map(_effect, effects)))
+    return f"{said} ({_lasts(lasts)})".strip() if lasts else said
+
+
+def _effect(mechanic: Lasting | Instant) -> str:
+    said, when = phrase(mechanic), _when(mechanic.when)
+    return f"{when}: {said}" if said and when else said
+
+
+def _when(when: When) -> str:
+    settings = (f"`{name}` {str(value).lower()}" for name, value in when.options.items())
+    times = [f"at {when.times_difficulty} times the difficulty"] if when.times_difficulty else []
+    return " or ".join([*when.kind, *when.degree, *settings, *times])
+
+
+def _lasts(lasts: Lasts) -> str:
+    for unit, number in (("round", lasts.rounds), ("minute", lasts.minutes), ("day", lasts.days)):
+        if number:
+            return f"{number} {unit}{'s' * (number > 1)}"
+    return _UNTIL.get(lasts.until or "", "")
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    used = [n for n in range(len(headings)) if any(row[n] for row in rows)]
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(line[n] for n in used)} |" for line in lines)

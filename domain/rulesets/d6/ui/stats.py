@@ -1,0 +1,57 @@
+"""A character's numbers as they stand now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import Character, Stat, Term, View
+from holotable.domain.rulesets.d6.model.mechanics import Purpose
+from holotable.domain.rulesets.d6.model.options import in_words
+from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
+from holotable.domain.rulesets.d6.rolls import weapons
+from holotable.domain.rulesets.d6.rolls.dice_pool import Task, damage_hand, hand_for, purpose_of
+from holotable.domain.rulesets.d6.state import points, wounds
+from holotable.domain.rulesets.d6.state.action_count import Load, load_of, round_of
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+def stats(view: View[D6], character: Character) -> Iterator[Stat]:
+    """Each code is what she would roll for her next action."""
+    rules, sheet = view.rules, view.rules.sheet(character)
+    so_far = round_of(character)
+    left = so_far.declared is None or so_far.taken < so_far.declared
+    load = load_of(rules, character, so_far.acting(int(left)))
+    for key, group in rollable(sheet).items():
+        purpose: Purpose = "power" if key in FORCE_SKILLS else purpose_of(rules, sheet, key)
+        unhurried = purpose == "power" and not view.game.combat_of(character)
+        dice_pool = hand_for(rules, character, Task(key, purpose, Load() if unhurried else load))
+        value = str(dice_pool.code) if dice_pool.code.dice > 0 else "no dice"
+        yield Stat(group, dice_pool.label, value, dice_pool.terms)
+
+    for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.weapons]):
+        wielded = weapons.wielded(rules, sheet, key)
+        task = Task(wielded.weapon.skill, "damage", load)
+        dice_pool = damage_hand(rules, character, wielded.name, wielded.weapon, task, None)
+        yield Stat("Combat", f"{wielded.name} damage", str(dice_pool.code), dice_pool.terms)
+    if armour := sheet.armour:
+        terms = Term("Physical", f"+{armour.physical}"), Term("Energy", f"+{armour.energy}")
+        yield Stat("Combat", armour.name, f"+{armour.physical} / +{armour.energy}", terms)
+    yield Stat("Combat", "Standing defence", in_words(sheet.defence))
+    if stuns := wounds.stuns_of(character):
+        yield Stat("Combat", "Stuns that count", str(len(stuns)))
+    for key, spent in points.ungraded(character).items():
+        if view.seat.is_gm or key not in character.veiled:
+            yield Stat("Force Points to grade", f"Entry {spent.entry}", spent.on)
+
+
+def rollable(sheet: Sheet) -> dict[str, str]:
+    """Each attribute, skill and specialisation on a sheet, with its heading."""
+    return {
+        **dict.fromkeys(ATTRIBUTES, "Attributes"),
+        **{key: "The Force" for key in FORCE_SKILLS if key in sheet.skills},
+        **{key: "Skills" for key in sheet.skills if key not in FORCE_SKILLS},
+        **dict.fromkeys(sheet.specialisations, "Skills"),
+    }

@@ -1,0 +1,110 @@
+"""A character, in the terms that every game shares."""
+
+from typing import Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from holotable.domain.refusal import Hidden
+from holotable.domain.validation.tagged import Tagged
+
+T = TypeVar("T")
+
+
+class Pool(Struct, frozen=True):
+    """Points of one kind. `value` can be spent now; `value + held` never passes `max`."""
+
+    value: int
+    held: int = 0
+    max: int | None = None
+
+    def fit(self, change: int) -> int:
+        """As much of a change as keeps the pool within its bounds."""
+        if self.max is not None:
+            change = min(change, self.max - self.held - self.value)
+        return max(change, -self.value)
+
+
+class AtTime(Tagged, frozen=True):
+    """Ends when the bearer's clock reaches this second. A count of rounds is a time too."""
+
+    clock: int
+    round_seconds: int | None = None  # set when people think of the duration in rounds
+
+
+class AtTurn(Tagged, frozen=True):
+    """Ends when a character's turn next starts or ends, or when she is out of the combat."""
+
+    character: str
+    edge: Literal["start", "end"]
+
+
+class AtCombatEnd(Tagged, frozen=True):
+    """Ends when the bearer is out of the combat."""
+
+
+Until = AtTime | AtTurn | AtCombatEnd
+
+
+class Effect(Struct, frozen=True):
+    """Something that lasts: a channel, a power kept up, a bonus, a GM's ruling."""
+
+    id: str
+    name: str
+    power: str | None = None
+    note: str = ""
+    until: Until | None = None
+    parent: str | None = None  # the effect, on anyone, that takes this one with it
+    holds: dict[str, int] = {}  # points set aside, by pool, until the effect ends
+    droppable: bool = False  # whether its bearer may end it at will
+    data: dict[str, Any] = {}  # the ruleset's own; as visible as the sheet
+
+
+class Cooldown(Struct, frozen=True):
+    power: str
+    name: str
+    note: str = ""
+
+
+class Offer(Struct, frozen=True):
+    """Something that a character may add to an earlier entry, until she acts or time moves."""
+
+    entry: int
+    command: dict[str, Any]
+    label: str
+
+
+class Character(Struct, frozen=True):
+    id: str
+    name: str
+    scene: str
+    npc: bool = False
+    hidden: bool = False
+    retired: bool = False
+    sheet: dict[str, Any] | None = None  # None to a reader who may not see it
+    clock: int = 0  # seconds of game time
+    pools: dict[str, Pool] = {}
+    effects: tuple[Effect, ...] = ()
+    cooldowns: tuple[Cooldown, ...] = ()
+    conditions: tuple[str, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    memory: dict[str, Any] = {}  # what the rules keep between actions; never shown
+    veiled: tuple[str, ...] = ()  # the keys of memory that only the GM may read
+
+    def effect(self, power: str) -> Effect | None:
+        return next((effect for effect in self.effects if effect.power == power), None)
+
+    def cooldown(self, power: str) -> Cooldown | None:
+        return next((spent for spent in self.cooldowns if spent.power == power), None)
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        """What `Play.remember` last kept under this key."""
+        if key in self.memory:
+            return msgspec.convert(self.memory[key], kind)
+        if key in self.veiled:
+            raise Hidden
+        return None
+
+    def outline(self) -> "Character":
+        """All that is known of her without her sheet."""
+        return Character(self.id, self.name, self.scene, self.npc, self.hidden, self.retired)

@@ -1,0 +1,54 @@
+"""The state of play: everything that an amendment can change."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from holotable.domain.state.character import Character
+
+FIRST_SCENE = "main"
+
+
+class Combat(Struct, frozen=True):
+    order: tuple[str, ...] = ()
+    round: int = 0
+    turn: str | None = None  # None, to a player, while a hidden character acts
+
+
+class Scene(Struct, frozen=True):
+    name: str
+    opened: int  # the entry that opened it, which tells it from an earlier scene of the same id
+    combat: Combat | None = None
+
+
+class Pack(Struct, frozen=True):
+    """A TOML file of powers. The table keeps the text, so that its log stands alone."""
+
+    name: str
+    text: str
+
+
+class Game(Struct, frozen=True):
+    name: str = ""
+    ruleset: str = ""
+    options: dict[str, Any] = {}
+    packs: tuple[Pack, ...] = ()
+    session: int = 0
+    session_open: bool = False
+    scenes: dict[str, Scene] = {}
+    characters: dict[str, Character] = {}
+    memory: dict[str, Any] = {}  # what the rules keep for the whole table
+    package: str = ""  # the one that provided the ruleset when the table was made
+
+    def combat_of(self, character: Character) -> Combat | None:
+        combat = self.scenes[character.scene].combat
+        return combat if combat and character.id in combat.order else None
+
+
+class Draft:
+    """A game being folded forward. It copies the cast once, however many events follow."""
+
+    def __init__(self, game: Game) -> None:
+        self.characters = dict(game.characters)
+        self.game = replace(game, characters=self.characters)

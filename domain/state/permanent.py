@@ -1,0 +1,29 @@
+"""The facts about a table that no amendment can change."""
+
+from msgspec import Struct
+
+from holotable.domain.state.audience import Audience, Seat
+
+
+class OpenContest(Struct, frozen=True):
+    id: int  # the seq of the entry that raised it
+    entry: int
+    seat: str
+    reason: str
+    audience: Audience
+
+
+class Reach(Struct, frozen=True, array_like=True):
+    """An amendment, and the earliest entry that it touched."""
+
+    seq: int
+    earliest: int
+
+
+class PermanentState(Struct, frozen=True):
+    seats: dict[str, Seat] = {}
+    revoked: dict[str, Seat] = {}  # their names are never reused, since audiences name seats
+    contests: tuple[OpenContest, ...] = ()
+    amendments: tuple[Reach, ...] = ()
+    revealed: tuple[int, ...] = ()
+    used_ids: tuple[str, ...] = ()  # of every character ever added, even if voided since

@@ -1,0 +1,1 @@
+"""Checking what arrives from outside: limits, bounded fields, and names as people type them."""

@@ -1,0 +1,62 @@
+"""Names as people type them: finding the one that is meant, or refusing with the nearest."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from typing import TypeVar
+
+from holotable.domain.refusal import Refusal
+
+T = TypeVar("T")
+
+
+_MOST_LISTED = 12
+
+
+_LONGEST_QUOTE = 60
+
+
+def quoted(text: str) -> str:
+    """Someone's input, made short and inert enough to repeat in a message."""
+    return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest of the choices, or else lists them."""
+    names = sorted(choices)
+    by_case = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(word[:_LONGEST_QUOTE].casefold(), by_case, n=1):
+        return f"Did you mean {quoted(by_case[nearest[0]])}?"
+    if not names:
+        return "There are none."
+    more = ", …" if len(names) > _MOST_LISTED else "."
+    return f"Choose from: {', '.join(names[:_MOST_LISTED])}{more}"
+
+
+def unknown(kind: str, word: str, choices: Iterable[str]) -> Refusal:
+    """The refusal for a name that does not exist. Its code is `unknown_<kind>`."""
+    return Refusal(
+        f"unknown_{kind.replace(' ', '_')}",
+        f"There is no {kind} {quoted(word)}. {suggestion(word, choices)}",
+    )
+
+
+def slug(name: str) -> str:
+    """The id for a name as people type it: "Control Another's Pain" is control-anothers-pain."""
+    plain = re.sub("['`\u2018\u2019\u02bc]", "", name.casefold())
+    return re.sub(r"[\W_]+", "-", plain).strip("-")
+
+
+def choose(kind: str, word: str, choices: Collection[str]) -> str:
+    """The choice that a word names, whatever its case and punctuation."""
+    if word in choices:
+        return word
+    wanted = slug(word)
+    for choice in choices:
+        if wanted and slug(choice) == wanted:
+            return choice
+    raise unknown(kind, word, choices)
+
+
+def look_up(kind: str, word: str, choices: Mapping[str, T]) -> T:
+    return choices[choose(kind, word, choices)]

@@ -1,0 +1,1 @@
+"""What importing a Foundry actor would do to a table."""

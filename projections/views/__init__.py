@@ -1,0 +1,1 @@
+"""What a seat is shown: state, pools, effects, history, updates and previews."""

@@ -1,0 +1,59 @@
+"""A game's description: the forms, conditions and powers that a client draws it from."""
+
+from collections.abc import Mapping
+from inspect import getdoc
+
+from msgspec import Struct
+
+from holotable.domain.engine.resolve import Plugin
+from holotable.domain.plugin.ruleset import Rules, rules_version
+from holotable.domain.plugin.ui import PowerInfo
+from holotable.projections.views.schemas import Schema, schemas_of
+
+
+class CommandForm(Struct, frozen=True):
+    gm_only: bool
+    amendable: bool
+    schema: Schema
+
+
+class Description(Struct, frozen=True):
+    """A game. Each schema is a JSON Schema whose references point into `definitions`."""
+
+    id: str
+    title: str
+    summary: str
+    version: str
+    sheet: Schema
+    options: Schema
+    commands: dict[str, CommandForm]
+    definitions: dict[str, Schema]
+    conditions: dict[str, str]
+    powers: tuple[PowerInfo, ...]
+    sheet_choices: Mapping[str, Mapping[str, str]]
+    imports_from: tuple[str, ...]  # the Foundry game systems whose actors it can import
+
+
+def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
+    """Powers and choices depend on a table's packs, so they need its rules to be given."""
+    ruleset, commands = plugin.ruleset, plugin.commands
+    (sheet, options, *forms), definitions = schemas_of(
+        [ruleset.sheet_type, ruleset.options_type, *commands.values()]
+    )
+    return Description(
+        id=ruleset.id,
+        title=ruleset.title,
+        summary=getdoc(ruleset) or "",
+        version=rules_version(ruleset),
+        sheet=sheet,
+        options=options,
+        commands={
+            tag: CommandForm(command.gm_only, command.amendable, form)
+            for (tag, command), form in zip(commands.items(), forms, strict=True)
+        },
+        definitions=definitions,
+        conditions=dict(ruleset.conditions),
+        powers=tuple(rules.powers()) if rules else (),
+        sheet_choices=rules.sheet_choices() if rules else {},
+        imports_from=ruleset.foundry.systems if ruleset.foundry else (),
+    )

@@ -1,0 +1,203 @@
+"""What is pushed to a seat for one entry. Each side is filtered first, and only then compared."""
+
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct, json
+from msgspec.structs import asdict, replace
+
+from holotable.domain.edits import Add
+from holotable.domain.events import AnyEvent
+from holotable.domain.events.administration import Edited
+from holotable.domain.log.history import Table
+from holotable.domain.log.transitions import Transition
+from holotable.domain.state.audience import (
+    GM,
+    ONLOOKER,
+    TABLE,
+    Audience,
+    Seat,
+    may_see,
+    sheet_audience,
+)
+from holotable.domain.state.character import Character
+from holotable.domain.validation.tagged import Tagged
+from holotable.projections.transcript.lines import narrate
+from holotable.projections.views.history import Status, is_private, news, status_of
+from holotable.projections.views.state import (
+    CharacterState,
+    State,
+    TableState,
+    character_state,
+    table_state,
+)
+
+REVISIONS_IN_AN_UPDATE = 20
+
+
+class Revised(Tagged, frozen=True):
+    """An earlier entry, as an amendment has left it."""
+
+    entry: int
+    status: Status
+    events: list[AnyEvent]
+
+
+Pushed = AnyEvent | Revised
+_Versions = tuple[str, Character | None, Character | None]  # her id; before; after
+
+
+class Update(Tagged, frozen=True, omit_defaults=True):
+    """One entry, pushed to every seat in order."""
+
+    seq: int
+    head: str
+    seat: str
+    at: str
+    command: dict[str, Any] | None
+    events: list[Pushed]
+    lines: list[str]
+    characters: dict[str, CharacterState]  # only those that changed
+    removed: tuple[str, ...] = ()  # characters whose arrival was voided
+    table: TableState | None = None  # present when it changed
+    private: bool = False
+    revised_from: int | None = None  # history from this entry on now reads differently
+
+
+class Prepared(Struct, frozen=True):
+    update: Update
+    json: bytes
+
+
+class Updates:
+    """One entry's update for each seat. Seats that may see the same things share one."""
+
+    def __init__(self, transition: Transition) -> None:
+        self.transition = transition
+        self._changes = _changes(transition)
+        self._secrets = _secrets(transition, self._changes)
+        self._made: dict[frozenset[Audience], Prepared] = {}
+
+    def __getitem__(self, seat: Seat) -> Prepared:
+        known = _known_to(seat, self._secrets)
+        if known not in self._made:
+            update = _update(self.transition, self._changes, seat if known else ONLOOKER)
+            self._made[known] = Prepared(update, json.encode(update))
+        return self._made[known]
+
+
+class _Changes(Struct, frozen=True):
+    """Where a step may have made a difference, whoever is looking."""
+
+    characters: list[_Versions]
+    table: bool
+
+
+def update_for(transition: Transition, seat: Seat) -> Update:
+    return _update(transition, _changes(transition), seat)
+
+
+def _update(transition: Transition, changes: _Changes, seat: Seat) -> Update:
+    before, after, entry = transition.before, transition.after, transition.entry.seen_by(seat)
+    own, intent = entry.events, entry.intent
+    events: list[Pushed] = [*news(own)]
+    lines = narrate(own, before.game)
+
+    revised = _revised(transition, seat) if transition.revised else []
+    for each in revised[:REVISIONS_IN_AN_UPDATE]:
+        # An addition reads as ordinary play, so the action that it joins is told afresh.
+        if each.entry in _added_to(own):
+            events += each.events
+            lines += narrate(each.events, after.game, running=False)
+        events.append(each)
+
+    characters, removed = _changed_characters(changes, seat)
+    return Update(
+        seq=entry.seq,
+        head=entry.hash,
+        seat=entry.stamp.seat,
+        at=entry.stamp.at,
+        command=intent.command if intent else None,
+        events=events,
+        lines=lines,
+        characters=characters,
+        removed=removed,
+        table=_changed_table(before, after, seat) if changes.table else None,
+        private=is_private(entry.addressed),
+        revised_from=revised[0].entry if revised else None,
+    )
+
+
+def updated(state: State, update: Update) -> State:
+    """The state after an update. No rules are needed: it only replaces what changed."""
+    kept = {key: each for key, each in state.characters.items() if key not in update.removed}
+    table = asdict(update.table) if update.table else {}
+    return replace(state, **table, characters={**kept, **update.characters})
+
+
+def _revised(transition: Transition, seat: Seat) -> list[Revised]:
+    revised = []
+    for old, new in transition.revised:
+        events = news(new.seen_by(seat).events)
+        if events != news(old.seen_by(seat).events):
+            revised.append(Revised(new.entry.seq, status_of(events), events))
+    return revised
+
+
+def _added_to(events: list[AnyEvent]) -> set[int]:
+    return {e.edit.entry for e in events if isinstance(e, Edited) and isinstance(e.edit, Add)}
+
+
+def _changes(transition: Transition) -> _Changes:
+    before, after = transition.before, transition.after
+    was, now = before.game.characters, after.game.characters
+    characters: list[_Versions] = [
+        (key, was.get(key), each) for key, each in now.items() if was.get(key) is not each
+    ]
+    if transition.revised:
+        characters += [(key, each, None) for key, each in was.items() if key not in now]
+    # Most entries change only characters. One who is revealed in a combat changes its order too.
+    same_table = (
+        before.record is after.record
+        and before.game.scenes is after.game.scenes
+        and replace(before.game, characters=now) == after.game
+    )
+    return _Changes(characters, not same_table)
+
+
+def _secrets(transition: Transition, changes: _Changes) -> frozenset[Audience]:
+    """Each audience short of the table on which some seat's update may depend."""
+    audiences = {to for to, part in transition.entry.parts.items() if part.events or part.intent}
+    for _, *versions in changes.characters:
+        audiences.update(map(sheet_audience, filter(None, versions)))
+    for old, new in transition.revised:
+        audiences.update(old.shares, new.shares)
+    if changes.table:
+        contests = *transition.before.record.contests, *transition.after.record.contests
+        audiences.update([GM], (each.audience for each in contests))
+    audiences.discard(TABLE)
+    # The GM never shares an update with a seat that has been let into one secret.
+    return frozenset(audiences | {GM} if audiences else ())
+
+
+@lru_cache(maxsize=4_096)
+def _known_to(seat: Seat, secrets: frozenset[Audience]) -> frozenset[Audience]:
+    return frozenset(each for each in secrets if may_see(seat, each))
+
+
+def _changed_table(before: Table, after: Table, seat: Seat) -> TableState | None:
+    table = table_state(after, seat)
+    return None if table == table_state(before, seat) else table
+
+
+def _changed_characters(
+    changes: _Changes, seat: Seat
+) -> tuple[dict[str, CharacterState], tuple[str, ...]]:
+    changed, removed = {}, []
+    for key, was, now in changes.characters:
+        old, new = character_state(was, seat), character_state(now, seat)
+        if new and new != old:
+            changed[key] = new
+        elif old and not new:
+            removed.append(key)
+    return changed, tuple(removed)

@@ -1,0 +1,1 @@
+"""Use cases over one database: tables, queries and archives. Every call blocks."""

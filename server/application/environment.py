@@ -1,0 +1,29 @@
+"""The clock and the randomness that the domain is lent."""
+
+import os
+import random
+import time
+from functools import lru_cache
+
+
+class SystemEnvironment:
+    def now(self) -> str:
+        return _written(int(time.time()))
+
+    def random(self, size: int, /) -> bytes:
+        return os.urandom(size)
+
+
+class SeededEnvironment(SystemEnvironment):
+    """For scripts and tests, where the same seed must give the same dice."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(seed)
+
+    def random(self, size: int, /) -> bytes:
+        return self._random.randbytes(size)
+
+
+@lru_cache(maxsize=1)
+def _written(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))

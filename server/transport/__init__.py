@@ -1,0 +1,1 @@
+"""Websockets and HTTP."""
