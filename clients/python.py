@@ -27,6 +27,13 @@ from holotable.projections.views.state import State
 from holotable.projections.views.undo_preview import Preview
 from holotable.projections.views.updates import Update, updated
 from holotable.server import protocol
+from holotable.server.application.queries.actions import Actions, ActionsQuery, OddsQuery
+from holotable.server.application.queries.history import HistoryPage, HistoryQuery
+from holotable.server.application.queries.ledger import LedgerPage, LedgerQuery
+from holotable.server.application.queries.presence import Online
+from holotable.server.application.queries.ruleset import RulesetQuery
+from holotable.server.application.queries.state import StateQuery
+from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome
 
 T = TypeVar("T")
@@ -120,12 +127,12 @@ class Client:
                 return reply
 
     async def state_at(self, seq: int | None = None, *, as_played: bool = False) -> State:
-        return await self._query(protocol.StateQuery(seq, as_played), State)
+        return await self._query(StateQuery(seq, as_played), State)
 
     async def history(
         self, *, after: int | None = None, before: int | None = None, limit: int = 50
-    ) -> protocol.HistoryPage:
-        return await self._query(protocol.HistoryQuery(after, before, limit), protocol.HistoryPage)
+    ) -> HistoryPage:
+        return await self._query(HistoryQuery(after, before, limit), HistoryPage)
 
     async def ledger(
         self,
@@ -134,21 +141,21 @@ class Client:
         *,
         before: int | None = None,
         limit: int = 500,
-    ) -> protocol.LedgerPage:
-        query = protocol.LedgerQuery(character, pool, before, limit)
-        return await self._query(query, protocol.LedgerPage)
+    ) -> LedgerPage:
+        query = LedgerQuery(character, pool, before, limit)
+        return await self._query(query, LedgerPage)
 
     async def ruleset(self) -> Description:
-        return await self._query(protocol.RulesetQuery(), Description)
+        return await self._query(RulesetQuery(), Description)
 
-    async def actions(self, character: str) -> protocol.Actions:
-        return await self._query(protocol.ActionsQuery(character), protocol.Actions)
+    async def actions(self, character: str) -> Actions:
+        return await self._query(ActionsQuery(character), Actions)
 
     async def odds(self, kind: str, /, **fields: Any) -> Odds:
-        return await self._query(protocol.OddsQuery({"type": kind, **fields}), Odds)
+        return await self._query(OddsQuery({"type": kind, **fields}), Odds)
 
     async def preview(self, *edits: GmEdit) -> Preview:
-        return await self._query(protocol.PreviewQuery(edits), Preview)
+        return await self._query(PreviewQuery(edits), Preview)
 
     def updates(self) -> AsyncIterator[Update]:
         """Each update from now on, once and in order. To get those after `since`, call it first."""
@@ -254,7 +261,7 @@ class Client:
                 self.seq, self.head = message.seq, message.head
             for queue in self._listeners:
                 queue.put_nowait(message)
-        elif isinstance(message, protocol.Online):
+        elif isinstance(message, Online):
             self.online = message.seats
         elif isinstance(message, Refused) and message.id is None:
             if message.code not in _PASSING:

@@ -1,179 +1,46 @@
-"""The messages on the wire. docs/protocol.md explains them, and the schema is made from here."""
+"""The messages on the wire. docs/protocol.md explains them, and the schema is made from here.
 
-from typing import Annotated, Any, Literal, get_args
+Queries and their results are declared in `holotable.server.application.queries`.
+"""
+
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
-from holotable.domain.commands.disputes import Edits
 from holotable.domain.commands.registry import CORE_COMMANDS
 from holotable.domain.engine.decide import Faces
-from holotable.domain.plugin.ui import Odds, Stat
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Role, Visibility
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
-from holotable.domain.validation.fields import Change, CharacterId, Id, Name, Seq
+from holotable.domain.validation.fields import Id, Name, Seq
 from holotable.domain.validation.names import unknown
 from holotable.domain.validation.tagged import Tagged
 from holotable.projections.audit import FormatName
-from holotable.projections.audit.forum_post import Markup
-from holotable.projections.foundry.import_plan import ActorImport, Adjustments, Gauges
-from holotable.projections.views.actions import OpenAction
-from holotable.projections.views.history import Card
-from holotable.projections.views.ledger import Line, Undone
 from holotable.projections.views.ruleset import Description
 from holotable.projections.views.state import State
-from holotable.projections.views.undo_preview import Preview
 from holotable.projections.views.updates import Pushed, Update
+from holotable.server.application.queries import RESULTS
+from holotable.server.application.queries.base import PresenceQuery, TableQuery
+from holotable.server.application.queries.history import Since
+from holotable.server.application.queries.presence import Online
 
 PROTOCOL = 1
 HELLO_BYTES = 4 * 1024
 MESSAGE_BYTES = 1024 * 1024
 DEEPEST_NESTING = 32
 
-Since = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+if TYPE_CHECKING:
+    AnyQuery = TableQuery | PresenceQuery
+else:
+    AnyQuery = reduce(or_, RESULTS)  # msgspec tells queries apart by the members of a union
 
 
 class _Strict(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
-
-
-# Queries
-
-
-class StateQuery(_Strict, frozen=True, tag="state"):
-    """The state now, or just after an entry: as amended since, or as it was played."""
-
-    at: Seq | None = None
-    as_played: bool = False
-
-
-class HistoryQuery(_Strict, frozen=True, tag="history"):
-    """A page of cards, oldest first: those after an entry, those before one, or the latest."""
-
-    after: Since | None = None
-    before: Seq | None = None
-    limit: Annotated[int, Meta(ge=1, le=200)] = 50
-    public: bool = False  # only what the whole table may see, for posting where all can read it
-
-
-class LedgerQuery(_Strict, frozen=True, tag="ledger"):
-    """The latest changes to a character's pools, or to one of them."""
-
-    character: CharacterId
-    pool: Name | None = None
-    before: Seq | None = None
-    limit: Annotated[int, Meta(ge=1, le=2_000)] = 500
-
-
-class RulesetQuery(_Strict, frozen=True, tag="ruleset"):
-    """The game's sheet, options, commands and powers."""
-
-
-class ActionsQuery(_Strict, frozen=True, tag="actions"):
-    """What a character can do, with the reason for each thing that she cannot, and her numbers."""
-
-    character: CharacterId
-
-
-class OddsQuery(_Strict, frozen=True, tag="odds"):
-    """The chance that a command would succeed."""
-
-    command: dict[str, Any]
-
-
-class PreviewQuery(_Strict, frozen=True, tag="preview"):
-    """What an amendment would change."""
-
-    edits: Edits
-
-
-class ConvertActorQuery(_Strict, frozen=True, tag="convert_actor"):
-    """A Foundry actor as a new character, or as changes to one. It stores nothing."""
-
-    actor: Any
-    character: CharacterId | None = None
-
-
-class GaugesQuery(_Strict, frozen=True, tag="gauges"):
-    """Which numbers on a Foundry actor stand for which pools and conditions."""
-
-
-class MatchGaugesQuery(_Strict, frozen=True, tag="match_gauges"):
-    """The adjustments that would bring a character to these numbers, given by their paths."""
-
-    character: CharacterId
-    values: dict[str, Change]
-
-
-class ClaimQuery(_Strict, frozen=True, tag="claim"):
-    """Offer to do a chore that only one connection should do, and learn whether this one is it.
-
-    It falls to the GM's connection that has been open longest, or else to anyone's.
-    """
-
-    chore: Name
-
-
-class OnlineQuery(_Strict, frozen=True, tag="online"):
-    """The seats that are connected."""
-
-
-class PostQuery(_Strict, frozen=True, tag="post"):
-    """An entry as a forum post: as the whole table sees it, or with this seat's `secrets`."""
-
-    entry: Seq
-    format: Markup
-    secrets: bool = False
-
-
-class QrCodeQuery(_Strict, frozen=True, tag="qr_code"):
-    """A link as a QR code."""
-
-    text: Annotated[str, Meta(min_length=1, max_length=500)]
-
-
-AnyQuery = (
-    StateQuery
-    | HistoryQuery
-    | LedgerQuery
-    | RulesetQuery
-    | ActionsQuery
-    | OddsQuery
-    | PreviewQuery
-    | ConvertActorQuery
-    | GaugesQuery
-    | MatchGaugesQuery
-    | ClaimQuery
-    | OnlineQuery
-    | PostQuery
-    | QrCodeQuery
-)
-
-
-class HistoryPage(Struct, frozen=True):
-    entries: list[Card]
-    more: bool  # whether there are others in the direction of reading
-
-
-class LedgerPage(Struct, frozen=True):
-    lines: list[Line]
-    undone: list[Undone]
-    more: bool
-
-
-class Actions(Struct, frozen=True):
-    actions: list[OpenAction]
-    stats: list[Stat]
-
-
-class Post(Struct, frozen=True):
-    text: str
-
-
-class QrCode(Struct, frozen=True):
-    rows: list[str]  # of 0 for light and 1 for dark, with the margin
 
 
 # Downloads
@@ -193,10 +60,6 @@ class AuditFile(_Strict, frozen=True, tag="audit"):
 class Downloaded(Struct, frozen=True):
     name: str
     media_type: str
-
-
-class Claim(Struct, frozen=True):
-    held: bool
 
 
 # From the client
@@ -295,10 +158,6 @@ class Answer(Tagged, frozen=True):
     result: Any
 
 
-class Online(Tagged, frozen=True):
-    seats: list[str]
-
-
 class Chunk(Tagged, frozen=True):
     id: str
     text: str
@@ -331,24 +190,6 @@ class Lobby(Tagged, frozen=True):
 
 
 ServerMessage = Welcome | Update | Accepted | Refused | Answer | Online | Chunk | Lobby
-
-RESULTS: dict[type, type] = {
-    StateQuery: State,
-    HistoryQuery: HistoryPage,
-    LedgerQuery: LedgerPage,
-    RulesetQuery: Description,
-    ActionsQuery: Actions,
-    OddsQuery: Odds,
-    PreviewQuery: Preview,
-    ConvertActorQuery: ActorImport,
-    GaugesQuery: Gauges,
-    MatchGaugesQuery: Adjustments,
-    ClaimQuery: Claim,
-    OnlineQuery: Online,
-    PostQuery: Post,
-    QrCodeQuery: QrCode,
-    Download: Downloaded,
-}
 
 encode = msgspec.json.Encoder().encode
 
@@ -390,7 +231,7 @@ def read_message(data: dict[str, Any]) -> ClientMessage:
 def schema() -> dict[str, Any]:
     """A JSON Schema for any message. Its definitions also hold results and the core commands."""
     (client, server, *_), definitions = msgspec.json.schema_components(
-        [ClientMessage, ServerMessage, *RESULTS.values(), *CORE_COMMANDS]
+        [ClientMessage, ServerMessage, *RESULTS.values(), Downloaded, *CORE_COMMANDS]
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

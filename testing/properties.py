@@ -26,9 +26,13 @@ from holotable.projections.views.ledger import ledger
 from holotable.projections.views.state import character_state, state_of
 from holotable.projections.views.undo_preview import Preview, preview
 from holotable.projections.views.updates import Updates, update_for, updated
-from holotable.server import protocol
 from holotable.server.application import archives
-from holotable.server.application.queries import answer
+from holotable.server.application.queries.actions import Actions, ActionsQuery, OddsQuery
+from holotable.server.application.queries.base import TableQuery
+from holotable.server.application.queries.history import HistoryQuery
+from holotable.server.application.queries.ledger import LedgerQuery
+from holotable.server.application.queries.state import StateQuery
+from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
@@ -196,13 +200,11 @@ class _Trial:
 
     def _preview(self, idea: Idea) -> Preview | None:
         try:
-            edits = decode({"edits": idea.command["edits"]}, protocol.PreviewQuery, "edits").edits
+            edits = decode({"edits": idea.command["edits"]}, PreviewQuery, "edits").edits
             for seat in self._seats:
                 if not seat.is_gm:
                     with suppress(Refusal):
-                        self._show(
-                            seat, answer(self._repository, seat, protocol.PreviewQuery(edits))
-                        )
+                        self._show(seat, PreviewQuery(edits).answer(self._repository, seat))
             return preview(self._repository.builder(idea.seat, Request("preview", {})), edits)
         except Refusal:
             return None
@@ -283,16 +285,16 @@ class _Trial:
 
     def _check_answers(self, seat: Seat) -> None:
         table = self._repository.table
-        queries: list[protocol.AnyQuery] = [
-            *(protocol.HistoryQuery(after, limit=200) for after in range(0, table.seq, 200)),
-            protocol.StateQuery(self._random.randint(1, table.seq)),
-            protocol.StateQuery(self._random.randint(1, table.seq), as_played=True),
-            *(protocol.LedgerQuery(key) for key in table.game.characters),
-            *(protocol.ActionsQuery(key) for key in table.game.characters),
+        queries: list[TableQuery] = [
+            *(HistoryQuery(after, limit=200) for after in range(0, table.seq, 200)),
+            StateQuery(self._random.randint(1, table.seq)),
+            StateQuery(self._random.randint(1, table.seq), as_played=True),
+            *(LedgerQuery(key) for key in table.game.characters),
+            *(ActionsQuery(key) for key in table.game.characters),
         ]
         for query in queries:
             with suppress(Refusal):
-                result = answer(self._repository, seat, query)
+                result = query.answer(self._repository, seat)
                 self._show(seat, result)
-                if isinstance(result, protocol.Actions):
-                    queries += (protocol.OddsQuery(each.command) for each in result.actions[:20])
+                if isinstance(result, Actions):
+                    queries += (OddsQuery(each.command) for each in result.actions[:20])

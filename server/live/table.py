@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
@@ -17,10 +18,11 @@ from holotable.domain.state.audience import Seat
 from holotable.projections.views.state import state_of
 from holotable.projections.views.updates import Update, Updates, update_for
 from holotable.server import protocol
-from holotable.server.application import queries
+from holotable.server.application.queries.base import PresenceQuery
+from holotable.server.application.queries.presence import Online
 from holotable.server.application.table_repository import Proposal, TableRepository
 from holotable.server.live.rate_limit import TokenBucket
-from holotable.server.protocol import Accepted, Answer, Online, Refused, Welcome, encode, seat_link
+from holotable.server.protocol import Accepted, Answer, Refused, Welcome, encode, seat_link
 from holotable.server.storage.group_commit import Writer
 from holotable.server.storage.secrets import hash_token
 from holotable.server.storage.store import Conflict
@@ -59,6 +61,20 @@ class Client:
     wants_presence: bool
     live: bool = False  # whether it has caught up, and so gets each update as it happens
     chore: str | None = None  # the one that it has offered to do
+
+
+@dataclass
+class _Presence:
+    clients: list[Client]
+    asker: Client
+
+    def seats(self) -> list[str]:
+        return sorted({client.seat.name for client in self.clients})
+
+    def claim(self, chore: str) -> bool:
+        self.asker.chore = chore
+        willing = (each for each in self.clients if each.chore == chore)
+        return max(willing, key=lambda each: each.seat.is_gm, default=None) is self.asker
 
 
 class LiveTable:
@@ -128,16 +144,12 @@ class LiveTable:
 
     async def query(self, client: Client, message: protocol.Query) -> None:
         self.require_seated(client)
-        if isinstance(message.query, protocol.OnlineQuery):
+        query = message.query
+        if isinstance(query, PresenceQuery):
             await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
-            result: object = self._online()
-        elif isinstance(message.query, protocol.ClaimQuery):
-            await asyncio.sleep(0)
-            result = self._claim(client, message.query.chore)
+            result = query.answer(_Presence(self.clients, client))
         else:
-            result = await self.read(
-                partial(queries.answer, self.repository, client.seat, message.query)
-            )
+            result = await self.read(partial(query.answer, copy(self.repository), client.seat))
         client.connection.send(encode(Answer(message.id, result)))
 
     async def read(self, work: Callable[[], T]) -> T:
@@ -268,13 +280,6 @@ class LiveTable:
         client.connection.send(encode(Refused(None, refusal.code, refusal.message)))
         client.connection.hang_up(refusal.message)
         self.leave(client)
-
-    def _claim(self, client: Client, chore: str) -> protocol.Claim:
-        client.chore = chore
-        willing = (each for each in self.clients if each.chore == chore)
-        return protocol.Claim(
-            max(willing, key=lambda each: each.seat.is_gm, default=None) is client
-        )
 
     def _online(self) -> Online:
         return Online(sorted({client.seat.name for client in self.clients}))

@@ -17,9 +17,9 @@ from holotable.domain.validation.decode import decode
 from holotable.domain.validation.names import look_up, quoted, unknown
 from holotable.projections.views.undo_preview import preview
 from holotable.server.application.environment import SeededEnvironment, SystemEnvironment
+from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.plugins import failure, load_plugin, working_plugins
-from holotable.server.protocol import PreviewQuery
 from holotable.server.scripts.parser import Statement, at_line, statements
 from holotable.server.scripts.values import read_for, settled
 from holotable.server.storage.temporary import TemporaryStore

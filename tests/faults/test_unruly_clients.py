@@ -8,7 +8,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from holotable.server.application import queries
+from holotable.server.application.queries.history import HistoryQuery
 from tests.servers import PATIENCE, set_table
 
 MOST_GROWTH = 30  # megabytes
@@ -85,14 +85,14 @@ async def test_strangers_who_say_nothing_cost_little(server):
 
 
 async def test_one_tables_slow_queries_cannot_take_every_thread(table, monkeypatch):
-    release, answer, slow = Event(), queries.answer, table.id
+    release, answer, slow = Event(), HistoryQuery.answer, table.id
 
-    def slowly(repository, *asked):
+    def slowly(query, repository, seat):
         if repository.id == slow:
             release.wait(2 * PATIENCE)
-        return answer(repository, *asked)
+        return answer(query, repository, seat)
 
-    monkeypatch.setattr(queries, "answer", slowly)
+    monkeypatch.setattr(HistoryQuery, "answer", slowly)
     crowd = [await table.sit("carol") for _ in range(40)]
     try:
         for wire in crowd:

@@ -8,9 +8,9 @@ from benchmarks.campaigns import Campaign
 from holotable.domain.commands.create_table import FIRST_GM
 from holotable.domain.engine.decide import Request
 from holotable.projections.views.ledger import ledger
-from holotable.server.application import ledger_query, queries
+from holotable.server.application.queries import ledger as ledger_query
+from holotable.server.application.queries.ledger import LedgerQuery
 from holotable.server.application.table_repository import TableRepository
-from holotable.server.protocol import LedgerQuery
 from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import RowMapper
 from holotable.server.storage.temporary import TemporaryStore
@@ -79,13 +79,11 @@ def test_a_ledgers_pages_add_up_to_the_whole_without_each_reading_it(
     monkeypatch.setattr(ledger_query, "_FIRST_TAIL", 16)
     whole = ledger(repository.store.stream_records(repository.id, "kira"), FIRST_GM)
     rows_read.clear()
-    page = queries.answer(repository, FIRST_GM, LedgerQuery("kira", limit=20))
+    page = LedgerQuery("kira", limit=20).answer(repository, FIRST_GM)
     assert rows_read.count("character") < 100
     lines, undone = page.lines, page.undone
     while page.more:
-        page = queries.answer(
-            repository, FIRST_GM, LedgerQuery("kira", before=lines[0].entry, limit=20)
-        )
+        page = LedgerQuery("kira", before=lines[0].entry, limit=20).answer(repository, FIRST_GM)
         lines, undone = page.lines + lines, page.undone + undone
     assert whole.undone
     assert (lines, undone) == (whole.lines, whole.undone)

@@ -1,0 +1,68 @@
+"""Past entries, as pages of cards or as a forum post."""
+
+from itertools import accumulate
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from holotable.domain.state.audience import ONLOOKER, Seat
+from holotable.domain.validation.fields import Seq
+from holotable.projections.audit.forum_post import Markup, forum_post
+from holotable.projections.views.history import Card, cards
+from holotable.server.application.queries.base import TableQuery
+from holotable.server.application.table_repository import TableRepository
+
+Since = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+
+_PAGE_BYTES = 1024 * 1024
+
+
+class HistoryPage(Struct, frozen=True):
+    entries: list[Card]
+    more: bool  # whether there are others in the direction of reading
+
+
+class HistoryQuery(TableQuery, frozen=True, tag="history"):
+    """A page of cards, oldest first: those after an entry, those before one, or the latest."""
+
+    after: Since | None = None
+    before: Seq | None = None
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50
+    public: bool = False  # only what the whole table may see, for posting where all can read it
+
+    def answer(self, repository: TableRepository, seat: Seat) -> HistoryPage:
+        history = repository.history
+        end = min(history.table.seq, self.before - 1) if self.before else history.table.seq
+        if self.after is None:
+            after, upto = max(0, end - self.limit), end
+            more = after > 0
+        else:
+            after = min(self.after, end)
+            upto = min(end, after + self.limit)
+            more = upto < end
+        page = list(cards(history, after, upto, ONLOOKER if self.public else seat))
+        # Entries that touch hundreds of characters are large, so a page may stop short.
+        nearest_first = page if self.after is not None else reversed(page)
+        sizes = accumulate(len(msgspec.json.encode(card)) for card in nearest_first)
+        fit = max(1, sum(size <= _PAGE_BYTES for size in sizes))
+        kept = page[:fit] if self.after is not None else page[-fit:]
+        return HistoryPage(kept, more or fit < len(page))
+
+
+class Post(Struct, frozen=True):
+    text: str
+
+
+class PostQuery(TableQuery, frozen=True, tag="post"):
+    """An entry as a forum post: as the whole table sees it, or with this seat's `secrets`."""
+
+    entry: Seq
+    format: Markup
+    secrets: bool = False
+
+    def answer(self, repository: TableRepository, seat: Seat) -> Post:
+        history = repository.history
+        seq = history.existing(self.entry)
+        [card] = cards(history, seq - 1, seq, seat if self.secrets else ONLOOKER)
+        return Post(forum_post(card, history.table.game.name, self.format))

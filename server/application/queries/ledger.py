@@ -1,0 +1,80 @@
+"""A page of a character's ledger, read from the end of her stored stream."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from holotable.domain.log.character_streams import rebuild
+from holotable.domain.log.history import History
+from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import Seat
+from holotable.domain.validation import limits
+from holotable.domain.validation.fields import CharacterId, Name, Seq
+from holotable.domain.validation.names import choose, unknown
+from holotable.projections.views.ledger import Ledger, Line, Undone, ledger, shown_in
+from holotable.projections.views.state import state_of
+from holotable.server.application.queries.base import TableQuery
+from holotable.server.application.table_repository import TableRepository
+
+_FIRST_TAIL = 1_024  # entries
+
+
+class LedgerPage(Struct, frozen=True):
+    lines: list[Line]
+    undone: list[Undone]
+    more: bool
+
+
+class LedgerQuery(TableQuery, frozen=True, tag="ledger"):
+    """The latest changes to a character's pools, or to one of them."""
+
+    character: CharacterId
+    pool: Name | None = None
+    before: Seq | None = None
+    limit: Annotated[int, Meta(ge=1, le=2_000)] = 500
+
+    def answer(self, repository: TableRepository, seat: Seat) -> LedgerPage:
+        history = repository.history
+        characters = state_of(history.table, seat).characters
+        if self.character not in characters:
+            raise unknown("character", self.character, characters)
+        character = characters[self.character]
+        if character.sheet is None:
+            raise Refusal("not_allowed", f"{character.name}'s sheet is the GM's.")
+        pool = self.pool and choose("pool", self.pool, character.pools)
+        before = min(self.before or history.table.seq + 1, history.table.seq + 1)
+
+        for tail in _tails(repository, history, seat, self.character, before):
+            lines = [e for e in tail.lines if pool in (None, e.pool) and e.entry < before]
+            if len(lines) > self.limit and lines[0].entry < lines[-self.limit].entry:
+                break
+        # A page starts at the first line of an entry, so that `before` can name where it ends.
+        first = lines[-self.limit].entry if len(lines) > self.limit else 0
+        page = [each for each in lines if each.entry >= first]
+        undone = [e for e in tail.undone if pool in (None, e.pool) and first <= e.entry < before]
+        return LedgerPage(page, undone, len(page) < len(lines))
+
+
+def _tails(
+    repository: TableRepository, history: History, seat: Seat, character: str, before: int
+) -> Iterator[Ledger]:
+    """Ever longer ends of a ledger, so that a page of it need not cost the whole campaign."""
+    after, length = before, _FIRST_TAIL
+    last_revision = min(history.table.seq, before + limits.REACH)
+    closing = history.as_amended(before - 1).game.characters.get(character)
+    while after:
+        after, length = max(0, before - length), 4 * length
+        opening = history.as_amended(after).game.characters.get(character)
+        stream_records = list(
+            repository.store.stream_records(repository.id, character, last_revision, after)
+        )
+        try:
+            agrees = rebuild(stream_records, opening, range(after + 1, before)) == closing
+        except LookupError:
+            agrees = False
+        if not agrees:
+            raise Refusal("damaged", f"In the database, a row of {character}'s stream is missing.")
+        yield ledger(
+            stream_records, seat, after, opening.pools if opening else None, shown_in(history)
+        )
