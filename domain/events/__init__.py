@@ -1,6 +1,7 @@
 """Every event that can be stored. The set is closed: rulesets speak through it too.
 
-Names and fields are part of the stored format, and so are defaults.
+Names and fields are part of the stored format, and so are defaults. A new event joins the union at
+the end of its family's module. The type checker then names each `match` that must handle it.
 """
 
 from msgspec.structs import replace
@@ -22,60 +23,10 @@ class Revealed(StoryEvent, frozen=True):
 
 
 AnyEvent = (
-    story.PowerDeclared
-    | story.Rolled
-    | story.RollExplained
-    | story.Told
-    | story.Explained
-    | story.Narrated
-    | characters.CharacterAdded
-    | characters.CharacterRevealed
-    | characters.Renamed
-    | characters.Moved
-    | characters.Retired
-    | sheet.SheetSet
-    | sheet.ClockAdvanced
-    | sheet.PoolOpened
-    | sheet.PoolLimited
-    | sheet.PoolClosed
-    | sheet.PointsSpent
-    | sheet.PoolChanged
-    | sheet.RechargeTicked
-    | sheet.CooldownBegan
-    | sheet.CooldownEnded
-    | sheet.EffectBegan
-    | sheet.ChannelBegan
-    | sheet.EffectChanged
-    | sheet.EffectEnded
-    | sheet.Dropped
-    | sheet.ConditionGained
-    | sheet.ConditionLost
-    | sheet.Offered
-    | sheet.OffersClosed
-    | sheet.Remembered
-    | sheet.Veiled
-    | game.TableCreated
-    | game.OptionsSet
-    | game.PackLoaded
-    | game.TableRemembered
-    | game.SessionStarted
-    | game.SessionEnded
-    | game.SceneOpened
-    | game.SceneClosed
-    | game.CombatStarted
-    | game.OrderSet
-    | game.RoundBegan
-    | game.TurnBegan
-    | game.TurnEnded
-    | game.CombatEnded
-    | administration.SeatInvited
-    | administration.SeatAssigned
-    | administration.SeatRevoked
-    | administration.Contested
-    | administration.ContestClosed
-    | administration.Amended
-    | administration.Edited
-    | administration.Voided
-    | administration.Lapsed
+    story.AnyStoryEvent
+    | characters.AnyCharacterEvent
+    | sheet.AnySheetEvent
+    | game.AnyGameEvent
+    | administration.AnyAdministrationEvent
     | Revealed
 )

@@ -70,3 +70,16 @@ class Lapsed(StoryEvent, frozen=True):
     """All that is left of an action that an amendment has made impossible."""
 
     reason: str
+
+
+AnyAdministrationEvent = (
+    SeatInvited
+    | SeatAssigned
+    | SeatRevoked
+    | Contested
+    | ContestClosed
+    | Amended
+    | Edited
+    | Voided
+    | Lapsed
+)

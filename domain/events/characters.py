@@ -60,3 +60,6 @@ class Moved(CharacterEvent, frozen=True):
 class Retired(CharacterEvent, frozen=True):
     def evolve(self, character: Character) -> Character:
         return replace(character, retired=True)
+
+
+AnyCharacterEvent = CharacterAdded | CharacterRevealed | Renamed | Moved | Retired

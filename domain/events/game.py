@@ -130,3 +130,21 @@ class TurnEnded(CombatEvent, frozen=True):
 class CombatEnded(CombatEvent, frozen=True):
     def after(self, combat: Combat) -> None:
         return None
+
+
+AnyGameEvent = (
+    TableCreated
+    | OptionsSet
+    | PackLoaded
+    | TableRemembered
+    | SessionStarted
+    | SessionEnded
+    | SceneOpened
+    | SceneClosed
+    | CombatStarted
+    | OrderSet
+    | RoundBegan
+    | TurnBegan
+    | TurnEnded
+    | CombatEnded
+)

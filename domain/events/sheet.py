@@ -194,6 +194,31 @@ class Veiled(SheetEvent, frozen=True):
         return replace(character, memory=_without(character.memory, self.key), veiled=veiled)
 
 
+AnySheetEvent = (
+    SheetSet
+    | ClockAdvanced
+    | PoolOpened
+    | PoolLimited
+    | PoolClosed
+    | PointsSpent
+    | PoolChanged
+    | RechargeTicked
+    | CooldownBegan
+    | CooldownEnded
+    | EffectBegan
+    | ChannelBegan
+    | EffectChanged
+    | EffectEnded
+    | Dropped
+    | ConditionGained
+    | ConditionLost
+    | Offered
+    | OffersClosed
+    | Remembered
+    | Veiled
+)
+
+
 def _with_pool(character: Character, name: str, pool: Pool) -> Character:
     return replace(character, pools={**character.pools, name: pool})
 

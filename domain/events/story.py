@@ -74,3 +74,6 @@ class Explained(StoryEvent, frozen=True):
 class Narrated(StoryEvent, frozen=True):
     character: str | None
     text: str
+
+
+AnyStoryEvent = PowerDeclared | Rolled | RollExplained | Told | Explained | Narrated

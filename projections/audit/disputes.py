@@ -63,14 +63,14 @@ class Docket:
         entry, stamp, events = transition.entry, transition.entry.stamp, transition.entry.events
         reason = next((event.reason for event in events if isinstance(event, Amended)), None)
         for event in events:
-            match event:
-                case Contested(raised):
-                    self.contests[raised.id] = Dispute(
-                        raised.id, raised.seat, stamp.at, raised.entry, raised.reason
-                    )
-                case ContestClosed(seq, _, upheld, why) if seq in self.contests:
-                    answer = Answer(entry.seq, stamp.seat, upheld, why or reason or "")
-                    self.contests[seq] = replace(self.contests[seq], answer=answer)
+            if isinstance(event, Contested):
+                raised = event.contest
+                self.contests[raised.id] = Dispute(
+                    raised.id, raised.seat, stamp.at, raised.entry, raised.reason
+                )
+            elif isinstance(event, ContestClosed) and (dispute := self.contests.get(event.contest)):
+                answer = Answer(entry.seq, stamp.seat, event.upheld, event.reason or reason or "")
+                self.contests[event.contest] = replace(dispute, answer=answer)
         edits = [event for event in events if isinstance(event, Edited)]
         differences = list(_differences(transition))
         if edits or differences:

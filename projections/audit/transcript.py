@@ -16,7 +16,7 @@ from holotable.domain.plugin.command import Consequence
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation import limits
 from holotable.projections.audit.disputes import Amendment
-from holotable.projections.transcript.sentences import command_in_words
+from holotable.projections.transcript.phrases import command_in_words
 from holotable.projections.views.history import Card, Status, cards
 
 _BY_HAND = (Consequence, EditCharacter, SetOptions, LoadPack)

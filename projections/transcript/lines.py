@@ -1,82 +1,125 @@
 """A run of events as lines of a transcript."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from holotable.domain.events import AnyEvent, Revealed, administration, game, story
 from holotable.domain.events.base import SheetEvent
 from holotable.domain.state.game import Game
-from holotable.projections.transcript.sentences import Stage, teller_of
+from holotable.projections.transcript.sentences import sentence
+from holotable.projections.transcript.stage import Stage
 
 _TOLD_TWICE = {game.OrderSet, administration.Voided, administration.Lapsed}
 
 
-def narrate(events: Iterable[AnyEvent], before: Game, *, running: bool = True) -> list[str]:
+class Line(NamedTuple):
+    text: str
+    events: tuple[AnyEvent, ...]  # the event that it tells of, and then any that add to that one
+
+
+class _Joined(NamedTuple):
+    """An event made whole, and the stored events that its parts came from."""
+
+    event: AnyEvent
+    parts: tuple[AnyEvent, ...]
+
+
+def tell(
+    events: Iterable[AnyEvent], game: Game, *, running: bool = True, earlier: Game | None = None
+) -> list[Line]:
     """A line for each event that is news.
 
-    If the events are `running`, that is, they come right after `before`, each change to a pool
-    is followed by the new value. Otherwise the game only supplies names.
+    If the events are `running`, that is, they come right after `game`, each change to a pool is
+    followed by the new value. Otherwise the game only supplies names, and an edit to a sheet is
+    spelled out only if the `earlier` game, which the events did follow, is given.
     """
-    stage, lines = Stage(before, running), []
-    for event in _joined(list(events)):
-        if running:
-            event.apply(stage)
-        if not event.bookkeeping and (line := teller_of(type(event))(event, stage)):
-            lines.append(line.replace("\n", "\n  "))  # so that no text can pose as a line of ours
-        if type(event) is Revealed:
-            lines += narrate(event.events, before, running=False)
+    stage, lines = Stage(game, running, game if running else earlier), []
+    for event, parts in _joined(list(events)):
+        stage.advance(event)
+        if text := sentence(event, stage):
+            # Indented, so that no user's text can pose as a line of ours.
+            lines.append(Line(text.replace("\n", "\n  "), parts))
+        if isinstance(event, Revealed):
+            lines += tell(event.events, game, running=False)
     return lines
+
+
+def narrate(
+    events: Iterable[AnyEvent], game: Game, *, running: bool = True, earlier: Game | None = None
+) -> list[str]:
+    """The words of `tell`, alone."""
+    return [line.text for line in tell(events, game, running=running, earlier=earlier)]
+
+
+def line_events(lines: Iterable[Line], events: Iterable[object]) -> list[list[int]]:
+    """For each line, where its events are among these. Those in a `Revealed` count after it."""
+    flat = (
+        each
+        for event in events
+        for each in (event, *(event.events if isinstance(event, Revealed) else ()))
+    )
+    places = {id(event): place for place, event in enumerate(flat)}
+    return [[places[id(event)] for event in line.events] for line in lines]
 
 
 def explained_rolls(events: Iterable[AnyEvent]) -> list[AnyEvent]:
     """Put back into each NPC's roll the terms that were kept apart for the GM."""
-    events = list(events)
-    apart = {(e.character, e.roll): e for e in events if type(e) is story.RollExplained}
-    return [
-        replace(event, target=extra.target, terms=extra.terms, target_terms=extra.target_terms)
-        if type(event) is story.Rolled and (extra := apart.get((event.character, event.roll)))
-        else event
-        for event in events
-        if type(event) is not story.RollExplained
-    ]
+    return [each.event for each in _join_rolls(_apart(events))]
 
 
 def with_reasons(events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
     """Put back into each change of a sheet the reason that was kept apart from the table."""
-    reasons: dict[str, str] = {}
-    for event in events:
-        if isinstance(event, story.Explained):
-            reasons[event.character] = event.why
-        elif isinstance(event, SheetEvent) and not event.why and event.character in reasons:
-            yield replace(event, why=reasons.pop(event.character))
-        else:
-            yield event
+    return (each.event for each in _join_reasons(_apart(events)))
 
 
-def _joined(events: list[AnyEvent]) -> list[AnyEvent]:
+def _apart(events: Iterable[AnyEvent]) -> list[_Joined]:
+    return [_Joined(event, (event,)) for event in events]
+
+
+def _joined(events: list[AnyEvent]) -> list[_Joined]:
     """Where the table heard a short version and this reader also has the full one, keep that."""
-    kinds = set(map(type, events))
-    if story.RollExplained in kinds:
-        events = explained_rolls(events)
-    if story.Explained in kinds:
-        events = list(with_reasons(events))
-    if Revealed in kinds:
-        events = _reveals_joined(events)
-    if twice := kinds & _TOLD_TWICE:
-        last = {type(event): event for event in events}
-        events = [e for e in events if type(e) not in twice or e is last[type(e)]]
-    return events
+    last = {type(event): event for event in events}
+    once = (e for e in events if type(e) not in _TOLD_TWICE or e is last[type(e)])
+    return _join_reveals(list(_join_reasons(_join_rolls(_apart(once)))))
 
 
-def _reveals_joined(events: list[AnyEvent]) -> list[AnyEvent]:
+def _join_rolls(told: list[_Joined]) -> Iterator[_Joined]:
+    apart = {(e.character, e.roll): e for e, _ in told if isinstance(e, story.RollExplained)}
+    for event, parts in told:
+        if isinstance(event, story.Rolled) and (extra := apart.get((event.character, event.roll))):
+            whole = replace(
+                event, target=extra.target, terms=extra.terms, target_terms=extra.target_terms
+            )
+            yield _Joined(whole, (*parts, extra))
+        elif not isinstance(event, story.RollExplained):
+            yield _Joined(event, parts)
+
+
+def _join_reasons(told: Iterable[_Joined]) -> Iterator[_Joined]:
+    reasons: dict[str, story.Explained] = {}
+    for event, parts in told:
+        if isinstance(event, story.Explained):
+            reasons[event.character] = event
+        elif isinstance(event, SheetEvent) and not event.why and event.character in reasons:
+            reason = reasons.pop(event.character)
+            yield _Joined(replace(event, why=reason.why), (*parts, reason))
+        else:
+            yield _Joined(event, parts)
+
+
+def _join_reveals(told: list[_Joined]) -> list[_Joined]:
     """An entry is revealed once to each of its audiences, and the GM is in all of them."""
-    shown: dict[int, tuple[AnyEvent, ...]] = {}
-    for each in reversed(events):  # the table's share comes last, and is where the story starts
-        if isinstance(each, Revealed):
-            shown[each.entry] = shown.get(each.entry, ()) + each.events
-    return [
-        Revealed(each.entry, shown.pop(each.entry)) if isinstance(each, Revealed) else each
-        for each in events
-        if not isinstance(each, Revealed) or each.entry in shown
-    ]
+    shares: dict[int, list[Revealed]] = {}
+    for event, _ in reversed(told):  # the table's share comes last, and is where the story starts
+        if isinstance(event, Revealed):
+            shares.setdefault(event.entry, []).append(event)
+    joined = []
+    for event, parts in told:
+        if not isinstance(event, Revealed):
+            joined.append(_Joined(event, parts))
+        elif reveals := shares.pop(event.entry, None):
+            shown = tuple(each for reveal in reveals for each in reveal.events)
+            joined.append(_Joined(Revealed(event.entry, shown), tuple(reveals)))
+    return joined

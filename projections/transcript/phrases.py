@@ -1,6 +1,9 @@
 """Numbers and ids as people would say them."""
 
-from functools import lru_cache
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import json
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 
@@ -18,7 +21,6 @@ def duration(seconds: int) -> str:
     return " ".join(said) or "no time"
 
 
-@lru_cache(maxsize=1_024)
 def title(key: str) -> str:
     """`force_points` is Force Points."""
     return " ".join(word.capitalize() for word in key.replace("-", "_").split("_"))
@@ -27,3 +29,19 @@ def title(key: str) -> str:
 def points(amount: int, pool: str) -> str:
     name = title(pool)
     return f"{amount} {name[:-1] if amount == 1 and name.endswith('Points') else name}"
+
+
+def because(reason: str) -> str:
+    """The end of a sentence: its reason, if it has one."""
+    return f": {reason}" if reason else "."
+
+
+def setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return json.encode(value).decode()
+
+
+def command_in_words(command: Mapping[str, Any]) -> str:
+    fields = (f"{key}={setting(value)}" for key, value in command.items() if key != "type")
+    return " ".join([str(command["type"]), *fields])

@@ -8,11 +8,12 @@ from msgspec import Struct
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Lapsed, Voided
 from holotable.domain.events.evolve import evolve
+from holotable.domain.events.sheet import SheetSet
 from holotable.domain.log.entry import AddressedEvent, gather
 from holotable.domain.log.history import AmendedEntry, History
 from holotable.domain.state.audience import GM, Seat, may_see
 from holotable.domain.state.game import Game
-from holotable.projections.transcript.lines import narrate
+from holotable.projections.transcript.lines import line_events, tell
 
 Status = Literal["stands", "void", "lapsed"]
 
@@ -20,6 +21,7 @@ Status = Literal["stands", "void", "lapsed"]
 class Telling(Struct, frozen=True):
     events: list[AnyEvent]
     lines: list[str]
+    line_events: list[list[int]] = []  # for each line, the places in `events` of what it tells of
 
 
 class Card(Struct, frozen=True):
@@ -35,6 +37,7 @@ class Card(Struct, frozen=True):
     events: list[AnyEvent]
     lines: list[str]
     as_played: Telling | None  # what happened at the time, if an amendment has changed it
+    line_events: list[list[int]] = []
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:
@@ -49,22 +52,22 @@ def status_of(events: Iterable[AnyEvent]) -> Status:
 
 
 def is_private(addressed: Iterable[AddressedEvent]) -> bool:
-    return any([each.withheld for each in addressed])  # noqa: C419 (it is the faster, for so few)
+    return any(each.withheld for each in addressed)
 
 
 def cards(history: History, after: int, upto: int, seat: Seat) -> Iterator[Card]:
-    revealed = history.table.record.revealed
     game = history.as_amended(after).game
     for played in history.span(after, upto):
         before, game = game, evolve(game, played.events)
-        yield _card(played, seat, before, game.session, played.entry.seq in revealed)
+        yield _card(history, played, seat, before, game.session)
 
 
-def _card(played: AmendedEntry, seat: Seat, before: Game, session: int, revealed: bool) -> Card:
+def _card(history: History, played: AmendedEntry, seat: Seat, before: Game, session: int) -> Card:
     seen = played.seen_by(seat)
     entry, events = seen.entry, seen.events
-    original = news(entry.events)
-    changed = original != news(events)
+    original, shown = news(entry.events), news(events)
+    lines = tell(events, before)
+    revealed = entry.seq in history.table.record.revealed
     return Card(
         seq=entry.seq,
         head=entry.hash,
@@ -75,7 +78,16 @@ def _card(played: AmendedEntry, seat: Seat, before: Game, session: int, revealed
         corrected=played.standing.replacement if may_see(seat, GM) else None,
         private=is_private(gather(seen.shares)) and not revealed,
         status=status_of(events),
-        events=news(events),
-        lines=narrate(events, before),
-        as_played=Telling(original, narrate(original, before, running=False)) if changed else None,
+        events=shown,
+        lines=[line.text for line in lines],
+        line_events=line_events(lines, shown),
+        as_played=None if original == shown else _as_played(history, entry.seq, original, before),
     )
+
+
+def _as_played(history: History, seq: int, events: list[AnyEvent], before: Game) -> Telling:
+    # Only an edit to a sheet needs the game as it was then, which takes time to work out.
+    edits_a_sheet = any(isinstance(event, SheetSet) and not event.why for event in events)
+    earlier = history.as_played(seq - 1).game if edits_a_sheet else None
+    lines = tell(events, before, running=False, earlier=earlier)
+    return Telling(events, [line.text for line in lines], line_events(lines, events))

@@ -1,12 +1,11 @@
 """Why do I have 14? Every change to a pool, read from the character's own stream."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from msgspec import Struct
 
 from holotable.domain.events import AnyEvent, sheet
-from holotable.domain.events.base import SheetEvent
 from holotable.domain.events.story import Explained
 from holotable.domain.log.character_streams import CharacterEvents, StreamRecord
 from holotable.domain.log.history import History
@@ -118,7 +117,7 @@ def shown_in(history: History) -> Shown:
 def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> Iterator[_Movement]:
     seen = (event for to, event in deed.events if may_see(seat, to) or event in shown)
     for event in with_reasons(seen):
-        if not isinstance(event, SheetEvent):
+        if not isinstance(event, sheet.AnySheetEvent):
             continue
         why = event.why or _all_reasons(event.character, shown) or "A hidden action"
         match event:
@@ -134,6 +133,24 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
                 yield from (_Movement(pool, n, -n, why) for pool, n in releases.items())
             case sheet.PoolClosed(_, pool):
                 yield _Movement(pool, 0, 0, why, closes=True)
+            case (
+                sheet.RechargeTicked()
+                | sheet.PoolLimited()
+                | sheet.SheetSet()
+                | sheet.ClockAdvanced()
+                | sheet.CooldownBegan()
+                | sheet.CooldownEnded()
+                | sheet.EffectChanged()
+                | sheet.ConditionGained()
+                | sheet.ConditionLost()
+                | sheet.Offered()
+                | sheet.OffersClosed()
+                | sheet.Remembered()
+                | sheet.Veiled()
+            ):
+                pass  # no points move
+            case _:
+                assert_never(event)
 
 
 def _all_reasons(character: str, shown: Iterable[AnyEvent]) -> str:

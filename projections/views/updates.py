@@ -1,6 +1,5 @@
 """What is pushed to a seat for one entry. Each side is filtered first, and only then compared."""
 
-from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct, json
@@ -22,7 +21,7 @@ from holotable.domain.state.audience import (
 )
 from holotable.domain.state.character import Character
 from holotable.domain.validation.tagged import Tagged
-from holotable.projections.transcript.lines import narrate
+from holotable.projections.transcript.lines import line_events, tell
 from holotable.projections.views.history import Status, is_private, news, status_of
 from holotable.projections.views.state import (
     CharacterState,
@@ -62,6 +61,7 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     table: TableState | None = None  # present when it changed
     private: bool = False
     revised_from: int | None = None  # history from this entry on now reads differently
+    line_events: list[list[int]] = []  # for each line, the places in `events` of what it tells of
 
 
 class Prepared(Struct, frozen=True):
@@ -79,7 +79,7 @@ class Updates:
         self._made: dict[frozenset[Audience], Prepared] = {}
 
     def __getitem__(self, seat: Seat) -> Prepared:
-        known = _known_to(seat, self._secrets)
+        known = frozenset(each for each in self._secrets if may_see(seat, each))
         if known not in self._made:
             update = _update(self.transition, self._changes, seat if known else ONLOOKER)
             self._made[known] = Prepared(update, json.encode(update))
@@ -101,14 +101,14 @@ def _update(transition: Transition, changes: _Changes, seat: Seat) -> Update:
     before, after, entry = transition.before, transition.after, transition.entry.seen_by(seat)
     own, intent = entry.events, entry.intent
     events: list[Pushed] = [*news(own)]
-    lines = narrate(own, before.game)
+    lines = tell(own, before.game)
 
     revised = _revised(transition, seat) if transition.revised else []
     for each in revised[:REVISIONS_IN_AN_UPDATE]:
         # An addition reads as ordinary play, so the action that it joins is told afresh.
         if each.entry in _added_to(own):
             events += each.events
-            lines += narrate(each.events, after.game, running=False)
+            lines += tell(each.events, after.game, running=False)
         events.append(each)
 
     characters, removed = _changed_characters(changes, seat)
@@ -119,7 +119,8 @@ def _update(transition: Transition, changes: _Changes, seat: Seat) -> Update:
         at=entry.stamp.at,
         command=intent.command if intent else None,
         events=events,
-        lines=lines,
+        lines=[line.text for line in lines],
+        line_events=line_events(lines, events),
         characters=characters,
         removed=removed,
         table=_changed_table(before, after, seat) if changes.table else None,
@@ -178,11 +179,6 @@ def _secrets(transition: Transition, changes: _Changes) -> frozenset[Audience]:
     audiences.discard(TABLE)
     # The GM never shares an update with a seat that has been let into one secret.
     return frozenset(audiences | {GM} if audiences else ())
-
-
-@lru_cache(maxsize=4_096)
-def _known_to(seat: Seat, secrets: frozenset[Audience]) -> frozenset[Audience]:
-    return frozenset(each for each in secrets if may_see(seat, each))
 
 
 def _changed_table(before: Table, after: Table, seat: Seat) -> TableState | None:

@@ -146,6 +146,8 @@ export interface Roll {
 export interface Telling {
   events: GameEvent[];
   lines: string[];
+  /** For each line, the places of its events. An update with no lines leaves it out. */
+  line_events?: number[][];
 }
 
 interface Entry extends Telling {

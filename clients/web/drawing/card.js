@@ -2,8 +2,8 @@
 /** @import { Child } from "./dom.js" */
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
-import { rollsIn, rollView } from "./roll.js";
-import { grouped, seatName, when } from "./words.js";
+import { rollsIn, rollView, unfolded } from "./roll.js";
+import { seatName, when } from "./words.js";
 
 /** @typedef {(character: string) => string} Names */
 
@@ -77,55 +77,38 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
 
 /** @param {GameEvent[]} events @param {Card["command"]} command @returns {string | null} */
 function actorIn(events, command) {
-  const deeds = ["power_declared", "rolled", "narrated"];
+  const actions = ["power_declared", "rolled", "narrated"];
   if (command?.type === "start_combat") return null;
   return (
-    command?.character || events.find((event) => deeds.includes(event.type))?.character || null
+    command?.character || events.find((event) => actions.includes(event.type))?.character || null
   );
 }
 
 /**
  * The server's lines in order, with those that tell of a roll or a declaration drawn in full.
- * Dice are drawn only from events, and every roll is drawn, whatever the lines say.
  * @param {Telling} telling @param {Names} nameOf @param {string | null} actor
  */
-function story({ events, lines }, nameOf, actor) {
+function story({ events, lines, line_events }, nameOf, actor) {
   const said = events.find((event) => event.type === "narrated");
   if (said) return h("p.said", {}, said.text);
   if (!lines.length) return h("p.line.unseen", {}, "Something happens out of sight.");
 
   if (events.some((event) => event.type === "character_added")) return arrival(lines);
 
-  /** @type {Child[]} */
-  const told = lines.map((line) => h("p.line", {}, line));
-  const open = new Map(lines.entries());
-  /**
-   * Draw these in place of the lines that hold a phrase. Names and notes can hold it too, so if
-   * there are more such lines than there should be, all of them stay.
-   * @param {string} phrase @param {Child[]} views
-   */
-  function replace(phrase, views) {
-    const places = [...open].filter(([, line]) => line.includes(phrase)).map(([place]) => place);
-    if (places.length !== views.length) return false;
-    for (const [index, place] of places.entries()) {
-      told[place] = views[index];
-      open.delete(place);
-    }
-    return true;
-  }
-
-  const declared = events.find((event) => event.type === "power_declared");
-  if (declared) replace(` uses ${declared.name}`, [declaration(declared, nameOf)]);
-  const rolls = rollsIn(events).map((roll) => {
+  const dice = (/** @type {Roll} */ roll) => {
     const other = roll.character && roll.character !== actor;
-    const title = other ? `${nameOf(roll.character)} · ${roll.label}` : roll.label;
-    return { group: phraseOf(roll), view: rollView(roll, title) };
+    return rollView(roll, other ? `${nameOf(roll.character)} · ${roll.label}` : roll.label);
+  };
+  // Foundry's chat keeps cards for good, and those from before `line_events` have none.
+  if (!line_events) return [lines.map((line) => h("p.line", {}, line)), rollsIn(events).map(dice)];
+
+  const all = unfolded(events);
+  return lines.map((line, index) => {
+    const told = (line_events[index] ?? []).flatMap((place) => all[place] ?? []);
+    if (told[0]?.type === "rolled") return rollsIn(told).map(dice);
+    if (told[0]?.type === "power_declared") return declaration(told[0], nameOf);
+    return h("p.line", {}, line);
   });
-  for (const [phrase, alike] of grouped(rolls)) {
-    const views = alike.map(({ view }) => view);
-    if (!replace(phrase, views)) told.push(views);
-  }
-  return told;
 }
 
 /** A new character's starting numbers are folded away. @param {string[]} lines */
@@ -134,11 +117,6 @@ function arrival([first, ...rest]) {
   return more.length
     ? h("details.arrival", {}, h("summary", {}, first), more)
     : h("p.line", {}, first);
-}
-
-/** What the server's line about a roll holds. @param {Roll} roll */
-function phraseOf({ character, label }) {
-  return `${character ? " rolls" : "Rolled"} ${label.replaceAll("\n", "\n  ")}: `;
 }
 
 /** @param {GameEvent} declared @param {Names} nameOf */

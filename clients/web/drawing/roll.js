@@ -7,12 +7,20 @@ import { label, percent } from "./words.js";
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 /**
+ * Each event, followed by any that it reveals. The places in `line_events` count through these.
+ * @param {GameEvent[]} events
+ */
+export function unfolded(events) {
+  return events.flatMap((event) => [event, ...(event.type === "revealed" ? event.events : [])]);
+}
+
+/**
  * The rolls among some events, each with the terms that were kept apart for the GM.
  * @param {GameEvent[]} events
  * @returns {Roll[]}
  */
 export function rollsIn(events) {
-  const all = events.flatMap((event) => (event.type === "revealed" ? event.events : event));
+  const all = unfolded(events);
   const explained = all.filter((event) => event.type === "roll_explained");
   return all
     .filter((event) => event.type === "rolled")

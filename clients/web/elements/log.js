@@ -8,6 +8,7 @@ import { cardView } from "../drawing/card.js";
 import { comparison } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
+import { unfolded } from "../drawing/roll.js";
 import { count } from "../drawing/words.js";
 import { TableElement } from "./element.js";
 
@@ -198,8 +199,11 @@ function withOutcome(card, cards) {
   const added = card.events.find(({ type, edit }) => type === "edited" && edit.type === "add");
   const joined = added && cards.find(({ seq }) => seq === added.edit.entry && seq < card.seq - 1);
   if (!joined || card.status !== "stands") return card;
+  const offset = unfolded(card.events).length;
+  const shifted = (joined.line_events ?? []).map((places) => places.map((each) => each + offset));
   return {
     ...card,
+    line_events: [...(card.line_events ?? []), ...shifted],
     events: [...card.events, ...joined.events],
     lines: [...card.lines, ...joined.lines],
   };

@@ -1,0 +1,24 @@
+"""Characters arriving, moving and leaving."""
+
+from typing import assert_never
+
+from holotable.domain.events import characters
+from holotable.projections.transcript.stage import Stage
+
+
+def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
+    who = stage.name(event.character)
+    match event:
+        case characters.CharacterAdded(_, name, _, npc, hidden):
+            kind = ", hidden" if hidden else " as an NPC" if npc else ""
+            return f"{name} joins the table{kind}."
+        case characters.CharacterRevealed(_, name):
+            return f"{name} appears."
+        case characters.Renamed(character, name):
+            return f"The character {character} is now called {name}."
+        case characters.Moved(_, scene):
+            return f"{who} moves to {stage.scene(scene)}."
+        case characters.Retired():
+            return f"{who} is retired."
+        case _:
+            assert_never(event)

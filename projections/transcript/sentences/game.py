@@ -1,0 +1,40 @@
+"""Rules, sessions, scenes and combats."""
+
+from typing import assert_never
+
+from holotable.domain.events import game
+from holotable.projections.transcript.phrases import setting
+from holotable.projections.transcript.stage import Stage
+
+
+def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C901 (a flat table)
+    match event:
+        case game.TableCreated(_, name, ruleset):
+            return f"The table {name} is set, playing {ruleset}."
+        case game.OptionsSet(options):
+            changed = ", ".join(f"{key} is {setting(each)}" for key, each in options.items())
+            return f"Options change: {changed}."
+        case game.PackLoaded(pack):
+            return f"The pack {pack.name} is loaded."
+        case game.SessionStarted(session):
+            return f"Session {session} begins."
+        case game.SessionEnded(session, seed):
+            return f"Session {session} ends. Its seed {'is revealed' if seed else 'was lost'}."
+        case game.SceneOpened(_, name):
+            return f"A scene opens: {name}."
+        case game.SceneClosed(scene):
+            return f"The scene {scene} closes."
+        case game.CombatStarted(scene):
+            return f"Combat starts in {stage.scene(scene)}."
+        case game.OrderSet(_, order):
+            return f"Order: {stage.names(order)}."
+        case game.RoundBegan(_, number):
+            return f"Round {number}."
+        case game.TurnBegan(_, character):
+            return f"{stage.name(character)}'s turn."
+        case game.CombatEnded(scene):
+            return f"Combat ends in {stage.scene(scene)}."
+        case game.TurnEnded() | game.TableRemembered():
+            return None
+        case _:
+            assert_never(event)

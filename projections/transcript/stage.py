@@ -1,0 +1,50 @@
+"""The game that a transcript speaks of."""
+
+from collections.abc import Iterable
+
+from holotable.domain.events import AnyEvent
+from holotable.domain.events.base import SheetEvent
+from holotable.domain.events.characters import CharacterAdded
+from holotable.domain.events.sheet import SheetSet
+from holotable.domain.state.game import Draft, Game
+
+
+class Stage(Draft):
+    """If it is `running`, events are applied as they are told. Otherwise it only supplies names.
+
+    `earlier` is the game that the events followed, if that is known.
+    """
+
+    def __init__(self, game: Game, running: bool, earlier: Game | None) -> None:
+        super().__init__(game)
+        self.running = running
+        self._earlier = earlier.characters if earlier else {}
+        self._sheets_set: list[SheetSet] = []
+        self.arrivals: set[str] = set()
+
+    def advance(self, event: AnyEvent) -> None:
+        if self.running:
+            event.apply(self)
+        if isinstance(event, SheetSet):
+            self._sheets_set.append(event)
+        elif isinstance(event, CharacterAdded):
+            self.arrivals.add(event.character)
+
+    def sheet_before(self, event: SheetSet) -> dict[str, object] | None:
+        """The sheet that the event being told has replaced, if there was one and it is known."""
+        for each in reversed(self._sheets_set[:-1]):
+            if each.character == event.character:
+                return each.sheet
+        return known.sheet if (known := self._earlier.get(event.character)) else None
+
+    def name(self, key: str) -> str:
+        return self.characters[key].name if key in self.characters else key
+
+    def names(self, keys: Iterable[str]) -> str:
+        return ", ".join(map(self.name, keys))
+
+    def scene(self, key: str) -> str:
+        return found.name if (found := self.game.scenes.get(key)) else key
+
+    def now(self, event: SheetEvent, pool: str) -> str:
+        return f" → {self.characters[event.character].pools[pool].value}" if self.running else ""
