@@ -10,6 +10,7 @@ EVENTS = "holotable_events"
 SNAPSHOTS = "holotable_snapshots"
 
 Page = Sequence[StoredEvent]
+Place = tuple[str, int]  # a stream, and a version in it
 Changed = Collection[str] | None  # the tables that have new entries; None if it may be any
 
 
@@ -32,9 +33,17 @@ class Backend(Protocol):
     def insert_many(self, pages: Iterable[Page]) -> None:
         """One transaction, of any size."""
 
-    def replace_snapshots(self, page: Page) -> None: ...
+    def replace(self, sql_table: str, places: Sequence[Place], page: Page) -> None:
+        """Empty these places of `EVENTS` or `SNAPSHOTS` and insert the page, in one transaction.
+
+        It is only for rows that are worked out from the entries.
+        """
 
     def watch(self, stop: Event) -> Iterator[Changed]:
         """Yield soon after each commit by another process, until `stop` is set."""
 
     def close(self) -> None: ...
+
+
+def place_of(row: StoredEvent) -> Place:
+    return str(row.originator_id), row.originator_version

@@ -1,13 +1,14 @@
 """PostgreSQL, which several servers can share. It needs the `postgres` extra.
 
 The library's aggregate recorder is used, not its application recorder. That one locks the whole
-table for each commit in order to number all rows in one sequence, which nothing here reads.
+SQL table for each commit in order to number all rows in one sequence. Each game table already
+numbers its own entries, and that is the only order that anything here follows.
 """
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from threading import Event
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from threading import Event, local
 from time import monotonic, sleep
 from typing import Any
 
@@ -18,13 +19,20 @@ from eventsourcing.persistence import (
     OperationalError,
     PersistenceError,
 )
-from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from eventsourcing.postgres import ConnectionPool, PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import DictRow, dict_row
-from psycopg.sql import SQL
 
 from holotable.domain.refusal import Refusal
-from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, InDoubt, Page
+from holotable.server.storage.backend import (
+    EVENTS,
+    SNAPSHOTS,
+    Changed,
+    InDoubt,
+    Page,
+    Place,
+    place_of,
+)
 from holotable.server.storage.rows import ENTRY_TOPIC
 
 PATIENCE_SECONDS = 3.0
@@ -41,64 +49,57 @@ _DEFAULTS = {
     "tcp_user_timeout": 15_000,
 }
 _MAY_HOLD_AT = {"user", "password", "sslpassword"}
-_UPSERT = SQL(
-    " ON CONFLICT (originator_id, originator_version)"
-    " DO UPDATE SET topic = EXCLUDED.topic, state = EXCLUDED.state"
-)
+_SESSION = """
+    SET lock_timeout = '500ms';
+    SET idle_in_transaction_session_timeout = '30s';  -- a frozen server must not hold a table
+    SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off'
+"""
 
 Settings = dict[str, Any]
-Cursor = psycopg.Cursor[DictRow]
+Connection = psycopg.Connection[DictRow]
 
 
-class _Datastore(PostgresDatastore):
+class Datastore(PostgresDatastore):
+    """A thread that holds a connection is given it again, so a recorder joins its transaction."""
+
     def __init__(self, settings: Settings, schema: str) -> None:
-        super().__init__(
-            dbname="",
-            host="",
-            port="",
-            user="",
-            password="",
-            schema=schema,
-            pool_size=2,
-            max_overflow=_CONNECTIONS - 2,
-            connect_timeout=2 * _PAUSE_SECONDS,  # the library tries each read ten times
-            idle_in_transaction_session_timeout=30,  # a frozen server must not hold a table
-            originator_id_type="text",
+        super().__init__("", "", "", "", "", schema=schema, originator_id_type="text")
+        # The library's own pool takes five settings, and a URL may hold any that libpq knows.
+        self.pool = ConnectionPool[Connection](
+            kwargs={**settings, "autocommit": True, "row_factory": dict_row},
+            configure=_set_up_session,
+            open=False,
+            min_size=2,
+            max_size=_CONNECTIONS,
+            timeout=2 * _PAUSE_SECONDS,  # the library tries each read ten times
+            reconnect_timeout=1,  # or it would wait ever longer, and miss the database's return
         )
-        # The library passes on five settings, and a URL may hold any that libpq knows.
-        self.pool.kwargs = {**settings, "row_factory": dict_row}
-        # Or else the pool would wait ever longer between tries, and miss the database's return.
-        self.pool.reconnect_timeout = 1
+        self._thread = local()
 
-    def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
-        library = super().after_connect_func()
-
-        def configure(connection: psycopg.Connection[Any]) -> None:
-            library(connection)
-            connection.execute(
-                "SET lock_timeout = '500ms';"
-                "SELECT set_config('synchronous_commit', 'on', false)"
-                " WHERE current_setting('synchronous_commit') = 'off'"
-            )
-
-        return configure
+    @contextmanager
+    def get_connection(self) -> Iterator[Connection]:
+        if held := getattr(self._thread, "connection", None):
+            yield held
+            return
+        with super().get_connection() as self._thread.connection:
+            try:
+                yield self._thread.connection
+            finally:
+                del self._thread.connection
 
 
-class _Recorder(PostgresAggregateRecorder):
-    def insert_within(self, cursor: Cursor, page: Page) -> None:
-        # If every server takes its row locks in one order, no two can deadlock.
-        ordered = sorted(page, key=lambda row: (row.originator_id, row.originator_version))
-        self._insert_stored_events(cursor, ordered)
+def _set_up_session(connection: Connection) -> None:
+    connection.execute(_SESSION)
 
 
 class Postgres:
     def __init__(self, settings: Settings, schema: str) -> None:
         self._settings = settings
         self._name = secrets.token_hex(8)  # to know our own notices
-        self._datastore = _Datastore(settings, schema)
-        self.events = _Recorder(self._datastore, events_table_name=EVENTS)
-        self.snapshots = _Recorder(self._datastore, events_table_name=SNAPSHOTS)
-        self.snapshots.insert_events_statement += _UPSERT
+        self._datastore = Datastore(settings, schema)
+        self.events = PostgresAggregateRecorder(self._datastore, events_table_name=EVENTS)
+        self.snapshots = PostgresAggregateRecorder(self._datastore, events_table_name=SNAPSHOTS)
 
     def insert(self, page: Page) -> None:
         deadline, in_doubt = monotonic() + PATIENCE_SECONDS, False
@@ -117,7 +118,8 @@ class Postgres:
         try:
             with self._datastore.transaction(commit=True) as cursor:
                 for page in pages:
-                    self.events.insert_within(cursor, page)
+                    # If every server takes its row locks in one order, no two can deadlock.
+                    self.events.insert_events(sorted(page, key=place_of))
                     tables.update(row.originator_id for row in page if row.topic == ENTRY_TOPIC)
                 notices = [f"{self._name} {table}" for table in tables]
                 cursor.execute(
@@ -129,9 +131,14 @@ class Postgres:
                 raise InDoubt(error) from error
             raise
 
-    def replace_snapshots(self, page: Page) -> None:
-        with self._datastore.cursor() as cursor:
-            self.snapshots.insert_within(cursor, page)
+    def replace(self, sql_table: str, places: Sequence[Place], page: Page) -> None:
+        recorder = self.events if sql_table == EVENTS else self.snapshots
+        with self._datastore.transaction(commit=True) as cursor:
+            cursor.executemany(
+                f"DELETE FROM {sql_table} WHERE originator_id = %s AND originator_version = %s",
+                sorted(places),
+            )
+            recorder.insert_events(sorted(page, key=place_of))
 
     def watch(self, stop: Event) -> Iterator[Changed]:
         try:

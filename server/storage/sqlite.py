@@ -1,105 +1,119 @@
 """SQLite: one file, which a server and the command line can safely use at once."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from threading import Event, Lock
+from threading import Event, local
 from time import monotonic, sleep
 
-from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
+from eventsourcing.persistence import OperationalError, PersistenceError
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
 
 from holotable.domain.refusal import Refusal
-from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, Page
+from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, Page, Place
 
 LOCK_SECONDS = 5
+IDLE_SECONDS = 1.0  # without a commit, after which the write-ahead log is copied into the file
 
 _WATCH_SECONDS = 0.05
 _SYNCHRONOUS_FULL = 2
-# The commit that fills the log must copy it to the file. At the default of 1,000 that is one commit
-# in 150, and the same index pages are copied again and again.
-_LOG_PAGES = 2_500
-_ROWS_IN_A_STATEMENT = 240  # SQLite before 3.32 takes 999 parameters
+_READERS = 32
+
+
+class Datastore(SQLiteDatastore):
+    """A transaction begun inside another joins it, so several calls to recorders can be one."""
+
+    def __init__(self, path: Path | None, connections: int) -> None:
+        super().__init__(
+            path.as_uri() if path else "",
+            lock_timeout=LOCK_SECONDS,
+            pool_size=1,
+            max_overflow=connections - 1,
+            pool_timeout=2 * LOCK_SECONDS,
+            originator_id_type="text",
+        )
+        self._thread = local()
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        if joined := getattr(self._thread, "cursor", None):
+            yield joined
+            return
+        with super().transaction(commit=commit) as self._thread.cursor:
+            try:
+                yield self._thread.cursor
+            finally:
+                del self._thread.cursor
+
+    def pragma(self, text: str) -> list[int]:
+        with self.get_connection(commit=True) as connection, connection.cursor() as cursor:
+            return list(cursor.execute(f"PRAGMA {text}").fetchone() or ())
 
 
 class Sqlite:
     def __init__(self, path: Path | None) -> None:
         """With no path it is a private database, which SQLite deletes even if we are killed."""
         path = path and path.resolve()
-        self._datastore = SQLiteDatastore(
-            path.as_uri() if path else "",
-            lock_timeout=LOCK_SECONDS,
-            pool_size=3 if path else 1,
-            max_overflow=32 if path else 0,
-            pool_timeout=2 * LOCK_SECONDS,
-            originator_id_type="text",
-        )
-        # This recorder's table has row ids, which suit rows as large as ours.
-        self.events = SQLiteApplicationRecorder(self._datastore, EVENTS)
-        self.snapshots = SQLiteApplicationRecorder(self._datastore, SNAPSHOTS)
-        self.events.create_table()
-        self.snapshots.create_table()
-        # In the library's pool, readers would queue behind a writer that is waiting for its turn,
-        # and only one statement would stay prepared.
-        self._writer = path and sqlite3.connect(
-            path,
-            timeout=LOCK_SECONDS,
-            isolation_level=None,
-            check_same_thread=False,
-            cached_statements=6,
-        )
-        self._writing = Lock()
-        self.pragma(f"wal_autocheckpoint = {_LOG_PAGES}")
+        # Every commit uses one connection, in a pool of its own. In a shared pool, readers would
+        # queue behind a writer that is waiting for another program.
+        self._writing = Datastore(path, 1)
+        self._reading = Datastore(path, _READERS) if path else self._writing
+        self._writing.pragma("fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
+        self._writers = {
+            name: SQLiteApplicationRecorder(self._writing, name) for name in (EVENTS, SNAPSHOTS)
+        }
+        for recorder in self._writers.values():
+            recorder.create_table()
+        self.events = SQLiteApplicationRecorder(self._reading, EVENTS)
+        self.snapshots = SQLiteApplicationRecorder(self._reading, SNAPSHOTS)
+        self._last_commit = monotonic()
 
     def insert(self, page: Page) -> None:
-        if len(page) > _ROWS_IN_A_STATEMENT:
-            return self.insert_many([page])
-        # A lone statement is its own transaction, and waits for Python's lock only once.
-        with self._cursor() as cursor:
-            return _insert(cursor, f"INSERT INTO {EVENTS}", page)
+        self.insert_many([page])
 
     def insert_many(self, pages: Iterable[Page]) -> None:
-        self._transact(f"INSERT INTO {EVENTS}", pages)
+        with self._committing():
+            for page in pages:
+                self._writers[EVENTS].insert_events(page)
 
-    def replace_snapshots(self, page: Page) -> None:
-        self._transact(f"REPLACE INTO {SNAPSHOTS}", [page])
+    def replace(self, sql_table: str, places: Sequence[Place], page: Page) -> None:
+        with self._committing() as cursor:
+            cursor.executemany(
+                f"DELETE FROM {sql_table} WHERE originator_id = ? AND originator_version = ?",
+                places,
+            )
+            self._writers[sql_table].insert_events(page)
 
     def watch(self, stop: Event) -> Iterator[Changed]:
-        seen = None
+        """It also checkpoints whenever commits pause, so that the file alone is then whole."""
+        seen = checkpointed = None
         while not stop.wait(_WATCH_SECONDS):
-            # It changes only when another connection commits, and all of our commits use this one.
+            # It changes only when another connection commits.
             if (version := self.pragma("data_version")) != seen:
-                seen = version
+                seen, self._last_commit = version, monotonic()
                 yield None
+            latest = self._last_commit
+            if latest != checkpointed and monotonic() - latest > IDLE_SECONDS:
+                checkpointed = latest if self._checkpoint() else None
 
     def pragma(self, name: str) -> int:
-        with self._cursor() as cursor:
-            return int(cursor.execute(f"PRAGMA {name}").fetchone()[0])
+        return self._writing.pragma(name)[0]
 
     def close(self) -> None:
-        with self._writing:
-            if self._writer:
-                self._writer.close()
-        self._datastore.close()
+        self._reading.close()
+        self._writing.close()  # the last connection to close makes the last checkpoint
 
-    def _transact(self, opening: str, pages: Iterable[Page]) -> None:
-        with self._cursor() as cursor, cursor.connection:  # which commits, or else rolls back
-            cursor.execute("BEGIN")
-            for page in pages:
-                _insert(cursor, opening, page)
+    def _checkpoint(self) -> bool:
+        """Whether all of the log was copied. It waits for nobody, so a reader can hold it back."""
+        busy, pages, copied = self._writing.pragma("wal_checkpoint(PASSIVE)")
+        return not busy and copied == pages
 
     @contextmanager
-    def _cursor(self) -> Iterator[sqlite3.Cursor]:
-        try:
-            if self._writer:
-                with self._writing, closing(self._writer.cursor()) as cursor:
-                    yield cursor
-            else:  # a private database has only the one connection
-                with self._datastore.get_connection(commit=True) as only, only.cursor() as cursor:
-                    yield cursor
-        except sqlite3.IntegrityError as error:
-            raise IntegrityError(error) from error
+    def _committing(self) -> Iterator[SQLiteCursor]:
+        with self._writing.transaction(commit=True) as cursor:
+            yield cursor
+        self._last_commit = monotonic()
 
 
 def open_sqlite(path: Path, create: bool) -> Sqlite:
@@ -151,13 +165,3 @@ def _require_ours(path: Path) -> None:
         names = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
     if names and EVENTS not in names:
         raise foreign
-
-
-def _insert(cursor: sqlite3.Cursor, opening: str, page: Page) -> None:
-    """The library runs a statement for each row, and after each must wait for Python's lock."""
-    for start in range(0, len(page), _ROWS_IN_A_STATEMENT):
-        rows = page[start : start + _ROWS_IN_A_STATEMENT]
-        values = [
-            v for r in rows for v in (r.originator_id, r.originator_version, r.topic, r.state)
-        ]
-        cursor.execute(f"{opening} VALUES {','.join(['(?,?,?,?)'] * len(rows))}", values)

@@ -1,20 +1,28 @@
 """The database, as streams of typed rows. Every call blocks, so keep it off the event loop."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from threading import Event
 from typing import Self, TypeVar, cast
 
-from eventsourcing.persistence import EventStore, IntegrityError, PersistenceError
+from eventsourcing.persistence import EventStore, IntegrityError, PersistenceError, StoredEvent
 
 from holotable.domain.log.character_streams import StreamRecord
 from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, check_link
 from holotable.domain.log.history import Checkpoint
 from holotable.domain.refusal import Refusal
 from holotable.server.storage import rows
-from holotable.server.storage.backend import Backend, Changed, InDoubt, Page
+from holotable.server.storage.backend import (
+    EVENTS,
+    SNAPSHOTS,
+    Backend,
+    Changed,
+    InDoubt,
+    Page,
+    place_of,
+)
 from holotable.server.storage.rows import Format, Listing, Receipt, Row, Unreadable
 from holotable.server.storage.secrets import TableSecrets
 
@@ -36,6 +44,7 @@ class Store:
         self._backend = backend
         self._events = EventStore(_MAPPER, backend.events)
         self._snapshots = EventStore(_MAPPER, backend.snapshots)
+        self._marker: Page = []  # for a database of an older format, until its first write
 
     def close(self) -> None:
         self._backend.close()
@@ -47,39 +56,48 @@ class Store:
         self.close()
 
     def require_format(self) -> None:
-        """Mark a new database with its format, and refuse one from a later Holotable."""
+        """Mark a new database with its format, and refuse one from a later Holotable.
+
+        An older one is marked only by its first write. Until then its own release can open it.
+        """
         found = self._last(rows.FORMAT_STREAM)
         if found is None:
             with suppress(Conflict):
                 self.write([Row(rows.FORMAT_STREAM, 1, Format(FORMAT))])
-        elif (theirs := cast(Format, found.payload).format) > FORMAT:
+            return
+        theirs = cast(Format, found.payload).format
+        if theirs > FORMAT:
             raise Refusal(
                 "newer_format",
                 f"The database is in format {theirs}, and this Holotable reads format {FORMAT}. "
                 "Upgrade Holotable.",
             )
+        marker = Row(rows.FORMAT_STREAM, found.originator_version + 1, Format(FORMAT))
+        self._marker = page_of([marker] if theirs < FORMAT else [])
 
     def write(self, batch: Sequence[Row]) -> None:
         """One transaction, durable when this returns."""
         self.write_page(page_of(batch))
 
     def write_page(self, page: Page) -> None:
-        with _reporting():
-            self._backend.insert(page)
+        self._marking(lambda marker: self._backend.insert([*page, *marker]))
 
     def add_tables(self, listings: Sequence[Listing], pages: Callable[[], Iterable[Page]]) -> None:
         """Write new tables and list them, in one transaction of any size."""
+
+        def insert(marker: Page) -> None:
+            heads = (
+                Row(rows.TABLES_STREAM, n, each) for n, each in enumerate(listings, listed + 1)
+            )
+            # Listed last, so that creating a table need not wait for a long restore.
+            self._backend.insert_many(chain(pages(), [[*page_of(heads), *marker]]))
+
         while True:
             listed = self.last_seq(rows.TABLES_STREAM)
             for listing in listings:
                 self.require_absent(listing.table)
-            heads = (
-                Row(rows.TABLES_STREAM, n, each) for n, each in enumerate(listings, listed + 1)
-            )
             try:
-                with _reporting():
-                    # Listed last, so that creating a table need not wait for a long restore.
-                    return self._backend.insert_many(chain(pages(), [page_of(heads)]))
+                return self._marking(insert)
             except Conflict:
                 if self.last_seq(rows.TABLES_STREAM) == listed:
                     raise Refusal(
@@ -131,6 +149,26 @@ class Store:
         stream = rows.character_stream(table, character)
         return (stream_record for _, stream_record in self._read(stream, StreamRecord, after, upto))
 
+    def stream_rows(self, table: str, character: str) -> Iterator[tuple[int, StreamRecord | None]]:
+        """A character's stream by version, with None for each row that cannot be read."""
+        stream, after = rows.character_stream(table, character), None
+        while True:
+            with _reporting():
+                page = self._backend.events.select_events(stream, gt=after, limit=_PAGE)
+            yield from ((row.originator_version, _stream_record_in(row)) for row in page)
+            if len(page) < _PAGE:
+                return
+            after = page[-1].originator_version
+
+    def mend_stream(
+        self, table: str, character: str, records: Mapping[int, StreamRecord | None]
+    ) -> None:
+        """Set these versions of a character's stream, in one transaction. None deletes a row."""
+        stream = rows.character_stream(table, character)
+        page = page_of(Row(stream, version, each) for version, each in records.items() if each)
+        places = [(stream, version) for version in records]
+        self._marking(lambda marker: self._backend.replace(EVENTS, places, [*page, *marker]))
+
     def secrets(self, table: str, after: int, upto: int) -> Iterator[tuple[int, TableSecrets]]:
         return self._read(rows.secrets_stream(table), TableSecrets, after, upto)
 
@@ -153,9 +191,24 @@ class Store:
         self.keep_page(page_of(rows.snapshot_row(table, each) for each in due))
 
     def keep_page(self, snapshots: Page) -> None:
-        if snapshots:
+        if snapshots and not self._marker:  # reading a table must not change an older database
             with suppress(*_FAILURES):  # they only save time, and are made again when missed
-                self._backend.replace_snapshots(snapshots)
+                self._backend.replace(SNAPSHOTS, [*map(place_of, snapshots)], snapshots)
+
+    def _marking(self, write: Callable[[Page], None]) -> None:
+        """Do a write, giving it the format's marker to include if the database still lacks it."""
+        marker = self._marker
+        try:
+            with _reporting():
+                write(marker)
+        except Conflict:
+            if not marker:
+                raise
+            self.require_format()  # another program may have marked it first
+            if self._marker == marker:
+                raise
+            self._marking(write)
+        self._marker = []
 
     def _last(self, stream: str) -> Row | None:
         with _reporting():
@@ -177,6 +230,14 @@ class Store:
 
 def page_of(batch: Iterable[Row]) -> Page:
     return [_MAPPER.to_stored_event(row) for row in batch]
+
+
+def _stream_record_in(row: StoredEvent) -> StreamRecord | None:
+    try:
+        payload = _MAPPER.to_domain_event(row).payload
+    except Unreadable:
+        return None
+    return payload if isinstance(payload, StreamRecord) else None
 
 
 @contextmanager

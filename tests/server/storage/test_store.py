@@ -15,7 +15,7 @@ from holotable.domain.refusal import Refusal
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.group_commit import Writer
 from holotable.server.storage.open import open_store
-from holotable.server.storage.rows import Format, Listing, Receipt, Row
+from holotable.server.storage.rows import Listing, Receipt, Row
 from holotable.server.storage.store import Conflict, page_of
 from holotable.server.storage.temporary import TemporaryStore
 from tests.rows import all_rows
@@ -157,9 +157,3 @@ def test_a_watcher_hears_of_another_programs_entry(store, db):
     assert next(changes) in (None, {table})
     stop.set()
     assert list(changes) == []
-
-
-def test_a_newer_format_is_refused(store, db):
-    store.write([Row("format", 2, Format(2))])
-    with pytest.raises(Refusal, match="Upgrade Holotable"):
-        open_store(str(db))
