@@ -1,6 +1,5 @@
 """The table as one seat sees it."""
 
-from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -9,29 +8,11 @@ from msgspec.structs import asdict
 from holotable.domain.log.history import Table
 from holotable.domain.plugin.view import character_seen_by
 from holotable.domain.state.audience import Seat, may_see, presence_audience
-from holotable.domain.state.character import (
-    AtTime,
-    AtTurn,
-    Character,
-    Cooldown,
-    Effect,
-    Offer,
-    Pool,
-)
+from holotable.domain.state.character import Character, Cooldown, Offer, Pool
 from holotable.domain.state.game import Combat, Game
 from holotable.domain.state.permanent import OpenContest
-from holotable.projections.transcript.phrases import count, duration
-
-
-class EffectState(Struct, frozen=True):
-    id: str
-    name: str
-    power: str | None
-    note: str
-    lasts: str  # such as "3 rounds left"
-    holds: dict[str, int]
-    droppable: bool
-    data: dict[str, Any]
+from holotable.projections.views.effects import EffectState, effects_of
+from holotable.projections.views.pools import pools_of
 
 
 class CharacterState(Struct, frozen=True):
@@ -110,41 +91,12 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
         retired=seen.retired,
         sheet=seen.sheet,
         clock=seen.clock,
-        pools=seen.pools,
-        effects=tuple(map(partial(_effect, seen), seen.effects)),
+        pools=pools_of(seen),
+        effects=effects_of(seen),
         cooldowns=seen.cooldowns,
         conditions=seen.conditions,
         offers=seen.offers,
     )
-
-
-def _effect(bearer: Character, effect: Effect) -> EffectState:
-    return EffectState(
-        id=effect.id,
-        name=effect.name,
-        power=effect.power,
-        note=effect.note,
-        lasts=_lasts(bearer, effect),
-        holds=effect.holds,
-        droppable=effect.droppable,
-        data=effect.data,
-    )
-
-
-def _lasts(bearer: Character, effect: Effect) -> str:
-    match effect.until:
-        case AtTime(clock, None):
-            return f"{duration(clock - bearer.clock)} left"
-        case AtTime(clock, int(round_seconds)):
-            return f"{count(-((bearer.clock - clock) // round_seconds), 'round')} left"
-        case AtTurn(character, edge):
-            whose = "the" if character == bearer.id else f"{character}'s"
-            return f"until the {edge} of {whose} next turn"
-        case None if effect.droppable:
-            return "until dropped"
-        case None:
-            return "while it is sustained" if effect.parent else "until ended"
-    return "until the combat ends"
 
 
 def _combat(game: Game, combat: Combat, seat: Seat) -> Combat:

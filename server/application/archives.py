@@ -32,6 +32,7 @@ from holotable.projections.export import (
     unwatched,
 )
 from holotable.server.application.seats import first_gm, reissue
+from holotable.server.application.streams import StreamDamage, check_streams
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.rows import TABLES_STREAM, Listing, Row, entry_rows, is_table_id
 from holotable.server.storage.secrets import TableSecrets
@@ -62,6 +63,7 @@ class Survey(NamedTuple):
     stored: int
     secrets: list[tuple[int, TableSecrets]]  # those of the sound entries that can be read
     damage: list[str]
+    streams: Sequence[StreamDamage] = ()  # a backup loses nothing by these, since it holds none
 
 
 def export(
@@ -77,7 +79,7 @@ def export(
 
 
 def survey(store: Store, progress: Progress = unwatched) -> list[Survey]:
-    """Check every table against its chain, up to its latest entry."""
+    """Check every table against its chain, and its characters' streams against the chain."""
     listings: list[Listing] = []
     reading = _stretches(
         lambda after, upto: listings.extend(store.tables(after, upto)),
@@ -180,7 +182,11 @@ def _survey(store: Store, listing: Listing, progress: Progress) -> Survey:
         if cause:
             damage.append(cause)
             kept.append((seq, _in_place_of_secrets(store, table, seq)))
-    return Survey(listing, sound, stored, kept, damage)
+    try:
+        streams = check_streams(store, table, sound, progress) if sound == stored else []
+    except Damaged as lost:
+        return Survey(listing, sound, lost.seq, kept, [*damage, str(lost)])
+    return Survey(listing, sound, stored, kept, damage, streams)
 
 
 def _in_place_of_secrets(store: Store, table: str, seq: int) -> TableSecrets:

@@ -20,6 +20,7 @@ from holotable.server.cli import (
     odds,
     packs,
     play,
+    rebuild,
     serve,
     tables,
 )
@@ -39,6 +40,7 @@ app.command()(play.play)
 app.command()(archives.export)
 app.command()(archives.backup)
 app.command()(archives.restore)
+app.command()(rebuild.rebuild)
 app.command()(logs.replay)
 app.command()(audit.audit)
 app.command()(logs.verify)

@@ -52,6 +52,7 @@ def backup(output: Output, db: Database = None) -> None:
     """Write every table with its secrets. It is safe while a server runs.
 
     If a table is damaged, all that is sound goes to OUTPUT.partial instead, and it exits 1.
+    It also exits 1, with a whole backup, if a character's stream needs `holotable rebuild`.
     """
     require_expendable(output, "backup")
     with open_store(db, create=False) as store:
@@ -66,9 +67,13 @@ def backup(output: Output, db: Database = None) -> None:
         with progress("Backing up") as report:
             write_whole(path, archives.backup(store, surveys, report))
     say([f"Wrote {path}. It holds seeds and hidden rolls, so keep it private."])
+    astray = [each for each in surveys if each.streams]
+    for each in astray:
+        complain(_account_of_streams(each))
     if damaged:
         whole = f"{len(surveys) - len(damaged):,} of {count(len(surveys), 'table')}"
         complain(f"The backup has {whole} whole, so {output} was not written.")
+    if damaged or astray:
         raise typer.Exit(FAILED)
 
 
@@ -117,6 +122,14 @@ def _account_of(survey: archives.Survey) -> str:
         return f"{survey.damage[0]} That table is left out. Export it by the id in its links."
     table = f"{listing.table} ({quoted(listing.name)})"
     return f"In the table {table}: {' '.join(survey.damage)} {fate}"
+
+
+def _account_of_streams(survey: archives.Survey) -> str:
+    table, name = survey.listing.table, quoted(survey.listing.name)
+    return (
+        f"In the table {table} ({name}): {' '.join(each.account for each in survey.streams)} "
+        f"The backup lacks nothing for that. Mend the database with `holotable rebuild {table}`."
+    )
 
 
 def _read_backup(scratch: TemporaryStore, file: Path, only: list[str], skip: list[str]) -> None:
