@@ -1,16 +1,23 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 INSTALLED := $(VENV)/installed
 NODE_INSTALLED := node_modules/.installed
 
-.PHONY: run test lint lint-web format format-web crash bench
+.PHONY: run test test-slow test-all lint lint-web format format-web crash bench
 
 run: $(INSTALLED)
 	$(BIN)/holotable demo $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(INSTALLED)
+	$(PYTEST) -m slow $(ARGS)
+
+test-all: $(INSTALLED)
+	$(PYTEST) $(ARGS)
 
 crash: $(INSTALLED)
 	CRASH_KILLS=50 .ci/postgres $(BIN)/pytest --quiet tests/faults/test_crashes.py $(ARGS)

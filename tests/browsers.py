@@ -7,13 +7,16 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.servers import PATIENCE
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
+
+def on_path(*names):
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+CHROMIUM = on_path("chromium", "chromium-browser", "google-chrome")
 NO_BROWSER = "The browser tests need Chromium on PATH. On Debian: sudo apt-get install chromium"
 AXE = Path(__file__).parent.parent / "node_modules/axe-core/axe.min.js"
 
@@ -31,13 +34,15 @@ def at_home(url):
 
 
 class Browser:
-    def __init__(self, chromium):
-        self._chromium = chromium
+    """One test's use of a running browser. No two visitors share storage, cache or cookies."""
+
+    def __init__(self, running):
+        self._running = running
         self.errors = []
 
     async def visitor(self, url=None, width=1440, theme="dark"):
         """Someone with a browser of her own."""
-        context = await self._chromium.new_context(
+        context = await self._running.new_context(
             viewport={"width": width, "height": 900}, color_scheme=theme, reduced_motion="reduce"
         )
         context.set_default_timeout(PATIENCE * 1000)
@@ -54,19 +59,24 @@ class Browser:
             self.errors.append(message.text)
 
 
-@asynccontextmanager
-async def chromium():
-    """It can reach nothing but loopback. An uncaught error or a breach of policy fails the test."""
+async def launch_chromium(playwright):
+    """It can reach nothing but loopback."""
     require(CHROMIUM, NO_BROWSER)
-    async with async_playwright() as playwright:
-        rules = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND"
-        browser = Browser(
-            await playwright.chromium.launch(
-                executable_path=CHROMIUM, args=[rules, "--disable-gpu"]
-            )
-        )
+    rules = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND"
+    return await playwright.chromium.launch(executable_path=CHROMIUM, args=[rules, "--disable-gpu"])
+
+
+@asynccontextmanager
+async def visiting(running):
+    """Close the test's windows afterwards. An uncaught error or a breach of policy fails it."""
+    browser = Browser(running)
+    try:
         yield browser
-    assert browser.errors == [], browser.errors
+    finally:
+        errors = list(browser.errors)
+        for context in running.contexts:
+            await context.close()
+    assert errors == [], errors
 
 
 class Visitor:

@@ -3,14 +3,28 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from playwright.async_api import async_playwright
 
 from holotable.domain.rulesets.d100 import D100
 from holotable.server.cli import main
 from holotable.testing import Spec
+from tests.browsers import CHROMIUM, NO_BROWSER, launch_chromium, visiting
 from tests.postgres import ABSENT, SERVER, new_database
 from tests.servers import KIRA, ServerProcess, serving
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def pytest_itemcollected(item):
+    """A test that drives a browser is slow, unless it is marked as one of the few quick ones."""
+    if "playwright" in item.fixturenames and not item.get_closest_marker("quick"):
+        item.add_marker(pytest.mark.slow)
+
+
+def pytest_terminal_summary(terminalreporter):
+    for found, advice in ((SERVER, ABSENT), (CHROMIUM, NO_BROWSER)):
+        if not found and terminalreporter.stats.get("skipped"):
+            terminalreporter.write_line(advice, yellow=True)
 
 
 @pytest.fixture
@@ -66,9 +80,22 @@ def either_db(request, tmp_path):
     return tmp_path / "tables.db" if on_sqlite else request.getfixturevalue("postgres")
 
 
-def pytest_terminal_summary(terminalreporter):
-    if not SERVER and terminalreporter.stats.get("skipped"):
-        terminalreporter.write_line(ABSENT, yellow=True)
+@pytest.fixture(scope="session")
+async def playwright():
+    async with async_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+async def chromium(playwright):
+    """One for each worker, started by the first test that needs it."""
+    return await launch_chromium(playwright)
+
+
+@pytest.fixture
+async def browser(chromium):
+    async with visiting(chromium) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -55,6 +55,7 @@ def installed(request, repository, tmp_path):
     return tmp_path / "venv/bin/holotable"
 
 
+@pytest.mark.slow
 async def test_the_demo_runs(installed, tmp_path):
     demo = await asyncio.create_subprocess_exec(
         installed, "demo", "--port", "0", "--no-browser", cwd=tmp_path, stdout=subprocess.PIPE

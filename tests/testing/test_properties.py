@@ -18,8 +18,14 @@ from holotable.testing import Broken, check_properties
 
 
 @pytest.mark.parametrize("game", installed())
-def test_the_properties_hold(game):
-    reports = [check_properties(load_plugin(game).ruleset, seed) for seed in range(6)]
+def test_the_properties_hold_in_one_game(game):
+    assert check_properties(load_plugin(game).ruleset, seed=0).edits
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", installed())
+def test_the_properties_hold_through_every_kind_of_edit(game):
+    reports = [check_properties(load_plugin(game).ruleset, seed) for seed in range(1, 7)]
     made = sum((report.edits for report in reports), Counter())
     assert set(made) == {"void", "restore", "reroll", "replace", "overrule"}
     assert sum(report.lapses for report in reports) > 0

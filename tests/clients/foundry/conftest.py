@@ -8,7 +8,6 @@ from holotable.server.live.registry import TableRegistry
 from holotable.server.plugins import load_plugin
 from holotable.server.storage.open import open_store
 from holotable.server.transport.listener import ListenConfig, listening
-from tests.browsers import chromium
 from tests.clients.foundry.worlds import World, hosting
 from tests.foundry_modules import install
 from tests.servers import Served
@@ -20,7 +19,7 @@ def ruleset():
 
 
 @pytest.fixture
-async def world(db, ruleset, tmp_path):
+async def world(browser, db, ruleset, tmp_path):
     """A world with the module installed, and a table that seats the GM and alice."""
     async with AsyncExitStack() as stack:
         store = stack.enter_context(open_store(str(db)))
@@ -34,6 +33,6 @@ async def world(db, ruleset, tmp_path):
         served.tokens["alice"] = (await gm.do("invite", seat="alice"))["result"]["token"]
         await asyncio.to_thread(install, url, tmp_path / "foundry")
         origin = stack.enter_context(hosting(tmp_path / "foundry"))
-        world = World(await stack.enter_async_context(chromium()), served, ruleset, gm, origin)
+        world = World(browser, served, ruleset, gm, origin)
         yield world
         await world.end()

@@ -1,17 +1,6 @@
 import pytest
 
-from tests.browsers import CHROMIUM, NO_BROWSER, chromium, expect
-
-
-def pytest_terminal_summary(terminalreporter):
-    if not CHROMIUM:
-        terminalreporter.write_line(NO_BROWSER, yellow=True)
-
-
-@pytest.fixture
-async def browser():
-    async with chromium() as opened:
-        yield opened
+from tests.browsers import expect
 
 
 @pytest.fixture

@@ -53,6 +53,7 @@ def test_loading_reads_from_the_latest_snapshot(repository, rows_read):
     assert rows_read.count("entry") < 300
 
 
+@pytest.mark.slow
 async def test_joining_at_100_000_events_sends_the_state_and_one_page(db, rows_read):
     with open_store(str(db)) as store:
         campaign = Campaign.create(store)

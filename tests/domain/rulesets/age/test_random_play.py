@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from holotable.domain.rulesets.age import AGE
 from holotable.testing import check_properties
 from tests.domain.rulesets.age.tables import COSTS, THREE_GROUPS
@@ -45,9 +47,11 @@ def play_until_all_are_bought(openings, pack=None):
     return left
 
 
+@pytest.mark.slow
 def test_the_properties_hold_through_all_twelve_stunts():
     assert play_until_all_are_bought(OPENINGS) == set()
 
 
+@pytest.mark.slow
 def test_and_through_homebrew():
     assert play_until_all_are_bought(HOMEBREW, THREE_GROUPS) == set()

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from holotable.domain.rulesets.d6 import D6
 from holotable.server.scripts.runner import ScriptRun
 from holotable.testing import check_properties
@@ -25,6 +27,7 @@ gm: treat trooper
 """
 
 
+@pytest.mark.slow
 def test_undo_holds_with_every_power_in_random_play():
     """Each game gives the cast only the powers that no earlier one has reached."""
     waiting = set(CONTENT.powers)
