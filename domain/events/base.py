@@ -8,9 +8,7 @@ from holotable.domain.state.permanent import PermanentState
 from holotable.domain.validation.tagged import Tagged
 
 
-class Event(Tagged, frozen=True, gc=False):
-    """An immutable value can be in no cycle, so the garbage collector need not visit a log."""
-
+class Event(Tagged, frozen=True):
     bookkeeping: ClassVar[bool] = False  # stored and exported, but no news to anyone at the table
 
     @property

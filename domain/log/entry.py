@@ -1,7 +1,6 @@
 """An entry: one accepted command and what came of it, split by audience."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -26,7 +25,7 @@ class Stamp(Struct, frozen=True):
         return Seat(self.seat, "gm" if self.gm else "player")
 
 
-class Intent(Struct, frozen=True, gc=False):
+class Intent(Struct, frozen=True):
     command: dict[str, Any]
     visibility: Visibility
 
@@ -48,7 +47,7 @@ class GmMetadata(Struct, frozen=True, omit_defaults=True):
 Withheld = bool | Audience
 
 
-class OrderedEvent(Struct, frozen=True, array_like=True, gc=False):
+class OrderedEvent(Struct, frozen=True, array_like=True):
     """An event in its audience's share.
 
     `after` counts the table's events that precede it. Counting all events would let a reader
@@ -71,7 +70,7 @@ class Revision(Struct, frozen=True, omit_defaults=True):
     dice: tuple[Throw, ...] = ()  # only those that were not on record yet
 
 
-class Part(Struct, frozen=True, omit_defaults=True, gc=False):
+class Part(Struct, frozen=True, omit_defaults=True):
     stamp: Stamp | None = None
     slip: GmMetadata | None = None
     intent: Intent | None = None
@@ -80,7 +79,7 @@ class Part(Struct, frozen=True, omit_defaults=True, gc=False):
     revisions: tuple[Revision, ...] = ()
 
 
-class AddressedEvent(Struct, frozen=True, gc=False):
+class AddressedEvent(Struct, frozen=True):
     audience: Audience
     event: AnyEvent
     withheld: Withheld = False
@@ -111,20 +110,12 @@ def events_in(shares: Shares) -> list[AnyEvent]:
 
 
 def _in_order(shares: Shares) -> list[tuple[Audience, OrderedEvent]]:
-    if len(shares) == 1:
-        return [(audience, each) for audience, share in shares.items() for each in share]
-    table_last = _table_last(tuple(shares))
+    table_last = sorted(shares, key=lambda to: (to == TABLE, to == GM, to))
     placed = [(audience, each) for audience in table_last for each in shares[audience]]
-    placed.sort(key=lambda pair: pair[1].after)
-    return placed
+    return sorted(placed, key=lambda pair: pair[1].after)
 
 
-@lru_cache(maxsize=1_024)
-def _table_last(audiences: tuple[Audience, ...]) -> list[Audience]:
-    return sorted(audiences, key=lambda to: (to == TABLE, to == GM, to))
-
-
-class Entry(Struct, frozen=True, gc=False):
+class Entry(Struct, frozen=True):
     """An entry as one reader has it: without the parts that she may not see."""
 
     seq: int
@@ -139,10 +130,7 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def intent(self) -> Intent | None:
-        for part in self.parts.values():
-            if part.intent:
-                return part.intent
-        return None
+        return next((part.intent for part in self.parts.values() if part.intent), None)
 
     @property
     def command_audience(self) -> Audience:

@@ -3,17 +3,13 @@
 import hashlib
 import hmac
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from itertools import count
-from operator import attrgetter
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 
 from holotable.domain.refusal import Refusal
 from holotable.domain.validation import limits
-
-_face_of = attrgetter("face")
 
 
 class Dice(NamedTuple):
@@ -45,7 +41,7 @@ class Address(NamedTuple):
     sides: int
 
 
-class Throw(Struct, frozen=True, gc=False):
+class Throw(Struct, frozen=True):
     """The dice of one roll."""
 
     character: str  # empty for dice that a seat rolls for nobody
@@ -56,11 +52,11 @@ class Throw(Struct, frozen=True, gc=False):
 
     @property
     def faces(self) -> tuple[int, ...]:
-        return tuple(map(_face_of, self.dice))
+        return tuple(die.face for die in self.dice)
 
     @property
     def total(self) -> int:
-        return sum(map(_face_of, self.dice))
+        return sum(self.faces)
 
     def address(self, die: Die) -> Address:
         return Address(
@@ -82,10 +78,7 @@ def seed_hash(seed: bytes) -> str:
 
 def delimited(fields: Iterable[str]) -> bytes:
     """Fields in UTF-8, each preceded by its length as four big-endian bytes."""
-    message = b""
-    for field in map(str.encode, fields):
-        message += len(field).to_bytes(4) + field
-    return message
+    return b"".join(len(field).to_bytes(4) + field for field in map(str.encode, fields))
 
 
 def seeded_face(seed: bytes, seat: str, key: str, address: Address) -> int:
@@ -93,26 +86,14 @@ def seeded_face(seed: bytes, seat: str, key: str, address: Address) -> int:
 
     Nothing that a host could vary (the seq, the time, the previous hash) goes in.
     """
-    message = delimited((seat, key)) + _spelt_out(address)
+    message = delimited((seat, key, *map(str, address)))
     unbiased = 2**64 - 2**64 % address.sides
     n = 0
     while True:
-        mac = _keyed(seed).copy()
-        mac.update(message + n.to_bytes(4))
-        if (draw := int.from_bytes(mac.digest()[:8])) < unbiased:
+        mac = hmac.digest(seed, message + n.to_bytes(4), "sha256")
+        if (draw := int.from_bytes(mac[:8])) < unbiased:
             return draw % address.sides + 1
         n += 1
-
-
-@lru_cache(maxsize=4_096)
-def _spelt_out(address: Address) -> bytes:
-    return delimited(map(str, address))
-
-
-@lru_cache(maxsize=1_024)
-def _keyed(seed: bytes) -> hmac.HMAC:
-    """Taking in the key is most of the work of an HMAC, and is the same for every die."""
-    return hmac.new(seed, digestmod="sha256")
 
 
 def throw(

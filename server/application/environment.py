@@ -3,12 +3,11 @@
 import os
 import random
 import time
-from functools import lru_cache
 
 
 class SystemEnvironment:
     def now(self) -> str:
-        return _written(int(time.time()))
+        return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
     def random(self, size: int, /) -> bytes:
         return os.urandom(size)
@@ -22,8 +21,3 @@ class SeededEnvironment(SystemEnvironment):
 
     def random(self, size: int, /) -> bytes:
         return self._random.randbytes(size)
-
-
-@lru_cache(maxsize=1)
-def _written(second: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
