@@ -20,6 +20,7 @@ from holotable.domain.state.audience import ALL_SEEING, Seat
 from holotable.domain.validation.decode import decode
 from holotable.projections.export import Export
 from holotable.projections.replay import replay
+from holotable.projections.transcript.lines import UNTOLD
 from holotable.projections.verification import verify
 from holotable.projections.views.history import status_of
 from holotable.projections.views.ledger import ledger
@@ -69,6 +70,7 @@ def check_properties(
     - bounds: no pool passes them, and each ledger sums to its pool
     - agreement: live state, clients, a restart, each export and each character's stream agree
     - secrecy: nothing hidden from a seat is sent or exported to it
+    - transcript: every event can be put into words
     - verification: every seat's export verifies
     """
     script = script or ruleset.demo
@@ -192,6 +194,8 @@ class _Trial:
                 watch.keep(command.get(field, ""), knowers, seq)
 
     def _show(self, seat: Seat, sent: object) -> None:
+        told = UNTOLD.encode() not in msgspec.json.encode(sent)
+        self._require(told, "transcript", "an event could not be put into words; see the log")
         if not seat.is_gm:
             for leak in self._watch.leaks(seat.name, sent):
                 self._require(False, "secrecy", f"{seat.name} was sent {leak}")

@@ -1,5 +1,6 @@
 """A run of events as lines of a transcript."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,11 @@ from holotable.domain.state.game import Game
 from holotable.projections.transcript.sentences import sentence
 from holotable.projections.transcript.stage import Stage
 
+UNTOLD = "Something is recorded here that Holotable cannot put into words."
+
 _TOLD_TWICE = {game.OrderSet, administration.Voided, administration.Lapsed}
+
+logger = logging.getLogger("holotable")
 
 
 class Line(NamedTuple):
@@ -37,8 +42,7 @@ def tell(
     """
     stage, lines = Stage(game, running, game if running else earlier), []
     for event, parts in _joined(list(events)):
-        stage.advance(event)
-        if text := sentence(event, stage):
+        if text := _words_for(event, stage):
             # Indented, so that no user's text can pose as a line of ours.
             lines.append(Line(text.replace("\n", "\n  "), parts))
         if isinstance(event, Revealed):
@@ -72,6 +76,16 @@ def explained_rolls(events: Iterable[AnyEvent]) -> list[AnyEvent]:
 def with_reasons(events: Iterable[AnyEvent]) -> Iterator[AnyEvent]:
     """Put back into each change of a sheet the reason that was kept apart from the table."""
     return (each.event for each in _join_reasons(_apart(events)))
+
+
+def _words_for(event: AnyEvent, stage: Stage) -> str | None:
+    """An event is stored for good, so a fault in its wording must not make the log unreadable."""
+    try:
+        stage.advance(event)
+        return sentence(event, stage)
+    except Exception:
+        logger.exception("A %s event could not be put into words", event.tag())
+        return UNTOLD
 
 
 def _apart(events: Iterable[AnyEvent]) -> list[_Joined]:
