@@ -7,7 +7,7 @@ from msgspec import Meta
 from holotable.domain.events.characters import CharacterAdded, CharacterRevealed, Renamed, Retired
 from holotable.domain.events.game import TurnBegan
 from holotable.domain.events.sheet import PoolLimited, PoolOpened
-from holotable.domain.plugin import turn_order
+from holotable.domain.plugin import sheet_privacy, turn_order
 from holotable.domain.plugin.command import Move, Secrecy
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import Form, Rules
@@ -60,10 +60,11 @@ class AddCharacter(Move, frozen=True):
             )
         sheet = _accepted(view.rules, self.sheet)
         npc = self.npc or self.hidden
+        private = not npc and sheet_privacy.sheets_are_private(view.game)
 
         def resolve(play: Play[Any]) -> None:
             for character, name in names.items():
-                added = CharacterAdded(character, name, self.scene, npc, self.hidden)
+                added = CharacterAdded(character, name, self.scene, npc, self.hidden, private)
                 play.emit(added, GM if self.hidden else TABLE)
                 play.set_sheet(character, sheet, "")
                 for key, pool in play.rules.pools(sheet).items():

@@ -1,14 +1,16 @@
 """Changing a table's options and packs. Earlier entries keep their results."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from holotable.domain.events.game import OptionsSet, PackLoaded
 from holotable.domain.packs.merge import open_pack
 from holotable.domain.packs.parse import overlay
+from holotable.domain.plugin import sheet_privacy
 from holotable.domain.plugin.command import Move
-from holotable.domain.plugin.resolution import Plan
+from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
@@ -21,13 +23,30 @@ class SetOptions(Move, frozen=True):
 
     options: Annotated[dict[str, Any], Meta(min_length=1, extra_json_schema={"format": "options"})]
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return *super().identity, self.options.get(sheet_privacy.OPTION)
+
+    def meant(self, view: View[Any]) -> Self:
+        """Only a real change of privacy need keep the entry from being amended."""
+        others = {key: each for key, each in self.options.items() if key != sheet_privacy.OPTION}
+        private = sheet_privacy.sheets_are_private(view.game)
+        unchanged = self.options.get(sheet_privacy.OPTION) is private
+        return replace(self, options=others) if unchanged and others else self
+
     def check(self, view: View[Any]) -> Plan:
         wanted = overlay(view.game.options, self.options)
         chosen = to_json_data(
             decode(wanted, view.rules.options_type, "the options", code="bad_option")
         )
         event = OptionsSet({key: chosen[key] for key in self.options})
-        return lambda play: play.emit(event)
+
+        def resolve(play: Play[Any]) -> None:
+            play.emit(event)
+            if sheet_privacy.OPTION in self.options:
+                sheet_privacy.follow_option(play)
+
+        return resolve
 
 
 class LoadPack(Move, frozen=True):

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from holotable.domain.engine.amend import add
 from holotable.domain.engine.entry_builder import EntryBuilder
-from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome
+from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome, tells_the_table
 from holotable.domain.engine.table_command import TableCommand
 from holotable.domain.log.entry import GmMetadata, Intent, Stamp
 from holotable.domain.log.hash_chain import Sealed, digest, seal
@@ -17,7 +17,7 @@ from holotable.domain.plugin.command import Addition, Command, Consequence, Move
 from holotable.domain.plugin.dice_source import DiceSource, NoSeed
 from holotable.domain.plugin.ruleset import rules_version
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import GM, TABLE, Audience, Seat, Visibility, chosen_audience
+from holotable.domain.state.audience import TABLE, Audience, Seat, Visibility, chosen_audience
 from holotable.domain.state.dice import Seeds
 from holotable.domain.validation.decode import to_json_data
 from holotable.domain.validation.fields import Change
@@ -132,12 +132,14 @@ def _no_seed(builder: EntryBuilder) -> Refusal:
 
 
 def _action_audience(builder: EntryBuilder, command: Command) -> Audience:
-    """A sealed move is known to the table only if the table hears something come of it."""
-    if isinstance(command, Move) and builder.audience == GM and builder.chosen == TABLE:
-        told = any(
-            each.audience == TABLE and not each.event.bookkeeping for each in builder.addressed
-        )
-        return TABLE if told and command.secrecy(builder.view) == "sealed" else GM
+    """A move that the table may not read is known to it only if it produced a public event."""
+    if (
+        isinstance(command, Move)
+        and builder.chosen == TABLE != builder.audience
+        and tells_the_table(builder.addressed)
+        and command.secrecy(builder.view) != "hidden"
+    ):
+        return TABLE
     return builder.audience
 
 

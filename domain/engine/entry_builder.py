@@ -15,11 +15,12 @@ from holotable.domain.log.entry import (
     share_out,
 )
 from holotable.domain.log.history import AmendedEntry, History
+from holotable.domain.plugin import sheet_privacy
 from holotable.domain.plugin.dice_source import drawing_from
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import GM, TABLE, Audience, Seat
+from holotable.domain.state.audience import GM, TABLE, Audience, Seat, sheet_audience
 from holotable.domain.state.dice import Seeds, Throw
 
 T = TypeVar("T")
@@ -81,6 +82,12 @@ class EntryBuilder:
                 f"Entry {played.entry.seq} is {what}. "
                 "Seats, sessions, reveals and contests cannot be amended.",
             )
+        if sheet_privacy.changes_privacy(played.entry.events):
+            raise Refusal(
+                "not_amendable",
+                f"Entry {played.entry.seq} changed who sees a sheet, and what has been seen "
+                "cannot be taken back. Change it again instead.",
+            )
 
     def parts(self, intent: Intent | None, slip: GmMetadata) -> dict[Audience, Part]:
         shares, dice, revisions = (
@@ -97,8 +104,16 @@ class EntryBuilder:
                 tuple(dice.get(audience, ())),
                 tuple(revisions.get(audience, ())),
             )
-            for audience in {TABLE, GM, self.audience, *shares, *dice, *revisions}
+            for audience in {TABLE, GM, self.audience, *shares, *dice, *revisions, *self._decoys()}
         }
+
+    def _decoys(self) -> Iterable[Audience]:
+        """Everyone can list an entry's parts. A secret one has a part for every private sheet,
+        so that the list does not tell which of them it changed."""
+        game = self.table.game
+        if self.audience == TABLE or not sheet_privacy.sheets_are_private(game):
+            return ()
+        return (sheet_audience(each) for each in game.characters.values() if not each.retired)
 
 
 def _by_audience(addressed: Iterable[tuple[Audience, T]]) -> dict[Audience, list[T]]:

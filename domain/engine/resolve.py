@@ -1,10 +1,11 @@
 """Deciding one move: the same steps whether it is new, being rebased or being verified."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from holotable.domain.edits import Standing
 from holotable.domain.engine.physical_dice import enter_faces
@@ -15,9 +16,18 @@ from holotable.domain.plugin.command import Action, Addition, Command, Move
 from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.plugin.resolution import Occasion, Plan, Play
 from holotable.domain.plugin.ruleset import Rules, rules_for
-from holotable.domain.plugin.view import View
-from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import GM, Audience, Seat, Visibility, chosen_audience
+from holotable.domain.plugin.view import View, whole_game
+from holotable.domain.refusal import Hidden, Refusal
+from holotable.domain.state.audience import (
+    GM,
+    TABLE,
+    Audience,
+    Seat,
+    Visibility,
+    chosen_audience,
+    only,
+    sheet_audience,
+)
 from holotable.domain.state.game import Game
 from holotable.domain.validation.decode import decode_as_typed
 from holotable.domain.validation.names import unknown
@@ -69,15 +79,40 @@ def decide_move(
     additions: Sequence[Addition] = (),
     redacted: bool = False,
 ) -> Decided:
+    game = whole_game(view)
+    if redacted and any(_is_outline(game, each) for each in move.subjects):
+        raise Hidden
+    # An entry does not record whom else its sender played, so a check sees only the actors' sheets.
+    view = View(view.rules, game, replace(view.seat, characters=move.actors))
     plan = move.check(view)
     secrecy = move.secrecy(view)
+    view.game = game  # a plan may read everything, even through the view that it was made with
     audience = GM if secrecy == "hidden" else chosen_audience(visibility, view.seat)
     occasion = Occasion(seq, audience, move.actors, additions, redacted)
     if physical:
         rehearse = partial(_resolve, move, plan, view, occasion)
         enter_faces(dice_source, physical.faces, physical.rollers, rehearse)
-    addressed = _resolve(move, plan, view, occasion, dice_source)
-    return Decided(addressed, audience if secrecy == "open" else GM)
+    play = _resolve(move, plan, view, occasion, dice_source)
+    if secrecy != "open":
+        return Decided(play.heard, GM)
+    return Decided(play.heard, _readers(move, view.seat, play) if audience == TABLE else audience)
+
+
+def _is_outline(game: Game, character: str) -> bool:
+    return character in game.characters and game.characters[character].sheet is None
+
+
+def _readers(move: Move, sender: Seat, play: Play[Rules]) -> Audience:
+    """Who may read an open command. One that only speaks of private sheets is as private."""
+    about = (play.game.characters.get(each) for each in (*move.subjects, *move.new_ids))
+    private = [sheet_audience(each) for each in about if each and each.private]
+    if not private or (move.actors and tells_the_table(play.heard)):
+        return TABLE
+    return private[0] if len(private) == 1 else only(sender)
+
+
+def tells_the_table(addressed: Iterable[AddressedEvent]) -> bool:
+    return any(each.audience == TABLE and not each.event.bookkeeping for each in addressed)
 
 
 def decide_again(
@@ -121,7 +156,7 @@ def outcome(plugin: Plugin, played: AmendedEntry) -> str | None:
 
 def _resolve(
     move: Move, plan: Plan, view: View[Rules], occasion: Occasion, dice_source: DiceSource
-) -> list[AddressedEvent]:
+) -> Play[Rules]:
     play = Play(view.rules, view.game, occasion, dice_source)
     try:
         if isinstance(move, Action):
@@ -129,4 +164,4 @@ def _resolve(
         plan(play)
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal
-    return play.heard
+    return play

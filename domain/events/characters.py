@@ -25,9 +25,12 @@ class Arrival(CharacterEvent, frozen=True):
 class CharacterAdded(Arrival, frozen=True):
     npc: bool
     hidden: bool
+    private: bool = False
 
     def create(self) -> Character:
-        return Character(self.character, self.name, self.scene, self.npc, self.hidden)
+        return Character(
+            self.character, self.name, self.scene, self.npc, self.hidden, private=self.private
+        )
 
     def evolve_record(self, record: PermanentState) -> PermanentState:
         return replace(record, used_ids=(*record.used_ids, self.character))
@@ -41,6 +44,16 @@ class CharacterRevealed(Arrival, frozen=True):
 
     def evolve(self, character: Character) -> Character:
         return replace(character, hidden=False)
+
+
+class Recast(CharacterEvent, frozen=True):
+    """Her sheet has other readers now. Everyone forgets it, and they hear it again in full."""
+
+    npc: bool
+    private: bool
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character.outline(), npc=self.npc, private=self.private)
 
 
 class Renamed(CharacterEvent, frozen=True):
@@ -62,4 +75,4 @@ class Retired(CharacterEvent, frozen=True):
         return replace(character, retired=True)
 
 
-AnyCharacterEvent = CharacterAdded | CharacterRevealed | Renamed | Moved | Retired
+AnyCharacterEvent = CharacterAdded | CharacterRevealed | Renamed | Moved | Retired | Recast

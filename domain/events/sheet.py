@@ -18,6 +18,36 @@ class SheetSet(SheetEvent, frozen=True):
         return replace(character, sheet=self.sheet)
 
 
+class SheetRestated(SheetEvent, frozen=True):
+    """All that is on a sheet, for readers who may have missed how it came to be."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    sheet: dict[str, Any]
+    clock: int
+    pools: dict[str, Pool]
+    effects: tuple[Effect, ...]
+    cooldowns: tuple[Cooldown, ...]
+    conditions: tuple[str, ...]
+    offers: tuple[Offer, ...]
+    memory: dict[str, Any]
+    veiled: tuple[str, ...]
+
+    def evolve(self, character: Character) -> Character:
+        return replace(
+            character,
+            sheet=self.sheet,
+            clock=self.clock,
+            pools=self.pools,
+            effects=self.effects,
+            cooldowns=self.cooldowns,
+            conditions=self.conditions,
+            offers=self.offers,
+            memory=self.memory,
+            veiled=self.veiled,
+        )
+
+
 class ClockAdvanced(SheetEvent, frozen=True):
     seconds: int
 
@@ -216,6 +246,7 @@ AnySheetEvent = (
     | OffersClosed
     | Remembered
     | Veiled
+    | SheetRestated
 )
 
 

@@ -1,10 +1,11 @@
 """What was declared, rolled and said."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
 from holotable.domain.events.base import StoryEvent
+from holotable.domain.state.audience import Audience
 from holotable.domain.state.dice import Die, Throw
 
 
@@ -76,4 +77,13 @@ class Narrated(StoryEvent, frozen=True):
     text: str
 
 
-AnyStoryEvent = PowerDeclared | Rolled | RollExplained | Told | Explained | Narrated
+class Interleaved(StoryEvent, frozen=True):
+    """Heads the GM's share when a private sheet changes: the audience of each event that is not
+    the table's, in order. It is used up when the shares are gathered."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    order: tuple[Audience, ...]
+
+
+AnyStoryEvent = PowerDeclared | Rolled | RollExplained | Told | Explained | Narrated | Interleaved

@@ -1,13 +1,24 @@
 """An entry: one accepted command and what came of it, split by audience."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Edited
-from holotable.domain.state.audience import GM, TABLE, Audience, Seat, Visibility, may_see
+from holotable.domain.events.base import SheetEvent
+from holotable.domain.events.story import Interleaved
+from holotable.domain.state.audience import (
+    GM,
+    TABLE,
+    Audience,
+    Seat,
+    Visibility,
+    is_controllers,
+    may_see,
+)
 from holotable.domain.state.dice import Throw
 
 
@@ -87,6 +98,10 @@ class AddressedEvent(Struct, frozen=True):
 
 def share_out(addressed: Iterable[AddressedEvent]) -> dict[Audience, tuple[OrderedEvent, ...]]:
     shares: dict[Audience, list[OrderedEvent]] = {}
+    addressed = list(addressed)
+    if any(is_controllers(e.audience) and isinstance(e.event, SheetEvent) for e in addressed):
+        order = tuple(each.audience for each in addressed if each.audience != TABLE)
+        shares[GM] = [OrderedEvent(0, Interleaved(order))]
     public = 0
     for each in addressed:
         shares.setdefault(each.audience, []).append(OrderedEvent(public, each.event, each.withheld))
@@ -110,8 +125,14 @@ def events_in(shares: Shares) -> list[AnyEvent]:
 
 
 def _in_order(shares: Shares) -> list[tuple[Audience, OrderedEvent]]:
-    table_last = sorted(shares, key=lambda to: (to == TABLE, to == GM, to))
-    placed = [(audience, each) for audience in table_last for each in shares[audience]]
+    # Where nothing says otherwise, a seat's story comes before what it did to a private sheet.
+    table_last = sorted(shares, key=lambda to: (to == TABLE, to == GM, is_controllers(to), to))
+    waiting = {audience: iter(shares[audience]) for audience in table_last}
+    placed: list[tuple[Audience, OrderedEvent]] = []
+    if shares.get(GM) and isinstance(first := shares[GM][0].event, Interleaved):
+        next(waiting[GM])
+        placed += ((to, each) for to in first.order for each in islice(waiting.get(to, ()), 1))
+    placed += ((audience, each) for audience, rest in waiting.items() for each in rest)
     return sorted(placed, key=lambda pair: pair[1].after)
 
 

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from holotable.domain.plugin.pass_time import PassTime
 
 AdditionT = TypeVar("AdditionT", bound="Addition")
+SheetEventT = TypeVar("SheetEventT", bound=SheetEvent)
 Plan = Callable[["Play[Any]"], None]
 
 
@@ -113,9 +114,8 @@ class Play(Generic[RulesT]):
             withheld = audience != TABLE
         elif isinstance(event, SheetEvent) and about:
             audience = sheet_audience(about)
-            if event.why and audience == TABLE != self._occasion.audience:
-                self.emit(Explained(about.id, event.why))
-                event = replace(event, why="")
+            if event.why and not about.npc and self._occasion.audience != TABLE:
+                event = self._without_reason(event, about)
         else:
             audience = presence_audience(about) if about else TABLE
         self.heard.append(AddressedEvent(audience, event, withheld))
@@ -131,7 +131,7 @@ class Play(Generic[RulesT]):
         manner: str = "",
         points: int | None = None,
     ) -> None:
-        shown = None if self.character(character).npc else points
+        shown = points if self.character(character).sheet_is_public else None
         self.emit(PowerDeclared(character, power, name, tuple(targets), manner, shown))
 
     def tell(
@@ -144,17 +144,12 @@ class Play(Generic[RulesT]):
     ) -> None:
         """Give an outcome in words: to all who see the action, or to fewer."""
         event = Told(character, text, to_json_data(data or {}))
-        heard_by = self._occasion.audience
         if to == "all":
             self.emit(event)
-        elif to == "gm" or not character or self._draft.characters[character].npc:
+        elif to == "gm" or not character:
             self.emit(event, GM)
-        elif heard_by == TABLE:
-            self.emit(event, controllers_of(self.character(character)))
-        elif heard_by != GM and character in self._occasion.actors:
-            self.emit(event, heard_by)
-        else:  # her player hears it when the action is revealed
-            self.heard.append(AddressedEvent(GM, event, controllers_of(self.character(character))))
+        else:
+            self._confide(event, character)
 
     # Dice
 
@@ -201,7 +196,7 @@ class Play(Generic[RulesT]):
         if (thrown.character, thrown.roll) in self._secret_rolls:
             self.emit(roll, GM)
             return roll
-        if thrown.character and self._draft.characters[thrown.character].npc:
+        if thrown.character and not self._draft.characters[thrown.character].sheet_is_public:
             # When low rolls win, the target is a number from the roller's own sheet.
             shown = replace(roll, terms=(), target_terms=(), target=None if under else target)
         self.emit(shown)
@@ -209,7 +204,7 @@ class Play(Generic[RulesT]):
             explained = RollExplained(
                 roll.character, roll.roll, target, roll.terms, roll.target_terms
             )
-            self.emit(explained, GM)
+            self._confide(explained, thrown.character)
         return roll
 
     def offer(self, addition: "Addition", label: str) -> None:
@@ -269,9 +264,11 @@ class Play(Generic[RulesT]):
         droppable: bool = False,
         data: object = None,
     ) -> Effect:
-        # The id comes from the action, so it survives a rebase. An NPC's says nothing of the
-        # effect, since it may stand as the parent of one that players can see.
-        stem = "npc" if self.character(character).npc else slug(name)[:40] or "effect"
+        # The id comes from the action, so it survives a rebase. Unless the sheet is public it says
+        # nothing of the effect, since it may stand as the parent of one that others can see.
+        bearer = self.character(character)
+        named = slug(name)[:40] if bearer.sheet_is_public else ""
+        stem = "npc" if bearer.npc else named or "effect"
         effect = Effect(
             id=self._unique("", f"{self.seq}-{stem}"),
             name=name,
@@ -329,6 +326,26 @@ class Play(Generic[RulesT]):
     def close_offers(self, character: str) -> None:
         if self.character(character).offers:
             self.emit(sheet.OffersClosed(character))
+
+    def _confide(self, event: Told | Explained | RollExplained, character_id: str) -> None:
+        """Tell whoever controls a character, and nobody else."""
+        character, heard_by = self._draft.characters[character_id], self._occasion.audience
+        if character.npc or heard_by == TABLE:
+            self.emit(event, controllers_of(character))
+        elif self.seen_by(character_id):
+            self.emit(event, heard_by)
+        else:  # her player hears it when the action is revealed
+            self.heard.append(AddressedEvent(GM, event, controllers_of(character)))
+
+    def _without_reason(self, event: SheetEventT, character: Character) -> SheetEventT:
+        """Give a change's reason apart, if some who see the sheet do not see the action."""
+        if character.sheet_is_public:
+            self.emit(Explained(character.id, event.why))
+        elif self.seen_by(character.id):
+            return event
+        else:
+            self._confide(Explained(character.id, event.why), character.id)
+        return replace(event, why="")
 
     def _timed_effects(self, character: str) -> list[tuple[int, Effect]]:
         effects = self.character(character).effects

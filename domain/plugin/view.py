@@ -1,10 +1,13 @@
 """What a command is checked against: the game as its sender may see it, and no dice."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+from msgspec.structs import replace
 
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import Seat, may_see, presence_audience, sheet_audience
+from holotable.domain.state.audience import GM, Seat, may_see, presence_audience, sheet_audience
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Game, Scene
 from holotable.domain.validation.names import unknown
@@ -21,18 +24,46 @@ def character_seen_by(seat: Seat, character: Character) -> Character | None:
     return character.outline() if may_see(seat, presence_audience(character)) else None
 
 
+class _SeenCharacters(Mapping[str, Character]):
+    """Each is filtered as it is read, so a check pays only for those that it looks at."""
+
+    def __init__(self, characters: Mapping[str, Character], seat: Seat) -> None:
+        self._characters = characters
+        self._seat = seat
+
+    def __getitem__(self, key: str) -> Character:
+        if seen := character_seen_by(self._seat, self._characters[key]):
+            return seen
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[str]:
+        everyone = self._characters.items()
+        return (key for key, each in everyone if may_see(self._seat, presence_audience(each)))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class View(Generic[RulesT]):
-    """Reach characters through `character` and `cast`, and no refusal can betray a secret."""
+    """It holds only what `seat` may see, so no refusal can betray a secret."""
 
     def __init__(self, rules: RulesT, game: Game, seat: Seat) -> None:
         self.rules = rules
-        self.game = game
         self.seat = seat
+        self._whole = game
+        self._characters: Mapping[str, Character] = (
+            game.characters if may_see(seat, GM) else _SeenCharacters(game.characters, seat)
+        )
+
+    @cached_property
+    def game(self) -> Game:
+        if may_see(self.seat, GM):
+            return self._whole
+        return replace(self._whole, characters=cast(dict[str, Character], self._characters))
 
     def character(self, character_id: str) -> Character:
-        """Someone still in play. To a player, an NPC is an outline with no sheet."""
-        found = self.game.characters.get(character_id)
-        seen = found and character_seen_by(self.seat, found)
+        """Someone still in play. If the seat may not see her sheet, she is an outline."""
+        seen = self._characters.get(character_id)
         if not seen:
             # Not even the GM is offered a hidden name: a refusal may become a public lapse.
             known = (each.id for each in self.cast() if not each.hidden)
@@ -43,9 +74,8 @@ class View(Generic[RulesT]):
 
     def cast(self, scene: str | None = None) -> Iterator[Character]:
         """Everyone in play, or in one scene."""
-        for character in self.game.characters.values():
-            seen = character_seen_by(self.seat, character)
-            if seen and not seen.retired and scene in (None, seen.scene):
+        for seen in self._characters.values():
+            if not seen.retired and scene in (None, seen.scene):
                 yield seen
 
     def characters(self, ids: tuple[str, ...]) -> list[Character]:
@@ -60,3 +90,8 @@ class View(Generic[RulesT]):
         if scene_id not in self.game.scenes:
             raise unknown("scene", scene_id, self.game.scenes)
         return self.game.scenes[scene_id]
+
+
+def whole_game(view: View[Any]) -> Game:
+    """The game behind a view, secrets included. It is the engine's, and no part of the API."""
+    return view._whole

@@ -53,8 +53,14 @@ def controllers_of(character: Character) -> Audience:
     return GM if character.npc else Audience(f"character:{character.id}")
 
 
+def is_controllers(audience: Audience) -> bool:
+    return audience.startswith("character:")
+
+
 def sheet_audience(character: Character) -> Audience:
-    return GM if character.npc or character.hidden else TABLE
+    if character.npc or character.hidden:
+        return GM
+    return controllers_of(character) if character.private else TABLE
 
 
 def presence_audience(character: Character) -> Audience:

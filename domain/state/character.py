@@ -90,6 +90,12 @@ class Character(Struct, frozen=True):
     offers: tuple[Offer, ...] = ()
     memory: dict[str, Any] = {}  # what the rules keep between actions; never shown
     veiled: tuple[str, ...] = ()  # the keys of memory that only the GM may read
+    private: bool = False  # a player character whose sheet is for her player and the GM only
+
+    @property
+    def sheet_is_public(self) -> bool:
+        """If not, keep her numbers out of whatever the table is told."""
+        return not (self.npc or self.private)
 
     def effect(self, power: str) -> Effect | None:
         return next((effect for effect in self.effects if effect.power == power), None)
@@ -107,4 +113,12 @@ class Character(Struct, frozen=True):
 
     def outline(self) -> "Character":
         """All that is known of her without her sheet."""
-        return Character(self.id, self.name, self.scene, self.npc, self.hidden, self.retired)
+        return Character(
+            self.id,
+            self.name,
+            self.scene,
+            self.npc,
+            self.hidden,
+            self.retired,
+            private=self.private,
+        )

@@ -76,7 +76,7 @@ def _unveiled(character: Character) -> Character:
 def _with_sheet(view: View[Rules], character_id: str) -> Character:
     character = view.character(character_id)
     if character.sheet is None:
-        raise Refusal("not_allowed", f"{character.name}'s sheet is the GM's.")
+        raise Refusal("not_allowed", f"You cannot see {character.name}'s sheet.")
     return character
 
 

@@ -10,13 +10,15 @@ from holotable.domain.events.story import Explained
 from holotable.domain.log.character_streams import CharacterEvents, StreamRecord
 from holotable.domain.log.history import History
 from holotable.domain.plugin.hidden_characters import hidden_in_events
-from holotable.domain.state.audience import TABLE, Seat, may_see
+from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Pool
 from holotable.projections.transcript.lines import with_reasons
 
 # What the table had been shown of a private entry, as of a later entry or else now. A reveal is
 # about no character, so it is on no stream.
 Shown = Callable[[int, int | None], Sequence[AnyEvent]]
+
+_UNSEEN = "While the sheet was private"
 
 
 class Line(Struct, frozen=True):
@@ -54,7 +56,7 @@ class _Movement(NamedTuple):
     change: int
     held: int
     why: str
-    closes: bool = False
+    ends_at: Pool | None = None  # if given, the change is whatever brings the pool to this
 
 
 def ledger(
@@ -85,17 +87,20 @@ def ledger(
                 undone[deed.seq] = [
                     Undone(deed.seq, each.pool, each.change, each.why, revision, reason)
                     for each in old
-                    if each not in new
+                    if each not in new and each.why != _UNSEEN
                 ]
 
     lines: list[Line] = []
-    values = {key: pool.value for key, pool in (opening or {}).items()}
+    pools = dict(opening or {})
     for seq in sorted(current):
         deed, amendment = current[seq], amended_in.get(seq)
-        for pool, change, held, why, closes in movements(deed):
-            change = -values[pool] if closes else change
-            value = values[pool] = values.get(pool, 0) + change
-            lines.append(Line(seq, deed.seat, deed.at, pool, change, held, value, why, amendment))
+        for pool, change, held, why, ends_at in movements(deed):
+            was = pools.get(pool, Pool(0))
+            now = pools[pool] = ends_at or Pool(was.value + change, was.held + held)
+            change, held = now.value - was.value, now.held - was.held
+            if change or held or why != _UNSEEN:
+                line = Line(seq, deed.seat, deed.at, pool, change, held, now.value, why, amendment)
+                lines.append(line)
     return Ledger(lines, [each for seq in sorted(undone) for each in undone[seq]])
 
 
@@ -107,7 +112,7 @@ def shown_in(history: History) -> Shown:
         if seq not in revealed or (as_of and seq not in history.as_played(as_of).record.revealed):
             return ()
         [played] = history.span(seq - 1, seq, as_of)
-        events = played.withheld.get(TABLE, ())
+        events = [event for share in played.withheld.values() for event in share]
         # An amendment since the reveal may have brought in someone who is still hidden.
         return () if hidden_in_events(history.table.game, events) else events
 
@@ -132,7 +137,9 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
             case sheet.EffectEnded(releases=releases):
                 yield from (_Movement(pool, n, -n, why) for pool, n in releases.items())
             case sheet.PoolClosed(_, pool):
-                yield _Movement(pool, 0, 0, why, closes=True)
+                yield _Movement(pool, 0, 0, why, Pool(0))
+            case sheet.SheetRestated(pools=pools):
+                yield from (_Movement(key, 0, 0, _UNSEEN, pool) for key, pool in pools.items())
             case (
                 sheet.RechargeTicked()
                 | sheet.PoolLimited()

@@ -20,5 +20,8 @@ def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
             return f"{who} moves to {stage.scene(scene)}."
         case characters.Retired():
             return f"{who} is retired."
+        case characters.Recast(_, npc, private):
+            readers = "the GM" if npc else "the player and the GM" if private else "everyone"
+            return f"{who}'s sheet is now seen by {readers}."
         case _:
             assert_never(event)

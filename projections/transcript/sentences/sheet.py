@@ -50,7 +50,7 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
         case sheet.PoolLimited(_, pool, most):
             limit = "any number of" if most is None else most
             return f"{who} may now hold {limit} {title(pool)}{why}."
-        case sheet.RechargeTicked() | sheet.PoolClosed():
+        case sheet.RechargeTicked() | sheet.PoolClosed() | sheet.SheetRestated():
             return None
         case sheet.Offered() | sheet.OffersClosed() | sheet.Remembered() | sheet.Veiled():
             return None

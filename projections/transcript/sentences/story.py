@@ -18,7 +18,7 @@ def sentence(event: story.AnyStoryEvent, stage: Stage) -> str | None:
             return text
         case story.Narrated(character, text):
             return f"{stage.name(character) if character else 'Narration'}: {text}"
-        case story.RollExplained() | story.Explained():
+        case story.RollExplained() | story.Explained() | story.Interleaved():
             return None  # each is told as part of the event that it explains
         case _:
             assert_never(event)

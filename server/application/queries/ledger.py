@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from holotable.domain.log.character_streams import rebuild
 from holotable.domain.log.history import History
+from holotable.domain.plugin.view import character_seen_by
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation import limits
@@ -41,7 +42,7 @@ class LedgerQuery(TableQuery, frozen=True, tag="ledger"):
             raise unknown("character", self.character, characters)
         character = characters[self.character]
         if character.sheet is None:
-            raise Refusal("not_allowed", f"{character.name}'s sheet is the GM's.")
+            raise Refusal("not_allowed", f"You cannot see {character.name}'s sheet.")
         pool = self.pool and choose("pool", self.pool, character.pools)
         before = min(self.before or history.table.seq + 1, history.table.seq + 1)
 
@@ -75,6 +76,5 @@ def _tails(
             agrees = False
         if not agrees:
             raise Refusal("damaged", f"In the database, a row of {character}'s stream is missing.")
-        yield ledger(
-            stream_records, seat, after, opening.pools if opening else None, shown_in(history)
-        )
+        seen = opening and character_seen_by(seat, opening)
+        yield ledger(stream_records, seat, after, seen.pools if seen else None, shown_in(history))
