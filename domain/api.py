@@ -14,7 +14,9 @@ from holotable.domain.events.story import Rolled, Term
 from holotable.domain.foundry.actor import Actor, Data, Item
 from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_name, unused
 from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
+from holotable.domain.plugin.gm_only import GmOnly
 from holotable.domain.plugin.pass_time import PassTime
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
@@ -59,6 +61,7 @@ __all__ = [
     "AtTime",
     "AtTurn",
     "BaseOptions",
+    "Breakdown",
     "Change",
     "Character",
     "CharacterId",
@@ -77,6 +80,7 @@ __all__ = [
     "Form",
     "Game",
     "Gauge",
+    "GmOnly",
     "Hidden",
     "Item",
     "Minutes",

@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
+from holotable.domain.plugin.gm_only import gm_fields_given
 from holotable.domain.plugin.hidden_characters import hidden_in_command, still_hidden
 from holotable.domain.plugin.resolution import Plan
 from holotable.domain.plugin.ui import Ask, Odds
@@ -49,6 +50,8 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         for actor in map(view.character, self.actors):
             if actor.id not in seat.characters:
                 raise Refusal("not_your_character", f"{actor.name} is not your character.")
+        if field := next(gm_fields_given(self), None):
+            raise Refusal("not_allowed", f"Only the GM can give `{field}`.")
 
     def meant(self, view: View[Any]) -> "Command":
         """The command to decide and store, with what depends on the moment spelt out.

@@ -18,8 +18,8 @@ from holotable.domain.rulesets.age.powers.command import UsePower
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts, bar_to, may_spend
 from holotable.domain.rulesets.age.rolls import modifiers
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, forcepower, named
+from holotable.domain.rulesets.age.rolls.attempt import latest_attempt
 from holotable.domain.rulesets.age.rolls.command import Roll
-from holotable.domain.rulesets.age.rolls.last_test import last_test_of
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
@@ -132,11 +132,11 @@ def _stunt_choices(view: View[AGE], character: Character) -> Iterator[Choice]:
     held = character.pools[STUNT_POINTS].value
     if not (held and may_spend(view, character)):
         return
-    rules, last, who = view.rules, last_test_of(character), character.id
+    rules, attempt, who = view.rules, latest_attempt(character), character.id
     on_sale = {
         key: stunt
-        for key, stunt in last.stunts_in(rules.content).items()
-        if stunt.cost <= held and not bar_to(rules, last, stunt)
+        for key, stunt in attempt.stunts_in(rules.content).items()
+        if stunt.cost <= held and not bar_to(rules, attempt, stunt)
     }
     group = f"Stunts: {held} to spend"
     for basket in islice(_baskets(on_sale, min(held, 100)), _MOST_BASKETS):

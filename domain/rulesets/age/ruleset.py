@@ -47,7 +47,8 @@ from holotable.domain.rulesets.age.pack_checks import problems
 from holotable.domain.rulesets.age.powers import recharge, talent
 from holotable.domain.rulesets.age.powers.command import UsePower
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts
-from holotable.domain.rulesets.age.rolls import command, last_test
+from holotable.domain.rulesets.age.rolls.attempt import forfeit_points, note_turn_start
+from holotable.domain.rulesets.age.rolls.command import Roll, initiative
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
 
 
@@ -78,7 +79,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
         BuyStunts,
         Interrupt,
         Attack,
-        command.Roll,
+        Roll,
         turns.TakeAction,
         talent.UseTheForce,
         talent.Conceal,
@@ -137,10 +138,10 @@ class AGE(Ruleset[Sheet, Options, Content]):
         return menu.stats(view, character)
 
     def initiative(self, play: Play[AGE], characters: Sequence[str]) -> Sequence[str]:
-        return command.initiative(play, characters)
+        return initiative(play, characters)
 
     def on_turn_start(self, play: Play[AGE], character: str) -> None:
-        last_test.note_turn_start(play, character)
+        note_turn_start(play, character)
         recharge.tick_all(play, character)
 
     def on_turn_end(self, play: Play[AGE], character: str) -> None:
@@ -163,7 +164,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
 def _end_encounter(play: Play[AGE], character: str) -> None:
     """An encounter ends with its combat or, where there is none, when time passes."""
     why = "The encounter is over"
-    last_test.forfeit_points(play, character)
+    forfeit_points(play, character)
     recharge.restore_all(play, character, why)
     for effect in play.character(character).effects:
         if effect.until in (AtCombatEnd(), AtTurn(character, "start")):

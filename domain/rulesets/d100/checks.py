@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from holotable.domain.api import (
     Action,
+    Breakdown,
     Character,
     Dice,
+    GmOnly,
     Name,
     Odds,
     Plan,
     Play,
-    Refusal,
     RollOdds,
-    Term,
     View,
     choose,
 )
@@ -29,67 +29,54 @@ FORCE_POWER = "force_power"
 _SIDES = 100
 
 
-class Check(Struct, frozen=True):
-    """A score to roll at or under, and the terms that it is the sum of."""
+class Check(Breakdown[int], frozen=True):
+    """A score to roll at or under."""
 
-    score: int
-    terms: tuple[Term, ...]
-    tie_succeeds: bool
-
-    @classmethod
-    def of(cls, rules: D100, name: str, score: int) -> Check:
-        return cls(score, (Term(name, str(score)),), rules.options.tie_succeeds)
+    tie_succeeds: bool = True
 
     @property
     def highest_success(self) -> int:
         # A score of 100 or more cannot fail, whichever way ties go.
-        if self.score >= _SIDES:
+        if self.value >= _SIDES:
             return _SIDES
-        return max(0, self.score if self.tie_succeeds else self.score - 1)
+        return max(0, self.value if self.tie_succeeds else self.value - 1)
 
     @property
     def chance(self) -> float:
         return self.highest_success / _SIDES
 
-    def modified(self, source: str, value: int) -> Check:
-        if not value:
-            return self
-        terms = *self.terms, Term(source, f"{value:+}")
-        return Check(self.score + value, terms, self.tie_succeeds)
-
     def roll(self, play: Play[D100], character: str, name: str, label: str) -> bool:
         thrown = play.throw(character, name, Dice(1, _SIDES))
         success = thrown.total <= self.highest_success
         rolled = play.rolled(
-            thrown, label, target=self.score, success=success, terms=self.terms, under=True
+            thrown, label, target=self.value, success=success, terms=self.terms, under=True
         )
         return bool(rolled.success)
 
     def odds(self, label: str) -> RollOdds:
-        return RollOdds(label, "d100", self.score, self.chance, self.terms)
+        return RollOdds(label, "d100", self.value, self.chance, self.terms)
+
+
+def check_of(rules: D100, name: str, score: int) -> Check:
+    return replace(Check.of(name, score), tie_succeeds=rules.options.tie_succeeds)
 
 
 def force_power_check(rules: D100, character: Character) -> Check:
     sheet = rules.sheet(character)
-    check = Check.of(rules, "Force Power", sheet.force_power).modified("Bonus", sheet.bonus)
+    check = check_of(rules, "Force Power", sheet.force_power).plus("Bonus", sheet.bonus)
     for effect in character.effects:
-        check = check.modified(effect.name, effect.data.get("bonus", 0))
+        check = check.plus(effect.name, effect.data.get("bonus", 0))
     return check
 
 
 def defence_check(rules: D100, sheet: Sheet, defence: str) -> Check:
-    return Check.of(rules, rules.content.defences[defence].name, sheet.defences.get(defence, 0))
+    return check_of(rules, rules.content.defences[defence].name, sheet.defences.get(defence, 0))
 
 
 class Modified(Action, frozen=True, kw_only=True):
     """An action whose check the GM may make easier or harder."""
 
-    modifier: Bonus = 0
-
-    def permit(self, view: View[D100]) -> None:
-        super().permit(view)
-        if self.modifier and not view.seat.is_gm:
-            raise Refusal("not_allowed", "Only the GM can give a `modifier`.")
+    modifier: GmOnly[Bonus] = 0
 
 
 class Roll(Modified, frozen=True):
@@ -113,5 +100,5 @@ class Roll(Modified, frozen=True):
         rules, character = view.rules, view.character(self.character)
         skill = choose("skill", self.skill, [FORCE_POWER, *rules.content.defences])
         if skill == FORCE_POWER:
-            return force_power_check(rules, character).modified("GM", self.modifier)
-        return defence_check(rules, rules.sheet(character), skill).modified("GM", self.modifier)
+            return force_power_check(rules, character).plus("GM", self.modifier)
+        return defence_check(rules, rules.sheet(character), skill).plus("GM", self.modifier)

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character
-from holotable.domain.rulesets.d100.checks import Check, defence_check, force_power_check
+from holotable.domain.rulesets.d100.checks import Check, check_of, defence_check, force_power_check
 from holotable.domain.rulesets.d100.content import Power
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ def best_defence(rules: D100, defender: Character, power: Power, area: bool) -> 
     for key in power.countered_by:
         counter = rules.content.powers[key]
         if counter.discipline in sheet.disciplines:
-            checks.append(Check.of(rules, counter.name, force_power_check(rules, defender).score))
-    return max(checks or [Check.of(rules, "No defence", 0)], key=attrgetter("score"))
+            checks.append(check_of(rules, counter.name, force_power_check(rules, defender).value))
+    return max(checks or [check_of(rules, "No defence", 0)], key=attrgetter("value"))
 
 
 def _legal_defences(rules: D100, power: Power, area: bool) -> list[str]:

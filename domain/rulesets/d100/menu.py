@@ -25,10 +25,10 @@ def powers(content: Content) -> Iterator[PowerInfo]:
 
 def stats(rules: D100, character: Character) -> Iterator[Stat]:
     check = force_power_check(rules, character)
-    yield Stat("The Force", "Force Power", str(check.score), check.terms)
+    yield Stat("The Force", "Force Power", str(check.value), check.terms)
     for key, defence in rules.content.defences.items():
         check = defence_check(rules, rules.sheet(character), key)
-        yield Stat("Defences", defence.name, str(check.score), check.terms)
+        yield Stat("Defences", defence.name, str(check.value), check.terms)
 
 
 def choices(rules: D100, character: Character) -> Iterator[Choice]:

@@ -89,7 +89,7 @@ class UsePower(Modified, frozen=True):
         area = self.area or power.area
         resisted = can_be_resisted(rules, power, area)
         defenders = tuple(each.id for each in targets if resisted and each.id != user.id)
-        check = force_power_check(rules, user).modified("GM", self.modifier)
+        check = force_power_check(rules, user).plus("GM", self.modifier)
         return _Use(key, power, check, points, points - cost, unlearned, area, defenders)
 
     def _resolve(self, play: Play[D100], use: _Use) -> None:

@@ -44,7 +44,7 @@ from holotable.domain.rulesets.d6.powers import (
 from holotable.domain.rulesets.d6.powers.command import UsePower
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.probability import spread
-from holotable.domain.rulesets.d6.rolls.throw import AddPoints
+from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
 from holotable.domain.rulesets.d6.sheets import creation
 from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
 from holotable.domain.rulesets.d6.state import effects, wounds

@@ -26,9 +26,9 @@ from holotable.domain.rulesets.age.combat.wounds import Blow, inflict, roll_amou
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
-from holotable.domain.rulesets.age.rolls.last_test import (
+from holotable.domain.rulesets.age.rolls.attempt import (
+    Attempt,
     Hit,
-    LastTest,
     Means,
     Miss,
     Reached,
@@ -61,14 +61,14 @@ class Attack(TurnAction, frozen=True):
     def check(self, view: View[AGE]) -> Plan:
         timing = self.booking(view, "major")
         means, target = self._means(view), self._target(view).id
-        last = LastTest(
+        attempt = Attempt(
             self.character, "attack", targets=(target,), took_action=timing != "free", means=means
         )
 
         def resolve(play: Play[AGE]) -> None:
             book(play, self.character, timing)
-            rolled = roll_attack(play, last, target, Score().plus("GM", self.modifier))
-            award_points(play, follow_roll(play, last, target, rolled), rolled)
+            rolled = roll_attack(play, attempt, target, Score().plus("GM", self.modifier))
+            award_points(play, follow_roll(play, attempt, target, rolled), rolled)
 
         return resolve
 
@@ -133,12 +133,11 @@ def attack_odds(rules: AGE, test: AbilityTest, target: Character) -> RollOdds:
     return test.odds(needed.value, needed.terms)
 
 
-def roll_attack(play: Play[AGE], last: LastTest, target_id: str, extra: Score) -> Rolled:
-    assert last.means, "an attack is made with something"
+def roll_attack(play: Play[AGE], attempt: Attempt, target_id: str, extra: Score) -> Rolled:
+    assert attempt.means, "an attack is made with something"
     target = play.character(target_id)
-    test = attack_test(play.rules, play.character(last.user), last.means, target)
-    for source, value in extra.parts:
-        test = test.plus(source, value)
+    test = attack_test(play.rules, play.character(attempt.user), attempt.means, target)
+    test = test._replace(bonus=test.bonus.including(extra))
     needed = defense(play.rules.sheet(target), target)
     if target.npc:
         thrown = test.throw(play, "attack")
@@ -150,30 +149,30 @@ def roll_attack(play: Play[AGE], last: LastTest, target_id: str, extra: Score) -
     return rolled
 
 
-def follow_roll(play: Play[AGE], last: LastTest, target: str, rolled: Rolled) -> LastTest:
+def follow_roll(play: Play[AGE], attempt: Attempt, target: str, rolled: Rolled) -> Attempt:
     if rolled.success:
-        return _land(play, last, target, rolled.total)
+        return _land(play, attempt, target, rolled.total)
     # No bonus can rescue what the GM has ruled a miss.
-    return last if rolled.overruled else _missed(last, Miss(target, rolled.total))
+    return attempt if rolled.overruled else _missed(attempt, Miss(target, rolled.total))
 
 
 def strike(
-    play: Play[AGE], last: LastTest, target: str, extra: Score, *, sure: bool = False
-) -> LastTest:
+    play: Play[AGE], attempt: Attempt, target: str, extra: Score, *, sure: bool = False
+) -> Attempt:
     """An attack within a power or a stunt, which gives no stunt points of its own."""
-    means = last.means
+    means = attempt.means
     assert means, "an attack is made with something"
     if means.total is None:
-        return follow_roll(play, last, target, roll_attack(play, last, target, extra))
+        return follow_roll(play, attempt, target, roll_attack(play, attempt, target, extra))
     meets = means.total + extra.value - means.defense
     if _meets_defense(play, means.name, target, meets, sure=sure):
-        return _land(play, last, target, meets)
-    return _missed(last, Miss(target, meets))
+        return _land(play, attempt, target, meets)
+    return _missed(attempt, Miss(target, meets))
 
 
-def raise_misses(play: Play[AGE], last: LastTest, extra: Score) -> LastTest:
+def raise_misses(play: Play[AGE], attempt: Attempt, extra: Score) -> Attempt:
     """A bonus has come after the attack roll. The same dice may now hit."""
-    misses, last = last.misses, replace(last, misses=())
+    misses, attempt = attempt.misses, replace(attempt, misses=())
     for miss in misses:
         target, meets = play.character(miss.target), miss.meets + extra.value
         hits = meets >= defense(play.rules.sheet(target), target).as_met(target, _DEFENSE_MET)
@@ -181,8 +180,8 @@ def raise_misses(play: Play[AGE], last: LastTest, extra: Score) -> LastTest:
         text = f"With {in_words(extra.terms)}, the attack on {target.name} {fate}."
         play.tell(target.id, text, {"hit": hits})
         if hits:
-            last = _land(play, last, target.id, meets)
-    return last
+            attempt = _land(play, attempt, target.id, meets)
+    return attempt
 
 
 def send_elsewhere(play: Play[AGE], hit: Hit, target: str) -> None:
@@ -211,17 +210,21 @@ def _defended(play: Play[AGE], target: Character, needed: Score) -> None:
     needed.meet(play, target.id, _DEFENSE_MET)
 
 
-def _missed(last: LastTest, miss: Miss) -> LastTest:
-    return replace(last, misses=(*last.misses, miss))
+def _missed(attempt: Attempt, miss: Miss) -> Attempt:
+    return replace(attempt, misses=(*attempt.misses, miss))
 
 
-def _land(play: Play[AGE], last: LastTest, target: str, meets: int) -> LastTest:
-    means = last.means
+def _land(play: Play[AGE], attempt: Attempt, target: str, meets: int) -> Attempt:
+    means = attempt.means
     assert means, "an attack is made with something"
     weapon = means.weapon
-    rolled = roll_amount(play, last.user, "damage", f"{means.name} damage", formula(weapon.damage))
+    rolled = roll_amount(
+        play, attempt.user, "damage", f"{means.name} damage", formula(weapon.damage)
+    )
     blow = Blow(means.name, target, rolled, means.halvings, weapon.penetrating)
-    if interrupted(play, Hit(last.user, meets, weapon.ranged, blow)):
-        return last
+    if interrupted(play, Hit(attempt.user, meets, weapon.ranged, blow)):
+        return attempt
     inflict(play, blow)
-    return replace(last, blows=(*last.blows, blow), reached=(*last.reached, Reached(target)))
+    return replace(
+        attempt, blows=(*attempt.blows, blow), reached=(*attempt.reached, Reached(target))
+    )

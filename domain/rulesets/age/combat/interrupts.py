@@ -12,7 +12,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.api import Addition, Character, Name, Note, Odds, Play, Refusal, View, choose
-from holotable.domain.rulesets.age.combat.turns import Modifier, require_gm
+from holotable.domain.rulesets.age.combat.turns import Modifier
 from holotable.domain.rulesets.age.combat.wounds import DEFEATED
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers.activation import (
@@ -22,7 +22,7 @@ from holotable.domain.rulesets.age.powers.activation import (
     require_usable,
     untrained,
 )
-from holotable.domain.rulesets.age.rolls.last_test import Hit, LastTest, forfeit_points
+from holotable.domain.rulesets.age.rolls.attempt import Attempt, Hit, forfeit_points
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
@@ -34,10 +34,6 @@ class Interrupt(Addition, frozen=True):
     power: Annotated[Name, Meta(description="A power whose action is interrupt.")] = "deflect"
     manner: Annotated[Note, Meta(description="How she does it.")] = ""
     modifier: Modifier = 0
-
-    def permit(self, view: View[AGE]) -> None:
-        super().permit(view)
-        require_gm(view, modifier=self.modifier)
 
     def meant(self, view: View[AGE]) -> Interrupt:
         return replace(self, power=choose("interrupt", self.power, _interrupts(view.rules)))
@@ -78,19 +74,19 @@ def interrupted(play: Play[AGE], hit: Hit) -> bool:
     return False
 
 
-def stop_hit(play: Play[AGE], last: LastTest, power: Power) -> LastTest:
+def stop_hit(play: Play[AGE], attempt: Attempt, power: Power) -> Attempt:
     """What an interrupt does when it works. Its target, if it has one, is the attacker."""
-    user = play.character(last.user)
+    user = play.character(attempt.user)
     text = f"{user.name}'s {power.name} stops the hit."
-    if last.stopped is None:
+    if attempt.stopped is None:
         text += " No recorded hit was open to it, so any damage is for the GM to undo."
     play.tell(user.id, text, {"stopped": True})
-    return affect(play, last, power, last.targets if power.targets else [user.id])
+    return affect(play, attempt, power, attempt.targets if power.targets else [user.id])
 
 
 def _answer(play: Play[AGE], hit: Hit, answer: Interrupt) -> bool:
     power, user = play.rules.content.powers[answer.power], play.character(answer.character)
-    last = LastTest(
+    attempt = Attempt(
         user.id,
         "power",
         answer.power,
@@ -100,7 +96,7 @@ def _answer(play: Play[AGE], hit: Hit, answer: Interrupt) -> bool:
     )
     forfeit_points(play, user.id)
     return activate(
-        play, last, lambda _: stop_hit(play, last, power), answer.modifier, answer.manner
+        play, attempt, lambda _: stop_hit(play, attempt, power), answer.modifier, answer.manner
     )
 
 

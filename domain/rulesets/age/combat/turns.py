@@ -6,36 +6,26 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
-from holotable.domain.api import Action, Character, Note, Plan, Play, Refusal, View
+from holotable.domain.api import Action, Character, GmOnly, Note, Plan, Play, Refusal, View
 from holotable.domain.rulesets.age.combat.wounds import PRONE, require_standing
 from holotable.domain.rulesets.age.model.content import Timing
 from holotable.domain.rulesets.age.model.sheet import Bonus
-from holotable.domain.rulesets.age.rolls.last_test import forfeit_points
+from holotable.domain.rulesets.age.rolls.attempt import forfeit_points
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
 _TAKEN = "actions"
 
-Modifier = Annotated[Bonus, Meta(description="For the GM: added to the test.")]
-
-
-def require_gm(view: View[AGE], **fields: object) -> None:
-    for field, value in fields.items():
-        if value and not view.seat.is_gm:
-            raise Refusal("not_allowed", f"Only the GM can give `{field}`.")
+Modifier = Annotated[GmOnly[Bonus], Meta(description="For the GM: added to the test.")]
 
 
 class TurnAction(Action, frozen=True, kw_only=True):
     """Something that, in a combat, uses part of the character's turn."""
 
     free: Annotated[
-        bool, Meta(description="For the GM: it takes no action, and may come out of turn.")
+        GmOnly[bool], Meta(description="For the GM: it takes no action, and may come out of turn.")
     ] = False
-
-    def permit(self, view: View[AGE]) -> None:
-        super().permit(view)
-        require_gm(view, free=self.free, modifier=getattr(self, "modifier", 0))
 
     def booking(self, view: View[AGE], timing: Timing) -> Timing:
         """Refuse unless she has such an action left. Return what to `book`."""

@@ -38,7 +38,9 @@ class Blow(Struct, frozen=True):
 
 def roll_amount(play: Play[AGE], user: str, roll: str, label: str, amount: Formula) -> int:
     """Roll damage or healing. A formula with no dice needs no roll."""
-    bonus = Score(tuple(amount.parts(play.rules.sheet(play.character(user)).abilities)))
+    bonus = Score()
+    for source, value in amount.parts(play.rules.sheet(play.character(user)).abilities):
+        bonus = bonus.showing(source, value)
     if not amount.dice:
         return bonus.value
     thrown = play.throw(user, roll, *amount.dice)

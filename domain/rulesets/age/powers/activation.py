@@ -11,7 +11,7 @@ from holotable.domain.api import Character, Play, Rolled
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers import outcomes, recharge, talent
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
-from holotable.domain.rulesets.age.rolls.last_test import LastTest, award_points
+from holotable.domain.rulesets.age.rolls.attempt import Attempt, award_points
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
@@ -42,34 +42,34 @@ def group_test(
 
 def activate(
     play: Play[AGE],
-    last: LastTest,
-    take_effect: Callable[[Rolled], LastTest],
+    attempt: Attempt,
+    take_effect: Callable[[Rolled], Attempt],
     modifier: int = 0,
     manner: str = "",
 ) -> bool:
-    """Declare the deed's power and test it. If it works, and is not countered, it takes effect."""
-    assert last.power, "only a power is activated"
-    power, user = play.rules.content.powers[last.power], play.character(last.user)
-    play.declare(user.id, last.power, power.name, targets=last.targets, manner=manner)
+    """Declare a power and test it. If it works, and is not countered, it takes effect."""
+    assert attempt.power, "only a power is activated"
+    power, user = play.rules.content.powers[attempt.power], play.character(attempt.user)
+    play.declare(user.id, attempt.power, power.name, targets=attempt.targets, manner=manner)
     # An interrupt is made against the attack, and not against the attacker.
-    against = [] if power.action == "interrupt" else [play.character(t) for t in last.targets]
-    test = group_test(play.rules, user, power.group, against, last.thing).plus("GM", modifier)
+    against = [] if power.action == "interrupt" else [play.character(t) for t in attempt.targets]
+    test = group_test(play.rules, user, power.group, against, attempt.thing).plus("GM", modifier)
     rolled = test.called(power.name).roll(play, "test", power.target_number)
     works = bool(rolled.success) and not talent.countered(play, user.id, power)
     if works:
         award_points(play, take_effect(rolled), rolled)
-    recharge.spend(play, user.id, last.power, power, bool(rolled.success))
+    recharge.spend(play, user.id, attempt.power, power, bool(rolled.success))
     return works
 
 
 def affect(
-    play: Play[AGE], last: LastTest, power: Power, targets: Sequence[str], extra_spaces: int = 0
-) -> LastTest:
-    """Work a power on some targets, and add what came of it to the deed."""
-    reached = outcomes.reach(play, last, power, targets)
+    play: Play[AGE], attempt: Attempt, power: Power, targets: Sequence[str], extra_spaces: int = 0
+) -> Attempt:
+    """Work a power on some targets, and add what came of it to the attempt."""
+    reached = outcomes.reach(play, attempt, power, targets)
     if power.move:
-        outcomes.move(play, last, power.move, reached, extra_spaces)
-    last = replace(last, reached=(*last.reached, *reached))
-    last = outcomes.apply(play, last, power, reached)
-    outcomes.begin_lasting(play, last, power)
-    return last
+        outcomes.move(play, attempt, power.move, reached, extra_spaces)
+    attempt = replace(attempt, reached=(*attempt.reached, *reached))
+    attempt = outcomes.apply(play, attempt, power, reached)
+    outcomes.begin_lasting(play, attempt, power)
+    return attempt

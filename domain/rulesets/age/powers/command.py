@@ -37,7 +37,7 @@ from holotable.domain.rulesets.age.powers.activation import (
     untrained,
 )
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test, forcepower
-from holotable.domain.rulesets.age.rolls.last_test import LastTest, Means
+from holotable.domain.rulesets.age.rolls.attempt import Attempt, Means
 from holotable.domain.rulesets.age.rolls.modifiers import Score, defense
 
 if TYPE_CHECKING:
@@ -64,16 +64,16 @@ class UsePower(TurnAction, frozen=True):
         return Interrupt(self.character, entry, key, self.manner, self.modifier) if entry else self
 
     def check(self, view: View[AGE]) -> Plan:
-        last, power = self._deed(view)
+        attempt, power = self._attempt(view)
         timing = self.booking(view, power.action)
-        last = replace(last, took_action=timing != "free")
+        attempt = replace(attempt, took_action=timing != "free")
 
         def resolve(play: Play[AGE]) -> None:
             book(play, self.character, timing)
             activate(
                 play,
-                last,
-                lambda rolled: _take_effect(play, last, power, rolled),
+                attempt,
+                lambda rolled: _take_effect(play, attempt, power, rolled),
                 self.modifier,
                 self.manner,
             )
@@ -81,19 +81,19 @@ class UsePower(TurnAction, frozen=True):
         return resolve
 
     def odds(self, view: View[AGE]) -> Odds:
-        last, power = self._deed(view)
+        attempt, power = self._attempt(view)
         rules, user = view.rules, view.character(self.character)
         targets = [] if power.action == "interrupt" else view.characters(self.targets)
         test = group_test(rules, user, power.group, targets, self.object)
         test = test.plus("GM", self.modifier).called(power.name)
-        later = (_later_odds(rules, user, last, power, test, each) for each in targets)
+        later = (_later_odds(rules, user, attempt, power, test, each) for each in targets)
         note = test.stunt_note(power.target_number)
         if any(each.sheet is None for each in targets):
             note += " What you cannot see of the target may change this."
         own = test.odds(power.target_number)
         return Odds(own.success, (own, *filter(None, later)), note=note)
 
-    def _deed(self, view: View[AGE]) -> tuple[LastTest, Power]:
+    def _attempt(self, view: View[AGE]) -> tuple[Attempt, Power]:
         rules, user = view.rules, view.character(self.character)
         key = choose("power", self.power, rules.content.powers)
         power, sheet = rules.content.powers[key], rules.sheet(user)
@@ -105,7 +105,7 @@ class UsePower(TurnAction, frozen=True):
         if means:
             attacks.require_other(user, self.targets)
         targets = self.targets if power.targets else ()
-        return LastTest(user.id, "power", key, targets, self.object, clumsy, means=means), power
+        return Attempt(user.id, "power", key, targets, self.object, clumsy, means=means), power
 
     def _require_within_limits(self, power: Power, sheet: Sheet, user: Character) -> None:
         if len(self.targets) > power.targets and self.targets != (user.id,):
@@ -142,51 +142,56 @@ def range_of(power: Power, sheet: Sheet) -> int | None:
 
 
 def attack_with(
-    play: Play[AGE], last: LastTest, targets: Sequence[str], extra: Score, *, sure: bool = False
-) -> LastTest:
-    before = last
+    play: Play[AGE], attempt: Attempt, targets: Sequence[str], extra: Score, *, sure: bool = False
+) -> Attempt:
+    before = attempt
     for target in targets:
-        last = attacks.strike(play, last, target, extra, sure=sure)
-    return follow_hits(play, before, last)
+        attempt = attacks.strike(play, attempt, target, extra, sure=sure)
+    return follow_hits(play, before, attempt)
 
 
-def follow_hits(play: Play[AGE], before: LastTest, last: LastTest) -> LastTest:
+def follow_hits(play: Play[AGE], before: Attempt, attempt: Attempt) -> Attempt:
     """Whatever else an attacking power does, it does to those whom it has just hit."""
-    power = last.power_in(play.rules.content)
-    struck = [each.target for each in last.reached[len(before.reached) :]]
+    power = attempt.power_in(play.rules.content)
+    struck = [each.target for each in attempt.reached[len(before.reached) :]]
     if not (power and struck) or (power.attack and power.attack.optional):
-        return last
-    return affect(play, replace(last, reached=before.reached), power, struck)
+        return attempt
+    return affect(play, replace(attempt, reached=before.reached), power, struck)
 
 
-def _take_effect(play: Play[AGE], last: LastTest, power: Power, rolled: Rolled) -> LastTest:
-    user = play.character(last.user)
+def _take_effect(play: Play[AGE], attempt: Attempt, power: Power, rolled: Rolled) -> Attempt:
+    user = play.character(attempt.user)
     if power.action == "interrupt":
-        return stop_hit(play, last, power)
+        return stop_hit(play, attempt, power)
     if (spaces := range_of(power, play.rules.sheet(user))) is not None:
         play.tell(user.id, f"{power.name} reaches up to {spaces} spaces.", {"range": spaces})
-    means = last.means
+    means = attempt.means
     if means is None:
-        return affect(play, last, power, last.targets if power.targets else [user.id])
+        return affect(play, attempt, power, attempt.targets if power.targets else [user.id])
     if power.attack:
-        last = replace(last, means=replace(means, total=rolled.total))
-    last = attack_with(play, last, last.targets, Score(), sure=rolled.overruled)
+        attempt = replace(attempt, means=replace(means, total=rolled.total))
+    attempt = attack_with(play, attempt, attempt.targets, Score(), sure=rolled.overruled)
     if power.weapon_attack and power.weapon_attack.returns:
         play.tell(user.id, f"{means.name} returns to {user.name}'s hand.", {"returned": True})
-    return last
+    return attempt
 
 
 def _later_odds(
-    rules: AGE, user: Character, last: LastTest, power: Power, test: AbilityTest, target: Character
+    rules: AGE,
+    user: Character,
+    attempt: Attempt,
+    power: Power,
+    test: AbilityTest,
+    target: Character,
 ) -> RollOdds | None:
     """The chance of the attack, or of the resistance, that follows the power's test."""
-    if last.means and power.weapon_attack:
-        attack = attacks.attack_test(rules, user, last.means, target)
+    if attempt.means and power.weapon_attack:
+        attack = attacks.attack_test(rules, user, attempt.means, target)
         return attacks.attack_odds(rules, attack, target)
     if target.sheet is None:
         return None
-    if last.means:
-        needed = defense(rules.sheet(target), target).plus(power.name, last.means.defense)
+    if attempt.means:
+        needed = defense(rules.sheet(target), target).plus(power.name, attempt.means.defense)
         both = max(needed.value, power.target_number)
         return test.called(f"{power.name} hits {target.name}").odds(both, needed.terms)
     if power.resist and target.id != user.id:

@@ -12,24 +12,24 @@ from holotable.domain.rulesets.age.combat.wounds import Blow, heal, inflict, rol
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, roll_against_forcepower
-from holotable.domain.rulesets.age.rolls.last_test import LastTest, Reached
+from holotable.domain.rulesets.age.rolls.attempt import Attempt, Reached
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
 
-def reach(play: Play[AGE], last: LastTest, power: Power, targets: Sequence[str]) -> list[Reached]:
+def reach(play: Play[AGE], attempt: Attempt, power: Power, targets: Sequence[str]) -> list[Reached]:
     """Those of the targets who are light enough, and who do not resist altogether."""
     reached = []
     for target in map(play.character, targets):
         if power.most_kg is not None and play.rules.sheet(target).weight_kg > power.most_kg:
             text = f"{target.name} weighs more than the {power.most_kg} kg that {power.name} moves."
             play.tell(target.id, text, {"too_heavy": True})
-        elif not (power.resist and target.id != last.user):
+        elif not (power.resist and target.id != attempt.user):
             reached.append(Reached(target.id))
         else:
-            user, resist = play.character(last.user), power.resist
+            user, resist = play.character(attempt.user), power.resist
             test = ability_test(play.rules, target, resist.ability, resist.focus, against=[user])
             resisted = bool(
                 roll_against_forcepower(play, test, "resist", user, power.group).success
@@ -42,10 +42,14 @@ def reach(play: Play[AGE], last: LastTest, power: Power, targets: Sequence[str])
 
 
 def move(
-    play: Play[AGE], last: LastTest, movement: Movement, reached: Sequence[Reached], extra: int = 0
+    play: Play[AGE],
+    attempt: Attempt,
+    movement: Movement,
+    reached: Sequence[Reached],
+    extra: int = 0,
 ) -> None:
     """Say how far each is moved. The tabletop has the map."""
-    user = play.character(last.user)
+    user = play.character(attempt.user)
     full = max(0, formula(movement.spaces).value(play.rules.sheet(user).abilities) + extra)
     way = "toward" if movement.direction == "toward" else "away from"
 
@@ -56,16 +60,20 @@ def move(
 
     for each in reached:
         say(each.target, play.character(each.target).name, full // 2 if each.resisted else full)
-    if last.thing:
+    if attempt.thing:
         to_hand = ", and into the hand if that is far enough" if way == "toward" else ""
-        say(user.id, last.thing[0].upper() + last.thing[1:], full, to_hand)
-    elif not last.targets:
+        say(user.id, attempt.thing[0].upper() + attempt.thing[1:], full, to_hand)
+    elif not attempt.targets:
         say(user.id, "The target", full)
 
 
 def apply(
-    play: Play[AGE], last: LastTest, outcomes: Outcomes, reached: Sequence[Reached], times: int = 1
-) -> LastTest:
+    play: Play[AGE],
+    attempt: Attempt,
+    outcomes: Outcomes,
+    reached: Sequence[Reached],
+    times: int = 1,
+) -> Attempt:
     """Conditions, damage and healing. One roll serves for everyone."""
     name = outcomes.name
     for each in reached:
@@ -74,25 +82,25 @@ def apply(
             if target.npc:  # its sheet is the GM's, but everyone sees it fall
                 play.tell(target.id, f"{name} leaves {target.name} {condition}.")
             play.set_condition(target.id, condition, True, name)
-    if last.targets and not reached:
-        return last
+    if attempt.targets and not reached:
+        return attempt
     if outcomes.heal is not None:
-        amount = roll_amount(play, last.user, "heal", name, formula(outcomes.heal).times(times))
+        amount = roll_amount(play, attempt.user, "heal", name, formula(outcomes.heal).times(times))
         for each in reached:
             heal(play, each.target, amount, name)
     if outcomes.damage is not None:
         damage = formula(outcomes.damage).times(times)
-        rolled = roll_amount(play, last.user, "damage", f"{name} damage", damage)
+        rolled = roll_amount(play, attempt.user, "damage", f"{name} damage", damage)
         for each in reached:
             blow = Blow(
-                name, each.target, rolled, last.untrained + each.resisted, outcomes.penetrating
+                name, each.target, rolled, attempt.untrained + each.resisted, outcomes.penetrating
             )
             inflict(play, blow)
-            last = replace(last, blows=(*last.blows, blow))
-    return last
+            attempt = replace(attempt, blows=(*attempt.blows, blow))
+    return attempt
 
 
-def begin_lasting(play: Play[AGE], last: LastTest, outcomes: Outcomes, times: int = 1) -> None:
+def begin_lasting(play: Play[AGE], attempt: Attempt, outcomes: Outcomes, times: int = 1) -> None:
     """Begin its effect, in place of any from an earlier use.
 
     The user always bears an effect, and those on others hang from it. So she can drop it, and a
@@ -101,42 +109,42 @@ def begin_lasting(play: Play[AGE], last: LastTest, outcomes: Outcomes, times: in
     lasting, name = outcomes.effect, outcomes.name
     if lasting is None:
         return
-    affected = [each.target for each in last.reached if not each.resisted]
-    bearers = [last.user] if lasting.on == "user" else affected
+    affected = [each.target for each in attempt.reached if not each.resisted]
+    bearers = [attempt.user] if lasting.on == "user" else affected
     if not bearers:
         return
-    modifiers = _modifiers(play, last, lasting, times)
+    modifiers = _modifiers(play, attempt, lasting, times)
     note = _in_words(play, modifiers)
-    for old in play.character(last.user).effects:
+    for old in play.character(attempt.user).effects:
         subject = (tuple(old.data.get("creatures", ())), old.data.get("thing"))
-        same = (old.name, old.power, old.parent) == (name, last.power, None)
+        same = (old.name, old.power, old.parent) == (name, attempt.power, None)
         if same and subject == (modifiers.creatures, modifiers.thing):
-            play.end_effect(last.user, old, "Replaced")
-    own = last.user in bearers
+            play.end_effect(attempt.user, old, "Replaced")
+    own = attempt.user in bearers
     anchor = play.begin_effect(
-        last.user,
+        attempt.user,
         name,
-        power=last.power,
+        power=attempt.power,
         note=note if own else "Kept up on others",
-        until=_until(play, last.user, lasting),
+        until=_until(play, attempt.user, lasting),
         droppable=lasting.lasts == "dropped" or not own,
         data=modifiers if own else None,
     )
     for bearer in bearers:
-        if bearer != last.user:
+        if bearer != attempt.user:
             play.begin_effect(
-                bearer, name, power=last.power, note=note, parent=anchor.id, data=modifiers
+                bearer, name, power=attempt.power, note=note, parent=anchor.id, data=modifiers
             )
 
 
-def _modifiers(play: Play[AGE], last: LastTest, lasting: Lasting, times: int) -> Modifiers:
-    abilities = play.rules.sheet(play.character(last.user)).abilities
+def _modifiers(play: Play[AGE], attempt: Attempt, lasting: Lasting, times: int) -> Modifiers:
+    abilities = play.rules.sheet(play.character(attempt.user)).abilities
 
     def figure(written: str | int) -> int:
         return formula(written).value(abilities) * times
 
-    creatures = tuple(each for each in last.targets if not play.character(each).hidden)
-    thing = last.thing or (None if creatures else "the target")
+    creatures = tuple(each for each in attempt.targets if not play.character(each).hidden)
+    thing = attempt.thing or (None if creatures else "the target")
     return Modifiers(
         tests=figure(lasting.tests),
         abilities=lasting.abilities,

@@ -35,8 +35,8 @@ from holotable.domain.rulesets.age.rolls.ability_tests import (
     forcepower,
     roll_against_forcepower,
 )
-from holotable.domain.rulesets.age.rolls.last_test import (
-    LastTest,
+from holotable.domain.rulesets.age.rolls.attempt import (
+    Attempt,
     Reached,
     award_points,
     forfeit_points,
@@ -193,7 +193,7 @@ class Disrupt(TurnAction, frozen=True):
             power, test = play.rules.content.powers[key], self._test(play.rules, master, user)
             rolled = roll_against_forcepower(play, test, "test", user, power.group)
             award_points(
-                play, LastTest(master.id, targets=(user.id,), reached=(Reached(user.id),)), rolled
+                play, Attempt(master.id, targets=(user.id,), reached=(Reached(user.id),)), rolled
             )
             if rolled.success:
                 play.tell(master.id, f"{master.name} disrupts {user.name}'s {power.name}.")

@@ -113,7 +113,7 @@ def ability_test(
     """A character's test as it stands now, perhaps against others, or with or on a thing."""
     sheet = rules.sheet(character)
     rating = sheet.abilities.of(ability) if ability else 0
-    bonus = Score(((ability.title(), rating),) if ability else ())
+    bonus = Score().showing(ability.title(), rating) if ability else Score()
     if focus:
         bonus = bonus.plus(f"{titled(focus_id(focus))} focus", sheet.focus_bonus(focus))
     for effect, modifiers in modifiers_on(character):
@@ -133,7 +133,7 @@ def named(ability: Ability | None, focus: str | None) -> str:
 def forcepower(rules: AGE, character: Character, group: str) -> Score:
     """What others must roll to resist, counter or disrupt her powers of a group."""
     sheet = rules.sheet(character)
-    score = Score((("Base", 10), ("Force", sheet.abilities.force)))
+    score = Score.of("Base", 10).showing("Force", sheet.abilities.force)
     return score.plus(f"{titled(group)} focus", sheet.focus_bonus(group))
 
 

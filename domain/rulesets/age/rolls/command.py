@@ -20,11 +20,11 @@ from holotable.domain.api import (
     Rolled,
     View,
 )
-from holotable.domain.rulesets.age.combat.turns import Modifier, require_gm
+from holotable.domain.rulesets.age.combat.turns import Modifier
 from holotable.domain.rulesets.age.model.sheet import Ability
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
-from holotable.domain.rulesets.age.rolls.last_test import (
-    LastTest,
+from holotable.domain.rulesets.age.rolls.attempt import (
+    Attempt,
     Reached,
     award_points,
     forfeit_points,
@@ -49,10 +49,6 @@ class Roll(Action, frozen=True):
     opposing_focus: Name | None = None
     object: Annotated[Name | None, Meta(description="A thing that it is made with or on.")] = None
     modifier: Modifier = 0
-
-    def permit(self, view: View[AGE]) -> None:
-        super().permit(view)
-        require_gm(view, modifier=self.modifier)
 
     def check(self, view: View[AGE]) -> Plan:
         user = view.character(self.character)
@@ -102,8 +98,8 @@ class Roll(Action, frozen=True):
         else:
             rolled = test.roll(play, "test", self.difficulty)
         reached = tuple(map(Reached, self._targets))
-        last = LastTest(user.id, targets=self._targets, thing=self.object, reached=reached)
-        award_points(play, last, rolled)
+        attempt = Attempt(user.id, targets=self._targets, thing=self.object, reached=reached)
+        award_points(play, attempt, rolled)
 
 
 def initiative(play: Play[AGE], characters: Sequence[str]) -> list[str]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from holotable.domain.api import Character, Effect, Play, Term
-from holotable.domain.rulesets.age.model.formulas import Part
+from holotable.domain.api import Breakdown, Character, Effect, Play, Term
 from holotable.domain.rulesets.age.model.sheet import Ability, Sheet
 
 
@@ -26,30 +26,16 @@ class Modifiers(Struct, frozen=True, omit_defaults=True):
     once: bool = False
 
 
-class Score(NamedTuple):
-    """A number, as the sum of named parts."""
+class Score(Breakdown[int], frozen=True):
+    """A bonus to a test, a Defense or an armour rating."""
 
-    parts: tuple[Part, ...] = ()
+    value: int = 0
     used_up: tuple[tuple[str, Effect], ...] = ()  # effects that count only once, with their bearers
-
-    @property
-    def value(self) -> int:
-        return sum(value for _, value in self.parts)
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        return tuple(
-            Term(source, str(value) if source == "Base" else f"{value:+}")
-            for source, value in self.parts
-        )
-
-    def plus(self, source: str, value: int) -> Score:
-        return self._replace(parts=(*self.parts, (source, value))) if value else self
 
     def with_effect(self, bearer: Character, effect: Effect, value: int) -> Score:
         score = self.plus(effect.name, value)
         if value and effect.data.get("once"):
-            return score._replace(used_up=(*score.used_up, (bearer.id, effect)))
+            return replace(score, used_up=(*score.used_up, (bearer.id, effect)))
         return score
 
     def use_up(self, play: Play[Any]) -> None:
@@ -57,9 +43,10 @@ class Score(NamedTuple):
             play.end_effect(bearer, effect, "Used up")
 
     def meet(self, play: Play[Any], bearer: str, key: str) -> None:
-        """An attack has met this Defense or armour, and its stunts must meet the same.
+        """Use up one-time effects in a Defense or armour that an attack has just met.
 
-        So if part of it is used up, keep the figure: on the bearer, whose secret it may be.
+        The attack's stunts must meet the same figure, so it is remembered. It goes on the
+        bearer, since it may be her secret.
         """
         play.remember(bearer, key, self.value if self.used_up else None, secret=False)
         self.use_up(play)
@@ -76,17 +63,17 @@ def modifiers_on(character: Character) -> Iterator[tuple[Effect, Modifiers]]:
 
 def defense(sheet: Sheet, character: Character) -> Score:
     if sheet.defense is None:
-        score = Score((("Base", 10), ("Dexterity", sheet.abilities.dexterity)))
+        score = Score.of("Base", 10).showing("Dexterity", sheet.abilities.dexterity)
         score = score.plus("Shield carried", sheet.shield)
     else:
-        score = Score((("Base", sheet.defense),))
+        score = Score.of("Base", sheet.defense)
     for effect, modifiers in modifiers_on(character):
         score = score.with_effect(character, effect, modifiers.defense)
     return score
 
 
 def armour(sheet: Sheet, character: Character) -> Score:
-    score = Score((("Base", sheet.armour),))
+    score = Score.of("Base", sheet.armour)
     for effect, modifiers in modifiers_on(character):
         score = score.with_effect(character, effect, modifiers.armour)
     return score

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from holotable.domain.api import (
     Ask,
     Character,
     CharacterId,
+    GmOnly,
     Name,
     Plan,
     Play,
@@ -27,15 +28,15 @@ from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, known
 from holotable.domain.rulesets.d6.model.options import Difficulty, Range
 from holotable.domain.rulesets.d6.powers import senses
-from holotable.domain.rulesets.d6.rolls import throw, weapons
+from holotable.domain.rulesets.d6.rolls import rolling, weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
     require_able,
     require_focus,
     taking_time,
 )
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_hand, hand_for
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_pool, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import Wielded
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.action_count import (
@@ -52,7 +53,7 @@ if TYPE_CHECKING:
 class _Swing(NamedTuple):
     wielded: Wielded
     task: Task
-    dice_pool: DicePool
+    pool: DicePool
     threat: Threat
 
 
@@ -72,8 +73,6 @@ class Redirect(Addition, frozen=True):
 class Attack(GroupEffort, frozen=True):
     """Attack someone. She defends by her standing choice, and any damage is applied."""
 
-    gm_fields: ClassVar[tuple[str, ...]] = ("modifier", "difficulty", "keeps_powers")
-
     target: CharacterId | None = None
     weapon: Annotated[Name | None, Meta(description="By default, the one in hand.")] = None
     range: Annotated[Range, Meta(description="Sets the difficulty of an undodged shot.")] = "short"
@@ -86,7 +85,8 @@ class Attack(GroupEffort, frozen=True):
         ),
     ] = None
     difficulty: Annotated[
-        Difficulty | None, Meta(description="The GM's number, if the target does not react.")
+        GmOnly[Difficulty | None],
+        Meta(description="The GM's number, if the target does not react."),
     ] = None
     keeps_powers: KeepsPowers = False
 
@@ -108,9 +108,7 @@ class Attack(GroupEffort, frozen=True):
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         swing = self._swing(view.rules, self._able(view)[0])
         defender = self._target(view)
-        yield odds_to_hit(
-            view.rules, swing.dice_pool, self.character_points, defender, swing.threat
-        )
+        yield odds_to_hit(view.rules, swing.pool, self.character_points, defender, swing.threat)
 
     def _target(self, view: View[D6]) -> Character:
         if self.target is None:
@@ -124,7 +122,7 @@ class Attack(GroupEffort, frozen=True):
             require_able(character, attacking=self.target)
             swing = self._swing(view.rules, character)
             require_focus(view.rules, character, [swing.task.skill])
-            self.require_single(view.rules, character, swing.dice_pool)
+            self.require_single(view.rules, character, swing.pool)
 
         return self.able(view, require)
 
@@ -143,7 +141,7 @@ class Attack(GroupEffort, frozen=True):
 
     def _attack(self, play: Play[D6], who: str, target: str, redirects: Iterator[Redirect]) -> None:
         attacker, defender = play.character(who), play.character(target)
-        wielded, task, dice_pool, threat = self._swing(play.rules, attacker)
+        wielded, task, pool, threat = self._swing(play.rules, attacker)
         play.tell(
             who,
             f"{attacker.name} attacks {defender.name} ({wielded.name}).",
@@ -152,17 +150,15 @@ class Attack(GroupEffort, frozen=True):
         self.begin(play, who, f"An attack on {defender.name}")
         defended = defend(play, target, threat)
         blow = Blow(wielded.name, wielded.harm, self.stun, keeps_powers=self.keeps_powers)
-        if throw.roll(
-            play, who, "attack", dice_pool, defended.target, self.character_points
-        ).success:
+        if rolling.roll(play, who, "attack", pool, defended.target, self.character_points).success:
             attacker = play.character(who)
             if wielded.key == weapons.UNARMED and not defender.hidden:
                 keep_touch(play, who, target)
             task = task._replace(purpose="damage", force_point=False)
-            dice = damage_hand(
+            dice = damage_pool(
                 play.rules, attacker, wielded.name, wielded.weapon, task, self.control_dice
             )
-            damage.deal(play, target, blow, throw.roll(play, who, "damage", dice).total)
+            damage.deal(play, target, blow, rolling.roll(play, who, "damage", dice).total)
         elif threat.bolt and defended.parried:
             if redirect := next(redirects, None):
                 _redirect(play, redirect, wielded, blow)
@@ -180,11 +176,9 @@ def _redirect(play: Play[D6], redirect: Redirect, wielded: Wielded, blow: Blow) 
         so_far = so_far.reacting("parry")
     keep_round(play, who, so_far)
     load = load_of(play.rules, play.character(who), so_far)
-    dice_pool = hand_for(
-        play.rules, play.character(who), Task("control", "attack", load, target.id)
-    )
+    pool = pool_for(play.rules, play.character(who), Task("control", "attack", load, target.id))
     play.tell(who, f"{play.character(who).name} turns the bolt on {target.name}.")
     defended = defend(play, target.id, Threat(who, at_range(play.rules, redirect.range), bolt=True))
-    if throw.roll(play, who, "redirect", dice_pool.called("Redirect"), defended.target).success:
+    if rolling.roll(play, who, "redirect", pool.called("Redirect"), defended.target).success:
         dice = DicePool.of("The bolt", known(wielded.weapon.damage)).called("Damage")
-        damage.deal(play, target.id, blow, throw.roll(play, who, "damage", dice).total)
+        damage.deal(play, target.id, blow, rolling.roll(play, who, "damage", dice).total)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
 
-from holotable.domain.api import Play
+from holotable.domain.api import GmOnly, Play
 from holotable.domain.rulesets.d6.health import injury
 from holotable.domain.rulesets.d6.model.die_codes import known
 from holotable.domain.rulesets.d6.model.mechanics import Absorb, Harm
 from holotable.domain.rulesets.d6.model.options import Difficulty
 from holotable.domain.rulesets.d6.powers.use import total_behind
-from holotable.domain.rulesets.d6.rolls import throw
-from holotable.domain.rulesets.d6.rolls.dice_pool import Task, hand_for
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import Task, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import held, traits
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 KeepsPowers = Annotated[
-    bool, Meta(description="The GM rules that the injury drops none of the victim's powers.")
+    GmOnly[bool],
+    Meta(description="The GM rules that the injury drops none of the victim's powers."),
 ]
 
 
@@ -37,19 +38,19 @@ class Blow(NamedTuple):
 
 
 def deal(play: Play[D6], who: str, blow: Blow, total: int) -> bool:
-    """Let her resist a damage total, and say whether it hurt her."""
+    """Roll the victim's Strength against a damage total. Return whether she is hurt."""
     if wounds.level_of(play.character(who)) == "killed":
         return False
     total -= _absorbed(play, who, blow, total)
     if total <= 0:
         return exceed(play, who, blow, 0)
     victim = play.character(who)
-    dice_pool = hand_for(play.rules, victim, Task("strength", "toughness"))
+    pool = pool_for(play.rules, victim, Task("strength", "toughness"))
     armour = play.rules.sheet(victim).armour
     if armour and not blow.ignores_armour:
         protection = armour.physical if blow.harm == "physical" else armour.energy
-        dice_pool = dice_pool.plus(armour.name, known(protection))
-    return exceed(play, who, blow, total - throw.roll(play, who, "strength", dice_pool).total)
+        pool = pool.plus(armour.name, known(protection))
+    return exceed(play, who, blow, total - rolling.roll(play, who, "strength", pool).total)
 
 
 def exceed(play: Play[D6], who: str, blow: Blow, excess: int) -> bool:
@@ -80,8 +81,8 @@ def _absorbed(play: Play[D6], who: str, blow: Blow, damage: int) -> int:
     absorbed = total_behind(victim, effect)
     if difficulty is not None and (absorbed is None or blow.absorb_at is not None):
         task = Task("control", "power", load_of(play.rules, victim, round_of(victim)))
-        dice_pool = hand_for(play.rules, victim, task).called(effect.name)
-        rolled = throw.roll(play, who, "absorb", dice_pool, Target.of(blow.source, difficulty))
+        pool = pool_for(play.rules, victim, task).called(effect.name)
+        rolled = rolling.roll(play, who, "absorb", pool, Target.of(blow.source, difficulty))
         absorbed = rolled.total if rolled.success else 0
     if absorb.harm == "bolt":
         play.end_effect(who, effect, "Used")

@@ -22,9 +22,9 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.model.mechanics import Modify, ParryBolts
 from holotable.domain.rulesets.d6.model.options import RANGES, Range, in_words
 from holotable.domain.rulesets.d6.model.sheet import Defence, Resistance
-from holotable.domain.rulesets.d6.rolls import throw, weapons
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls import rolling, weapons
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import trait, traits
@@ -44,7 +44,7 @@ class Threat(NamedTuple):
 
 class Reaction(NamedTuple):
     skill: str
-    dice_pool: DicePool
+    pool: DicePool
 
     @property
     def parries(self) -> bool:
@@ -114,13 +114,13 @@ def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence)
     # A reaction cancels the bonus of her concentration, so it never gains from it.
     lost = [effect for effect, modify in traits(defender, Modify) if modify.is_focus]
     distracted = replace(defender, effects=tuple(e for e in defender.effects if e not in lost))
-    dice_pool = hand_for(rules, distracted, Task(skill, "defence", load, threat.attacker))
-    dice_pool = dice_pool.called("Dodge" if skill == _DODGE else "Parry")
-    return Reaction(skill, dice_pool) if dice_pool.code.dice > 0 else None
+    pool = pool_for(rules, distracted, Task(skill, "defence", load, threat.attacker))
+    pool = pool.called("Dodge" if skill == _DODGE else "Parry")
+    return Reaction(skill, pool) if pool.code.dice > 0 else None
 
 
 def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
-    """Her roll takes the place of the difficulty, even if it is lower."""
+    """Roll the defender's reaction, if any. It replaces the difficulty, even if it is lower."""
     defender = play.character(who)
     choice = play.rules.sheet(defender).defence
     if choice == "none" and (added := play.additions(React, who)):
@@ -134,19 +134,19 @@ def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
     keep_round(play, who, round_of(defender).reacting(reaction.skill))
     focus = (effect for effect, modify in traits(defender, Modify) if modify.is_focus)
     effects.end_all(play, who, focus, "A reaction broke it")
-    total = throw.roll(play, who, "defence", reaction.dice_pool).total
-    source = f"{defender.name}'s {reaction.dice_pool.label.lower()}"
+    total = rolling.roll(play, who, "defence", reaction.pool).total
+    source = f"{defender.name}'s {reaction.pool.label.lower()}"
     return Defended(Target.of(source, total), reaction.parries)
 
 
 def odds_to_hit(
-    rules: D6, dice_pool: DicePool, points: int, defender: Character, threat: Threat
+    rules: D6, pool: DicePool, points: int, defender: Character, threat: Threat
 ) -> RollOdds:
     if defender.sheet is None:
-        return throw.odds_of(rules, dice_pool, points, None)
+        return rolling.odds_of(rules, pool, points, None)
     reaction = reaction_to(rules, defender, threat, rules.sheet(defender).defence)
     if reaction is None:
-        return throw.odds_of(rules, dice_pool, points, threat.unopposed)
-    theirs = throw.spread_of(rules, reaction.dice_pool)
-    chance = throw.spread_of(rules, dice_pool, points).against(theirs, int)
-    return throw.odds_of(rules, dice_pool, points, None, chance)
+        return rolling.odds_of(rules, pool, points, threat.unopposed)
+    theirs = rolling.spread_of(rules, reaction.pool)
+    chance = rolling.spread_of(rules, pool, points).against(theirs, int)
+    return rolling.odds_of(rules, pool, points, None, chance)

@@ -64,7 +64,7 @@ class EndAdventure(Move, frozen=True):
     ] = ()
 
     def meant(self, view: View[D6]) -> EndAdventure:
-        """A slip in an entry's number must not hand that point to `other_grades`.
+        """Refuse a mistyped entry number, whose point would otherwise go to `other_grades`.
 
         It is no part of `check`, since voiding one roll should not undo the end of the adventure.
         """

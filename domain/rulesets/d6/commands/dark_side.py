@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from holotable.domain.api import (
     Consequence,
     Effect,
     Game,
+    GmOnly,
     Plan,
     Play,
     Refusal,
@@ -23,7 +24,7 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.commands.roll import target_at
 from holotable.domain.rulesets.d6.model.options import BANDS, Difficulty
 from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS
-from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     Effort,
     require_able,
@@ -31,7 +32,7 @@ from holotable.domain.rulesets.d6.rolls.action import (
     taking_time,
 )
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, score_of
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, points
 from holotable.domain.rulesets.d6.state.campaign import number_of
 from holotable.domain.rulesets.d6.state.effects import (
@@ -61,31 +62,31 @@ class _Calls(Struct, frozen=True):
 class CallOnDarkSide(Effort, frozen=True):
     """Take a Dark Side Point, and roll for a Force Point that must be spent at once."""
 
-    gm_fields: ClassVar[tuple[str, ...]] = ("modifier", "difficulty")
-
     skill: Annotated[
         Literal["control", "perception"] | None, Meta(description="By default, the better.")
     ] = None
     harmless: Annotated[
         bool, Meta(description="She means no harm by it, which makes it two levels harder.")
     ] = False
-    difficulty: Annotated[Difficulty | None, Meta(description="The GM's whole number.")] = None
+    difficulty: Annotated[GmOnly[Difficulty | None], Meta(description="The GM's whole number.")] = (
+        None
+    )
 
     def check(self, view: View[D6]) -> Plan:
         caller = view.character(self.character)
         require_able(caller)
         if self.force_point or trait(caller, Doubled):
             raise Refusal("points_clash", "She cannot call for a Force Point while spending one.")
-        dice_pool, target = self._hand(view.rules, caller), self._target(view, caller)
+        pool, target = self._pool(view.rules, caller), self._target(view, caller)
         self.require_points(caller)
-        require_dice(view.rules, caller, dice_pool, self.character_points)
+        require_dice(view.rules, caller, pool, self.character_points)
         calls = _Calls(number_of(view.game, "adventure"), _calls_made(view.game, caller) + 1)
 
         def resolve(play: Play[D6]) -> None:
             who = caller.id
             play.tell(who, f"{caller.name} calls on the dark side.")
             play.remember(who, "calls", calls, secret=False)
-            if throw.roll(play, who, "skill", dice_pool, target, self.character_points).success:
+            if rolling.roll(play, who, "skill", pool, target, self.character_points).success:
                 once = play.rules.options.fp_scope == "roll"
                 note = "Doubles her next action's roll" if once else "Doubles her dice"
                 until = effects.for_rounds(play, who, 1)
@@ -96,10 +97,10 @@ class CallOnDarkSide(Effort, frozen=True):
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         caller = view.character(self.character)
-        dice_pool, target = self._hand(view.rules, caller), self._target(view, caller)
-        yield throw.odds_of(view.rules, dice_pool, self.character_points, target)
+        pool, target = self._pool(view.rules, caller), self._target(view, caller)
+        yield rolling.odds_of(view.rules, pool, self.character_points, target)
 
-    def _hand(self, rules: D6, caller: Character) -> DicePool:
+    def _pool(self, rules: D6, caller: Character) -> DicePool:
         """Like her resistance to a power, it is no action and takes her full dice."""
         sheet = rules.sheet(caller)
         best = max("control", "perception", key=lambda s: score_of(rules, sheet, s).code.in_pips)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from holotable.domain.api import (
     CharacterId,
     Consequence,
     Effect,
+    GmOnly,
     Plan,
     Play,
     Refusal,
@@ -25,7 +26,7 @@ from holotable.domain.rulesets.d6.model.die_codes import known
 from holotable.domain.rulesets.d6.model.mechanics import Heal, HealingRolls, Level, Stasis
 from holotable.domain.rulesets.d6.model.options import Band, Difficulty
 from holotable.domain.rulesets.d6.model.pack_schema import Hurt
-from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     Effort,
     require_able,
@@ -34,7 +35,7 @@ from holotable.domain.rulesets.d6.rolls.action import (
     taking_time,
 )
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import HOUR, MINUTE, Held, held, trait, traits
 
@@ -55,18 +56,16 @@ _MEDPAC: dict[Hurt, Band] = {
 class FirstAid(Effort, frozen=True):
     """Stop someone's death rolls for an hour, or with a medpac ease her injury by a level."""
 
-    gm_fields: ClassVar[tuple[str, ...]] = ("modifier", "difficulty")
-
     target: Annotated[CharacterId | None, Meta(description="By default, herself.")] = None
     medpac: bool = False
-    difficulty: Difficulty | None = None
+    difficulty: GmOnly[Difficulty | None] = None
 
     def check(self, view: View[D6]) -> Plan:
         medic, patient = view.character(self.character), self._patient(view)
         require_able(medic)
         require_focus(view.rules, medic, [_FIRST_AID])
-        dice_pool = self._hand(view.rules, medic)
-        self.require_single(view.rules, medic, dice_pool)
+        pool = self._pool(view.rules, medic)
+        self.require_single(view.rules, medic, pool)
         if patient.sheet is not None and not self._target(view.rules, patient):
             if self.target is None:
                 raise Refusal("missing_input", f"{self._no_use(patient)} Name a `target`.")
@@ -78,8 +77,8 @@ class FirstAid(Effort, frozen=True):
                 play.tell(medic.id, self._no_use(patient))
                 return
             self.begin(play, medic.id, "First aid")
-            if not throw.roll(
-                play, medic.id, "skill", dice_pool, target, self.character_points
+            if not rolling.roll(
+                play, medic.id, "skill", pool, target, self.character_points
             ).success:
                 return
             if self.medpac:
@@ -90,17 +89,17 @@ class FirstAid(Effort, frozen=True):
         return taking_time(self.actors, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
-        patient, dice_pool = (
+        patient, pool = (
             self._patient(view),
-            self._hand(view.rules, view.character(self.character)),
+            self._pool(view.rules, view.character(self.character)),
         )
         target = None if patient.sheet is None else self._target(view.rules, patient)
-        yield throw.odds_of(view.rules, dice_pool, self.character_points, target)
+        yield rolling.odds_of(view.rules, pool, self.character_points, target)
 
     def _patient(self, view: View[D6]) -> Character:
         return view.character(self.target or self.character)
 
-    def _hand(self, rules: D6, medic: Character) -> DicePool:
+    def _pool(self, rules: D6, medic: Character) -> DicePool:
         task = Task(_FIRST_AID, load=self.load(rules, medic), force_point=self.force_point)
         return self.dice_pool(rules, medic, task)
 
@@ -130,9 +129,9 @@ class HealingRoll(Effort, frozen=True):
         healer = held(effect).source
         if healer and all(each.id != healer for each in view.cast(patient.scene)):
             raise Refusal("out_of_reach", f"Whoever gave {effect.name} must be there to touch her.")
-        dice_pool = self._hand(view.rules, patient)
+        pool = self._pool(view.rules, patient)
         self.require_points(patient)
-        require_dice(view.rules, patient, dice_pool, self.character_points)
+        require_dice(view.rules, patient, pool, self.character_points)
 
         def resolve(play: Play[D6]) -> None:
             if granted.rolls > 1:
@@ -142,27 +141,27 @@ class HealingRoll(Effort, frozen=True):
             else:
                 play.end_effect(patient.id, effect, "The last roll is taken")
             self.begin(play, patient.id, "Healing")
-            natural_healing.healing_roll(play, patient.id, dice_pool, self.character_points)
+            natural_healing.healing_roll(play, patient.id, pool, self.character_points)
 
         return taking_time(self.actors, resolve, MINUTE)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         patient = view.character(self.character)
-        dice_pool = self._hand(view.rules, patient)
+        pool = self._pool(view.rules, patient)
         target = natural_healing.healing_target(wounds.level_of(patient))
-        yield throw.odds_of(view.rules, dice_pool, self.character_points, target)
+        yield rolling.odds_of(view.rules, pool, self.character_points, target)
 
     def _granted(self, patient: Character) -> tuple[Effect, HealingRolls]:
         if found := trait(patient, HealingRolls):
             return found
         raise Refusal("not_active", f"{patient.name} has no healing roll in hand. Rest brings one.")
 
-    def _hand(self, rules: D6, patient: Character) -> DicePool:
+    def _pool(self, rules: D6, patient: Character) -> DicePool:
         effect, granted = self._granted(patient)
-        dice_pool = self.dice_pool(
+        pool = self.dice_pool(
             rules, patient, Task("strength", "healing", force_point=self.force_point)
         )
-        return dice_pool.plus(effect.name, known(granted.bonus)).called("Healing")
+        return pool.plus(effect.name, known(granted.bonus)).called("Healing")
 
 
 class Treat(Consequence, frozen=True):

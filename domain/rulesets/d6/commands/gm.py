@@ -14,7 +14,7 @@ from holotable.domain.rulesets.d6.health import injury
 from holotable.domain.rulesets.d6.model.die_codes import BonusText, CodeText, read_bonus, read_code
 from holotable.domain.rulesets.d6.model.mechanics import Condition, Harm, Modify, Purpose
 from holotable.domain.rulesets.d6.model.sheet import Attribute
-from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, skill_named
 from holotable.domain.rulesets.d6.state import effects, points, wounds
 from holotable.domain.rulesets.d6.state.effects import Held, Trait
@@ -54,15 +54,13 @@ class Hazard(Consequence, frozen=True, kw_only=True):
 
     def check(self, view: View[D6]) -> Plan:
         _require_alive(view, self.character)
-        dice_pool = DicePool.of(self.reason, read_code(self.damage, "damage")).called(
-            "Damage taken"
-        )
+        pool = DicePool.of(self.reason, read_code(self.damage, "damage")).called("Damage taken")
         blow = Blow(
             self.reason, self.harm, self.stun, self.ignores_armour, keeps_powers=self.keeps_powers
         )
 
         def resolve(play: Play[D6]) -> None:
-            total = throw.roll(play, self.character, "damage", dice_pool).total
+            total = rolling.roll(play, self.character, "damage", pool).total
             damage.deal(play, self.character, blow, total)
 
         return resolve

@@ -24,7 +24,7 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.model.options import Difficulty, in_words
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
 from holotable.domain.rulesets.d6.powers import senses
-from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
     already_declared,
@@ -35,12 +35,12 @@ from holotable.domain.rulesets.d6.rolls.action import (
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
     DicePool,
     Task,
-    hand_for,
+    pool_for,
     purpose_of,
     score_of,
     skill_named,
 )
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
 
 if TYPE_CHECKING:
@@ -66,41 +66,41 @@ class Roll(GroupEffort, frozen=True):
     def check(self, view: View[D6]) -> Plan:
         able = self._able(view)
         opposing = self._opposing_skill(view, able[0])
-        hands = {each.id: self._hand(view.rules, each) for each in able}
+        pools = {each.id: self._pool(view.rules, each) for each in able}
 
         def resolve(play: Play[D6]) -> None:
             target = self._target(play.rules)
             if self.against and opposing:
                 opponent = play.character(self.against)
-                dice_pool = self._opposing_hand(play.rules, opponent, opposing)
-                total = throw.roll(play, opponent.id, "opposing", dice_pool).total
+                pool = self._opposing_pool(play.rules, opponent, opposing)
+                total = rolling.roll(play, opponent.id, "opposing", pool).total
                 target = Target.of(f"{opponent.name}'s roll", total)
-            for who, dice_pool in hands.items():
-                self.begin(play, who, dice_pool.label)
-                throw.roll(play, who, "skill", dice_pool, target, self.character_points)
+            for who, pool in pools.items():
+                self.begin(play, who, pool.label)
+                rolling.roll(play, who, "skill", pool, target, self.character_points)
 
-        return taking_time(hands, resolve)
+        return taking_time(pools, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         rules, first = view.rules, self._able(view)[0]
-        dice_pool, chance = self._hand(rules, first), None
+        pool, chance = self._pool(rules, first), None
         opposing = self._opposing_skill(view, first)
         if self.against and opposing and view.character(self.against).sheet is not None:
-            theirs = self._opposing_hand(rules, view.character(self.against), opposing)
-            mine = throw.spread_of(rules, dice_pool, self.character_points)
-            chance = mine.against(throw.spread_of(rules, theirs), int)
-        yield throw.odds_of(rules, dice_pool, self.character_points, self._target(rules), chance)
+            theirs = self._opposing_pool(rules, view.character(self.against), opposing)
+            mine = rolling.spread_of(rules, pool, self.character_points)
+            chance = mine.against(rolling.spread_of(rules, theirs), int)
+        yield rolling.odds_of(rules, pool, self.character_points, self._target(rules), chance)
 
     def _able(self, view: View[D6]) -> list[Character]:
         def require(character: Character) -> None:
             skill = skill_named(view.rules, view.rules.sheet(character), self.skill)
             require_able(character)
             require_focus(view.rules, character, [skill])
-            self.require_single(view.rules, character, self._hand(view.rules, character))
+            self.require_single(view.rules, character, self._pool(view.rules, character))
 
         return self.able(view, require)
 
-    def _hand(self, rules: D6, character: Character) -> DicePool:
+    def _pool(self, rules: D6, character: Character) -> DicePool:
         sheet = rules.sheet(character)
         skill = skill_named(rules, sheet, self.skill)
         purpose, load = purpose_of(rules, sheet, skill), self.load(rules, character)
@@ -128,10 +128,10 @@ class Roll(GroupEffort, frozen=True):
         common = (*ATTRIBUTES, *FORCE_SKILLS, *rules.content.skills, *sheet.skills)
         return choose("skill", self.against_skill, common)
 
-    def _opposing_hand(self, rules: D6, opponent: Character, skill: str) -> DicePool:
+    def _opposing_pool(self, rules: D6, opponent: Character, skill: str) -> DicePool:
         load = load_of(rules, opponent, round_of(opponent))
         purpose = purpose_of(rules, rules.sheet(opponent), skill)
-        return hand_for(rules, opponent, Task(skill, purpose, load, self.character))
+        return pool_for(rules, opponent, Task(skill, purpose, load, self.character))
 
 
 class Declare(Action, frozen=True):
@@ -187,9 +187,9 @@ def initiative(play: Play[D6], characters: Sequence[str]) -> list[str]:
         if (will := senses.will_of(play.character(who))) is not None:
             ranks[who] = (1, will)
         else:
-            dice_pool = hand_for(play.rules, play.character(who), Task("perception", "initiative"))
+            pool = pool_for(play.rules, play.character(who), Task("perception", "initiative"))
             ranks[who] = (
                 0,
-                throw.roll(play, who, "initiative", dice_pool.called("Initiative")).total,
+                rolling.roll(play, who, "initiative", pool.called("Initiative")).total,
             )
     return sorted(characters, key=ranks.__getitem__, reverse=True)

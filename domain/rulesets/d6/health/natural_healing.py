@@ -14,9 +14,9 @@ from holotable.domain.rulesets.d6.health import consciousness
 from holotable.domain.rulesets.d6.model.die_codes import Code
 from holotable.domain.rulesets.d6.model.mechanics import Heal, Hibernate, Level, Stasis
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.rolls import throw
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import DAY, ROUND, trait
 
@@ -54,7 +54,7 @@ class PassTime(api.PassTime, frozen=True):
 
 
 def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> None:
-    """`rest` is None for the time that her own actions take."""
+    """Make the death rolls and healing rolls that fall due. Actions are no `rest`."""
     if rest == "active" and trait(play.character(who), Hibernate):
         rest = "normal"
     if rest and rest != "active":
@@ -78,8 +78,8 @@ def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> N
             return
         seconds -= max(0, period - body.rested)
         wounds.keep_body(play, who, replace(body, rested=0))
-        dice_pool = hand_for(play.rules, character, Task("strength", "healing")).called("Healing")
-        healing_roll(play, who, dice_pool.plus(in_words(rest), Code(_REST_DICE[rest])))
+        pool = pool_for(play.rules, character, Task("strength", "healing")).called("Healing")
+        healing_roll(play, who, pool.plus(in_words(rest), Code(_REST_DICE[rest])))
 
 
 def healing_target(level: Level) -> Target:
@@ -88,9 +88,9 @@ def healing_target(level: Level) -> Target:
     return Target(recovery.improves, terms)
 
 
-def healing_roll(play: Play[D6], who: str, dice_pool: DicePool, points: int = 0) -> None:
+def healing_roll(play: Play[D6], who: str, pool: DicePool, points: int = 0) -> None:
     level = wounds.level_of(play.character(who))
-    rolled = throw.roll(play, who, "healing", dice_pool, healing_target(level), points)
+    rolled = rolling.roll(play, who, "healing", pool, healing_target(level), points)
     if rolled.success:
         wounds.set_level(play, who, moved(level, -1), "Healing")
     elif rolled.total < RECOVERY[level].holds:
@@ -104,7 +104,7 @@ def moved(level: Level, steps: int) -> Level:
 
 
 def heal(play: Play[D6], who: str, healing: Heal, why: str) -> None:
-    """Only a healing that names its level can reach the dead, and it leaves a mark."""
+    """Heal wounds. Only a healing with `to` revives the dead, who come back maimed."""
     level = wounds.level_of(play.character(who))
     if level == "killed" and healing.to is None:
         return
@@ -128,9 +128,9 @@ def _death_rolls(play: Play[D6], who: str, seconds: int) -> None:
     character = play.character(who)
     body, asleep = wounds.body_of(character), trait(character, Hibernate)
     due, left = divmod(body.dying + seconds, ROUND * (asleep[1].slower if asleep else 1))
-    dice_pool = DicePool.of("Death roll", Code(2))
+    pool = DicePool.of("Death roll", Code(2))
     for rounds in range(body.death_rolls + 1, body.death_rolls + due + 1):
-        if not throw.roll(play, who, "death", dice_pool, Target.of("Rounds dying", rounds)).success:
+        if not rolling.roll(play, who, "death", pool, Target.of("Rounds dying", rounds)).success:
             wounds.set_level(play, who, "killed", "A failed death roll")
             return
         if rounds - body.death_rolls >= _LONGEST_VIGIL:

@@ -49,6 +49,9 @@ class Code(Struct, frozen=True):
     def __bool__(self) -> bool:
         return bool(self.dice or self.pips)
 
+    def __format__(self, spec: str) -> str:
+        return self.signed if spec == "+" else format(str(self), spec)
+
     def __str__(self) -> str:
         return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
 

@@ -9,10 +9,10 @@ from holotable.domain.api import Character, Hidden, Play, RollOdds, View
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.difficulty import bar_for
 from holotable.domain.rulesets.d6.powers.use import Result, Results, Use
-from holotable.domain.rulesets.d6.rolls import throw
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, resistance_hand
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, resistance_pool
 from holotable.domain.rulesets.d6.rolls.probability import highest
-from holotable.domain.rulesets.d6.rolls.throw import Thrown
+from holotable.domain.rulesets.d6.rolls.rolling import Thrown
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -23,7 +23,7 @@ def attempt(
     who: str,
     use: Use,
     skills: Iterable[ForceSkill],
-    hand_of: Callable[[Character, ForceSkill], DicePool],
+    pool_of: Callable[[Character, ForceSkill], DicePool],
     points: Mapping[ForceSkill, int],
 ) -> Results:
     """Every skill is rolled, even after a failure. The table hears the user's rolls first."""
@@ -31,27 +31,27 @@ def attempt(
     resistance: dict[str, Thrown] = {}
     for skill in skills:
         user = play.character(who)
-        bar, dice_pool = (
+        bar, pool = (
             bar_for(play.rules, use, user, use.targets(play), skill),
-            hand_of(user, skill),
+            pool_of(user, skill),
         )
-        thrown = throw.throw(play, who, skill, dice_pool, points.get(skill, 0))
+        thrown = rolling.throw(play, who, skill, pool, points.get(skill, 0))
         for each in bar.resisters:
             if each.id not in resistance:
-                theirs = resistance_hand(play.rules, each, use.power.resisted_with)
-                resistance[each.id] = throw.throw(play, each.id, "resistance", theirs)
+                theirs = resistance_pool(play.rules, each, use.power.resisted_with)
+                resistance[each.id] = rolling.throw(play, each.id, "resistance", theirs)
         best = max((resistance[each.id].total for each in bar.resisters), default=None)
         target = bar.against(best)
-        rolled = throw.announce(play, thrown, target)
+        rolled = rolling.announce(play, thrown, target)
         results[skill] = Result(
             rolled.total,
-            target.number,
+            target.value,
             bool(rolled.success),
             bar.resistance(best),
-            dice_pool.doubled,
+            pool.doubled,
         )
     for thrown in resistance.values():
-        throw.announce(play, thrown)
+        rolling.announce(play, thrown)
     return results
 
 
@@ -60,18 +60,16 @@ def succeeded(results: Results) -> bool:
 
 
 def odds_of(
-    view: View[D6], user: Character, use: Use, skill: ForceSkill, dice_pool: DicePool, points: int
+    view: View[D6], user: Character, use: Use, skill: ForceSkill, pool: DicePool, points: int
 ) -> RollOdds:
     rules = view.rules
     try:
         bar = bar_for(rules, use, user, view.characters(use.request.targets), skill)
-        theirs = [resistance_hand(rules, each, use.power.resisted_with) for each in bar.resisters]
+        theirs = [resistance_pool(rules, each, use.power.resisted_with) for each in bar.resisters]
     except Hidden:
-        return throw.odds_of(rules, dice_pool, points, None)
+        return rolling.odds_of(rules, pool, points, None)
     if not theirs:
-        return throw.odds_of(rules, dice_pool, points, bar.against(None))
-    best = highest([throw.spread_of(rules, each) for each in theirs])
-    chance = throw.spread_of(rules, dice_pool, points).against(
-        best, lambda n: bar.against(n).number
-    )
-    return throw.odds_of(rules, dice_pool, points, None, chance)
+        return rolling.odds_of(rules, pool, points, bar.against(None))
+    best = highest([rolling.spread_of(rules, each) for each in theirs])
+    chance = rolling.spread_of(rules, pool, points).against(best, lambda n: bar.against(n).value)
+    return rolling.odds_of(rules, pool, points, None, chance)

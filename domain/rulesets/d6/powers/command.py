@@ -21,7 +21,7 @@ from holotable.domain.rulesets.d6.powers.use import (
     keep_behind,
     use_behind,
 )
-from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     require_able,
     require_dice,
@@ -29,7 +29,7 @@ from holotable.domain.rulesets.d6.rolls.action import (
     taking_time,
 )
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import BRAWLING
 from holotable.domain.rulesets.d6.state import effects, points
 from holotable.domain.rulesets.d6.state.action_count import (
@@ -76,25 +76,23 @@ class UsePower(PowerFields, frozen=True):
         if not step.skills and (self.character_points or self.force_point):
             raise Refusal("bad_field", f"{power.name} is rolled later, so spend points then.")
         for skill in step.skills:
-            dice_pool = self._hand(view.rules, user, step, skill)
-            require_dice(view.rules, user, dice_pool, self._points(step).get(skill, 0))
+            pool = self._pool(view.rules, user, step, skill)
+            require_dice(view.rules, user, pool, self._points(step).get(skill, 0))
         seconds = power.minutes * MINUTE if power.minutes else ROUND
         return taking_time(self.actors, lambda play: self._resolve(play, step), seconds)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         step, user = self._step(view), view.character(self.character)
         for skill in step.skills or step.use.power.checks:
-            dice_pool = self._hand(view.rules, user, step, skill)
+            pool = self._pool(view.rules, user, step, skill)
             yield attempt.odds_of(
-                view, user, step.use, skill, dice_pool, self._points(step).get(skill, 0)
+                view, user, step.use, skill, pool, self._points(step).get(skill, 0)
             )
-            user = replace(
-                user, effects=tuple(e for e in user.effects if e not in dice_pool.uses_up)
-            )
+            user = replace(user, effects=tuple(e for e in user.effects if e not in pool.uses_up))
         if step.grabs:
             target = view.character(step.use.request.targets[0])
-            dice_pool, threat = self._grab(view.rules, user, step)
-            yield odds_to_hit(view.rules, dice_pool, 0, target, threat)
+            pool, threat = self._grab(view.rules, user, step)
+            yield odds_to_hit(view.rules, pool, 0, target, threat)
 
     def _step(self, view: View[D6]) -> _Step:
         rules, user = view.rules, view.character(self.character)
@@ -165,7 +163,7 @@ class UsePower(PowerFields, frozen=True):
                 f"{power.name} allows one other action in its round, and no power kept up.",
             )
 
-    def _hand(self, rules: D6, user: Character, step: _Step, skill: ForceSkill) -> DicePool:
+    def _pool(self, rules: D6, user: Character, step: _Step, skill: ForceSkill) -> DicePool:
         doubled = self.force_point and (
             rules.options.fp_scope == "round" or skill == (self.force_point_on or step.skills[0])
         )
@@ -223,16 +221,16 @@ class UsePower(PowerFields, frozen=True):
             earlier = behind(play.character(who), step.raising)
             play.end_effect(who, step.raising, "Its next skill is rolled")
 
-        def hand_of(user: Character, skill: ForceSkill) -> DicePool:
-            return self._hand(play.rules, user, step, skill)
+        def pool_of(user: Character, skill: ForceSkill) -> DicePool:
+            return self._pool(play.rules, user, step, skill)
 
-        results = attempt.attempt(play, who, step.use, step.skills, hand_of, self._points(step))
+        results = attempt.attempt(play, who, step.use, step.skills, pool_of, self._points(step))
         if self.force_point:  # only now, since a difficulty may count the points that she holds
             points.double(play, who, step.use.power.name)
         return {**(earlier.results if earlier else {}), **results}
 
     def _pay(self, play: Play[D6], use: Use) -> None:
-        """These fall due on the attempt, win or lose."""
+        """Pay the costs of trying the power, whether or not it works."""
         who, power = self.character, use.power
         if power.force_point:
             grade: points.Grade | None = "heroic" if power.force_point == "heroic" else None
@@ -241,9 +239,9 @@ class UsePower(PowerFields, frozen=True):
             eligibility.lock(play, who, power, use.request, eligibility.UNTIL_DAY_ENDS)
 
     def _touches(self, play: Play[D6], step: _Step) -> bool:
-        dice_pool, threat = self._grab(play.rules, play.character(self.character), step)
+        pool, threat = self._grab(play.rules, play.character(self.character), step)
         defended = defend(play, step.use.request.targets[0], threat)
-        return bool(throw.roll(play, self.character, "touch", dice_pool, defended.target).success)
+        return bool(rolling.roll(play, self.character, "touch", pool, defended.target).success)
 
     def _hold_over(self, play: Play[D6], use: Use, results: Results) -> None:
         who, following = self.character, [*use.power.checks][len(results)]

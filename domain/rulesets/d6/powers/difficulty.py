@@ -17,7 +17,7 @@ from holotable.domain.rulesets.d6.model.pack_schema import PerPoint, Power, Resi
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.use import Use, total_behind
 from holotable.domain.rulesets.d6.rolls.dice_pool import lure_on
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.effects import Entranced, traits
 
@@ -38,17 +38,17 @@ class Bar(NamedTuple):
     def against(self, resistance: int | None) -> Target:
         target = self.base
         if resistance is not None and self.resist == "add":
-            target = target.plus("Resistance", resistance)
-        elif resistance is not None and (self.resist == "replace" or resistance > target.number):
+            target = target.showing("Resistance", resistance)
+        elif resistance is not None and (self.resist == "replace" or resistance > target.value):
             target = Target.of("Resistance", resistance)
         for source, change in self.extras:
-            target = target.plus(source, change)
-        return target.plus("At least 1", 1 - target.number) if target.number < 1 else target
+            target = target.showing(source, change)
+        return target.plus("At least 1", 1 - target.value) if target.value < 1 else target
 
     def resistance(self, rolled: int | None) -> int:
         """What stands in for Strength when the power's roll is its damage."""
         bar = self._replace(resist="replace") if self.resist == "higher" else self
-        return bar.against(rolled).number
+        return bar.against(rolled).value
 
 
 def bar_for(
@@ -71,7 +71,7 @@ def bar_for(
             base = band(rules, use, user, getattr(row, skill), row.label)
     extras = [*_from_rows(use, rows, skill), *per_point(user, use.power.per_point)]
     if rules.sheet(user).refuses_lure and lure_on(rules, user):
-        extras.append(("Refusing the lure", _to_next_level(rules, base.number)))
+        extras.append(("Refusing the lure", _to_next_level(rules, base.value)))
     if others or not targets:  # a power used on oneself has no distance to cross
         extras += _from_distance(rules, use, user, others, skill)
     if skill == ("sense" if use.power.sense else "control") and use.power.affects_targets:

@@ -198,7 +198,7 @@ class _Settling:
         if not (self.use.readied or self.play.rules.options.difficulty_mode == "flat"):
             return None
         skill = next(iter(self.use.power.checks))
-        return difficulty.bar_for(self.play.rules, self.use, user, (), skill).against(None).number
+        return difficulty.bar_for(self.play.rules, self.use, user, (), skill).against(None).value
 
     def _until(self, bearer: str, traits: Sequence[Trait]) -> Until | None:
         play, lasts = self.play, self.lasts

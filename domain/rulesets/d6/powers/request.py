@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
 
 from holotable.domain.api import (
     Character,
     Characters,
+    GmOnly,
     Minutes,
     Name,
     Note,
@@ -35,8 +36,6 @@ if TYPE_CHECKING:
 
 
 class PowerFields(Effort, frozen=True):
-    gm_fields: ClassVar[tuple[str, ...]] = ("modifier", "difficulty", "difficulties", "surcharge")
-
     power: Name
     targets: Characters = ()
     kind: Annotated[
@@ -83,13 +82,14 @@ class PowerFields(Effort, frozen=True):
         ForceSkill | None, Meta(description="By default, the first skill rolled.")
     ] = None
     difficulty: Annotated[
-        Difficulty | None, Meta(description="The GM's whole number, for every skill.")
+        GmOnly[Difficulty | None], Meta(description="The GM's whole number, for every skill.")
     ] = None
     difficulties: Annotated[
-        dict[ForceSkill, Difficulty] | None, Meta(description="The GM's whole number, by skill.")
+        GmOnly[dict[ForceSkill, Difficulty] | None],
+        Meta(description="The GM's whole number, by skill."),
     ] = None
     surcharge: Annotated[
-        Number | None, Meta(description="The GM's figure, for a row that gives a range.")
+        GmOnly[Number | None], Meta(description="The GM's figure, for a row that gives a range.")
     ] = None
 
     def read(self, view: View[D6], user: Character, key: str) -> Use:

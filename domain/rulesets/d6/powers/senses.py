@@ -23,9 +23,9 @@ from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS
 from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS
 from holotable.domain.rulesets.d6.powers import difficulty
 from holotable.domain.rulesets.d6.powers.use import Use, is_private, total_behind, use_behind
-from holotable.domain.rulesets.d6.rolls import throw
-from holotable.domain.rulesets.d6.rolls.dice_pool import Task, hand_for, resistance_hand, score_of
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import Task, pool_for, resistance_pool, score_of
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.effects import ROUND, trait, traits
 
@@ -84,8 +84,8 @@ def forewarned(play: Play[D6], who: str, victim: str) -> bool:
     if found is None or who == victim:
         return False
     effect = found[0]
-    repository, key = target if target.npc else attacker, f"warned:{who}:{victim}"
-    warned = repository.recall(key, _Warned)
+    holder, key = target if target.npc else attacker, f"warned:{who}:{victim}"
+    warned = holder.recall(key, _Warned)
     notice = _Warned(effect.id, attacker.clock + 1, attacker.clock + ROUND)
     if warned is None or warned.effect != effect.id:
         hides = _hides_intent(play, attacker, total_behind(target, effect) or 0)
@@ -93,7 +93,7 @@ def forewarned(play: Play[D6], who: str, victim: str) -> bool:
     elif warned.free_until is not None:
         lapsed = attacker.clock > warned.free_until
         warned = notice if lapsed else replace(notice, free_from=warned.free_from)
-    play.remember(repository.id, key, warned)
+    play.remember(holder.id, key, warned)
     if attacker.clock >= warned.free_from:
         return False
     text = f"{target.name} senses that {attacker.name} will attack, which must wait a round."
@@ -122,21 +122,21 @@ def force_in(rules: D6, character: Character) -> str:
 
 
 def _hides_intent(play: Play[D6], attacker: Character, senses: int) -> bool:
-    dice_pool = hand_for(play.rules, attacker, Task("control", "resistance"))
-    if dice_pool.code.dice < 1:
+    pool = pool_for(play.rules, attacker, Task("control", "resistance"))
+    if pool.code.dice < 1:
         return False
-    thrown = throw.throw(play, attacker.id, "intent", dice_pool, secret=True)
+    thrown = rolling.throw(play, attacker.id, "intent", pool, secret=True)
     target = Target.of("The roll to sense danger", senses).plus("A tie is sensed", 1)
-    return bool(throw.announce(play, thrown, target).success)
+    return bool(rolling.announce(play, thrown, target).success)
 
 
 def _first_meeting(play: Play[D6], who: str, effect: Effect, subject: Character) -> bool:
     # An NPC keeps the note, if either is one, so that the table learns nothing of who is about.
-    repository = play.character(who if play.character(who).npc else subject.id)
-    scanned = repository.recall(f"scanned:{who}", _Scanned)
+    holder = play.character(who if play.character(who).npc else subject.id)
+    scanned = holder.recall(f"scanned:{who}", _Scanned)
     earlier = scanned.subjects if scanned and scanned.effect == effect.id else ()
     if subject.id not in earlier:
-        play.remember(repository.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
+        play.remember(holder.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
     return subject.id not in earlier
 
 
@@ -147,15 +147,15 @@ def _detect(
     sensitive = rules.sheet(subject).force_sensitive
     known = rules.sheet(user).relationships.get(subject.id)
     relationship = use.request.relationship or known
-    needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).number
+    needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).value
     needs += difficulty.veil(subject) + (RELATIONSHIPS[relationship] if relationship else 0)
     needs = use.request.difficulties.get("sense", needs)
     escaped, margin = True, 0
     if total >= needs:
-        dice_pool = resistance_hand(rules, subject, use.power.resisted_with)
-        thrown = throw.throw(play, subject.id, "hiding", dice_pool, secret=True)
+        pool = resistance_pool(rules, subject, use.power.resisted_with)
+        thrown = rolling.throw(play, subject.id, "hiding", pool, secret=True)
         target = Target.of(effect.name, total).plus("A tie is detected", 1)
-        rolled = throw.announce(play, thrown, target)
+        rolled = rolling.announce(play, thrown, target)
         escaped, margin = bool(rolled.success), total - rolled.total
     fate = "escapes" if escaped else "is found by"
     text = f"{subject.name} {fate} {user.name}'s {effect.name} ({total} against {needs})."

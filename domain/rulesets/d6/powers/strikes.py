@@ -13,8 +13,8 @@ from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
 from holotable.domain.rulesets.d6.model.die_codes import Code, known
 from holotable.domain.rulesets.d6.model.mechanics import Damage, Helpless
 from holotable.domain.rulesets.d6.powers.use import Results, Use, use_behind
-from holotable.domain.rulesets.d6.rolls import throw
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for, score_of
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for, score_of
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import Held, held
@@ -28,7 +28,7 @@ def strike(
 ) -> None:
     """`results` is empty in the later rounds of a power that is kept up."""
     blow = Blow(use.power.name, rule.harm, rule.stun, rule.ignores_armour, rule.absorb_at)
-    dice_pool = _dice(play, who, use, rule, results)
+    pool = _dice(play, who, use, rule, results)
     for victim in _each_beam(use, victims) if rule.backlash else victims:
         if _is_dead(play, victim) or not _lands(play, who, use, rule, victim):
             continue
@@ -36,12 +36,12 @@ def strike(
         if rule.by_margin and results:
             last = [*results.values()][-1]
             hurt = damage.exceed(play, victim, blow, last.total - last.resistance)
-        elif dice_pool:
-            hurt = damage.deal(play, victim, blow, throw.roll(play, who, "damage", dice_pool).total)
+        elif pool:
+            hurt = damage.deal(play, victim, blow, rolling.roll(play, who, "damage", pool).total)
         if not _is_dead(play, victim):
             _afflict(play, victim, rule, hurt, use.power.name)
     if rule.backlash:
-        _backlash(play, who, use, dice_pool.code.dice if dice_pool else 0, blow)
+        _backlash(play, who, use, pool.code.dice if pool else 0, blow)
 
 
 def carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
@@ -82,8 +82,8 @@ def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) ->
         code = known(rule.dice)
     else:
         return None
-    dice_pool = DicePool.of(use.power.name, code).plus("Scale", known(rule.scale or "0D"))
-    return dice_pool._replace(point_limit=2 if rule.on == "target" else 0).called("Damage")
+    pool = DicePool.of(use.power.name, code).plus("Scale", known(rule.scale or "0D"))
+    return pool.taking_points(2 if rule.on == "target" else 0).called("Damage")
 
 
 def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> bool:
@@ -93,8 +93,8 @@ def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> boo
     defended = defend(play, victim, threat)
     user = play.character(who)
     task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
-    dice_pool = hand_for(play.rules, user, task).called("Aim")
-    return bool(throw.roll(play, who, "aim", dice_pool, defended.target).success)
+    pool = pool_for(play.rules, user, task).called("Aim")
+    return bool(rolling.roll(play, who, "aim", pool, defended.target).success)
 
 
 def _afflict(play: Play[D6], victim: str, rule: Damage, hurt: bool, why: str) -> None:
@@ -110,10 +110,10 @@ def _afflict(play: Play[D6], victim: str, rule: Damage, hurt: bool, why: str) ->
 
 def _backlash(play: Play[D6], who: str, use: Use, dice: int, blow: Blow) -> None:
     """Each beam does its user a third of its damage, to the nearest die, and at least 1D."""
-    dice_pool = DicePool.of("Backlash", Code(max(1, round(dice / 3))))
+    pool = DicePool.of("Backlash", Code(max(1, round(dice / 3))))
     for _ in range(use.request.count):
         if not _is_dead(play, who):
-            damage.deal(play, who, blow, throw.roll(play, who, "backlash", dice_pool).total)
+            damage.deal(play, who, blow, rolling.roll(play, who, "backlash", pool).total)
 
 
 def _is_dead(play: Play[D6], who: str) -> bool:

@@ -10,9 +10,9 @@ from holotable.domain.api import AtTime, Character, Effect, Play
 from holotable.domain.rulesets.d6.model.mechanics import Trance
 from holotable.domain.rulesets.d6.powers.difficulty import band, by_points
 from holotable.domain.rulesets.d6.powers.use import Use
-from holotable.domain.rulesets.d6.rolls import throw
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import (
     HOUR,
@@ -35,12 +35,12 @@ def entering(play: Play[D6], who: str, use: Use, rule: Trance) -> Entranced:
     user, awaited = play.character(who), None
     if rule.watch is not None and use.request.targets:
         number = Target.of("To wake when someone nears", play.rules.options.number(rule.watch))
-        dice_pool = hand_for(play.rules, user, Task("sense", "power"))
+        pool = pool_for(play.rules, user, Task("sense", "power"))
         target = by_points(user, number, use.power.per_point)
-        if throw.roll(play, who, "watch", dice_pool, target).success:
+        if rolling.roll(play, who, "watch", pool, target).success:
             awaited = use.request.targets[0]
     due = user.clock + use.request.minutes * MINUTE
-    leave = band(play.rules, use, user, rule.exit).number
+    leave = band(play.rules, use, user, rule.exit).value
     return Entranced(rule, leave, use.power.per_point, due, due, awaited=awaited)
 
 
@@ -53,11 +53,11 @@ def try_to_leave(
     who: str,
     effect: Effect,
     trance: Entranced,
-    dice_pool: DicePool,
+    pool: DicePool,
     points: int = 0,
 ) -> None:
     character = play.character(who)
-    if throw.roll(play, who, "exit", dice_pool, exit_target(character, trance), points).success:
+    if rolling.roll(play, who, "exit", pool, exit_target(character, trance), points).success:
         play.end_effect(who, effect, "She comes out of it")
         return
     later = replace(trance, next_try=character.clock + HOUR, tries=trance.tries + 1, awaited=None)
@@ -105,4 +105,4 @@ def afterwards(play: Play[D6], who: str, ended: Effect) -> None:
 
 
 def _control(play: Play[D6], who: str) -> DicePool:
-    return hand_for(play.rules, play.character(who), Task("control", "power"))
+    return pool_for(play.rules, play.character(who), Task("control", "power"))

@@ -13,8 +13,8 @@ from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS, ForceSkil
 from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded
 from holotable.domain.rulesets.d6.powers.difficulty import unwilling
 from holotable.domain.rulesets.d6.powers.use import behind, use_behind
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for
-from holotable.domain.rulesets.d6.rolls.throw import require_character_points
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import require_character_points
 from holotable.domain.rulesets.d6.state import effects
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import ROUND, Raising, held, traits
@@ -80,13 +80,13 @@ def disturb(play: Play[D6], who: str) -> None:
 def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
     """The new roll is no action. It, and the rest of the round, feel the injury in full."""
 
-    def hand_of(user: Character, skill: ForceSkill) -> DicePool:
+    def pool_of(user: Character, skill: ForceSkill) -> DicePool:
         load = load_of(play.rules, user, round_of(user))
         unaided = replace(user, effects=tuple(e for e in user.effects if e.id != effect.id))
-        return hand_for(play.rules, unaided, Task(skill, "power", load))
+        return pool_for(play.rules, unaided, Task(skill, "power", load))
 
     use = use_behind(play.rules, play.character(who), effect)
-    if not (use and succeeded(attempt(play, who, use, use.power.checks, hand_of, {}))):
+    if not (use and succeeded(attempt(play, who, use, use.power.checks, pool_of, {}))):
         play.end_effect(who, effect, "The new roll failed")
         return
     for relief, _ in traits(play.character(hurt), IgnorePain):

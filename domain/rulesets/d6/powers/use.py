@@ -54,7 +54,7 @@ Results = dict[ForceSkill, Result]
 
 
 class Behind(Struct, frozen=True):
-    """What lies behind an effect. It is kept off the sheet, since it may have been secret."""
+    """The rolls and choices that made an effect. They may be secret, so memory holds them."""
 
     results: Results
     request: Request | None = None

@@ -19,10 +19,10 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.model.mechanics import Hibernate
 from holotable.domain.rulesets.d6.powers import trances
 from holotable.domain.rulesets.d6.powers.difficulty import by_points
-from holotable.domain.rulesets.d6.rolls import throw
+from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import Effort, require_able, taking_time
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task
-from holotable.domain.rulesets.d6.rolls.throw import Target
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.action_count import keep_round, round_of
 from holotable.domain.rulesets.d6.state.effects import MINUTE, Berserk, Entranced, trait, traits
@@ -47,22 +47,20 @@ class LeaveTrance(_ControlRoll, frozen=True):
         if character.clock < trance.next_try and not near:
             wait = -((character.clock - trance.next_try) // MINUTE)
             raise Refusal("too_soon", f"Minutes until {character.name} can try: {wait:,}.")
-        dice_pool = self.control(view.rules, character)
-        self.require_single(view.rules, character, dice_pool)
+        pool = self.control(view.rules, character)
+        self.require_single(view.rules, character, pool)
 
         def resolve(play: Play[D6]) -> None:
             self.begin(play, character.id, f"Leaving {effect.name}")
-            trances.try_to_leave(
-                play, character.id, effect, trance, dice_pool, self.character_points
-            )
+            trances.try_to_leave(play, character.id, effect, trance, pool, self.character_points)
 
         return taking_time(self.actors, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         character = view.character(self.character)
         target = trances.exit_target(character, self._trance(character)[1])
-        dice_pool = self.control(view.rules, character)
-        yield throw.odds_of(view.rules, dice_pool, self.character_points, target)
+        pool = self.control(view.rules, character)
+        yield rolling.odds_of(view.rules, pool, self.character_points, target)
 
     def _trance(self, character: Character) -> tuple[Effect, Entranced]:
         if found := trait(character, Entranced):
@@ -78,21 +76,21 @@ class CalmDown(_ControlRoll, frozen=True):
         effect, target = self._fury(character)
         if reason := wounds.hindrance(character):
             raise Refusal("cannot_act", f"{character.name} {reason}.")
-        dice_pool = self.control(view.rules, character)
-        self.require_single(view.rules, character, dice_pool)
+        pool = self.control(view.rules, character)
+        self.require_single(view.rules, character, pool)
 
         def resolve(play: Play[D6]) -> None:
             who = character.id
             self.begin(play, who, "Calming down")
-            if throw.roll(play, who, "control", dice_pool, target, self.character_points).success:
+            if rolling.roll(play, who, "control", pool, target, self.character_points).success:
                 play.end_effect(who, effect, "She masters herself")
 
         return taking_time(self.actors, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
         character = view.character(self.character)
-        dice_pool, target = self.control(view.rules, character), self._fury(character)[1]
-        yield throw.odds_of(view.rules, dice_pool, self.character_points, target)
+        pool, target = self.control(view.rules, character), self._fury(character)[1]
+        yield rolling.odds_of(view.rules, pool, self.character_points, target)
 
     def _fury(self, character: Character) -> tuple[Effect, Target]:
         for effect, berserk in traits(character, Berserk):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from math import prod
-from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from holotable.domain.api import (
     Action,
     Character,
     Characters,
+    GmOnly,
     Odds,
     Plan,
     Play,
@@ -24,8 +25,8 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, BonusText, read_bonus
 from holotable.domain.rulesets.d6.model.mechanics import Modify
 from holotable.domain.rulesets.d6.powers import strikes
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, hand_for, score_of
-from holotable.domain.rulesets.d6.rolls.throw import point_room, require_character_points
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for, score_of
+from holotable.domain.rulesets.d6.rolls.rolling import point_room, require_character_points
 from holotable.domain.rulesets.d6.state import points, wounds
 from holotable.domain.rulesets.d6.state.action_count import (
     Load,
@@ -52,8 +53,6 @@ Actions = Annotated[int, Meta(ge=1, le=100)]
 class Effort(Action, frozen=True, kw_only=True):
     """An action that is rolled for."""
 
-    gm_fields: ClassVar[tuple[str, ...]] = ("modifier",)
-
     character_points: Annotated[
         int, Meta(ge=0, le=MOST_DICE, description="Each adds a die to the roll.")
     ] = 0
@@ -63,14 +62,8 @@ class Effort(Action, frozen=True, kw_only=True):
         Meta(description="Declares her actions for the round, this among them and upkeep aside."),
     ] = None
     modifier: Annotated[
-        BonusText | None, Meta(description="The GM's bonus or penalty, such as -1D.")
+        GmOnly[BonusText | None], Meta(description="The GM's bonus or penalty, such as -1D.")
     ] = None
-
-    def permit(self, view: View[D6]) -> None:
-        super().permit(view)
-        for field in () if view.seat.is_gm else self.gm_fields:
-            if getattr(self, field) is not None and getattr(self, field) is not False:
-                raise Refusal("not_allowed", f"Only the GM can give `{field}`.")
 
     def odds(self, view: View[D6]) -> Odds:
         rolls = tuple(self.roll_odds(view))
@@ -91,12 +84,8 @@ class Effort(Action, frozen=True, kw_only=True):
         return load_of(rules, character, self.round_after(character, cost))
 
     def dice_pool(self, rules: D6, character: Character, task: Task) -> DicePool:
-        dice_pool = hand_for(rules, character, task)
-        return (
-            dice_pool.plus("GM", read_bonus(self.modifier, "modifier"))
-            if self.modifier
-            else dice_pool
-        )
+        pool = pool_for(rules, character, task)
+        return pool.plus("GM", read_bonus(self.modifier, "modifier")) if self.modifier else pool
 
     def require_actions(self, character: Character, cost: int = 1) -> None:
         so_far = round_of(character)
@@ -116,14 +105,14 @@ class Effort(Action, frozen=True, kw_only=True):
         require_character_points(character, self.character_points)
         points.require_force_points(character, self.force_point + force_point_cost)
 
-    def require_single(self, rules: D6, character: Character, dice_pool: DicePool) -> None:
-        """All that an action of one roll needs, once she is known to be able to act."""
+    def require_single(self, rules: D6, character: Character, pool: DicePool) -> None:
+        """Refuse an action of one roll if the character lacks the action, points or dice."""
         self.require_actions(character)
         self.require_points(character)
-        require_dice(rules, character, dice_pool, self.character_points)
+        require_dice(rules, character, pool, self.character_points)
 
     def begin(self, play: Play[D6], who: str, on: str, cost: int = 1) -> None:
-        """Use up the actions and the Force Point. Take the hand first, since this changes it."""
+        """Use up the actions and the Force Point. Build the pool first, since this changes it."""
         keep_round(play, who, self.round_after(play.character(who), cost))
         if self.force_point:
             points.double(play, who, on)
@@ -187,16 +176,14 @@ def require_focus(rules: D6, character: Character, skills: Iterable[str]) -> Non
             )
 
 
-def require_dice(
-    rules: D6, character: Character, dice_pool: DicePool, character_points: int
-) -> None:
-    if dice_pool.code.dice < 1:
-        terms = ", ".join(f"{term.source} {term.value}" for term in dice_pool.terms)
+def require_dice(rules: D6, character: Character, pool: DicePool, character_points: int) -> None:
+    if pool.code.dice < 1:
+        terms = ", ".join(f"{term.source} {term.value}" for term in pool.terms)
         raise Refusal("no_dice", f"{character.name} has less than 1D to roll: {terms}.")
-    limit_dice(dice_pool.code.dice + character_points)
-    if character_points and not dice_pool.point_limit:
+    limit_dice(pool.code.dice + character_points)
+    if character_points and not pool.point_limit:
         raise Refusal("points_clash", "Character Points cannot go on a roll with a Force Point.")
-    if character_points > (room := point_room(rules, dice_pool)):
+    if character_points > (room := point_room(rules, pool)):
         raise Refusal("too_many_points", f"That roll takes {room} Character Points at most.")
 
 

@@ -1,10 +1,12 @@
-"""From a sheet to the dice in hand. The sheet, the odds and the rolls all come through here."""
+"""From a sheet to a pool of dice. The stats, the odds and the rolls all use these pools."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from holotable.domain.api import Character, Effect, Term, choose
+from msgspec.structs import replace
+
+from holotable.domain.api import Breakdown, Character, Effect, choose
 from holotable.domain.rulesets.d6.model.die_codes import PIPS_PER_DIE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import Modify, Purpose
 from holotable.domain.rulesets.d6.model.options import in_words
@@ -45,28 +47,31 @@ class Task(NamedTuple):
     force_point: bool = False
 
 
-class DicePool(NamedTuple):
-    """The dice for one roll, with where each part comes from."""
+class DicePool(Breakdown[Code], frozen=True):
+    """The dice for one roll."""
 
-    label: str
-    code: Code
-    terms: tuple[Term, ...]
+    name: str | None = None
     point_limit: int = 0  # the book's limit on Character Points; 0 if none may be spent at all
-    uses_up: tuple[Effect, ...] = ()
+    uses_up: tuple[Effect, ...] = ()  # effects that end with this roll
     doubled: bool = False
 
-    @classmethod
-    def of(cls, label: str, code: Code) -> DicePool:
-        return cls(label, code, (Term(label, str(code)),))
+    @property
+    def code(self) -> Code:
+        return self.value
 
-    def plus(self, source: str, change: Code, written: str | None = None) -> DicePool:
-        if not change:
-            return self
-        term = Term(source, written or change.signed)
-        return self._replace(code=self.code + change, terms=(*self.terms, term))
+    @property
+    def label(self) -> str:
+        """What the table sees it as: by default, the skill or weapon that it starts from."""
+        return self.name or self.terms[0].source
 
-    def called(self, label: str) -> DicePool:
-        return self._replace(label=label)
+    def called(self, name: str) -> DicePool:
+        return replace(self, name=name)
+
+    def taking_points(self, limit: int) -> DicePool:
+        return replace(self, point_limit=limit)
+
+    def using_up(self, effect: Effect) -> DicePool:
+        return replace(self, uses_up=(*self.uses_up, effect))
 
 
 def skill_named(rules: D6, sheet: Sheet, word: str) -> str:
@@ -96,29 +101,25 @@ def purpose_of(rules: D6, sheet: Sheet, key: str) -> Purpose:
     return "defence" if skill.use == "defence" else "attack"
 
 
-def hand_for(rules: D6, character: Character, task: Task) -> DicePool:
+def pool_for(rules: D6, character: Character, task: Task) -> DicePool:
     """Double first, then add bonuses, then take penalties."""
     sheet = rules.sheet(character)
     score = score_of(rules, sheet, task.skill)
     generous = score.specialised or task.purpose in ("defence", "toughness")
     limit = 0 if task.purpose == "initiative" else 5 if generous else 2
-    dice_pool = _doubled(
-        character, task, DicePool.of(score.name, score.code)._replace(point_limit=limit)
-    )
-    dice_pool = _modified(rules, character, task, score, dice_pool)
+    pool = _doubled(character, task, DicePool.of(score.name, score.code).taking_points(limit))
+    pool = _modified(rules, character, task, score, pool)
     if score.skill in FORCE_SKILLS and score.code.dice and task.purpose in ACTIONS:
-        dice_pool = dice_pool.plus(
-            "The lure", Code(0 if sheet.refuses_lure else lure_on(rules, character))
-        )
+        pool = pool.plus("The lure", Code(0 if sheet.refuses_lure else lure_on(rules, character)))
     if sheet.armour and score.attribute == "dexterity":
-        dice_pool = dice_pool.plus(sheet.armour.name, -known(sheet.armour.penalty))
+        pool = pool.plus(sheet.armour.name, -known(sheet.armour.penalty))
     if task.purpose == "attack" and wounds.BLIND in character.conditions:
-        dice_pool = dice_pool.plus("Blind", Code(-rules.options.blind_penalty))
+        pool = pool.plus("Blind", Code(-rules.options.blind_penalty))
     if task.purpose in (*ACTIONS, "initiative"):
-        dice_pool = _hurt(character, dice_pool)
+        pool = _hurt(character, pool)
     if task.purpose in ACTIONS:
-        dice_pool = dice_pool.plus(str(task.load), Code(-task.load.penalty))
-    return dice_pool
+        pool = pool.plus(str(task.load), Code(-task.load.penalty))
+    return pool
 
 
 def lure_on(rules: D6, character: Character) -> int:
@@ -127,43 +128,41 @@ def lure_on(rules: D6, character: Character) -> int:
     return character.pools[DARK_SIDE_POINTS].value if tempted else 0
 
 
-def damage_hand(
+def damage_pool(
     rules: D6, character: Character, name: str, weapon: Weapon, task: Task, chosen: int | None
 ) -> DicePool:
-    """`chosen` is how many dice of a skill that a power lends to damage she adds or takes off."""
+    """If a power lends a skill to damage, `chosen` is how many of its dice to add or take off."""
     sheet = rules.sheet(character)
     score = score_of(rules, sheet, weapon.skill)._replace(attribute=None)
     if weapon.adds_strength:
         score = score._replace(attribute="strength")
-        dice_pool = DicePool.of("Strength", score_of(rules, sheet, "strength").code)._replace(
-            point_limit=2
-        )
-        dice_pool = _doubled(character, task, dice_pool).plus(name, known(weapon.damage))
+        pool = DicePool.of("Strength", score_of(rules, sheet, "strength").code).taking_points(2)
+        pool = _doubled(character, task, pool).plus(name, known(weapon.damage))
     else:
-        dice_pool = DicePool.of(name, known(weapon.damage))._replace(point_limit=2)
-        dice_pool = dice_pool._replace(point_limit=0) if trait(character, Doubled) else dice_pool
-    dice_pool = _modified(rules, character, task, score, dice_pool, chosen)
-    return dice_pool.plus("At least 1D", Code(max(0, 1 - dice_pool.code.dice))).called("Damage")
+        pool = DicePool.of(name, known(weapon.damage)).taking_points(2)
+        pool = pool.taking_points(0) if trait(character, Doubled) else pool
+    pool = _modified(rules, character, task, score, pool, chosen)
+    return pool.plus("At least 1D", Code(max(0, 1 - pool.code.dice))).called("Damage")
 
 
-def resistance_hand(rules: D6, character: Character, allowed: tuple[str, ...]) -> DicePool:
-    """Her standing choice if the power allows it, or else her best. The label hides which."""
+def resistance_pool(rules: D6, character: Character, allowed: tuple[str, ...]) -> DicePool:
+    """The skill in `resists_with` if it is `allowed`, or else the best. The label hides which."""
     choice = rules.sheet(character).resists_with
-    hands = {key: hand_for(rules, character, Task(key, "resistance")) for key in allowed}
-    best = max(hands.values(), key=lambda dice_pool: dice_pool.code.in_pips)
-    chosen = hands.get(choice, best)
+    pools = {key: pool_for(rules, character, Task(key, "resistance")) for key in allowed}
+    best = max(pools.values(), key=lambda pool: pool.code.in_pips)
+    chosen = pools.get(choice, best)
     return (chosen if chosen.code.dice > 0 else best).called("Resistance")
 
 
-def _doubled(character: Character, task: Task, dice_pool: DicePool) -> DicePool:
+def _doubled(character: Character, task: Task, pool: DicePool) -> DicePool:
     effect, doubled = trait(character, Doubled) or (None, None)
     if effect and doubled and doubled.once:
         if task.purpose not in ACTIONS:
-            return dice_pool
-        dice_pool = dice_pool._replace(uses_up=(effect,))
+            return pool
+        pool = pool.using_up(effect)
     if task.force_point or doubled:
-        return dice_pool.plus("Force Point", dice_pool.code)._replace(point_limit=0, doubled=True)
-    return dice_pool
+        return replace(pool.plus("Force Point", pool.code), point_limit=0, doubled=True)
+    return pool
 
 
 def _modified(
@@ -171,7 +170,7 @@ def _modified(
     character: Character,
     task: Task,
     score: Score,
-    dice_pool: DicePool,
+    pool: DicePool,
     chosen: int | None = None,
 ) -> DicePool:
     for effect, modify in traits(character, Modify):
@@ -184,10 +183,10 @@ def _modified(
         if modify.dice_of:
             lent = score_of(rules, rules.sheet(character), modify.dice_of).code
             bonus += _lent_to_damage(lent, task, chosen) if task.purpose == "damage" else lent
-        dice_pool = _less_pips(dice_pool.plus(effect.name, bonus), effect.name, modify.lose_pips)
+        pool = _less_pips(pool.plus(effect.name, bonus), effect.name, modify.lose_pips)
         if modify.once:
-            dice_pool = dice_pool._replace(uses_up=(*dice_pool.uses_up, effect))
-    return dice_pool
+            pool = pool.using_up(effect)
+    return pool
 
 
 def _applies(modify: Modify, task: Task, score: Score) -> bool:
@@ -211,19 +210,19 @@ def _lent_to_damage(skill: Code, task: Task, chosen: int | None) -> Code:
     return Code(chosen)
 
 
-def _less_pips(dice_pool: DicePool, source: str, pips: int) -> DicePool:
+def _less_pips(pool: DicePool, source: str, pips: int) -> DicePool:
     """Pips are borrowed from dice: 3D less a pip is 2D+2."""
-    dice, left = dice_pool.code.dice, dice_pool.code.pips - pips
+    dice, left = pool.code.dice, pool.code.pips - pips
     borrowed = max(0, -(left // PIPS_PER_DIE)) if pips else 0
     after = Code(dice - borrowed, left + borrowed * PIPS_PER_DIE) if borrowed <= dice else Code()
     whole, odd = divmod(pips, PIPS_PER_DIE)
     written = f"-{pips} pip{'s' * (pips > 1)}" if odd else f"-{whole}D"
-    return dice_pool.plus(source, after + -dice_pool.code, written) if pips else dice_pool
+    return pool.plus(source, after + -pool.code, written) if pips else pool
 
 
-def _hurt(character: Character, dice_pool: DicePool) -> DicePool:
+def _hurt(character: Character, pool: DicePool) -> DicePool:
     wound, stun = wounds.wound_penalty(character), int(wounds.STUNNED in character.conditions)
-    dice_pool = dice_pool.plus(in_words(wounds.level_of(character)), Code(-wound))
-    dice_pool = dice_pool.plus("Stunned", Code(-stun))
+    pool = pool.plus(in_words(wounds.level_of(character)), Code(-wound))
+    pool = pool.plus("Stunned", Code(-stun))
     relief = wounds.pain_relief(character)
-    return dice_pool.plus(relief, Code(wound + stun)) if relief else dice_pool
+    return pool.plus(relief, Code(wound + stun)) if relief else pool

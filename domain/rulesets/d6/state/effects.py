@@ -1,4 +1,4 @@
-"""Effects. Each carries its own mechanics, so that a change of pack cannot reach one that is up."""
+"""Lasting effects. Each stores its own mechanics, so loading a pack does not change it."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from holotable.domain.rulesets.d6.model.mechanics import Purpose
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
 from holotable.domain.rulesets.d6.rolls import weapons
-from holotable.domain.rulesets.d6.rolls.dice_pool import Task, damage_hand, hand_for, purpose_of
+from holotable.domain.rulesets.d6.rolls.dice_pool import Task, damage_pool, pool_for, purpose_of
 from holotable.domain.rulesets.d6.state import points, wounds
 from holotable.domain.rulesets.d6.state.action_count import Load, load_of, round_of
 
@@ -27,15 +27,15 @@ def stats(view: View[D6], character: Character) -> Iterator[Stat]:
     for key, group in rollable(sheet).items():
         purpose: Purpose = "power" if key in FORCE_SKILLS else purpose_of(rules, sheet, key)
         unhurried = purpose == "power" and not view.game.combat_of(character)
-        dice_pool = hand_for(rules, character, Task(key, purpose, Load() if unhurried else load))
-        value = str(dice_pool.code) if dice_pool.code.dice > 0 else "no dice"
-        yield Stat(group, dice_pool.label, value, dice_pool.terms)
+        pool = pool_for(rules, character, Task(key, purpose, Load() if unhurried else load))
+        value = str(pool.code) if pool.code.dice > 0 else "no dice"
+        yield Stat(group, pool.label, value, pool.terms)
 
     for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.weapons]):
         wielded = weapons.wielded(rules, sheet, key)
         task = Task(wielded.weapon.skill, "damage", load)
-        dice_pool = damage_hand(rules, character, wielded.name, wielded.weapon, task, None)
-        yield Stat("Combat", f"{wielded.name} damage", str(dice_pool.code), dice_pool.terms)
+        pool = damage_pool(rules, character, wielded.name, wielded.weapon, task, None)
+        yield Stat("Combat", f"{wielded.name} damage", str(pool.code), pool.terms)
     if armour := sheet.armour:
         terms = Term("Physical", f"+{armour.physical}"), Term("Energy", f"+{armour.energy}")
         yield Stat("Combat", armour.name, f"+{armour.physical} / +{armour.energy}", terms)

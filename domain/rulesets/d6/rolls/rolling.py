@@ -1,4 +1,4 @@
-"""Throwing a hand: the Wild Die, and Character Points before or after the roll."""
+"""Rolling a pool: the Wild Die, and Character Points before or after the roll."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from holotable.domain.api import (
     Addition,
     Ask,
+    Breakdown,
     Character,
     Dice,
     Name,
@@ -17,7 +18,6 @@ from holotable.domain.api import (
     Refusal,
     Rolled,
     RollOdds,
-    Term,
     Throw,
     View,
     choose,
@@ -35,25 +35,15 @@ _MOST_POINTS_LISTED = 10
 _ROOMS_KEPT = 12
 
 
-class Target(NamedTuple):
+class Target(Breakdown[int], frozen=True):
     """The number that a roll must meet."""
-
-    number: int
-    terms: tuple[Term, ...] = ()
-
-    @classmethod
-    def of(cls, source: str, number: int) -> Target:
-        return cls(number, (Term(source, str(number)),))
-
-    def plus(self, source: str, change: int) -> Target:
-        return Target(self.number + change, (*self.terms, Term(source, f"{change:+}")))
 
 
 class Thrown(NamedTuple):
     """A roll that has been made and not yet announced."""
 
     dice: Throw
-    dice_pool: DicePool
+    pool: DicePool
     total: int
     flags: tuple[str, ...]
     room: int  # Character Points that may still go on it
@@ -102,36 +92,36 @@ def require_character_points(character: Character, points: int) -> None:
         )
 
 
-def point_room(rules: D6, dice_pool: DicePool) -> int:
-    """The most Character Points that one roll of this hand can take."""
-    if not dice_pool.point_limit or dice_pool.code.dice < 1:
+def point_room(rules: D6, pool: DicePool) -> int:
+    """The most Character Points that one roll of this pool can take."""
+    if not pool.point_limit or pool.code.dice < 1:
         return 0
-    limit = dice_pool.point_limit if rules.options.cp_limits == "book" else MOST_DICE
-    return max(0, min(limit, MOST_DICE - dice_pool.code.dice))
+    limit = pool.point_limit if rules.options.cp_limits == "book" else MOST_DICE
+    return max(0, min(limit, MOST_DICE - pool.code.dice))
 
 
 def throw(
     play: Play[D6],
     who: str,
     name: str,
-    dice_pool: DicePool,
+    pool: DicePool,
     points: int = 0,
     *,
     secret: bool = False,
 ) -> Thrown:
-    """A hand below 1D cannot be rolled, so its total is 0."""
-    room = 0 if secret else point_room(play.rules, dice_pool)
+    """Throw the dice without announcing them. A pool below 1D totals 0."""
+    room = 0 if secret else point_room(play.rules, pool)
     points += _added_points(play, who, name)
     points = min(points, room, play.character(who).pools[CHARACTER_POINTS].value)
-    play.spend(who, CHARACTER_POINTS, points, f"A roll of {dice_pool.label}")
+    play.spend(who, CHARACTER_POINTS, points, f"A roll of {pool.label}")
 
     wild_die = play.rules.options.wild_die
-    number = max(0, min(dice_pool.code.dice, MOST_DICE))
+    number = max(0, min(pool.code.dice, MOST_DICE))
     wild = int(wild_die != "off" and number > 0)
     groups = Dice(number - wild), Dice(wild, 6, "wild", True), Dice(points, 6, "point", bool(wild))
     dice = play.throw(who, name, *groups, secret=secret)
 
-    total = dice.total + dice_pool.code.pips if number else 0
+    total = dice.total + pool.code.pips if number else 0
     flags: tuple[str, ...] = () if number else ("no dice",)
     if any(die.kind == "wild" and die.face == 1 and not die.depth for die in dice.dice):
         if wild_die == "complication":
@@ -139,29 +129,29 @@ def throw(
         elif wild_die == "drop_highest":
             total -= 1 + max((die.face for die in dice.dice if die.kind == "plain"), default=0)
             flags = ("highest dropped",)
-    dice_pool = dice_pool.plus("Character Points", Code(points))
-    return Thrown(dice, dice_pool, total, flags, room - points, secret)
+    pool = pool.plus("Character Points", Code(points))
+    return Thrown(dice, pool, total, flags, room - points, secret)
 
 
 def announce(play: Play[D6], thrown: Thrown, target: Target | None = None) -> Rolled:
-    who, dice_pool = thrown.dice.character, thrown.dice_pool
+    who, pool = thrown.dice.character, thrown.pool
     rolled = play.rolled(
         thrown.dice,
-        dice_pool.label,
+        pool.label,
         total=thrown.total,
-        target=target.number if target else None,
-        success=bool(thrown.dice.dice) and thrown.total >= target.number if target else None,
-        terms=dice_pool.terms,
+        target=target.value if target else None,
+        success=bool(thrown.dice.dice) and thrown.total >= target.value if target else None,
+        terms=pool.terms,
         target_terms=target.terms if target else (),
         flags=thrown.flags,
     )
     if thrown.room and play.character(who).pools[CHARACTER_POINTS].value:
         addition = AddPoints(who, play.seq, 1, rolled.roll)
-        play.offer(addition, f"Add Character Points to {dice_pool.label}")
+        play.offer(addition, f"Add Character Points to {pool.label}")
         if play.rules.options.cp_limits == "book":
             rooms = {**_rooms(play.character(who)), f"{play.seq}:{rolled.roll}": thrown.room}
             play.remember(who, "rooms", dict(list(rooms.items())[-_ROOMS_KEPT:]))
-    effects.end_all(play, who, dice_pool.uses_up, "Used")
+    effects.end_all(play, who, pool.uses_up, "Used")
     return rolled
 
 
@@ -169,38 +159,36 @@ def roll(
     play: Play[D6],
     who: str,
     name: str,
-    dice_pool: DicePool,
+    pool: DicePool,
     target: Target | None = None,
     points: int = 0,
 ) -> Rolled:
-    return announce(play, throw(play, who, name, dice_pool, points), target)
+    return announce(play, throw(play, who, name, pool, points), target)
 
 
-def spread_of(rules: D6, dice_pool: DicePool, points: int = 0) -> Spread:
-    code = Code(min(dice_pool.code.dice, MOST_DICE), dice_pool.code.pips)
+def spread_of(rules: D6, pool: DicePool, points: int = 0) -> Spread:
+    code = Code(min(pool.code.dice, MOST_DICE), pool.code.pips)
     return spread(code, rules.options.wild_die, points)
 
 
 def odds_of(
-    rules: D6, dice_pool: DicePool, points: int, target: Target | None, chance: float | None = None
+    rules: D6, pool: DicePool, points: int, target: Target | None, chance: float | None = None
 ) -> RollOdds:
     """With neither a target nor a chance, all that can be given is the spread of the roll."""
-    totals = spread_of(rules, dice_pool, points)
-    dice_pool = dice_pool.plus("Character Points", Code(points))
+    totals = spread_of(rules, pool, points)
+    pool = pool.plus("Character Points", Code(points))
     if target:
-        chance = totals.at_least(target.number)
+        chance = totals.at_least(target.value)
         return RollOdds(
-            dice_pool.label,
-            str(dice_pool.code),
-            target.number,
+            pool.label,
+            str(pool.code),
+            target.value,
             chance,
-            dice_pool.terms,
+            pool.terms,
             target.terms,
         )
     shown = totals.shown() if chance is None else ()
-    return RollOdds(
-        dice_pool.label, str(dice_pool.code), None, chance, dice_pool.terms, spread=shown
-    )
+    return RollOdds(pool.label, str(pool.code), None, chance, pool.terms, spread=shown)
 
 
 def _added_points(play: Play[D6], who: str, name: str) -> int:

@@ -16,7 +16,7 @@ from holotable.domain.rulesets.age.rolls.ability_tests import stunt_points
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
-_DEED = "deed"
+_LATEST = "deed"  # a key of stored memory, so it cannot be renamed
 
 
 class Means(Struct, frozen=True):
@@ -48,8 +48,10 @@ class Reached(Struct, frozen=True):
     resisted: bool = False  # and so takes half
 
 
-class LastTest(Struct, frozen=True, omit_defaults=True):
-    """It is as visible as the doer's sheet, so it holds no number from anyone else's."""
+class Attempt(Struct, frozen=True, omit_defaults=True):
+    """One test and what it did. Whoever sees the user's sheet sees this, so it holds no number
+    from another character's sheet.
+    """
 
     user: str
     kind: Literal["power", "attack", "test"] = "test"
@@ -76,31 +78,33 @@ class LastTest(Struct, frozen=True, omit_defaults=True):
         return content.attack_stunts if self.kind == "attack" else content.test_stunts
 
 
-def last_test_of(character: Character) -> LastTest:
+def latest_attempt(character: Character) -> Attempt:
     """Points that the GM gave by hand count as those of a plain test."""
-    return character.recall(_DEED, LastTest) or LastTest(character.id)
+    return character.recall(_LATEST, Attempt) or Attempt(character.id)
 
 
-def award_points(play: Play[AGE], last: LastTest, rolled: Rolled) -> None:
-    points, blind = stunt_points(rolled), not play.seen_by(last.user)
-    if points and blind and last.kind == "test":
+def award_points(play: Play[AGE], attempt: Attempt, rolled: Rolled) -> None:
+    points, blind = stunt_points(rolled), not play.seen_by(attempt.user)
+    if points and blind and attempt.kind == "test":
         # Nothing else of such a test shows on a sheet, and the points would give away its result.
         text = f"The blind test gives {points} stunt points, for the GM to apply."
-        play.tell(last.user, text, {"stunt_points": points}, to="gm")
+        play.tell(attempt.user, text, {"stunt_points": points}, to="gm")
     elif points:
-        play.change(last.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
-        play.remember(last.user, _DEED, replace(last, blind=blind))
+        play.change(attempt.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
+        play.remember(attempt.user, _LATEST, replace(attempt, blind=blind))
 
 
 def forfeit_points(play: Play[AGE], character: str) -> None:
     """Stunt points are spent at once or not at all."""
     held = play.character(character).pools[STUNT_POINTS].value
     play.change(character, STUNT_POINTS, -held, "Not spent")
-    play.remember(character, _DEED, None)
+    play.remember(character, _LATEST, None)
 
 
 def note_turn_start(play: Play[AGE], character: str) -> None:
     """Points from an interrupt can still be spent, but not on what would have ended by now."""
     known = play.character(character)
-    if last := known.recall(_DEED, LastTest):
-        play.remember(character, _DEED, replace(last, turn_began=True), _DEED in known.veiled)
+    if attempt := known.recall(_LATEST, Attempt):
+        play.remember(
+            character, _LATEST, replace(attempt, turn_began=True), _LATEST in known.veiled
+        )
