@@ -28,6 +28,12 @@ export interface Schema {
   maxLength?: number;
   /** Whether the order of a list's items matters. Only this client sets it. */
   ordered?: boolean;
+  /** On a sheet: whether only the fields that were given are meant. Only this client sets it. */
+  partial?: boolean;
+  /** On a sheet's field: it is what a pool began with, and does not follow the pool. */
+  starting_value?: boolean;
+  /** On a character: the choice is public, so no hidden character is offered. */
+  known_to_table?: boolean;
 }
 
 export interface Term {

@@ -15,7 +15,7 @@ import { openCommand, settingOf } from "./command.js";
 import { latest, openForm, ownerOf } from "./dialog.js";
 
 /** A correction keeps these, or it would be another action. */
-const FIXED = ["character", "because"];
+const FIXED = ["character", "because", "was", "overwrite"];
 
 /** @param {Element} from @param {Table} table @param {number} entry */
 export function openContest(from, table, entry) {
@@ -200,6 +200,10 @@ async function usualAsks(table, command) {
 function correctionOf(table, command, usual) {
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, command.type);
+  // A form of the whole sheet would send defaults for all that the edit had left alone.
+  if (command.type === "edit_character") {
+    schema.properties.sheet = { ...schema.properties.sheet, partial: true };
+  }
   const asks = Object.entries(schema.properties)
     .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
     .map(([field]) => ({ field, choices: usual.find((ask) => ask.field === field)?.choices }));

@@ -1,18 +1,20 @@
 /** @import { Table } from "../connection/table.js" */
+import { Draft } from "../connection/draft.js";
 import { visibilityPicker } from "../dialogs/command.js";
 import { attempt } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
 import { seatName } from "../drawing/words.js";
+import { checkLength } from "../forms/complaints.js";
 import { TableElement } from "./element.js";
 
+const LONGEST_POST = 4000;
 const DICE = /^(?:\/r(?:oll)?\s+(.+)|(\d*d[\d%]+(?:\s*[-+−]\s*\d*d?[\d%]+)*))$/i;
 
 /** A box for a line of narration, or for plain dice such as 3d6+2. */
 export class ComposerElement extends TableElement {
   #text = h("textarea", {
     rows: 1,
-    maxlength: 4000,
     placeholder: "Narrate, or roll 3d6+2",
     "aria-label": "Narration or dice",
     oninput: this.redraw,
@@ -38,7 +40,6 @@ export class ComposerElement extends TableElement {
   draw(table) {
     this.#form.hidden = !(table.state && table.canAct);
     if (!table.state) return;
-    if (this.#builtFor !== table) this.#build(table);
     const { characters } = table.state;
     const voices = (table.isGm ? [this.character] : table.own).filter((id) => characters[id]);
     const option = (/** @type {string} */ value, /** @type {string} */ name) =>
@@ -48,6 +49,7 @@ export class ComposerElement extends TableElement {
       voices.map((id) => option(id, table.nameOf(id))),
     ];
     patch(this.#speaker, table.isGm ? [own, others] : [others, own]);
+    if (this.#builtFor !== table) this.#build(table);
     const rolling = DICE.test(this.#text.value.trim());
     patch(this.#go, icon(rolling ? "dice" : "send"), rolling ? "Roll" : "Post");
   }
@@ -60,6 +62,17 @@ export class ComposerElement extends TableElement {
       this.#text,
       h("div.row", {}, this.#speaker, audience.node, this.#go),
     );
+    const draft = new Draft(table.address.table, table.seat);
+    this.#restore(draft, audience.node);
+    const changed = () => {
+      checkLength(this.#text, LONGEST_POST);
+      draft.keep({
+        text: this.#text.value,
+        speaker: this.#speaker.value,
+        visibility: audience.read(),
+      });
+    };
+    this.#form.oninput = changed;
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       const typed = this.#text.value;
@@ -73,8 +86,23 @@ export class ComposerElement extends TableElement {
         const character = this.#speaker.value || null;
         await table.send({ ...said, character }, { visibility: audience.read() });
         this.#text.value = this.#text.value.replace(typed, "");
+        changed();
         this.redraw();
       });
     };
+  }
+
+  /**
+   * A draft comes back with its audience, or a secret might be posted to everyone.
+   * @param {Draft} draft @param {HTMLSelectElement} audience
+   */
+  #restore(draft, audience) {
+    const unsent = draft.recall();
+    this.#text.value = unsent?.text ?? "";
+    checkLength(this.#text, LONGEST_POST);
+    if (!unsent) return;
+    audience.value = unsent.visibility;
+    const voices = [...this.#speaker.options].map((option) => option.value);
+    if (voices.includes(unsent.speaker)) this.#speaker.value = unsent.speaker;
   }
 }

@@ -6,6 +6,7 @@
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
 import { label } from "../drawing/words.js";
+import { complain } from "./complaints.js";
 import * as inputs from "./inputs.js";
 import { resolve } from "./schema.js";
 
@@ -51,10 +52,14 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
   };
 }
 
-/** A game's sheet. @param {Setting} setting @param {Fields} [values] */
-export function sheetFields(setting, values) {
+/**
+ * A game's sheet.
+ * @param {Setting} setting @param {Fields} [values]
+ * @param {string[]} [only] which fields to show; by default, all
+ */
+export function sheetFields(setting, values, only) {
   const { sheet, sheet_choices } = setting.game;
-  const names = Object.keys(resolve(setting.game, sheet).properties ?? {});
+  const names = only ?? Object.keys(resolve(setting.game, sheet).properties ?? {});
   const asks = names.map((field) => ({ field, choices: sheet_choices[field], open: true }));
   return fieldsOf(setting, sheet, values, asks);
 }
@@ -63,7 +68,10 @@ export function sheetFields(setting, values) {
 function field(setting, slot, { choices: offered, open } = {}) {
   const { shape } = slot;
   if (shape.format === "pack") return inputs.packFiles(slot);
-  if (shape.format === "sheet") return sheetFields(setting, slot.value ?? {});
+  if (shape.format === "sheet") {
+    const given = slot.value ?? {};
+    return sheetFields(setting, given, shape.partial ? Object.keys(given) : undefined);
+  }
   if (shape.format === "options") return nested(setting, slot, setting.game.options);
   if (shape.properties) return nested(setting, slot, shape);
   if (shape.type === "object") return mapping(setting, slot, offered);
@@ -100,6 +108,7 @@ function choicesFor({ state }, shape, offered) {
     case "character":
       return Object.entries(state?.characters ?? {})
         .filter(([, character]) => !character.retired)
+        .filter(([, character]) => !(shape.known_to_table && character.hidden))
         .map(([id, { name }]) => [id, name]);
     case "scene":
       return Object.entries(state?.scenes ?? {}).map(([id, { name }]) => [id, name]);
@@ -141,7 +150,7 @@ function mapping(setting, slot, offered) {
   const shape = resolve(setting.game, typeof values === "object" ? values : {});
   const keyShape = resolve(setting.game, propertyNames);
   const keys = choicesFor(setting, keyShape, offered);
-  if (keys && keys.length <= FEW_CHOICES) {
+  if (keys && keys.length <= FEW_CHOICES && !keyShape.known_to_table) {
     const fields = inputs.including(keys, Object.keys(slot.value ?? {})).map(([key, title]) => {
       const { node, read } = field(setting, {
         title,
@@ -155,16 +164,40 @@ function mapping(setting, slot, offered) {
     const nodes = fields.map((each) => each.node);
     return { node: inputs.group(slot, h("div.fields", {}, nodes)), read };
   }
+  /** @type {Field[]} */
+  const names = [];
   const { node, read } = rows(slot, Object.entries(slot.value ?? {}), ([key, value] = []) => {
     const keySlot = { title: "Name", shape: keyShape, value: key, required: true };
     const name = field(setting, keySlot, { choices: offered, open: true });
+    names.push(name);
     const held = shape.properties
       ? fieldsOf(setting, shape, value)
       : field(setting, { title: "Value", shape, value, required: true });
     const node = h(shape.properties ? "div.fields" : "div.pair", {}, name.node, held.node);
     return { node, read: async () => [name.read(), await held.read()] };
   });
+  node.addEventListener("input", () =>
+    markRepeats(
+      slot,
+      names.filter((n) => node.contains(n.node)),
+    ),
+  );
   return { node, read: async () => Object.fromEntries(await read()) };
+}
+
+/**
+ * Of two rows with one name only the last would be kept, so stop the form at the second.
+ * @param {Slot} slot @param {Field[]} names
+ */
+function markRepeats({ title }, names) {
+  const seen = new Set();
+  for (const { node, read } of names) {
+    const name = read();
+    const repeated = name !== undefined && seen.has(name);
+    seen.add(name);
+    const control = /** @type {HTMLInputElement} */ (node.querySelector("input, select"));
+    complain(control, "repeated", repeated && `${title} already has a row with this name.`);
+  }
 }
 
 /** @param {Slot} slot @param {Json[]} values @param {(value?: Json) => Field} make @returns {Field} */
