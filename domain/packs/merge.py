@@ -2,28 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import get_close_matches
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from holotable.domain.packs.parse import overlay, parse
-from holotable.domain.packs.problems import MISSING, MOST_PROBLEMS, Problem, joined, proofread
+from holotable.domain.packs.problems import Problem, game_problems, look_alikes, meant_to_change
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Name, Note
-from holotable.domain.validation.names import quoted, slug, suggestion
+from holotable.domain.validation.names import quoted, suggestion
+from holotable.domain.validation.problems import MOST_PROBLEMS, dotted, find_problems
 
 T = TypeVar("T")
 
 TOO_LARGE = f"A pack may be {limits.PACK_BYTES // 1024} KiB at most."
-
-_DEEPEST = 8  # of the tables in which ids are compared
-_MISSPELT = 0.75  # how alike two ids must be: force-psuh is force-push, and force-choke is not
 
 
 class Header(Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,22 +57,19 @@ def tidy(text: str) -> str:
 
 
 def read_header(text: str, source: str) -> Header:
-    """Refuse unless the text says which game it is for. `read_packs` judges all the rest."""
+    """Refuse unless the text is TOML with a sound header. `read_packs` judges all the rest."""
     if len(text.encode()) > limits.PACK_BYTES:
         raise BadPack([Finding(source, "", TOO_LARGE)])
-    data, problems = parse(text)
-    if data is not None and "pack" not in data:
-        problems += (
-            Problem("pack", "It is missing. Begin with [pack], its name and its ruleset."),
-        )
-    elif data is not None:
-        proofs = proofread(data["pack"], Header, "pack")
-        faulty = {path for path, _ in proofs.problems}
-        if proofs.mended and "pack.ruleset" not in faulty:
-            header: Header = proofs.mended
-            return replace(header, name=source) if "pack.name" in faulty else header
-        problems += tuple(proofs.problems)
-    raise BadPack(Finding(source, *each) for each in problems)
+    try:
+        data = parse(text)
+    except Refusal as refusal:
+        raise BadPack([Finding(source, "", refusal.message)]) from None
+    if "pack" not in data:
+        missing = "It is missing. Begin with [pack], its name and its ruleset."
+        raise BadPack([Finding(source, "pack", missing)])
+    if found := find_problems(data["pack"], Header):
+        raise BadPack(Finding(source, dotted(("pack", *each.path)), each.message) for each in found)
+    return msgspec.convert(data["pack"], Header)
 
 
 def open_pack(text: str, ruleset_id: str, source: str = "The pack") -> Pack:
@@ -99,42 +92,30 @@ def read_packs(
     earlier: dict[str, dict[str, Any]] = {}  # what each pack had to build on
     for pack in packs:
         earlier[pack.name] = merged
-        data, own = parse(pack.text)
-        header = proofread((data or {}).get("pack", {}), Header, "pack")
-        own += tuple(header.problems)
-        for path in header.mended.remove if header.mended else ():
+        for path in read_header(pack.text, pack.name).remove:
             try:
                 merged = _without(merged, path)
                 authors[_entry_of(path)] = pack.name
             except Refusal as refusal:
-                own += (Problem("pack.remove", refusal.message),)
-        findings += (Finding(pack.name, *each) for each in own)
-        body = {key: each for key, each in (data or {}).items() if key != "pack"}
+                findings.append(Finding(pack.name, "pack.remove", refusal.message))
+        body = {key: each for key, each in parse(pack.text).items() if key != "pack"}
         authors |= dict.fromkeys(_entries(body), pack.name)
         merged = overlay(merged, body)
 
-    proofs = proofread(merged, content_type)
-    found = [*proofs.problems, *_look_alikes(merged)]
-    if proofs.mended is not None:
-        # What follows from a guess or a gap of the proofreader's is not the author's mistake.
-        guessed = [path for path, _ in proofs.problems if path not in proofs.respelt.values()]
-        gone = [*map(quoted, proofs.dropped)]
-        judged = islice(problems(proofs.mended), MOST_PROBLEMS)
-        found += (
-            Problem(path, message)
-            for path, message in ((_as_written(at, proofs.respelt), said) for at, said in judged)
-            if not any(_within(path, each) for each in guessed)
-            and not any(each in message for each in gone)
-        )
-    latest = packs[-1].name if packs else ""
-    for path, message in found:
-        author = authors.get(_entry_of(path), latest)
-        hint = _meant_to_change(earlier.get(author, {}), path) if message == MISSING else ""
-        findings.append(Finding(author, path, message + hint))
+    def author_of(path: str) -> str:
+        return authors.get(_entry_of(path), packs[-1].name if packs else "")
+
+    malformed = find_problems(merged, content_type)
+    for each in malformed:
+        path, hint = dotted(each.path), ""
+        if each.kind == "missing":
+            hint = meant_to_change(earlier.get(author_of(path), {}), each.path)
+        findings.append(Finding(author_of(path), path, each.message + hint))
+    others = [*look_alikes(merged), *game_problems(merged, malformed, content_type, problems)]
+    findings += (Finding(author_of(path), path, message) for path, message in others)
     if findings:
         raise BadPack(findings)
-    content: T = proofs.mended
-    return content
+    return msgspec.convert(merged, content_type)
 
 
 def pack_schema(ruleset_id: str, content_type: type) -> dict[str, Any]:
@@ -172,42 +153,6 @@ def _without(merged: dict[str, Any], path: str) -> dict[str, Any]:
     return cut(merged, path.split("."))
 
 
-def _look_alikes(table: dict[str, Any], path: str = "") -> Iterator[Problem]:
-    """Commands take force_push for force-push, so the two cannot both be ids."""
-    first: dict[str, str] = {}
-    for key, value in table.items():
-        twin = first.setdefault(key.replace("_", "-"), key)
-        if twin != key:
-            yield Problem(joined(path, key), f"It repeats the id {quoted(twin)}. Spell it so.")
-        if isinstance(value, dict) and path.count(".") < _DEEPEST:
-            yield from _look_alikes(value, joined(path, key))
-
-
-def _meant_to_change(earlier: dict[str, Any], path: str) -> str:
-    """A change to a misspelt id reads as a new entry, with most of its fields missing."""
-    table: object = earlier
-    for key in path.split(".")[:-1]:
-        if not isinstance(table, dict):
-            break
-        if key not in table:
-            ids = [name for name, each in table.items() if isinstance(each, dict)]
-            nearest = get_close_matches(slug(key), ids, n=1, cutoff=_MISSPELT)
-            return f" Did you mean to change {quoted(nearest[0])}?" if nearest else ""
-        table = table[key]
-    return ""
-
-
-def _as_written(path: str, respelt: dict[str, str]) -> str:
-    for mended, written in respelt.items():
-        if _within(path, mended):
-            path = written + path.removeprefix(mended)
-    return path
-
-
-def _within(path: str, outer: str) -> bool:
-    return path == outer or path.startswith((f"{outer}.", f"{outer}["))
-
-
 def _entry_of(path: str) -> str:
     """powers.shield, for powers.shield.damage.dice."""
     return ".".join(re.split(r"[.\[]", path)[:2])
@@ -216,4 +161,4 @@ def _entry_of(path: str) -> str:
 def _entries(body: dict[str, Any]) -> Iterator[str]:
     for name, table in body.items():
         yield name
-        yield from (joined(name, key) for key in table) if isinstance(table, dict) else ()
+        yield from (dotted((name, key)) for key in table) if isinstance(table, dict) else ()

@@ -21,12 +21,18 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
 
 
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that a word is probably a misspelling of."""
+    by_case = {name.casefold(): name for name in sorted(choices)}
+    found = get_close_matches(word[:_LONGEST_QUOTE].casefold(), by_case, n=1)
+    return by_case[found[0]] if found else None
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest of the choices, or else lists them."""
     names = sorted(choices)
-    by_case = {name.casefold(): name for name in names}
-    if nearest := get_close_matches(word[:_LONGEST_QUOTE].casefold(), by_case, n=1):
-        return f"Did you mean {quoted(by_case[nearest[0]])}?"
+    if meant := nearest(word, names):
+        return f"Did you mean {quoted(meant)}?"
     if not names:
         return "There are none."
     more = ", …" if len(names) > _MOST_LISTED else "."

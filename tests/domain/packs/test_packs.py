@@ -1,17 +1,17 @@
+import re
 from typing import Annotated, Literal
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from msgspec import Meta
 
 from holotable.domain.api import Form, Name, Problem, Refusal, Slug, quoted
 from holotable.domain.packs.merge import BadPack, open_pack, read_packs
-from holotable.domain.packs.problems import MOST_PROBLEMS, proofread
 from holotable.domain.rulesets.age import AGE
+from holotable.domain.rulesets.d6 import D6
 from holotable.domain.rulesets.d100 import D100
 from holotable.domain.state.game import Pack
 from holotable.domain.validation import limits
+from holotable.domain.validation.problems import MOST_PROBLEMS
 from holotable.testing import Spec
 
 
@@ -78,8 +78,15 @@ def test_every_problem_is_listed_with_its_pack_its_field_and_the_nearest_name():
 [spells.blaze]
 nme = "Blaze"
 school = "fier"
+effects = [{ mechanic = "brun" }, { rounds = 2 }, { mechanic = "freeze", rounds = "2" }]
+
+[spells.flare]
+name = "Flare"
+effects = [{ mechanic = "burn", dice = 10 }]
+
+[spells.storm]
+name = "Storm"
 requires = ["sprak"]
-effects = [{ mechanic = "brun", dice = 10 }, { rounds = 2 }, { mechanic = "freeze", rounds = "2" }]
 
 [spells."Ice Wall"]
 """)
@@ -87,9 +94,9 @@ effects = [{ mechanic = "brun", dice = 10 }, { rounds = 2 }, { mechanic = "freez
     assert {path: message for path, (_, message) in found.items()} == {
         "spells.blaze.nme": "There is no field 'nme'. Did you mean 'name'?",
         "spells.blaze.school": "'fier' is not valid. Did you mean 'fire'?",
-        "spells.blaze.requires": "No pack defines 'sprak'.",
+        "spells.storm.requires": "No pack defines 'sprak'.",
         "spells.blaze.effects[0].mechanic": "'brun' is not valid. Did you mean 'burn'?",
-        "spells.blaze.effects[0].dice": "Expected a whole number <= 9.",
+        "spells.flare.effects[0].dice": "Expected a whole number <= 9.",
         "spells.blaze.effects[1].mechanic": "It is missing. Choose from: burn, freeze.",
         "spells.blaze.effects[2].rounds": "Expected a whole number, got text.",
         "spells.Ice Wall": "It must be lower-case letters and digits, joined by hyphens. "
@@ -104,17 +111,41 @@ def test_a_change_to_a_misspelt_id_is_offered_the_id():
     assert found["spells.storm.name"][1] == "It is missing."
 
 
-def test_problems_under_a_badly_written_id_are_given_where_the_author_wrote_them():
-    found = findings('[spells.Ice_Wall]\nname = "Wall"\nrequires = ["sleet"]')
-    assert list(found) == ["spells.Ice_Wall", "spells.Ice_Wall.requires"]
-    assert {source for source, _ in found.values()} == {"Mine"}
-
-
-def test_a_name_in_place_of_an_id_is_offered_the_id_and_no_guess_is_reported():
-    pack = text_of('[powers.Choke]\nname = "C"\ngroup = "Dark Side"\ntarget_number = 9', "M", "age")
-    _, group = Spec(AGE).refused("load_pack", text=pack).message.splitlines()
-    assert group.startswith("M: powers.Choke.group:")
+def test_a_name_in_place_of_an_id_is_offered_the_id():
+    pack = text_of('[powers.choke]\nname = "C"\ngroup = "Dark Side"\ntarget_number = 9', "M", "age")
+    [group] = Spec(AGE).refused("load_pack", text=pack).message.splitlines()
+    assert group.startswith("M: powers.choke.group:")
     assert group.endswith("Write 'dark-side'.")
+
+
+CALM = """
+[powers.calm]
+name = "Calm"
+targets = "1"
+control = { difficulty = "easy" }
+effects = [{ type = "condition", name = "calm", on = "target" }]
+
+[[powers.calm.margins]]
+least = 0
+most = "4"
+lasts = { rounds = "1" }
+effects = [{ type = "condition", name = "steady", on = "target" }]
+
+[[powers.calm.margins]]
+least = "5"
+lasts = { rounds = "3" }
+effects = [{ type = "condition", name = "serene", on = "target" }]
+"""
+
+
+def test_five_quoted_numbers_are_five_problems_and_nothing_follows_from_them():
+    refused = Spec(D6).refused("load_pack", text=text_of(CALM, ruleset="d6"))
+    fields = "targets", "margins[0].most", "margins[0].lasts.rounds", "margins[1].least"
+    assert refused.message.splitlines() == [
+        f"Mine: powers.calm.{field}: Expected a whole number, got text."
+        for field in (*fields, "margins[1].lasts.rounds")
+    ]
+    Spec(D6).when("load_pack", text=text_of(re.sub(r'"(\d)"', r"\1", CALM), ruleset="d6"))
 
 
 @pytest.mark.parametrize(
@@ -139,27 +170,29 @@ def test_one_mistake_is_not_reported_again_where_it_is_referred_to():
     assert list(found) == ["spells.bolt"]
 
 
+def test_what_looks_like_a_slip_inside_text_or_a_comment_is_none():
+    with pytest.raises(Refusal, match=r"On line 9, put text in quotes"):
+        load(
+            '[spells.a] # it\u2019s = new\nname = """\nx = y"""\nz = "\u201ca\u201d"\nschool = fire'
+        )
+
+
 @pytest.mark.parametrize(
-    ("body", "path", "said"),
+    "body",
     [
-        ('[spells.a]\nname = "A"\n[spells.a]\nname = "B"', "spells.a", "second time, on line 7"),
-        (
-            '[spells]\na = { name = "A" }\na = { name = "B" }\n',
-            "spells.a",
-            "second time, on line 7",
-        ),
-        ('[spells.a]\nname = "A"\nname = "B"', "spells.a.name", "second time, on line 7"),
-        (
-            '[spells.a-b]\nname = "A"\n[spells.a_b]\nname = "B"',
-            "spells.a_b",
-            "repeats the id 'a-b'",
-        ),
+        '[spells.a]\nname = "A"\n[spells.a]\nname = "B"',
+        '[spells]\na = { name = "A" }\na = { name = "B" }\n',
+        '[spells.a]\nname = "A"\nname = "B"',
     ],
 )
-def test_a_repeated_id_does_not_hide_what_comes_after(body, path, said):
-    found = findings(body + "\n[spells.z]\n")
-    assert list(found) in ([path, "spells.z.name"], ["spells.z.name", path])
-    assert said in found[path][1]
+def test_a_repeated_id_is_refused_with_its_line(body):
+    with pytest.raises(Refusal, match=r"line 7.*a name that is given twice"):
+        load(body)
+
+
+def test_ids_that_a_command_could_not_tell_apart_are_refused():
+    found = findings('[spells.a-b]\nname = "A"\n[spells.a_b]\nname = "B"')
+    assert found == {"spells.a_b": ("Mine", "It repeats the id 'a-b'. Spell it so.")}
 
 
 @pytest.mark.parametrize(
@@ -188,24 +221,6 @@ def test_the_list_of_problems_is_bounded():
         load("".join(f"[spells.s{n}]\n" for n in range(5_000)))
     assert len(refused.value.findings) == MOST_PROBLEMS
     assert refused.value.message.endswith("There may be more.")
-
-
-KEYS = st.sampled_from(
-    ["powers", "stunts", "name", "group", "effect", "move", "damage", "cost", "lasts", "x", "X y"]
-)
-VALUES = st.recursive(
-    st.integers(-2, 9) | st.booleans() | st.sampled_from(["", "turn", "alter", "2d6", "é"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
-    max_leaves=12,
-)
-
-
-@settings(derandomize=True, database=None, deadline=None, max_examples=150)
-@given(st.sampled_from([AGE, D100]), st.dictionaries(KEYS, VALUES, max_size=5))
-def test_whatever_is_mended_can_be_put_to_the_game(ruleset, power):
-    proofs = proofread({"powers": {"p": power}}, ruleset.content_type)
-    assert proofs.problems  # none of these has all that a power needs
-    assert all(path.startswith("powers.p") for path, _ in ruleset.problems(proofs.mended))
 
 
 def shield_costs(points):

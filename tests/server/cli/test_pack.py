@@ -10,7 +10,11 @@ from holotable.server.plugins import working_plugins
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "examples" / "packs").glob("*.toml"))
 HEADER = '[pack]\nname = "Café"\nruleset = "age"\n'
-BAD = HEADER + '[powers.zap]\nname = "Zap"\ngroup = "altar"\ntarget_numbr = 9\nrecharge = 7\n'
+BAD = (
+    HEADER
+    + '[powers.zip]\nname = "Zip"\ngroup = "altar"\ntarget_number = 9\n'
+    + '[powers.zap]\nname = "Zap"\ngroup = "alter"\ntarget_numbr = 9\nrecharge = 7\n'
+)
 
 
 @pytest.fixture
@@ -63,7 +67,7 @@ def test_check_names_the_file_the_power_the_field_and_the_nearest_name(run):
         "zap.toml: powers.zap.target_numbr: There is no field 'target_numbr'. "
         "Did you mean 'target_number'?",
         "zap.toml: powers.zap.recharge: Expected a whole number <= 6.",
-        "zap.toml: powers.zap.group: No pack defines 'altar'. Did you mean 'alter'?",
+        "zap.toml: powers.zip.group: No pack defines 'altar'. Did you mean 'alter'?",
     ]
     status, out, _ = run("pack", "check", "zap.toml", "--json")
     assert status == 2
@@ -110,5 +114,5 @@ def test_a_file_that_is_no_pack(run, text, cause):
 def test_a_table_is_not_made_with_a_bad_pack(run):
     create = ("table", "create", "T", "--ruleset", "age", "--db", "t.db", "--pack")
     status, _, err = run(*create, saved("zap.toml", BAD))
-    assert (status, err.count("zap.toml: powers.zap."), Path("t.db").exists()) == (2, 3, False)
+    assert (status, err.count("zap.toml: powers.z"), Path("t.db").exists()) == (2, 3, False)
     assert run(*create, saved("good.toml", HEADER, "utf-16"))[0] == 0
