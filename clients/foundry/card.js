@@ -9,9 +9,22 @@ import { postedIn } from "./chat.js";
 import { stage } from "./dialogs.js";
 import { seat } from "./seat.js";
 
+const NEAR_THE_END = 24; // pixels
+
 class CardElement extends StyledElement {
   constructor() {
     super("log");
+  }
+
+  /**
+   * The chat scrolled to this card while it had no height. If it is still at its end, keep it there.
+   * @override
+   */
+  reveal() {
+    const chat = scrollerOf(this);
+    const atEnd = chat && chat.scrollHeight - chat.scrollTop - chat.clientHeight < NEAR_THE_END;
+    super.reveal();
+    if (atEnd) chat.scrollTo({ top: chat.scrollHeight, behavior: "instant" });
   }
 
   /** @param {Posted} posted */
@@ -33,6 +46,12 @@ class CardElement extends StyledElement {
 }
 
 customElements.define("holotable-card", CardElement);
+
+/** @param {Element} element @returns {Element | null} */
+function scrollerOf({ parentElement: parent }) {
+  if (!parent || /auto|scroll/.test(getComputedStyle(parent).overflowY)) return parent;
+  return scrollerOf(parent);
+}
 
 /** @param {ChatMessage.Implementation} message @param {HTMLElement} html */
 export function drawCard(message, html) {

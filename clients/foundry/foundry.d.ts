@@ -15,6 +15,15 @@ export interface Link {
   character: string;
 }
 
+/** One number on an actor, as it was when the actor and the table last agreed. */
+export interface Agreed {
+  path: string;
+  /** What this module wrote there. */
+  written: number | null;
+  /** What the actor then held. Null until that has been read back. */
+  stored: number | null;
+}
+
 export interface Posted {
   card: Card;
   names: Record<string, string>;
@@ -46,7 +55,10 @@ declare global {
   }
 
   interface FlagConfig {
-    Actor: { holotable: { agreed: { character: string; values: number[] } } };
+    Actor: {
+      holotable: { agreed: { character: string; numbers?: Agreed[]; values?: number[] } };
+      od6s: { mortally_wounded: number };
+    };
     ActiveEffect: { holotable: { effect: string } };
     ChatMessage: { holotable: { posted: string } };
     Combat: { holotable: { following: Following } };

@@ -1,6 +1,7 @@
 // Which actor is which character. An unlinked token has an actor of its own, so it can be one too.
 
 /** @import { Table } from "../web/holotable.js" */
+import { isOd6s, woundTable } from "./od6s.js";
 import { links, setLinks } from "./settings.js";
 
 /** @param {Table} table @param {Actor.Implementation | null | undefined} actor */
@@ -33,10 +34,14 @@ export function link(table, { uuid }, character) {
   return setLinks(character ? [...kept, { table: id, actor: uuid, character }] : kept);
 }
 
-/** An actor as Export Data would write it. @param {Actor.Implementation} actor */
+/**
+ * An actor as Export Data would write it, and the world's wound table, which no export holds.
+ * @param {Actor.Implementation} actor
+ */
 export function exported(actor) {
-  const name = actor.token?.name ?? actor.name;
-  return { ...actor.toObject(), name, _stats: { systemId: game.system.id } };
+  const [data, name] = [actor.toObject(), actor.token?.name ?? actor.name];
+  const flags = { ...data.flags, holotable: { wound_table: isOd6s() ? woundTable(actor) : null } };
+  return { ...data, name, flags, _stats: { systemId: game.system.id } };
 }
 
 /** @param {Table} table */

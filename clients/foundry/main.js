@@ -6,11 +6,12 @@ import { noteRevisions, placeIn, postCards } from "./chat.js";
 import { registerCommand } from "./command.js";
 import { addActorEntries, addTools } from "./controls.js";
 import { attempt } from "./notices.js";
+import { silenceWoundRolls } from "./od6s.js";
 import { isBackward, offerUndo } from "./rewind.js";
 import { runsTheGame, schedule } from "./scribe.js";
 import { seat } from "./seat.js";
 import { registerSettings } from "./settings.js";
-import { mirrorActors, noteEdit } from "./sheets.js";
+import { isWriteBack, mirrorActors, noteEdit } from "./sheets.js";
 import { abandon, followTrackers, forgetEnded } from "./tracker.js";
 import { TableWindow } from "./window.js";
 
@@ -48,7 +49,9 @@ seat.addEventListener("news", (event) => {
   schedule(postCards, mirrorActors);
 });
 
-Hooks.on("updateActor", (actor, changed, _options, user) => {
+silenceWoundRolls(isWriteBack);
+Hooks.on("updateActor", (actor, changed, options, user) => {
+  if (isWriteBack(options)) return;
   noteEdit(actor, changed, user);
   schedule(mirrorActors);
 });

@@ -2,19 +2,32 @@
 
 /** @import { Character, Gauge } from "../web/connection/wire.js" */
 /** @import { Table } from "../web/holotable.js" */
+/** @import { Agreed } from "./foundry.js" */
 import { label, slug } from "../web/drawing/words.js";
+import { ActorGauge } from "./gauges.js";
 import { linkedActors } from "./links.js";
 import { attempt, tell } from "./notices.js";
+import { showWound } from "./od6s.js";
 import { runsTheGame } from "./scribe.js";
 
 const REMEMBERED = 200;
 const EFFECT_ICON = "icons/svg/aura.svg";
 /** From v14, an effect with no duration shows on its token only if it asks to. */
 const ALWAYS_SHOWN = { showIcon: 2 };
+/**
+ * The options of this module's own updates. With no diff, an unlinked token keeps even the values
+ * that it shares with its base actor. With no hook, the system cannot add changes of its own.
+ */
+const WRITE_BACK = { holotable: true, diff: false, noHook: true };
 
 /** The latest changes to actors' numbers, newest first.
  * @type {{actor: string, changed: object, user: string}[]} */
 let recent = [];
+
+/** @param {object} options of an update to an actor */
+export function isWriteBack(options) {
+  return "holotable" in options;
+}
 
 /** @param {Actor.Implementation} actor @param {object} changed @param {string} user */
 export function noteEdit({ uuid }, changed, user) {
@@ -30,66 +43,106 @@ export async function mirrorActors(table) {
   const gauges = known ? (await table.query({ type: "gauges" })).gauges : [];
   for (const { actor, character } of linkedActors(table)) {
     const now = () => table.state?.characters[character];
+    const kept = gauges.flatMap((gauge) => ActorGauge.find(actor, gauge) ?? []);
     await attempt(async () => {
-      if (now()?.retired === false) await takeEdits(table, actor, character, gauges);
+      if (now()?.retired === false) await takeEdits(table, actor, character, kept, gauges);
     });
     await attempt(async () => {
-      await writeBack(actor, character, now(), gauges);
-      await showEffects(actor, now(), gauges);
+      await writeBack(actor, character, now(), kept, gauges);
+      await showEffects(actor, now(), kept);
     });
   }
 }
 
 /**
- * Whatever differs from the last values agreed on was edited in Foundry, perhaps while the server
+ * A number that differs from the last one agreed on was edited in Foundry, perhaps while the server
  * was away. Only the GM's edits count: a player's points change by play.
  * @param {Table} table @param {Actor.Implementation} actor @param {string} character
- * @param {Gauge[]} gauges
+ * @param {ActorGauge[]} kept @param {Gauge[]} gauges
  * @returns {Promise<void>}
  */
-async function takeEdits(table, actor, character, gauges) {
-  const agreed = actor.getFlag("holotable", "agreed");
-  if (agreed?.character !== character) return;
-  const edited = gauges.filter((gauge, n) => {
-    if (onActor(actor, gauge) === agreed.values[n]) return false;
-    const editor = editorOf(actor, gauge);
+async function takeEdits(table, actor, character, kept, gauges) {
+  const agreed = agreedOn(actor, character, gauges);
+  const edited = kept.filter(({ path, stored }) => {
+    if (stored === (agreed.get(path)?.stored ?? stored)) return false;
+    const editor = editorOf(actor, path);
     if (editor?.isGM === false)
       tell(`${editor.name} edited ${actor.name}'s numbers. They were put back.`);
     return editor?.isGM !== false;
   });
   if (!edited.length) return;
-  const values = Object.fromEntries(edited.map((gauge) => [gauge.path, onActor(actor, gauge)]));
+  const values = Object.fromEntries(edited.map((each) => [each.gauge.path, each.read()]));
+  // Noted now, so that an edit made while the commands are on their way still reads as one.
+  for (const { path, stored } of edited) agreed.set(path, { path, stored, written: stored });
   const head = table.head;
   const { commands } = await table.query({ type: "match_gauges", character, values });
   for (const [step, command] of commands.entries()) {
     await table.send(command, { id: `foundry:${head}:${actor.uuid}:${step}` });
   }
-  // Noted apart from the values, so that an edit made meanwhile still reads as one.
-  const taken = gauges.map((gauge, n) => values[gauge.path] ?? agreed.values[n] ?? 0);
-  await actor.setFlag("holotable", "agreed", { character, values: taken });
-  await takeEdits(table, actor, character, gauges);
+  await agree(actor, character, [...agreed.values()]);
+  await takeEdits(table, actor, character, kept, gauges);
 }
 
 /**
+ * Write the character's numbers to the actor, and then note what it really kept: a system may drop
+ * or alter a write, and that must never be taken for the GM's edit.
  * @param {Actor.Implementation} actor @param {string} id @param {Character | undefined} character
- * @param {Gauge[]} gauges
+ * @param {ActorGauge[]} kept @param {Gauge[]} gauges
  */
-async function writeBack(actor, id, character, gauges) {
-  if (!character || !gauges.length) return;
-  const values = gauges.map((gauge) => atTable(character, gauge));
-  const agreed = actor.getFlag("holotable", "agreed");
-  const settled = (/** @type {Gauge} */ gauge, /** @type {number} */ n) =>
-    onActor(actor, gauge) === values[n] && agreed?.values[n] === values[n];
-  if (agreed?.character === id && gauges.every(settled)) return;
-  const fields = gauges.map((gauge, n) => [`system.${gauge.path}`, values[n]]);
-  const flags = { holotable: { agreed: { character: id, values } } };
-  // With no diff, an unlinked token keeps even the values that it shares with its base actor.
-  await actor.update({ ...Object.fromEntries(fields), flags }, { diff: false });
+async function writeBack(actor, id, character, kept, gauges) {
+  if (!character) return;
+  const agreed = agreedOn(actor, id, gauges);
+  const writes = kept.map((each) => ({
+    path: each.path,
+    written: each.wanted(character),
+    was: each.stored,
+    edit: lastEdit(actor, each.path),
+  }));
+  const settled = writes.every(
+    ({ path, written, was }) =>
+      agreed.get(path)?.written === written && agreed.get(path)?.stored === was,
+  );
+  if (settled) return;
+  const wounds = kept.find((each) => each.isWounds);
+  const woundsWere = wounds?.stored;
+  const fields = Object.fromEntries(writes.map(({ path, written }) => [`system.${path}`, written]));
+  const unconfirmed = writes.map(({ path, written }) => ({ path, written, stored: null }));
+  await agree(actor, id, unconfirmed, fields);
+  const confirmed = writes.map(({ path, written, edit }, n) => {
+    const editedSince = lastEdit(actor, path) !== edit;
+    return { path, written, stored: editedSince ? written : (kept[n]?.stored ?? null) };
+  });
+  await agree(actor, id, confirmed);
+  if (wounds && wounds.stored !== woundsWere) await showWound(actor, wounds.meaning ?? 0);
+}
+
+/**
+ * The numbers last agreed on, by path.
+ * @param {Actor.Implementation} actor @param {string} character @param {Gauge[]} gauges
+ * @returns {Map<string, Agreed>}
+ */
+function agreedOn(actor, character, gauges) {
+  const flag = actor.getFlag("holotable", "agreed");
+  if (flag?.character !== character) return new Map();
+  // The first release of this module noted only what it wrote, in the order of the gauges.
+  const numbers =
+    flag.numbers ??
+    gauges.map(({ path }, n) => ({ path, written: null, stored: flag.values?.[n] ?? null }));
+  return new Map(numbers.map((each) => [each.path, each]));
+}
+
+/**
+ * @param {Actor.Implementation} actor @param {string} character @param {Agreed[]} numbers
+ * @param {Record<string, number>} fields to write in the same update
+ */
+function agree(actor, character, numbers, fields = {}) {
+  const flags = { holotable: { agreed: { character, numbers } } };
+  return actor.update({ ...fields, flags }, { ...WRITE_BACK });
 }
 
 /**
  * @param {Actor.Implementation} actor @param {Character | undefined} character
- * @param {Gauge[]} gauges
+ * @param {ActorGauge[]} gauges
  */
 async function showEffects(actor, character, gauges) {
   const wanted = new Set(character && isOnShow(character) ? effectsOf(character, gauges) : []);
@@ -120,33 +173,24 @@ function isOnShow({ npc, hidden }) {
 }
 
 /**
- * Her effects, and the conditions that the actor's own sheet has no place for.
- * @param {Character} character @param {Gauge[]} gauges
+ * The character's effects, and the conditions that the actor's own sheet has no place for.
+ * @param {Character} character @param {ActorGauge[]} gauges
  */
 function effectsOf({ effects, conditions }, gauges) {
-  const unplaced = conditions.filter(
-    (each) => !gauges.some(({ ladder }) => ladder?.includes(each)),
-  );
+  const unplaced = conditions.filter((each) => !gauges.some((gauge) => gauge.shows(each)));
   return [...effects.map(({ name }) => name), ...unplaced.map(label)];
 }
 
-/** Of an edit from before this tab was opened, only the actor's last editor is known.
- * @param {Actor.Implementation} actor @param {Gauge} gauge */
-function editorOf({ uuid, _stats }, { path }) {
-  const edit = recent.find(
+/** @param {Actor.Implementation} actor @param {string} path */
+function lastEdit({ uuid }, path) {
+  return recent.find(
     ({ actor, changed }) =>
       actor === uuid && foundry.utils.getProperty(changed, `system.${path}`) !== undefined,
   );
-  return game.users.get(edit?.user ?? _stats.lastModifiedBy ?? "");
 }
 
-/** @param {Character} character @param {Gauge} gauge */
-function atTable({ pools, conditions }, { pool, ladder = [] }) {
-  if (pool) return pools[pool]?.value ?? 0;
-  return ladder.findLastIndex((condition) => conditions.includes(condition)) + 1;
-}
-
-/** As stored, before any of Foundry's effects. @param {Actor.Implementation} actor @param {Gauge} gauge */
-function onActor(actor, { path }) {
-  return Math.trunc(Number(foundry.utils.getProperty(actor._source, `system.${path}`))) || 0;
+/** Of an edit from before this tab was opened, only the actor's last editor is known.
+ * @param {Actor.Implementation} actor @param {string} path */
+function editorOf(actor, path) {
+  return game.users.get(lastEdit(actor, path)?.user ?? actor._stats.lastModifiedBy ?? "");
 }

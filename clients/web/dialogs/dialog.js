@@ -34,9 +34,10 @@ export function openDialog(from, { over, title, lead, wide }, content) {
   outermost(ownerOf(from)).shadowRoot?.append(dialog);
   dialog.showModal();
   // The first thing to fill in, or else the button that goes ahead.
+  /** @type {HTMLElement | null} */
   const first =
     dialog.querySelector("[autofocus]") ?? dialog.querySelector(":required, [type=submit]");
-  if (first instanceof HTMLElement) first.focus({ preventScroll: first.localName === "button" });
+  first?.focus({ preventScroll: first.localName === "button" });
   return dialog;
 }
 

@@ -82,7 +82,8 @@ export function copyButton(field, text) {
   function copy() {
     field.focus();
     field.select();
-    note.textContent = document.execCommand("copy") ? "Copied." : "Now copy the selected text.";
+    const copied = field.ownerDocument.execCommand("copy");
+    note.textContent = copied ? "Copied." : "Now copy the selected text.";
   }
   return h("div.row", {}, button(text, copy, { look: "primary", icon: "copy" }), note);
 }

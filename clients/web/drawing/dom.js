@@ -58,6 +58,14 @@ export function patch(parent, ...children) {
   }
 }
 
+/**
+ * In place of `instanceof Element`, which is false for an element that has moved to another window.
+ * @param {EventTarget | undefined} target @returns {target is Element}
+ */
+export function isElement(target) {
+  return /** @type {Node | undefined} */ (target)?.nodeType === Node.ELEMENT_NODE;
+}
+
 /** The element whose handler is running. @param {Event} event */
 export function source(event) {
   return /** @type {HTMLElement} */ (event.currentTarget);
@@ -102,18 +110,18 @@ function inOrder(text) {
 
 /** A refusal is put in from outside, and stays until it is dismissed. @param {Node} node */
 function isDrawn(node) {
-  return !(node instanceof Element && node.classList.contains("refusal"));
+  return !(isElement(node) && node.classList.contains("refusal"));
 }
 
 /** @param {Node} node */
 function identity(node) {
-  if (!(node instanceof Element)) return node.nodeName;
+  if (!isElement(node)) return node.nodeName;
   return `${node.nodeName} ${node.classList[0]} ${node.getAttribute("data-key")}`;
 }
 
 /** @param {ChildNode} old @param {Node} fresh */
 function reshape(old, fresh) {
-  if (!(old instanceof Element && fresh instanceof Element)) {
+  if (!(isElement(old) && isElement(fresh))) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return old;
   }

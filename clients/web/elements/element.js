@@ -1,12 +1,14 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Menu } from "../connection/wire.js" */
 import { unlessRefusal } from "../connection/table.js";
-import { h } from "../drawing/dom.js";
+import { h, isElement } from "../drawing/dom.js";
 
 const SHARED_STYLES = ["base", "forms", "cards"];
 
 /** An element with a shadow root and styles of its own, so that it looks the same in any page. */
 export class StyledElement extends HTMLElement {
+  #prototype = Object.getPrototypeOf(this);
+
   /** @param {string} style the name of its file in styles/ */
   constructor(style) {
     super();
@@ -16,17 +18,27 @@ export class StyledElement extends HTMLElement {
     /** Where it draws. It is hidden until the styles have come. */
     this.body = h("div.body", { hidden: true });
     const loads = links.map((link) => new Promise((done) => (link.onload = link.onerror = done)));
-    Promise.all(loads).then(() => this.body.removeAttribute("hidden"));
+    Promise.all(loads).then(() => this.reveal());
     this.attachShadow({ mode: "open" }).append(...links, this.body);
     // A page that listens for shortcuts sees only this element, and not that a field has the focus.
     for (const type of ["keydown", "keyup"]) {
       this.addEventListener(type, (event) => {
         const [target] = event.composedPath();
-        if (target instanceof Element && target.closest("input, textarea, select, dialog")) {
+        if (isElement(target) && target.closest("input, textarea, select, dialog")) {
           event.stopPropagation();
         }
       });
     }
+  }
+
+  /** Show what it has drawn, now that its styles have come. */
+  reveal() {
+    this.body.hidden = false;
+  }
+
+  /** Firefox takes away the methods of an element that moves to another window (its bug 1502814). */
+  adoptedCallback() {
+    Object.setPrototypeOf(this, this.#prototype);
   }
 
   /** @param {string} type @param {unknown} detail */

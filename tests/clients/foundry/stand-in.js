@@ -1,10 +1,15 @@
 // A stand-in for the parts of Foundry that the module calls, written from its type definitions.
 // Every change goes to `window.submit`, which hands it to each open tab in the same order.
 
-const listeners = new Map();
-const call = (name, ...values) =>
-  (listeners.get(name) ?? []).every((listener) => listener(...values) !== false);
-const on = (name, listener) => listeners.set(name, [...(listeners.get(name) ?? []), listener]);
+import { installOd6s } from "./stand-in-od6s.js";
+
+const events = {};
+const call = (name, ...values) => (events[name] ?? []).every(({ fn }) => fn(...values) !== false);
+const on = (name, fn) => {
+  events[name] = [...(events[name] ?? []), { fn }];
+};
+/** A system's data model, which drops or alters whatever does not fit it. */
+let clean = () => {};
 
 const getProperty = (object, path) => path.split(".").reduce((at, key) => at?.[key], object);
 const isPlain = (value) => value?.constructor === Object;
@@ -13,10 +18,17 @@ function merge(target, changes) {
   for (const [path, value] of Object.entries(changes)) {
     const [key, ...rest] = path.split(".");
     const inner = rest.length ? { [rest.join(".")]: value } : value;
-    target[key] = isPlain(inner) ? merge(isPlain(target[key]) ? target[key] : {}, inner) : inner;
+    if (key.startsWith("-=") && key.slice(2) in target) delete target[key.slice(2)];
+    else
+      target[key] = isPlain(inner) ? merge(isPlain(target[key]) ? target[key] : {}, inner) : inner;
   }
   return target;
 }
+
+const leaves = (object, prefix = "") =>
+  Object.entries(object).flatMap(([key, value]) =>
+    isPlain(value) ? leaves(value, `${prefix}${key}.`) : [[prefix + key, value]],
+  );
 
 const randomId = () => Math.random().toString(16).slice(2, 12).padEnd(16, "0");
 const submit = (change) =>
@@ -56,11 +68,15 @@ class Document {
   setFlag(scope, key, value) {
     return this.update({ flags: { [scope]: { [key]: value } } });
   }
+  unsetFlag(scope, key) {
+    return this.update({ flags: { [scope]: { [`-=${key}`]: null } } });
+  }
   canUserModify(user) {
     return user.isGM || this._source.author === user.id;
   }
-  update(data, options = {}) {
-    call(`preUpdate${this.constructor.name}`, this, data);
+  update(changes, options = {}) {
+    const data = merge({}, changes);
+    if (!options.noHook) call(`preUpdate${this.constructor.name}`, this, data);
     return submit({ kind: this.constructor.name, verb: "update", id: this.key, data, options });
   }
   delete() {
@@ -78,6 +94,20 @@ class Actor extends Document {
   token = null;
   get uuid() {
     return `Actor.${this.id}`;
+  }
+  get type() {
+    return this._source.type;
+  }
+  get statuses() {
+    return new Set((this._source.effects ?? []).flatMap(({ statuses = [] }) => statuses));
+  }
+  async toggleStatusEffect(id, { active }) {
+    const shown = (this._source.effects ?? []).filter(({ statuses }) => statuses?.includes(id));
+    if (active === shown.length > 0) return;
+    const ids = shown.map(({ _id }) => _id);
+    await (active
+      ? this.createEmbeddedDocuments("ActiveEffect", [{ name: id, statuses: [id] }])
+      : this.deleteEmbeddedDocuments("ActiveEffect", ids));
   }
   get effects() {
     return (this._source.effects ?? []).map((source) => new Document(source));
@@ -104,7 +134,7 @@ class Token extends Document {
       change: {
         value({ _stats, ...data }, { diff = true }) {
           const differs = ([path, value]) => !diff || getProperty(this._source, path) !== value;
-          merge(delta, Object.fromEntries(Object.entries(data).filter(differs)));
+          merge(delta, Object.fromEntries(leaves(data).filter(differs)));
         },
       },
     });
@@ -126,7 +156,12 @@ class ChatMessage extends Document {
     html.innerHTML = `<div class="message-content">${this.content}</div>`;
     call("renderChatMessageHTML", this, html, {});
     const old = document.getElementById(html.id);
-    old ? old.replaceWith(html) : document.getElementById("chat").append(html);
+    if (old) return old.replaceWith(html);
+    // The chat follows a new message only if it was at its end, and scrolls just once.
+    const log = document.getElementById("chat");
+    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 2;
+    log.append(html);
+    if (atEnd) log.scrollTop = log.scrollHeight;
   }
 }
 
@@ -160,6 +195,15 @@ class ApplicationV2 {
     }
     this._replaceHTML(await this._renderHTML(), this.element.firstChild);
   }
+  /** From v14, a window can move to a browser window of its own. */
+  detachWindow() {
+    const { document: other } = window.open("", "", "width=1220,height=740");
+    for (const link of document.querySelectorAll("link[rel=stylesheet]")) {
+      other.head.append(Object.assign(link.cloneNode(), { href: link.href }));
+    }
+    other.head.append(document.querySelector("style").cloneNode(true));
+    other.body.append(this.element);
+  }
 }
 
 const instances = new Map();
@@ -178,6 +222,7 @@ const find = (kind, key) =>
 const registered = new Map();
 const world = new Map();
 const settings = {
+  settings: registered,
   register: (module, key, config) => registered.set(`${module}.${key}`, config),
   registerMenu() {},
   get(module, key) {
@@ -209,6 +254,7 @@ function apply({ kind, verb, id, data, options, user, time }, live) {
     stores[kind].set(id, new KINDS[kind](data));
   }
   const document = find(kind, id);
+  if (kind === "Actor" && verb !== "delete") clean(document.type, data, verb);
   const prior = { round: document.round, turn: document.turn };
   const _stats = { lastModifiedBy: user, modifiedTime: time };
   if (verb === "update") document.change({ ...data, _stats }, options);
@@ -246,7 +292,7 @@ export async function start({ user, generation, system, history }) {
   const ChatLog = generation >= 14 ? { CHAT_COMMANDS: {} } : {};
   settings.register("core", generation >= 14 ? "messageMode" : "rollMode", { scope: "client" });
   Object.assign(window, KINDS, {
-    Hooks: { on, once: on, call },
+    Hooks: { on, once: on, call, events },
     Roll: { fromJSON: JSON.parse },
     ui: { notifications: { info: notify, warn: notify, error: notify } },
     canvas: { tokens: { controlled: [] } },
@@ -257,12 +303,13 @@ export async function start({ user, generation, system, history }) {
     game: {
       ...{ actors: stores.Actor, messages: stores.ChatMessage, combats: stores.Combat },
       ...{ settings, users, user: users.get(user), release: { generation } },
-      ...{ world: { id: "world" }, system: { id: system } },
+      ...{ world: { id: "world" }, system },
       scenes: new Map([["scene", { tokens: stores.Token }]]),
       modules: new Map([["holotable", {}]]),
     },
     standIn: { chat, find, receive: (change) => apply(JSON.parse(change), true) },
   });
+  if (system.id.endsWith("od6s")) clean = installOd6s(system);
   for (const change of history) apply(JSON.parse(change), false);
 
   const manifest = await (await fetch("/modules/holotable/module.json")).json();

@@ -124,3 +124,23 @@ async def test_the_host_link_is_not_posted(world):
     await gm.chat(f"Join at {world.served.url}/#host={'x' * 32}")
     await expect(gm.notices).to_contain_text("it was not posted")
     assert world.history == []
+
+
+async def test_the_chat_stays_at_a_new_card_unless_the_reader_has_scrolled_back(world):
+    await kira(world)
+    gm = await world.seat("gm")
+    await gm.page.set_viewport_size({"width": 1440, "height": 300})
+    chat = gm.page.locator("#chat")
+
+    async def roll():
+        shown = await gm.messages.locator("article:visible").count()
+        await world.gm.do("roll", character="kira", skill="sense")
+        await expect(gm.messages.locator("article:visible")).to_have_count(shown + 1)
+
+    for _ in range(3):
+        await roll()
+    assert await chat.evaluate("log => log.scrollHeight - log.scrollTop - log.clientHeight") < 2
+    assert await chat.evaluate("log => log.scrollTop") > 0
+    await chat.evaluate("log => { log.scrollTop = 0 }")
+    await roll()
+    assert await chat.evaluate("log => log.scrollTop") == 0

@@ -17,7 +17,7 @@ from tests.servers import PATIENCE
 
 HERE = Path(__file__).parent
 LAG = 0.3  # seconds that a card takes to arrive, in which another tab could post it too
-SYSTEMS = {"d6": "od6s", "age": "age-system"}
+SYSTEMS = {"d6": {"id": "od6s", "model": "template"}, "age": {"id": "age-system"}}
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -28,7 +28,7 @@ class _Quiet(SimpleHTTPRequestHandler):
 @contextmanager
 def hosting(folder):
     """Serve the stand-in, and whatever is installed beside it, from an origin of its own."""
-    for file in HERE.glob("stand-in.*"):
+    for file in HERE.glob("stand-in*"):
         shutil.copy(file, folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
         Thread(target=server.serve_forever, args=[0.02]).start()
@@ -50,7 +50,7 @@ class World:
     def __init__(self, browser, served, ruleset, gm, origin):
         self.browser, self.served, self.gm = browser, served, gm
         self.history = []  # every change to the world, which every client can read
-        self._system = SYSTEMS[ruleset]
+        self.system = SYSTEMS[ruleset]  # a test may choose another before it opens a tab
         self._origin = origin
         self._tabs = []
         self._turn = asyncio.Lock()
@@ -68,7 +68,7 @@ class World:
         await page.expose_function("submit", self._submit)
         await page.goto(f"{origin}/stand-in.html")
         async with self._turn:
-            setup = {"user": user, "generation": generation, "system": self._system}
+            setup = {"user": user, "generation": generation, "system": self.system}
             await page.evaluate(
                 "async setup => (await import('/stand-in.js')).start(setup)",
                 {**setup, "history": self.history},
@@ -148,7 +148,8 @@ class Tab(Visitor):
         )
 
     async def bring_in(self, key, fixture):
-        await self.create("Actor", key, actor(fixture))
+        """Import an actor, given whole or by the name of its fixture."""
+        await self.create("Actor", key, actor(fixture) if isinstance(fixture, str) else fixture)
         await self.choose("import", key)
         await expect(self.dialog).to_contain_text("Guessed or left out")
         await self.submit()
@@ -166,6 +167,10 @@ class Tab(Visitor):
     async def has_effects(self, key, names):
         effects = f"standIn.find('Actor', '{key}').effects.map((each) => each.name)"
         await until(lambda: self.run(effects), names)
+
+    async def set(self, setting, value):
+        """Change one of the game system's settings."""
+        await self.run("pair => game.settings.set(game.system.id, ...pair)", [setting, value])
 
     async def tracker(self, doing):
         await self.run(f"game.combats.get('fight').{doing}")

@@ -24,6 +24,9 @@ _WOUNDS = Gauge("wounds.value", ladder=(STUNNED, *LEVELS[1:]), passing=(STUNNED,
 _FORCE = Gauge("fatepoints.value", FORCE_POINTS)
 _CHARACTER = Gauge("characterpoints.value", CHARACTER_POINTS)
 _DARK_SIDE = Gauge("custom1.value", DARK_SIDE_POINTS)
+# The rung of that ladder for each wound level that od6s stores. By default NPCs are never stunned.
+_WOUND_TABLE = [0, 1, 2, 3, 4, 5, 6]
+_NPC_WOUND_TABLE = [0, 2, 3, 4, 5, 6]
 
 _TEMPLATE = "character-template"
 _NPCS = ("npc", "creature")
@@ -236,7 +239,8 @@ def _is_sensitive(actor: Actor, has_force_skills: bool) -> bool:
 
 
 def _dark_side(actor: Actor, notes: str) -> int:
-    custom = actor.system["custom1"]
+    moved = actor.system["customfields.cf1"]  # where versions after 3.0.0 keep it
+    custom = moved if moved.given else actor.system["custom1"]
     if points := custom.number():
         actor.warn(f"od6s has no Dark Side Points, so the first custom field ({points}) stands in.")
     elif noted := _STARTING_DARK_SIDE.search(notes):
@@ -249,10 +253,16 @@ def _dark_side(actor: Actor, notes: str) -> int:
 
 
 def _wounds(actor: Actor) -> int:
-    if level := actor.system["wounds"].number(most=len(_WOUNDS.ladder)):
+    """A world sets a wound table for each kind of actor. Our module sends it, and a file cannot."""
+    sent = actor.data["flags.holotable.wound_table"].each()
+    usual = _NPC_WOUND_TABLE if actor.type in _NPCS else _WOUND_TABLE
+    table = [each.number(most=len(_WOUNDS.ladder)) for each in sent] or usual
+    stored = actor.system["wounds"].number(most=len(table) - 1)
+    if level := table[stored]:
         meaning = _WOUNDS.ladder[level - 1].replace("_", " ")
+        whose = "this world's table" if sent else "od6s's default table for this kind of actor"
         actor.warn(
-            f"Wound level {level} was read by the standard table, as {meaning}. "
+            f"Wound level {stored} was read by {whose}, as {meaning}. "
             "It is a condition, set apart from the sheet."
         )
     return level

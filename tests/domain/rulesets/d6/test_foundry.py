@@ -89,6 +89,20 @@ def test_wounds(jedi, index, conditions):
     assert converted(jedi).conditions == conditions
 
 
+@pytest.mark.parametrize(
+    ("index", "level"), [(1, "wounded"), (4, "mortally_wounded"), (5, "killed")]
+)
+def test_an_npcs_default_wound_table_has_no_stunned(jedi, index, level):
+    jedi["type"] = "npc"
+    jedi["system"]["wounds"]["value"] = index
+    assert converted(jedi).conditions == [level]
+
+
+def test_dark_side_points_in_the_newer_custom_field(jedi):
+    jedi["system"]["customfields"] = {"cf1": "4"}
+    assert converted(jedi).sheet["dark_side_points"] == 4
+
+
 @pytest.mark.parametrize("custom", ["3", 3, {"value": 3.0}, {"value": " 3 "}])
 def test_dark_side_points_in_each_form(jedi, custom):
     jedi["system"]["custom1"] = custom
