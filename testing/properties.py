@@ -1,14 +1,17 @@
 """What must hold of every game, checked over seeded random play."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from random import Random
 from typing import Any, NamedTuple
 
 import msgspec
 
+from holotable.domain.commands.registry import plugin_for
+from holotable.domain.edits import Void
+from holotable.domain.engine.amend import admit, rehearse, rulings_for
 from holotable.domain.engine.decide import Request
 from holotable.domain.events.characters import CharacterAdded
 from holotable.domain.events.story import PowerDeclared
@@ -37,6 +40,7 @@ from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
+from holotable.testing.editions import corrected, reworded
 from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.random_play import Idea, RandomPlay
@@ -57,7 +61,12 @@ class Report(NamedTuple):
 
 
 def check_properties(
-    ruleset: type[Rules], seed: int, *, steps: int = 150, script: str | None = None
+    ruleset: type[Rules],
+    seed: int,
+    *,
+    steps: int = 150,
+    script: str | None = None,
+    editions: Sequence[type[Rules]] | None = None,
 ) -> Report:
     """Play on at random from the end of a script, by default an installed ruleset's demo.
 
@@ -72,11 +81,19 @@ def check_properties(
     - secrecy: nothing hidden from a seat is sent or exported to it
     - transcript: every event can be put into words
     - verification: every seat's export verifies
+    - upgrade: an amendment changes no entry that its edit does not touch
+
+    Play then goes on under each of `editions` in turn, as it would after an upgrade. By default
+    they are two that are made from `ruleset`: one reworded, and one with a rule changed.
     """
     script = script or ruleset.demo
     if not script:
         raise ValueError("Give a script that sets up a table, since this ruleset has no demo.")
-    return _Trial(ScriptRun(script, seed=str(seed)).repository, seed).run(steps)
+    trial = _Trial(ScriptRun(script, seed=str(seed)).repository, seed)
+    report = trial.run(steps)
+    for edition in (reworded(ruleset), corrected(ruleset)) if editions is None else editions:
+        trial.go_on_under(edition, steps // 6)
+    return report
 
 
 class _Trial:
@@ -101,6 +118,7 @@ class _Trial:
         self._lapses = 0
 
     def run(self, steps: int) -> Report:
+        self._try(Idea(self._gm, {"type": "narrate", "text": "A long time ago"}))
         for done in range(1, steps + 1):
             self._try(self._play.idea())
             if done % 25 == 0:
@@ -120,7 +138,25 @@ class _Trial:
         )
         powers = {event.power for event in events if isinstance(event, PowerDeclared)}
         commands = Counter(each["type"] for each in self._accepted)
-        return Report(commands, self._edits, powers, self._lapses, self._accepted)
+        return Report(commands, self._edits.copy(), powers, self._lapses, self._accepted.copy())
+
+    def go_on_under(self, edition: type[Rules], steps: int) -> None:
+        repository = self._repository
+        only_reworded = edition.version == repository.plugin.ruleset.version
+        voids = [self._play.recent_entry() for _ in range(3)] if only_reworded else []
+        before = [*map(self._changed_by_voiding, voids)]
+        repository.plugin = plugin_for(edition)
+        after = [*map(self._changed_by_voiding, voids)]
+        self._require(before == after, "upgrade", f"voids change {after}, and changed {before}")
+        self._try(Idea(self._gm, {"type": "start_session"}))
+        for done in range(1, steps + 1):
+            self._try(self._play.idea())
+            if done % 8 == 0:
+                self._void_then_restore()
+        self._check_idle_void()
+        self._check_streams()
+        for seat in (None, self._random.choice(self._seats)):
+            self._check_export(seat)
 
     def _require(self, holds: object, name: str, detail: object) -> None:
         if not holds:
@@ -239,6 +275,28 @@ class _Trial:
         if not self._repository.history.played(entry).standing.voided and amend("void"):
             same = amend("restore") and now() == before
             self._require(same, "void then restore", f"entry {entry} left a trace")
+
+    def _changed_by_voiding(self, entry: int) -> list[int] | None:
+        builder = self._repository.builder(self._gm, Request("preview", {}))
+        try:
+            rulings = rulings_for(builder, admit(builder, [Void(entry)]), "")
+            return [each.seq for each in rehearse(builder, rulings).changes]
+        except Refusal:
+            return None
+
+    def _check_idle_void(self) -> None:
+        """Nothing rests on a line of narration, so voiding one must leave all else as it is."""
+        history = self._repository.history
+        intents = [
+            (each.entry.seq, each.entry.intent.command)
+            for each in history.span(self._start.seq, history.table.seq)
+            if each.entry.intent and each.stands
+        ]
+        grounds = {each.get("because") for each in self._accepted}
+        idle = (seq for seq, sent in intents if sent["type"] == "narrate" and seq not in grounds)
+        for seq in islice(idle, 1):
+            changed = self._changed_by_voiding(seq)
+            self._require(changed == [seq], "upgrade", f"voiding entry {seq} changes {changed}")
 
     def _check_from_scratch(self) -> None:
         repository = self._repository

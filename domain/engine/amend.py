@@ -24,7 +24,8 @@ from holotable.domain.edits import (
     covers,
 )
 from holotable.domain.engine.entry_builder import EntryBuilder
-from holotable.domain.engine.rebase import Rebased, rebase, touched_by
+from holotable.domain.engine.merge import touched_by
+from holotable.domain.engine.rebase import Rebased, rebase
 from holotable.domain.engine.resolve import Physical
 from holotable.domain.events import Revealed
 from holotable.domain.events.administration import Amended, Edited, Lapsed
@@ -93,14 +94,6 @@ def rehearse(
             f"An amendment reaches back {limits.REACH:,} entries at most. Use adjust instead.",
         )
     rehearsal = rebase(builder.plugin, builder.history, touched, rulings, stand_in, physical)
-    if rehearsal.other_rules:
-        unedited = rebase(builder.plugin, builder.history, touched, (), stand_in)
-        if changed := [each.seq for each in unedited.changes if each.differing()]:
-            raise Refusal(
-                "other_rules",
-                f"Entry {changed[0]} was played under another version of the rules, which would "
-                "now go differently. Use adjust instead.",
-            )
     _require_legal_replacements(rehearsal, rulings)
     return rehearsal
 

@@ -10,7 +10,7 @@ from holotable.domain.log.entry import Entry, Part, gather, shares_in
 from holotable.domain.state.audience import GM, TABLE, Audience, Seat, may_see
 from holotable.domain.state.dice import delimited
 
-FORMAT = 1
+FORMAT = 2
 
 _SALT_BYTES = 16
 _encode = msgspec.json.Encoder().encode

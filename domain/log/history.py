@@ -75,7 +75,10 @@ class AmendedEntry(Struct, frozen=True):
         return events_in(self.shares)
 
     def seen_by(self, seat: Seat) -> "AmendedEntry":
-        """Her part of it. The rulings are left out, since their reasons may be private."""
+        """The events and dice of this entry that `seat` may see.
+
+        The rulings are left out, since their reasons may be private.
+        """
         shares = {to: share for to, share in self.shares.items() if may_see(seat, to)}
         dice = tuple((to, each) for to, each in self.dice if may_see(seat, to))
         return AmendedEntry(self.entry.seen_by(seat), shares, dice)
@@ -168,11 +171,11 @@ class History:
 
     def as_played(self, seq: int) -> Table:
         """The table as everyone saw it just after this entry."""
-        return self._at(seq, seq)
+        return self.at(seq, seq)
 
     def as_amended(self, seq: int) -> Table:
         """The table just after this entry, in the light of every amendment since."""
-        return self._at(seq, self.table.seq)
+        return self.at(seq, self.table.seq)
 
     def refold(self, unchanged: int, upto: int, as_of: int) -> Iterator[Table]:
         """Each state from a checkpoint at or before entry `unchanged` to entry `upto`."""
@@ -183,7 +186,8 @@ class History:
             table = _fold_entry(table, entry, amendments.revised_events(entry))
             yield table
 
-    def _at(self, seq: int, as_of: int) -> Table:
+    def at(self, seq: int, as_of: int) -> Table:
+        """The table just after entry `seq`, in the light of the amendments up to `as_of`."""
         if seq == self.table.seq:
             return self.table
         for table in self.refold(seq, seq, as_of):

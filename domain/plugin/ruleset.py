@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from holotable.domain.foundry.converter import Converter
+from holotable.domain.log.versions import CORE_VERSION, Version
 from holotable.domain.packs.merge import read_packs
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
@@ -21,9 +22,6 @@ if TYPE_CHECKING:
     from holotable.domain.plugin.pass_time import PassTime
     from holotable.domain.plugin.resolution import Play
     from holotable.domain.plugin.view import View
-
-# Raised whenever the core would decide an old command differently.
-CORE_VERSION = 1
 
 
 class Form(Struct, frozen=True, forbid_unknown_fields=True):
@@ -135,8 +133,12 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
 Rules = Ruleset[Any, Any, Any]
 
 
+def installed_version(ruleset: type[Rules]) -> Version:
+    return Version(CORE_VERSION, ruleset.version)
+
+
 def rules_version(ruleset: type[Rules]) -> str:
-    return f"{CORE_VERSION}.{ruleset.version}"
+    return str(installed_version(ruleset))
 
 
 def rules_for(ruleset: type[Rules], game: Game) -> Rules:

@@ -65,4 +65,8 @@ def verify(
         ids_checked=None if sent_ids is None else counts["ids"],
         unchecked={key: counts[key] for key in UNCHECKED if counts[key]},
         other_rules=rules.other_rules,
+        differing=[each.entry for each in rules.differences],
+        differences=rules.differences,
+        reworded=counts["reworded"],
+        rolled_back=rules.rolled_back,
     )

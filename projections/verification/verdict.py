@@ -8,7 +8,7 @@ UNCHECKED = {
     "unrevealed_dice": "Dice of a session that is still open, or whose seed was lost",
     "hidden_commands": "Entries whose command is hidden from this seat",
     "hidden_inputs": "Entries that rest on something hidden from this seat",
-    "other_rules": "Entries decided by a version of the rules that is not installed",
+    "other_rules": "Entries of a game that is not installed, or of a newer version of it",
 }
 
 
@@ -26,6 +26,17 @@ class Run(Struct, frozen=True):
     last: int
 
 
+class Differing(Struct, frozen=True):
+    """An entry of an older version that today's rules decide differently.
+
+    The rules may have been corrected since, or the entry may be forged.
+    """
+
+    entry: int
+    rules: str
+    cause: str
+
+
 class Verdict(Struct, frozen=True):
     ok: bool
     failure: Failure | None
@@ -37,4 +48,8 @@ class Verdict(Struct, frozen=True):
     rules_checked: int
     ids_checked: int | None  # of the seat's own entries; None if she gave no ids
     unchecked: dict[str, int]  # by the keys of UNCHECKED
-    other_rules: list[Run]  # a stray entry among these deserves a question
+    other_rules: list[Run]  # the entries that name a version other than the installed one
+    differing: list[int]
+    differences: list[Differing]  # for the same entries
+    reworded: int  # of the entries checked, those that today's rules tell in other words
+    rolled_back: list[int]  # entries that name an older version than the one before them

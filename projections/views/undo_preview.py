@@ -27,6 +27,7 @@ class EntryChange(Struct, frozen=True):
     before: list[str]
     after: list[str]
     new_dice: list[str]  # the rolls that would be drawn at the commit
+    other_rules: bool  # whether it was played under other rules than those that now decide it
 
 
 class CharacterChange(Struct, frozen=True):
@@ -91,7 +92,7 @@ def _forecast(builder: EntryBuilder, rebased: Rebased) -> Forecast:
     before, after = builder.table.game, rebased.game
     everyone = replace(before, characters={**after.characters, **before.characters})
     entries = [
-        _entry_change(change, everyone)
+        _entry_change(change, everyone, builder.stamp.rules)
         for change in rebased.changes
         if change.drawn or news(change.before.events) != news(change.after.events)
     ]
@@ -106,7 +107,7 @@ def _forecast(builder: EntryBuilder, rebased: Rebased) -> Forecast:
     return Forecast(entries, characters, lines or ["Nothing would change."], not rebased.needs_seed)
 
 
-def _entry_change(change: Change, game: Game) -> EntryChange:
+def _entry_change(change: Change, game: Game, rules: str) -> EntryChange:
     undrawn = {(each.character, each.roll) for _, each in change.drawn}
 
     def known(event: AnyEvent) -> bool:
@@ -122,6 +123,7 @@ def _entry_change(change: Change, game: Game) -> EntryChange:
         before=narrate(change.before.events, game, running=False),
         after=narrate(filter(known, change.after.events), game, running=False),
         new_dice=[f"{whose(each.character)} {each.roll} roll" for _, each in change.drawn],
+        other_rules=change.decided and change.before.entry.stamp.rules != rules,
     )
 
 
@@ -139,6 +141,8 @@ def _entry_lines(entry: EntryChange, change: Change) -> Iterator[str]:
         yield f"{subject} goes differently."
         yield from (f"  No longer: {line}" for line in entry.before if line not in entry.after)
         yield from (f"  Instead: {line}" for line in entry.after if line not in entry.before)
+    if entry.other_rules:
+        yield "  It was played under another version of the rules, and now follows today's."
     if entry.new_dice:
         yield f"  New dice will be drawn for {', '.join(entry.new_dice)}."
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -100,8 +101,9 @@ class TableRepository:
         repository.table_secrets = repository._secrets(0, last)
         return repository
 
-    @property
+    @cached_property
     def plugin(self) -> Plugin:
+        """The table's game, as it is installed. A test may put another edition in its place."""
         return plugin_of(self.table.game)
 
     @property

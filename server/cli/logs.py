@@ -11,10 +11,13 @@ from holotable.domain.refusal import Refusal
 from holotable.projections import replay as replaying
 from holotable.projections import verification
 from holotable.projections.terminal import state_lines
+from holotable.projections.transcript.phrases import count
 from holotable.projections.verification import UNCHECKED, Verdict
 from holotable.server.cli.console import FAILED, AsJson, ExportFile, reading_export, say, say_json
 from holotable.server.cli.files import read_lines
 from holotable.server.plugins import working_plugin
+
+_MOST_LISTED = 20
 
 
 def replay(
@@ -73,10 +76,16 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield f"FAILED{where}: {failure.cause}."
         return
     view = f", as {verdict.seat} may see it" if verdict.seat else ""
-    yield f"Verified: the chain holds from entry 1 to entry {verdict.entries:,}{view}."
+    yield from _headline(verdict, f"chain holds from entry 1 to entry {verdict.entries:,}{view}")
     yield f"  Head: {verdict.head}"
     yield f"  Open dice that match a revealed seed: {verdict.dice_checked:,}"
     yield f"  Entries that the rules decide the same way again: {verdict.rules_checked:,}"
+    if verdict.reworded:
+        yield f"    of which today's rules tell in other words: {verdict.reworded:,}"
+    for run in verdict.other_rules:
+        yield f"  Entries {run.first:,} to {run.last:,} name version {run.rules} of the rules."
+    for entry in verdict.rolled_back:
+        yield f"  At entry {entry:,} the version goes backwards. Ask the host why."
     if verdict.head_entry:
         yield f"  Your head is entry {verdict.head_entry:,}: nothing up to there has been edited."
     if verdict.ids_checked is not None:
@@ -85,10 +94,26 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield from ("Not checked:", *gaps)
 
 
+def _headline(verdict: Verdict, chain: str) -> Iterator[str]:
+    """It says "Verified" only if the rules were there to be asked, and disagreed with nothing."""
+    if differences := verdict.differences:
+        entries = count(len(differences), "entry", "entries")
+        yield f"Today's rules decide {entries} differently, though the {chain}."
+        for each in differences[:_MOST_LISTED]:
+            yield f"  Entry {each.entry:,}, of version {each.rules}: {each.cause}."
+        if len(differences) > _MOST_LISTED:
+            yield "  Give --json for the rest."
+        yield "  The rules may have been corrected since, or the log forged. A head hash that you"
+        yield "  kept at the time settles which."
+    elif unchecked := verdict.unchecked.get("other_rules"):
+        entries = count(unchecked, "entry", "entries")
+        yield f"The {chain}, but the rules that decided {entries} are not installed."
+    else:
+        yield f"Verified: the {chain}."
+
+
 def _gaps(verdict: Verdict) -> Iterator[str]:
     yield from (f"{UNCHECKED[key]}: {number:,}" for key, number in verdict.unchecked.items())
-    for run in verdict.other_rules:
-        yield f"  entries {run.first:,} to {run.last:,} claim version {run.rules}"
     if not verdict.head_entry:
         yield "Whether the log was cut short or rewritten whole: give --head a hash that you kept"
     if verdict.seat and verdict.ids_checked is None:

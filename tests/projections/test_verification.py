@@ -142,7 +142,9 @@ def test_a_players_open_command_cannot_be_hidden_from_the_rules(log):
 def test_an_entry_that_claims_other_rules_is_pointed_out(log):
     lines = log()
     change(lines[PUSH], r'"rules":"[\d.]+"', '"rules":"0.9"')
-    [run] = verdict(forge(lines)).other_rules
+    found = verdict(forge(lines))
+    [run] = found.other_rules
+    assert (found.ok, found.rolled_back) == (True, [PUSH])
     assert (run.rules, run.first, run.last) == ("0.9", PUSH, PUSH)
 
 
@@ -162,12 +164,53 @@ def test_only_a_kept_head_shows_a_log_cut_short_or_rewritten_whole(log):
         assert "cut short or rewritten" in verdict(lines, head).failure.cause
 
 
-def test_an_open_session_and_other_rules_are_unchecked_and_not_failed(log, monkeypatch):
-    still_open = forge(log()[:-1])
-    monkeypatch.setattr(D100, "version", 2)
-    found = verdict(still_open)
-    assert (found.ok, found.dice_checked, found.rules_checked) == (True, 0, 0)
-    assert (found.unchecked["unrevealed_dice"], found.unchecked["other_rules"]) == (6, 20)
+def test_the_dice_of_an_open_session_are_unchecked_and_not_failed(log):
+    found = verdict(forge(log()[:-1]))
+    assert (found.ok, found.dice_checked, found.unchecked["unrevealed_dice"]) == (True, 0, 6)
+
+
+def test_raising_the_version_leaves_every_entry_checked(log, monkeypatch):
+    lines = log()
+    monkeypatch.setattr(D100, "version", D100.version + 1)
+    found = verdict(lines)
+    assert (found.ok, found.rules_checked, found.differing) == (True, ENDED - 1, [])
+
+
+def test_an_old_entry_with_a_forged_total_is_named_first(log, holotable, tmp_path, monkeypatch):
+    lines = log()
+    change(lines[PUSH], r'"total":\d+', '"total":99')
+    forged = tmp_path / "forged.jsonl"
+    forged.write_text("\n".join(map(json.dumps, forge(lines[:AMENDMENT]))))
+    monkeypatch.setattr(D100, "version", D100.version + 1)
+    ran = holotable("verify", forged)
+    first, second, *_ = ran.out.splitlines()
+    assert (ran.code, "Verified" in ran.out) == (0, False)
+    assert "decide 1 entry differently" in first
+    assert f"Entry {PUSH}," in second
+    assert "total is 99" in second
+    assert holotable("verify", forged, "--json").json["differing"] == [PUSH]
+
+
+def test_a_newer_entry_is_checked_if_it_agrees_and_otherwise_unchecked(log, monkeypatch):
+    lines = log()[:AMENDMENT]
+    change(lines[PUSH], r'"amount":2', '"amount":1')
+    monkeypatch.setattr(D100, "version", D100.version - 1)
+    found = verdict(forge(lines))
+    assert (found.ok, found.differing, found.unchecked["other_rules"]) == (True, [], 1)
+    assert found.rules_checked == AMENDMENT - 3
+
+
+def test_other_words_are_noted_and_are_no_failure(log):
+    lines = log()[:AMENDMENT]
+    change(lines[PUSH], r'"source":"Force Power"', '"source":"Strength in the Force"')
+    found = verdict(forge(lines))
+    assert (found.ok, found.reworded, found.rules_checked) == (True, 1, AMENDMENT - 2)
+
+
+def test_an_entry_cannot_escape_the_rules_by_naming_no_version(log):
+    lines = log()
+    change(lines[PUSH], r'"rules":"[\d.]+"', '"rules":"latest"')
+    assert verdict(forge(lines)).failure.entry == PUSH
 
 
 def test_the_header_cannot_lie(log):

@@ -4,8 +4,6 @@ from holotable.domain.commands.create_table import FIRST_GM
 from holotable.domain.edits import Reroll, Void
 from holotable.domain.engine.decide import Request, begin_entry
 from holotable.domain.log.history import CHECKPOINT_EVERY
-from holotable.domain.rulesets.d100 import D100
-from holotable.domain.rulesets.d100.checks import Check
 from holotable.domain.validation import limits
 from holotable.projections.views.history import cards
 from holotable.projections.views.undo_preview import preview
@@ -230,15 +228,6 @@ def test_an_amendment_reaches_back_only_so_far(spec, monkeypatch):
     rolls = [spec.when("roll", character="kira") for _ in range(4)]
     assert refusal(spec, edit("void", rolls[0])).code == "too_far_back"
     assert spec.void(rolls[1]).of("amended")
-
-
-def test_under_new_rules_the_past_is_amended_only_if_they_reproduce_it(spec, monkeypatch):
-    rolls = [spec.when("roll", character="kira", faces=[face]) for face in (1, 2, 60, 3)]
-    monkeypatch.setattr(D100, "version", 2)
-    monkeypatch.setattr(Check, "highest_success", 50)
-    refused = refusal(spec, edit("void", rolls[0]))
-    assert (refused.code, "adjust" in refused.message) == ("other_rules", True)
-    assert spec.void(rolls[3]).of("amended")
 
 
 def test_old_states_read_both_ways_across_checkpoints(spec):

@@ -68,7 +68,7 @@ def test_verify_exits_1_and_names_the_entry(holotable, ford):
         (lambda lines: [*lines[:5], *lines[6:]], ["Line 6", "Entry 5", "missing"]),
         (lambda lines: lines[:-1], ["Entry 22", "missing"]),
         (lambda lines: lines[1:], ["Line 1", "header"]),
-        (lambda lines: [lines[0].replace('"format":1', '"format":2'), *lines[1:]], ["format 2"]),
+        (lambda lines: [lines[0].replace('"format":', '"format":9'), *lines[1:]], ["format 9"]),
         (lambda lines: [lines[0].replace("d100", "other"), *lines[1:]], ["the header names"]),
         (lambda lines: [], ["empty"]),
     ],

@@ -53,8 +53,8 @@ def test_a_file_that_is_not_ours_is_left_alone(holotable, db, kind):
 
 def test_a_database_from_a_newer_format_is_refused(holotable, db):
     with open_store(str(db)) as store:
-        store.write([Row(FORMAT_STREAM, 2, Format(2))])
-    assert holotable("serve", "--db", db).refuses("format 2", "Upgrade")
+        store.write([Row(FORMAT_STREAM, 2, Format(99))])
+    assert holotable("serve", "--db", db).refuses("format 99", "Upgrade")
 
 
 def test_a_path_with_odd_characters_is_just_a_path(holotable, tmp_path):

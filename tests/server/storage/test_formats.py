@@ -36,8 +36,6 @@ CREATE TABLE {} (
     autovacuum_analyze_scale_factor = 0.01)
 """
 
-older = pytest.mark.skipif(FORMAT == 1, reason="There is no older format")
-
 
 @pytest.fixture
 def released(db, tmp_path):
@@ -78,7 +76,6 @@ def test_a_released_database_plays_on(released):
         assert TableRepository.load(store, TABLE).table == repository.table
 
 
-@older
 def test_reading_leaves_an_older_database_as_it_was(released, holotable, tmp_path):
     sql(released, f"DELETE FROM {SNAPSHOTS}")
     before = all_rows(released)
@@ -91,7 +88,6 @@ def test_reading_leaves_an_older_database_as_it_was(released, holotable, tmp_pat
     assert (all_rows(released), all_rows(released, SNAPSHOTS)) == (before, {})
 
 
-@older
 @pytest.mark.parametrize("first", ["an entry", "a table"])
 def test_the_first_write_marks_an_older_database_once(released, first):
     with open_store(str(released)) as store, open_store(str(released)) as other:
