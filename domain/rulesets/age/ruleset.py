@@ -30,7 +30,6 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.age import menu
 from holotable.domain.rulesets.age.combat import turns, wounds
 from holotable.domain.rulesets.age.combat.attacks import Attack
-from holotable.domain.rulesets.age.combat.interrupts import Interrupt
 from holotable.domain.rulesets.age.foundry import CONVERTER
 from holotable.domain.rulesets.age.model.content import Content
 from holotable.domain.rulesets.age.model.formulas import formula
@@ -46,8 +45,9 @@ from holotable.domain.rulesets.age.model.sheet import (
 from holotable.domain.rulesets.age.pack_checks import problems
 from holotable.domain.rulesets.age.powers import recharge, talent
 from holotable.domain.rulesets.age.powers.command import UsePower
+from holotable.domain.rulesets.age.powers.interrupts import Interrupt, interrupted
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts
-from holotable.domain.rulesets.age.rolls.attempt import forfeit_points, note_turn_start
+from holotable.domain.rulesets.age.rolls.attempt import Hit, forfeit_points, note_turn_start
 from holotable.domain.rulesets.age.rolls.command import Roll, initiative
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
 
@@ -139,6 +139,10 @@ class AGE(Ruleset[Sheet, Options, Content]):
 
     def initiative(self, play: Play[AGE], characters: Sequence[str]) -> Sequence[str]:
         return initiative(play, characters)
+
+    def on_hit(self, play: Play[AGE], hit: Hit) -> bool:
+        """An attack is about to land. Return True if a power stops it."""
+        return interrupted(play, hit)
 
     def on_turn_start(self, play: Play[AGE], character: str) -> None:
         note_turn_start(play, character)

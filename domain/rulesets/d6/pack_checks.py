@@ -1,57 +1,28 @@
 """What can be wrong with a pack that is well formed."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import get_args
 
 import msgspec
 
-from holotable.domain.api import Problem, quoted, suggestion
-from holotable.domain.rulesets.d6.model.die_codes import (
-    not_a_bonus,
-    not_a_code,
-    parse_bonus,
-    parse_code,
-)
+from holotable.domain.api import Problem
 from holotable.domain.rulesets.d6.model.mechanics import (
     Absorb,
-    Condition,
-    Damage,
-    HealingRolls,
-    Level,
     Mechanic,
-    Modify,
-    ParryBolts,
-    Report,
-    Trance,
 )
 from holotable.domain.rulesets.d6.model.options import Options
+from holotable.domain.rulesets.d6.model.pack_problems import bad_code, unknown_names
 from holotable.domain.rulesets.d6.model.pack_schema import Content, Lasts, Margin, Power, Row
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
-
-BLANK = re.compile(r"\{([^{}]*)\}")
-BLANKS = (
-    "user",
-    "target",
-    "kind",
-    "degree",
-    "count",
-    "manner",
-    "total",
-    "margin",
-    "episode",
-    "health",
-    "force",
-)
+from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 
 
 def problems(content: Content) -> Iterator[Problem]:
     for key, skill in content.skills.items():
-        yield from _missing(f"skills.{key}.parry", filter(None, [skill.parry]), content.skills)
+        yield from unknown_names(f"skills.{key}.parry", filter(None, [skill.parry]), content.skills)
     for key, weapon in content.weapons.items():
-        yield from _missing(f"weapons.{key}.skill", [weapon.skill], content.skills)
-        yield from _code(f"weapons.{key}.damage", weapon.damage)
+        yield from unknown_names(f"weapons.{key}.skill", [weapon.skill], content.skills)
+        yield from bad_code(f"weapons.{key}.damage", weapon.damage)
     for key, power in content.powers.items():
         for path, message in _power(content, power):
             yield Problem(f"powers.{key}.{path}".rstrip("."), message)
@@ -66,8 +37,8 @@ def _power(content: Content, power: Power) -> Iterator[Problem]:
     skills = [*content.skills, *ATTRIBUTES, *FORCE_SKILLS]
     if not power.checks:
         yield Problem("", "It must roll at least one of `control`, `sense` and `alter`.")
-    yield from _missing("requires", power.requires, content.powers)
-    yield from _missing("resisted_with", power.resisted_with, skills)
+    yield from unknown_names("requires", power.requires, content.powers)
+    yield from unknown_names("resisted_with", power.resisted_with, skills)
     if not power.resisted_with:
         yield Problem("resisted_with", "It must name a skill or an attribute.")
     for skill, check in power.checks.items():
@@ -76,7 +47,7 @@ def _power(content: Content, power: Power) -> Iterator[Problem]:
     yield from _rolled("margin_of", filter(None, [power.margin_of]), power)
     if power.count:
         yield from _rolled("count.skill", [power.count.skill], power)
-        yield from _missing("count.kinds", power.count.kinds, _row_ids(power, "kind"))
+        yield from unknown_names("count.kinds", power.count.kinds, _row_ids(power, "kind"))
     yield from _lasts("lasts", power.lasts)
     yield from _margins(power.margins)
     yield from _amounts(power)
@@ -101,7 +72,7 @@ def _rows(power: Power) -> Iterator[tuple[str, Row]]:
 def _row(path: str, row: Row, power: Power) -> Iterator[Problem]:
     given = [skill for skill in FORCE_SKILLS if getattr(row, skill) is not None]
     yield from _rolled(path, [*given, *row.adds], power)
-    yield from _missing(f"{path}.kind", filter(None, [row.kind]), _row_ids(power, "kind"))
+    yield from unknown_names(f"{path}.kind", filter(None, [row.kind]), _row_ids(power, "kind"))
     yield from _lasts(f"{path}.lasts", row.lasts)
     if path.startswith("by_wound") != bool(row.wounds):
         yield Problem(f"{path}.wounds", "Each row of `by_wound`, and no other, lists `wounds`.")
@@ -154,33 +125,18 @@ def _wounds(rows: Sequence[Row]) -> Iterator[Problem]:
 def _mechanic(path: str, mechanic: Mechanic, power: Power, skills: list[str]) -> Iterator[Problem]:
     if mechanic.on == "target" and not power.targets:
         yield Problem(f"{path}.on", "It is on the target, and the power's `targets` is 0.")
-    yield from _missing(f"{path}.when.kind", mechanic.when.kind, _row_ids(power, "kind"))
-    yield from _missing(f"{path}.when.degree", mechanic.when.degree, _row_ids(power, "degree"))
+    yield from unknown_names(f"{path}.when.kind", mechanic.when.kind, _row_ids(power, "kind"))
+    yield from unknown_names(f"{path}.when.degree", mechanic.when.degree, _row_ids(power, "degree"))
     yield from _options(f"{path}.when.options", mechanic.when.options)
-    match mechanic:
-        case Modify():
-            yield from _bonus(f"{path}.bonus", mechanic.bonus)
-            yield from _missing(f"{path}.skills", mechanic.skills, skills)
-        case Condition(name) if name in get_args(Level):
-            yield Problem(f"{path}.name", f"{quoted(name)} is a wound. Use `damage` or `heal`.")
-        case HealingRolls():
-            yield from _bonus(f"{path}.bonus", mechanic.bonus)
-        case ParryBolts():
-            yield from _missing(f"{path}.skill", [mechanic.skill], skills)
-        case Trance():
-            for n, each in enumerate(mechanic.afterwards):
-                yield from _mechanic(f"{path}.afterwards[{n}]", each, power, skills)
-        case Damage():
-            yield from _code(f"{path}.dice", mechanic.dice)
-            yield from _code(f"{path}.scale", mechanic.scale)
-            if sum(map(bool, (mechanic.dice, mechanic.dice_of, mechanic.by_margin))) > 1:
-                yield Problem(path, "Give one of `dice`, `dice_of` and `by_margin`.")
-        case Report():
-            yield from _missing(f"{path}.text", BLANK.findall(mechanic.text), BLANKS)
+    handler = handler_of(mechanic)
+    for field, message in handler.problems(mechanic, skills):
+        yield Problem(f"{path}.{field}".rstrip("."), message)
+    for field, part in handler.parts(mechanic).items():
+        yield from _mechanic(f"{path}.{field}", part, power, skills)
 
 
 def _options(path: str, options: dict[str, str | bool]) -> Iterator[Problem]:
-    if unknown := list(_missing(path, options, Options.__struct_fields__)):
+    if unknown := list(unknown_names(path, options, Options.__struct_fields__)):
         yield from unknown
         return
     try:
@@ -202,19 +158,3 @@ def _rolled(path: str, skills: Iterable[str], power: Power) -> Iterator[Problem]
     for skill in skills:
         if skill not in power.checks:
             yield Problem(path, f"The power does not roll {skill}. Add `{skill} = {{}}` to it.")
-
-
-def _code(path: str, text: str | None) -> Iterator[Problem]:
-    if text is not None and parse_code(text) is None:
-        yield Problem(path, not_a_code(text))
-
-
-def _bonus(path: str, text: str) -> Iterator[Problem]:
-    if parse_bonus(text) is None:
-        yield Problem(path, not_a_bonus(text))
-
-
-def _missing(path: str, names: Iterable[str], known: Collection[str]) -> Iterator[Problem]:
-    for name in names:
-        if name not in known:
-            yield Problem(path, f"{quoted(name)} is unknown. {suggestion(name, known)}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
+from typing import ClassVar
 
 from holotable.domain.api import (
     Character,
@@ -28,6 +29,7 @@ from holotable.domain.rulesets.d6.commands import (
     roll,
 )
 from holotable.domain.rulesets.d6.health import consciousness, natural_healing
+from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.die_codes import read_code
 from holotable.domain.rulesets.d6.model.options import Options
 from holotable.domain.rulesets.d6.model.pack_schema import Content
@@ -35,13 +37,12 @@ from holotable.domain.rulesets.d6.model.sheet import Sheet
 from holotable.domain.rulesets.d6.pack_checks import problems
 from holotable.domain.rulesets.d6.powers import (
     eligibility,
-    senses,
-    strikes,
-    trances,
     upkeep,
     waking,
 )
+from holotable.domain.rulesets.d6.powers.advice import Advice
 from holotable.domain.rulesets.d6.powers.command import UsePower
+from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
@@ -69,19 +70,14 @@ class D6(Ruleset[Sheet, Options, Content]):
         roll.Declare,
         AddPoints,
         attacks.Attack,
-        attacks.Redirect,
         defence.React,
         defence.SetStance,
         UsePower,
         upkeep.Extend,
-        senses.ChoosePlace,
-        waking.LeaveTrance,
         waking.Rouse,
-        waking.CalmDown,
         dark_side.CallOnDarkSide,
         dark_side.Atone,
         first_aid.FirstAid,
-        first_aid.HealingRoll,
         first_aid.Treat,
         natural_healing.PassTime,
         learning.LearnSkill,
@@ -93,7 +89,9 @@ class D6(Ruleset[Sheet, Options, Content]):
         gm.AddEffect,
         adventures.EndEpisode,
         adventures.EndAdventure,
+        *(command for handler in HANDLERS for command in handler.commands),
     )
+    hooks: ClassVar[tuple[Hooks, ...]] = (upkeep.Upkeep(), *HANDLERS, Advice())
     starter_packs = tuple(
         files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8") for name in _PACKS
     )
@@ -134,7 +132,8 @@ class D6(Ruleset[Sheet, Options, Content]):
         return roll.initiative(play, characters)
 
     def on_combat_join(self, play: Play[D6], character: str) -> None:
-        eligibility.advise_before_combat(play, character)
+        for hooks in self.hooks:
+            hooks.on_combat_join(play, character)
 
     def on_combat_leave(self, play: Play[D6], character: str) -> None:
         forget_round(play, character)
@@ -142,30 +141,30 @@ class D6(Ruleset[Sheet, Options, Content]):
         play.pass_time(character, self.round_seconds)  # the round that she was in runs out
 
     def on_round_start(self, play: Play[D6], character: str) -> None:
-        strikes.carry_on(play, character, play.character(character).effects)
-        senses.scan(play, character)
+        for hooks in self.hooks:
+            hooks.on_round_start(play, character)
 
     def on_round_end(self, play: Play[D6], character: str) -> None:
         forget_round(play, character)
 
     def on_time(self, play: Play[D6], character: str, seconds: int, cause: PassTime | None) -> None:
-        now = play.character(character)
-        if now.clock % effects.DAY < seconds:
+        if play.character(character).clock % effects.DAY < seconds:
             eligibility.unlock(play, character, eligibility.UNTIL_DAY_ENDS)
         if cause:
             forget_round(play, character)
-            harmful = filter(strikes.harms_of, now.effects)
-            effects.end_all(play, character, harmful, "It cannot be kept up for minutes")
-            senses.scan(play, character)
+        for hooks in self.hooks:
+            hooks.on_time(play, character, seconds, cause)
         upkeep.review(play, character)
         rest = cause.rest if isinstance(cause, natural_healing.PassTime) else None
         natural_healing.live_through(play, character, seconds, rest)
-        trances.on_time(play, character)
+        for hooks in self.hooks:
+            hooks.after_time(play, character)
 
     def on_effect_end(self, play: Play[D6], character: str, effect: Effect) -> None:
         keep_behind(play, character, effect, None)
         effects.release_conditions(play, character, effect)
-        trances.afterwards(play, character, effect)
+        for hooks in self.hooks:
+            hooks.on_effect_end(play, character, effect)
         dark_side.after_effect(play, character, effect)
         consciousness.settle(play, character, effect)
 

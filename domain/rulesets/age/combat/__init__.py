@@ -1,1 +1,1 @@
-"""Turns, attacks, interrupts and wounds."""
+"""Turns, attacks and wounds."""

@@ -20,14 +20,14 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.age.combat.interrupts import interrupted
 from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
-from holotable.domain.rulesets.age.combat.wounds import Blow, inflict, roll_amount
+from holotable.domain.rulesets.age.combat.wounds import inflict, roll_amount
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
 from holotable.domain.rulesets.age.rolls.attempt import (
     Attempt,
+    Blow,
     Hit,
     Means,
     Miss,
@@ -222,7 +222,7 @@ def _land(play: Play[AGE], attempt: Attempt, target: str, meets: int) -> Attempt
         play, attempt.user, "damage", f"{means.name} damage", formula(weapon.damage)
     )
     blow = Blow(means.name, target, rolled, means.halvings, weapon.penetrating)
-    if interrupted(play, Hit(attempt.user, meets, weapon.ranged, blow)):
+    if play.rules.on_hit(play, Hit(attempt.user, meets, weapon.ranged, blow)):
         return attempt
     inflict(play, blow)
     return replace(

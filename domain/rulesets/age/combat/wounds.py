@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from holotable.domain.api import Character, Play, Refusal, Term
 from holotable.domain.rulesets.age.model.formulas import Formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
+from holotable.domain.rulesets.age.rolls.attempt import Blow
 from holotable.domain.rulesets.age.rolls.modifiers import Score, armour
 
 if TYPE_CHECKING:
@@ -19,21 +18,6 @@ PRONE = "prone"
 
 _ARMOUR_MET = "armour_met"
 _OUT_OF_HEALTH = "out_of_health"
-
-
-class Blow(Struct, frozen=True):
-    """Damage on its way to someone."""
-
-    name: str
-    target: str
-    rolled: int
-    halvings: int = 0
-    penetrating: bool = False
-
-    @property
-    def damage(self) -> int:
-        """Each halving rounds down, and comes before armour."""
-        return max(0, self.rolled) >> self.halvings
 
 
 def roll_amount(play: Play[AGE], user: str, roll: str, label: str, amount: Formula) -> int:

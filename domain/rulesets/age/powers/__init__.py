@@ -1,1 +1,1 @@
-"""Force powers, their stunts and the Force talent."""
+"""Force powers, their stunts, interrupts and the Force talent."""

@@ -24,7 +24,6 @@ from holotable.domain.api import (
     choose,
 )
 from holotable.domain.rulesets.age.combat import attacks
-from holotable.domain.rulesets.age.combat.interrupts import Interrupt, latest_offer, stop_hit
 from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.formulas import formula
@@ -36,6 +35,7 @@ from holotable.domain.rulesets.age.powers.activation import (
     require_usable,
     untrained,
 )
+from holotable.domain.rulesets.age.powers.interrupts import Interrupt, latest_offer, stop_hit
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test, forcepower
 from holotable.domain.rulesets.age.rolls.attempt import Attempt, Means
 from holotable.domain.rulesets.age.rolls.modifiers import Score, defense

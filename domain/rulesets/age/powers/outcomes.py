@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until
-from holotable.domain.rulesets.age.combat.wounds import Blow, heal, inflict, roll_amount
+from holotable.domain.rulesets.age.combat.wounds import heal, inflict, roll_amount
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, roll_against_forcepower
-from holotable.domain.rulesets.age.rolls.attempt import Attempt, Reached
+from holotable.domain.rulesets.age.rolls.attempt import Attempt, Blow, Reached
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
 
 if TYPE_CHECKING:

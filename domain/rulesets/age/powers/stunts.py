@@ -21,14 +21,19 @@ from holotable.domain.api import (
     limit_dice,
 )
 from holotable.domain.rulesets.age.combat import attacks, turns
-from holotable.domain.rulesets.age.combat.wounds import Blow, require_standing, roll_amount, worsen
+from holotable.domain.rulesets.age.combat.wounds import require_standing, roll_amount, worsen
 from holotable.domain.rulesets.age.model.content import Stunt
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import STUNT_POINTS
 from holotable.domain.rulesets.age.powers import outcomes
 from holotable.domain.rulesets.age.powers.activation import affect
 from holotable.domain.rulesets.age.powers.command import attack_with, follow_hits
-from holotable.domain.rulesets.age.rolls.attempt import Attempt, forfeit_points, latest_attempt
+from holotable.domain.rulesets.age.rolls.attempt import (
+    Attempt,
+    Blow,
+    forfeit_points,
+    latest_attempt,
+)
 from holotable.domain.rulesets.age.rolls.modifiers import Score
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from holotable.domain.api import Character, Play, Rolled
-from holotable.domain.rulesets.age.combat.wounds import Blow
 from holotable.domain.rulesets.age.model.content import Content, Power, Stunt
 from holotable.domain.rulesets.age.model.sheet import STUNT_POINTS, Weapon
 from holotable.domain.rulesets.age.rolls.ability_tests import stunt_points
@@ -27,6 +26,21 @@ class Means(Struct, frozen=True):
     halvings: int = 0
     defense: int = 0  # added to the target's
     total: int | None = None  # the attack roll, when a power's own test serves as one
+
+
+class Blow(Struct, frozen=True):
+    """Damage on its way to someone."""
+
+    name: str
+    target: str
+    rolled: int
+    halvings: int = 0
+    penetrating: bool = False
+
+    @property
+    def damage(self) -> int:
+        """Each halving rounds down, and comes before armour."""
+        return max(0, self.rolled) >> self.halvings
 
 
 class Hit(Struct, frozen=True):

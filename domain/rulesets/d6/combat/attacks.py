@@ -6,11 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from holotable.domain.api import (
-    Addition,
-    Ask,
     Character,
     CharacterId,
     GmOnly,
@@ -23,11 +20,17 @@ from holotable.domain.api import (
     suggestion,
 )
 from holotable.domain.rulesets.d6.combat import damage
-from holotable.domain.rulesets.d6.combat.damage import Blow, KeepsPowers
-from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend, odds_to_hit
-from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, known
+from holotable.domain.rulesets.d6.combat.damage import KeepsPowers
+from holotable.domain.rulesets.d6.combat.defence import (
+    Threat,
+    at_range,
+    defend,
+    must_wait,
+    odds_to_hit,
+)
+from holotable.domain.rulesets.d6.model.blows import Blow
+from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE
 from holotable.domain.rulesets.d6.model.options import Difficulty, Range
-from holotable.domain.rulesets.d6.powers import senses
 from holotable.domain.rulesets.d6.rolls import rolling, weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
@@ -35,15 +38,12 @@ from holotable.domain.rulesets.d6.rolls.action import (
     require_focus,
     taking_time,
 )
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_pool, pool_for
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_pool
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import Wielded
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.action_count import (
-    keep_round,
     keep_touch,
-    load_of,
-    round_of,
 )
 
 if TYPE_CHECKING:
@@ -55,19 +55,6 @@ class _Swing(NamedTuple):
     task: Task
     pool: DicePool
     threat: Threat
-
-
-class Redirect(Addition, frozen=True):
-    """Send a bolt that you parried at someone. It is one more action, and a Control roll."""
-
-    target: CharacterId
-    range: Range = "short"
-
-    def check(self, view: View[D6]) -> None:
-        view.characters((self.character, self.target))
-
-    def asks(self, view: View[D6]) -> tuple[Ask, ...]:
-        return Ask("target"), Ask("range")
 
 
 class Attack(GroupEffort, frozen=True):
@@ -95,11 +82,12 @@ class Attack(GroupEffort, frozen=True):
         attackers = [each.id for each in self._able(view)]
 
         def resolve(play: Play[D6]) -> None:
-            redirects = iter(play.additions(Redirect, target))
+            parried = 0
             for who in attackers:
-                if wounds.hindrance(play.character(who)) or senses.forewarned(play, who, target):
+                unable = wounds.hindrance(play.rules, play.character(who))
+                if unable or must_wait(play, who, target):
                     continue
-                self._attack(play, who, target, redirects)
+                parried += self._attack(play, who, target, parried)
                 if wounds.level_of(play.character(target)) == "killed":
                     break
 
@@ -119,7 +107,7 @@ class Attack(GroupEffort, frozen=True):
 
     def _able(self, view: View[D6]) -> list[Character]:
         def require(character: Character) -> None:
-            require_able(character, attacking=self.target)
+            require_able(view.rules, character, attacking=self.target)
             swing = self._swing(view.rules, character)
             require_focus(view.rules, character, [swing.task.skill])
             self.require_single(view.rules, character, swing.pool)
@@ -139,7 +127,8 @@ class Attack(GroupEffort, frozen=True):
         threat = Threat(attacker.id, unopposed, wielded.melee, wielded.harm == "bolt")
         return _Swing(wielded, task, self.dice_pool(rules, attacker, task).called("Attack"), threat)
 
-    def _attack(self, play: Play[D6], who: str, target: str, redirects: Iterator[Redirect]) -> None:
+    def _attack(self, play: Play[D6], who: str, target: str, parried: int) -> bool:
+        """Return whether it was a bolt that the target parried, after `parried` others."""
         attacker, defender = play.character(who), play.character(target)
         wielded, task, pool, threat = self._swing(play.rules, attacker)
         play.tell(
@@ -160,25 +149,7 @@ class Attack(GroupEffort, frozen=True):
             )
             damage.deal(play, target, blow, rolling.roll(play, who, "damage", dice).total)
         elif threat.bolt and defended.parried:
-            if redirect := next(redirects, None):
-                _redirect(play, redirect, wielded, blow)
-            elif not attacker.hidden:
-                play.offer(Redirect(target, play.seq, who), f"Redirect {attacker.name}'s bolt")
-
-
-def _redirect(play: Play[D6], redirect: Redirect, wielded: Wielded, blow: Blow) -> None:
-    who, target = redirect.character, play.game.characters.get(redirect.target)
-    if target is None or target.retired:
-        return  # she joined the table after the bolt was fired
-    so_far = round_of(play.character(who))
-    so_far = replace(so_far, reactions=(*so_far.reactions, "redirect"))
-    if not play.game.combat_of(play.character(who)):  # no round is kept, so count the parry here
-        so_far = so_far.reacting("parry")
-    keep_round(play, who, so_far)
-    load = load_of(play.rules, play.character(who), so_far)
-    pool = pool_for(play.rules, play.character(who), Task("control", "attack", load, target.id))
-    play.tell(who, f"{play.character(who).name} turns the bolt on {target.name}.")
-    defended = defend(play, target.id, Threat(who, at_range(play.rules, redirect.range), bolt=True))
-    if rolling.roll(play, who, "redirect", pool.called("Redirect"), defended.target).success:
-        dice = DicePool.of("The bolt", known(wielded.weapon.damage)).called("Damage")
-        damage.deal(play, target.id, blow, rolling.roll(play, who, "damage", dice).total)
+            for hooks in play.rules.hooks:
+                hooks.on_bolt_parried(play, target, who, blow, wielded.weapon.damage, parried)
+            return True
+        return False

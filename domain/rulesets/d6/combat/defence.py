@@ -19,7 +19,8 @@ from holotable.domain.api import (
     RollOdds,
     View,
 )
-from holotable.domain.rulesets.d6.model.mechanics import Modify, ParryBolts
+from holotable.domain.rulesets.d6.hooks import first
+from holotable.domain.rulesets.d6.model.mechanics import Modify
 from holotable.domain.rulesets.d6.model.options import RANGES, Range, in_words
 from holotable.domain.rulesets.d6.model.sheet import Defence, Resistance
 from holotable.domain.rulesets.d6.rolls import rolling, weapons
@@ -27,7 +28,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_fo
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
-from holotable.domain.rulesets.d6.state.effects import trait, traits
+from holotable.domain.rulesets.d6.state.effects import traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -103,13 +104,13 @@ def at_range(rules: D6, distance: Range) -> Target:
 
 def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence) -> Reaction | None:
     """A blow is parried with what she holds. A shot is dodged, unless she can parry it."""
-    if choice == "none" or wounds.hindrance(defender):
+    if choice == "none" or wounds.hindrance(rules, defender):
         return None
     skill = _DODGE
     if threat.melee:
         skill = weapons.in_hand(rules, rules.sheet(defender)).parry
-    elif threat.bolt and choice == "parry" and (deflects := trait(defender, ParryBolts)):
-        skill = deflects[1].skill
+    elif threat.bolt and choice == "parry":
+        skill = first(each.bolt_parry(defender) for each in rules.hooks) or _DODGE
     load = load_of(rules, defender, round_of(defender).reacting(skill))
     # A reaction cancels the bonus of her concentration, so it never gains from it.
     lost = [effect for effect, modify in traits(defender, Modify) if modify.is_focus]
@@ -117,6 +118,11 @@ def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence)
     pool = pool_for(rules, distracted, Task(skill, "defence", load, threat.attacker))
     pool = pool.called("Dodge" if skill == _DODGE else "Parry")
     return Reaction(skill, pool) if pool.code.dice > 0 else None
+
+
+def must_wait(play: Play[D6], attacker: str, victim: str) -> bool:
+    """Give notice of an attack, and return whether something puts it off for a round."""
+    return any(each.on_threat(play, attacker, victim) for each in play.rules.hooks)
 
 
 def defend(play: Play[D6], who: str, threat: Threat) -> Defended:

@@ -74,7 +74,7 @@ class CallOnDarkSide(Effort, frozen=True):
 
     def check(self, view: View[D6]) -> Plan:
         caller = view.character(self.character)
-        require_able(caller)
+        require_able(view.rules, caller)
         if self.force_point or trait(caller, Doubled):
             raise Refusal("points_clash", "She cannot call for a Force Point while spending one.")
         pool, target = self._pool(view.rules, caller), self._target(view, caller)

@@ -1,4 +1,4 @@
-"""Tending the hurt: first aid, treatment, and the healing rolls that a power grants."""
+"""Tending the hurt: first aid, and proper treatment."""
 
 from __future__ import annotations
 
@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from holotable.domain.api import (
     Character,
     CharacterId,
     Consequence,
-    Effect,
     GmOnly,
     Plan,
     Play,
@@ -22,22 +20,20 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.d6.commands.roll import target_at
 from holotable.domain.rulesets.d6.health import natural_healing
-from holotable.domain.rulesets.d6.model.die_codes import known
-from holotable.domain.rulesets.d6.model.mechanics import Heal, HealingRolls, Level, Stasis
+from holotable.domain.rulesets.d6.model.mechanics import Heal, Level, Stasis
 from holotable.domain.rulesets.d6.model.options import Band, Difficulty
 from holotable.domain.rulesets.d6.model.pack_schema import Hurt
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     Effort,
     require_able,
-    require_dice,
     require_focus,
     taking_time,
 )
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
-from holotable.domain.rulesets.d6.state.effects import HOUR, MINUTE, Held, held, trait, traits
+from holotable.domain.rulesets.d6.state.effects import HOUR, Held, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -62,7 +58,7 @@ class FirstAid(Effort, frozen=True):
 
     def check(self, view: View[D6]) -> Plan:
         medic, patient = view.character(self.character), self._patient(view)
-        require_able(medic)
+        require_able(view.rules, medic)
         require_focus(view.rules, medic, [_FIRST_AID])
         pool = self._pool(view.rules, medic)
         self.require_single(view.rules, medic, pool)
@@ -114,54 +110,6 @@ class FirstAid(Effort, frozen=True):
         if self.medpac:
             return f"A medpac can do nothing for {patient.name}."
         return f"{patient.name} is not dying. Any other injury needs a `medpac`."
-
-
-class HealingRoll(Effort, frozen=True):
-    """Take one of the healing rolls that a power has granted. It takes a minute."""
-
-    def check(self, view: View[D6]) -> Plan:
-        patient = view.character(self.character)
-        effect, granted = self._granted(patient)
-        if view.game.combat_of(patient):
-            raise Refusal("in_combat", "A healing roll takes a minute, so not during a combat.")
-        if wounds.level_of(patient) not in natural_healing.RECOVERY:
-            raise Refusal("no_effect", f"{patient.name} has no wound to heal.")
-        healer = held(effect).source
-        if healer and all(each.id != healer for each in view.cast(patient.scene)):
-            raise Refusal("out_of_reach", f"Whoever gave {effect.name} must be there to touch her.")
-        pool = self._pool(view.rules, patient)
-        self.require_points(patient)
-        require_dice(view.rules, patient, pool, self.character_points)
-
-        def resolve(play: Play[D6]) -> None:
-            if granted.rolls > 1:
-                left = replace(granted, rolls=granted.rolls - 1)
-                changed = effects.swap_trait(effect, granted, left)
-                play.change_effect(patient.id, changed, f"Rolls left: {left.rolls}")
-            else:
-                play.end_effect(patient.id, effect, "The last roll is taken")
-            self.begin(play, patient.id, "Healing")
-            natural_healing.healing_roll(play, patient.id, pool, self.character_points)
-
-        return taking_time(self.actors, resolve, MINUTE)
-
-    def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
-        patient = view.character(self.character)
-        pool = self._pool(view.rules, patient)
-        target = natural_healing.healing_target(wounds.level_of(patient))
-        yield rolling.odds_of(view.rules, pool, self.character_points, target)
-
-    def _granted(self, patient: Character) -> tuple[Effect, HealingRolls]:
-        if found := trait(patient, HealingRolls):
-            return found
-        raise Refusal("not_active", f"{patient.name} has no healing roll in hand. Rest brings one.")
-
-    def _pool(self, rules: D6, patient: Character) -> DicePool:
-        effect, granted = self._granted(patient)
-        pool = self.dice_pool(
-            rules, patient, Task("strength", "healing", force_point=self.force_point)
-        )
-        return pool.plus(effect.name, known(granted.bonus)).called("Healing")
 
 
 class Treat(Consequence, frozen=True):

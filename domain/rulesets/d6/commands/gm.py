@@ -9,8 +9,9 @@ from msgspec import Meta
 from holotable.domain import api
 from holotable.domain.api import Consequence, Name, Plan, Play, Refusal, Slug, View
 from holotable.domain.rulesets.d6.combat import damage
-from holotable.domain.rulesets.d6.combat.damage import Blow, KeepsPowers
+from holotable.domain.rulesets.d6.combat.damage import KeepsPowers
 from holotable.domain.rulesets.d6.health import injury
+from holotable.domain.rulesets.d6.model.blows import Blow, Injury
 from holotable.domain.rulesets.d6.model.die_codes import BonusText, CodeText, read_bonus, read_code
 from holotable.domain.rulesets.d6.model.mechanics import Condition, Harm, Modify, Purpose
 from holotable.domain.rulesets.d6.model.sheet import Attribute
@@ -18,7 +19,6 @@ from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, skill_named
 from holotable.domain.rulesets.d6.state import effects, points, wounds
 from holotable.domain.rulesets.d6.state.effects import Held, Trait
-from holotable.domain.rulesets.d6.state.wounds import Injury
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

@@ -45,7 +45,7 @@ class _Study(Action, frozen=True, kw_only=True):
 
     def student(self, view: View[D6]) -> tuple[Character, Sheet]:
         student = view.character(self.character)
-        require_able(student)
+        require_able(view.rules, student)
         if view.game.combat_of(student):
             raise Refusal("in_combat", f"{student.name} cannot study during a combat.")
         return student, view.rules.sheet(student)

@@ -21,9 +21,10 @@ from holotable.domain.api import (
     View,
     choose,
 )
+from holotable.domain.rulesets.d6.combat.defence import must_wait
+from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.options import Difficulty, in_words
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
-from holotable.domain.rulesets.d6.powers import senses
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
@@ -94,7 +95,7 @@ class Roll(GroupEffort, frozen=True):
     def _able(self, view: View[D6]) -> list[Character]:
         def require(character: Character) -> None:
             skill = skill_named(view.rules, view.rules.sheet(character), self.skill)
-            require_able(character)
+            require_able(view.rules, character)
             require_focus(view.rules, character, [skill])
             self.require_single(view.rules, character, self._pool(view.rules, character))
 
@@ -170,7 +171,7 @@ class Declare(Action, frozen=True):
             for target in self.next_attacks:
                 name = play.game.characters[target].name
                 play.tell(character.id, f"{character.name} will attack {name}.", to="controller")
-                senses.forewarned(play, character.id, target)
+                must_wait(play, character.id, target)
 
         return resolve
 
@@ -184,8 +185,9 @@ def initiative(play: Play[D6], characters: Sequence[str]) -> list[str]:
     """Highest Perception roll first. Those who act at will roll nothing, and lead."""
     ranks = {}
     for who in characters:
-        if (will := senses.will_of(play.character(who))) is not None:
-            ranks[who] = (1, will)
+        rank = first(each.initiative_rank(play.character(who)) for each in play.rules.hooks)
+        if rank is not None:
+            ranks[who] = (1, rank)
         else:
             pool = pool_for(play.rules, play.character(who), Task("perception", "initiative"))
             ranks[who] = (

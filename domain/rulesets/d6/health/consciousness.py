@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Dice, Effect, Play, Term
-from holotable.domain.rulesets.d6.model.mechanics import Helpless, Hibernate, IgnorePain
+from holotable.domain.rulesets.d6.model.mechanics import Helpless
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import MINUTE, Fading, Held, held, trait, traits
 from holotable.domain.rulesets.d6.state.wounds import UNCONSCIOUS
@@ -26,8 +27,11 @@ def pass_out(play: Play[D6], who: str, why: str) -> None:
         until = play.after_seconds(who, thrown.total * MINUTE)
     effects.impose(play, who, UNCONSCIOUS, until, why)
     character = play.character(who)
-    asleep = [effect for effect, _ in traits(character, Hibernate)]
-    lost = [each for each in effects.kept_up(character) if each not in asleep]
+    lost = [
+        effect
+        for effect in effects.kept_up(character)
+        if not any(each.lasts_while_unconscious(effect) for each in play.rules.hooks)
+    ]
     lost += [effect for effect, _ in traits(character, Fading)]
     effects.end_all(play, who, lost, "Unconscious")
 
@@ -44,14 +48,22 @@ def fading(character: Character) -> Fading:
     return Fading(by_stun=wounds.level_of(character) not in wounds.DOWN)
 
 
+def kept_conscious(rules: D6, by: Iterable[Effect]) -> bool:
+    return any(hooks.keeps_conscious(effect) for effect in by for hooks in rules.hooks)
+
+
+def can_stay_awake(rules: D6, character: Character) -> bool:
+    return any(hooks.can_stay_awake(rules, character) for hooks in rules.hooks)
+
+
 def settle(play: Play[D6], who: str, ended: Effect) -> None:
-    """If that effect was all that held her up, she falls."""
-    supports = [each for each in held(ended).traits if isinstance(each, Fading | IgnorePain)]
-    if not supports:
+    """She passes out if the effect that has ended was all that kept her conscious."""
+    faded = [each for each in held(ended).traits if isinstance(each, Fading)]
+    if not (faded or kept_conscious(play.rules, [ended])):
         return
     character = play.character(who)
     if UNCONSCIOUS in character.conditions or trait(character, Fading):
         return
-    by_stun = any(isinstance(each, Fading) and each.by_stun for each in supports)
-    if (by_stun or wounds.level_of(character) in wounds.DOWN) and not trait(character, IgnorePain):
+    falls = any(each.by_stun for each in faded) or wounds.level_of(character) in wounds.DOWN
+    if falls and not kept_conscious(play.rules, character.effects):
         pass_out(play, who, f"{ended.name} ended")

@@ -2,40 +2,40 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from holotable.domain.api import Play
 from holotable.domain.rulesets.d6.health import consciousness
-from holotable.domain.rulesets.d6.model.mechanics import Helpless, IgnorePain, ResistStun, Stasis
-from holotable.domain.rulesets.d6.powers import eligibility, trances, upkeep
+from holotable.domain.rulesets.d6.health.consciousness import can_stay_awake, kept_conscious
+from holotable.domain.rulesets.d6.model.blows import ChartResult, Injury
+from holotable.domain.rulesets.d6.model.mechanics import Helpless, Stasis
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import Fading, Held, trait, traits
-from holotable.domain.rulesets.d6.state.wounds import STUNNED, UNCONSCIOUS, Injury
+from holotable.domain.rulesets.d6.state.wounds import STUNNED, UNCONSCIOUS
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
-Result = Literal[Injury, "knocked_out"]
 
-
-def injure(play: Play[D6], who: str, result: Result, why: str, keeps_powers: bool = False) -> bool:
+def injure(
+    play: Play[D6], who: str, result: ChartResult, why: str, keeps_powers: bool = False
+) -> bool:
     """Apply a result of the damage chart, and say whether it had any effect."""
     victim = play.character(who)
     if wounds.level_of(victim) == "killed":
         return False
-    resisting = trait(victim, ResistStun)
-    if resisting and result == "stunned":
-        play.tell(who, f"{victim.name} shrugs off the stun.", {"injury": None})
-        return False
-    if resisting and result == "knocked_out":
-        play.end_effect(who, resisting[0], "It turned a knock-out into a stun")
-        result = "stunned"
+    dealt = result
+    for hooks in play.rules.hooks:
+        if (lessened := hooks.before_injury(play, who, result)) is None:
+            return False
+        result = lessened
 
     if result in ("stunned", "knocked_out"):
-        out = _stun(play, who, result == "knocked_out", why) and not resisting
+        # A knock-out that was lessened to a stun does not knock her out by adding up either.
+        out = _stun(play, who, result == "knocked_out", why) and result == dealt
         state = "knocked out" if out else STUNNED
     else:
         out = _wound(play, who, result, why)
@@ -44,7 +44,8 @@ def injure(play: Play[D6], who: str, result: Result, why: str, keeps_powers: boo
         play.tell(who, f"{victim.name} is {state}.", {"injury": result})
     if wounds.level_of(play.character(who)) != "killed":
         _shake(play, who, result, out, keeps_powers, why)
-    eligibility.advise_after_injury(play, who)
+    for hooks in play.rules.hooks:
+        hooks.after_injury(play, who, result)
     return True
 
 
@@ -65,7 +66,7 @@ def _wound(play: Play[D6], who: str, result: Injury, why: str) -> bool:
     wounds.set_level(play, who, level, why)
     body = wounds.body_of(play.character(who))
     wounds.keep_body(play, who, replace(body, fresh_until=effects.for_rounds(play, who, 2).clock))
-    could_act = not wounds.hindrance(play.character(who), awake_is_enough=True)
+    could_act = not wounds.hindrance(play.rules, play.character(who), awake_is_enough=True)
     if could_act and effects.in_combat(play, who):
         note = "Knocked down, she loses the rest of this round's actions"
         until = play.after_rounds(who, 1)
@@ -73,23 +74,23 @@ def _wound(play: Play[D6], who: str, result: Injury, why: str) -> bool:
     return level in wounds.DOWN
 
 
-def _shake(play: Play[D6], who: str, result: Result, out: bool, keeps: bool, why: str) -> None:
+def _shake(play: Play[D6], who: str, result: ChartResult, out: bool, keeps: bool, why: str) -> None:
     """An injury ends what she was sustaining, and may take her consciousness."""
     victim = play.character(who)
     was_out = UNCONSCIOUS in victim.conditions
-    if out and not was_out and eligibility.can_stay_awake(play.rules, victim):
+    if out and not was_out and can_stay_awake(play.rules, victim):
         earlier = [effect for effect, _ in traits(victim, Fading)]
         consciousness.cling(play, who)
         effects.end_all(play, who, earlier, why)
     if not keeps:
         effects.end_all(play, who, (effect for effect, _ in traits(victim, Stasis)), "Hurt again")
-        upkeep.disturb(play, who)
-        trances.disturb(play, who, worse_than_stun=result not in ("stunned", "knocked_out"))
+        for hooks in play.rules.hooks:
+            hooks.on_shaken(play, who, result)
     victim = play.character(who)
     if not out or (UNCONSCIOUS in victim.conditions and not was_out):
         return
-    if trait(victim, IgnorePain) and not was_out:
+    if kept_conscious(play.rules, victim.effects) and not was_out:
         clinging = (effect for effect, _ in traits(victim, Fading))
         effects.end_all(play, who, clinging, "The pain is under control")
-    elif was_out or not trait(victim, Fading) or not eligibility.can_stay_awake(play.rules, victim):
+    elif was_out or not trait(victim, Fading) or not can_stay_awake(play.rules, victim):
         consciousness.pass_out(play, who, why)

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from holotable.domain import api
 from holotable.domain.api import Play, Term
 from holotable.domain.rulesets.d6.health import consciousness
+from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.die_codes import Code
-from holotable.domain.rulesets.d6.model.mechanics import Heal, Hibernate, Level, Stasis
+from holotable.domain.rulesets.d6.model.mechanics import Heal, Level, Stasis
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
@@ -55,7 +56,7 @@ class PassTime(api.PassTime, frozen=True):
 
 def live_through(play: Play[D6], who: str, seconds: int, rest: Rest | None) -> None:
     """Make the death rolls and healing rolls that fall due. Actions are no `rest`."""
-    if rest == "active" and trait(play.character(who), Hibernate):
+    if rest == "active" and _slowness(play, who):
         rest = "normal"
     if rest and rest != "active":
         wounds.keep_stuns(play, who, ())
@@ -123,11 +124,14 @@ def heal(play: Play[D6], who: str, healing: Heal, why: str) -> None:
         effects.lift(play, who, condition, why)
 
 
+def _slowness(play: Play[D6], who: str) -> int | None:
+    return first(each.slowness(play.character(who)) for each in play.rules.hooks)
+
+
 def _death_rolls(play: Play[D6], who: str, seconds: int) -> None:
     """She dies when 2D comes up below the number of rounds that she has been dying."""
-    character = play.character(who)
-    body, asleep = wounds.body_of(character), trait(character, Hibernate)
-    due, left = divmod(body.dying + seconds, ROUND * (asleep[1].slower if asleep else 1))
+    body = wounds.body_of(play.character(who))
+    due, left = divmod(body.dying + seconds, ROUND * (_slowness(play, who) or 1))
     pool = DicePool.of("Death roll", Code(2))
     for rounds in range(body.death_rolls + 1, body.death_rolls + due + 1):
         if not rolling.roll(play, who, "death", pool, Target.of("Rounds dying", rounds)).success:

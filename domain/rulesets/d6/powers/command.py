@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from holotable.domain.api import Character, Effect, Plan, Play, Refusal, RollOdds, View
-from holotable.domain.rulesets.d6.combat.defence import Threat, defend, odds_to_hit
-from holotable.domain.rulesets.d6.model.mechanics import Damage
+from holotable.domain.rulesets.d6.combat.defence import Threat, defend, must_wait, odds_to_hit
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
-from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, outcomes, senses
+from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, outcomes
+from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 from holotable.domain.rulesets.d6.powers.request import PowerFields
 from holotable.domain.rulesets.d6.powers.use import (
     Behind,
@@ -138,7 +138,7 @@ class UsePower(PowerFields, frozen=True):
     def _require_moment(self, view: View[D6], user: Character, use: Use, fighting: bool) -> None:
         power, so_far, sustained = use.power, round_of(user), effects.kept_up(user)
         if power.usable in ("able", "awake"):
-            require_able(user, awake_is_enough=power.usable == "awake")
+            require_able(view.rules, user, awake_is_enough=power.usable == "awake")
         targets = view.characters(use.request.targets)
         eligibility.require_wound_row(power, difficulty.patient(power, user, targets))
         eligibility.require_emergency(user, power)
@@ -211,9 +211,9 @@ class UsePower(PowerFields, frozen=True):
 
     def _must_wait(self, play: Play[D6], use: Use) -> bool:
         mechanics = use.mechanics(play.rules.options)
-        if not any(isinstance(each, Damage) and each.on == "target" for each in mechanics):
+        if not any(handler_of(each).attacks(each) for each in mechanics):
             return False
-        return sum(senses.forewarned(play, self.character, t.id) for t in use.targets(play)) > 0
+        return sum(must_wait(play, self.character, t.id) for t in use.targets(play)) > 0
 
     def _roll(self, play: Play[D6], step: _Step) -> Results:
         who, earlier = self.character, None

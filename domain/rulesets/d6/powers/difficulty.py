@@ -15,11 +15,10 @@ from holotable.domain.rulesets.d6.model.options import (
 )
 from holotable.domain.rulesets.d6.model.pack_schema import PerPoint, Power, Resist, Row
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
-from holotable.domain.rulesets.d6.powers.use import Use, total_behind
+from holotable.domain.rulesets.d6.powers.use import Use
 from holotable.domain.rulesets.d6.rolls.dice_pool import lure_on
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import wounds
-from holotable.domain.rulesets.d6.state.effects import Entranced, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -75,7 +74,7 @@ def bar_for(
     if others or not targets:  # a power used on oneself has no distance to cross
         extras += _from_distance(rules, use, user, others, skill)
     if skill == ("sense" if use.power.sense else "control") and use.power.affects_targets:
-        extras += (("A trance", total) for each in others if (total := veil(each)))
+        extras += (("A trance", total) for each in others if (total := veil(rules, each)))
 
     resisters = tuple(each for each in others if check.resist and resists(rules, use, each))
     flat = rules.options.difficulty_mode == "flat"
@@ -118,12 +117,11 @@ def unwilling(rules: D6, use: Use, target: Character) -> bool:
     return use.request.resisted or rules.sheet(target).unwilling
 
 
-def veil(character: Character) -> int:
-    """What a trance adds to the difficulty of powers aimed at her."""
+def veil(rules: D6, character: Character) -> int:
+    """What her effects add to the difficulty of powers aimed at her."""
     if character.sheet is None:
         raise Hidden
-    veiling = (effect for effect, each in traits(character, Entranced) if each.rule.veils)
-    return sum(total_behind(character, effect) or 0 for effect in veiling)
+    return sum(each.veil(character) for each in rules.hooks)
 
 
 def per_point(character: Character, rates: PerPoint) -> Iterator[tuple[str, int]]:

@@ -1,8 +1,8 @@
-"""Who may use a power, and when. The same rules tell a player what she could use now."""
+"""Who may use a power, and when."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import (
@@ -15,9 +15,9 @@ from holotable.domain.api import (
     Refusal,
     slug,
 )
-from holotable.domain.rulesets.d6.model.mechanics import Absorb, IgnorePain, ResistStun, StayAwake
+from holotable.domain.rulesets.d6.model.mechanics import StayAwake
 from holotable.domain.rulesets.d6.model.pack_schema import Power
-from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS, FORCE_POINTS
+from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS
 from holotable.domain.rulesets.d6.powers.difficulty import wound_row
 from holotable.domain.rulesets.d6.powers.use import Request
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
@@ -60,7 +60,7 @@ def require_emergency(user: Character, power: Power) -> None:
     """The moment for a power that works while she is down."""
     if power.usable == "alive" and wounds.level_of(user) == "killed":
         raise Refusal("cannot_act", f"{user.name} is dead.")
-    if power.usable == "just_hurt" and not _just_hurt(user):
+    if power.usable == "just_hurt" and not just_hurt(user):
         raise Refusal("too_late", f"{power.name} works in the round of an injury, or the next.")
     if power.usable == "fading":
         fading = trait(user, Fading)
@@ -93,60 +93,8 @@ def unlock(play: Play[D6], who: str, until: str) -> None:
             play.emit(CooldownEnded(who, spent.power))
 
 
-def can_stay_awake(rules: D6, character: Character) -> bool:
-    return any(power.usable == "fading" for _, power in repertoire(rules, character))
-
-
-def remedies(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
-    """The powers that answer the injury that she has just taken."""
-    for key, power in repertoire(rules, character):
-        if power.targets or not wound_row(power, character):
-            continue
-        if power.usable == "fading":
-            helps = bool(trait(character, Fading)) and not trait(character, StayAwake)
-        elif power.usable == "just_hurt":
-            affordable = not power.force_point or character.pools[FORCE_POINTS].value > 0
-            helps = _just_hurt(character) and affordable
-        else:
-            helps = _has(power, IgnorePain) and _in_new_pain(character)
-        if helps:
-            yield key, power
-
-
-def advise_after_injury(play: Play[D6], who: str) -> None:
-    _advise(play, who, remedies(play.rules, play.character(who)), "can answer this injury with")
-
-
-def advise_before_combat(play: Play[D6], who: str) -> None:
-    character = play.character(who)
-    guards = (
-        (key, power)
-        for key, power in repertoire(play.rules, character)
-        if _has(power, Absorb, ResistStun) and not character.effect(key)
-    )
-    _advise(play, who, guards, "can guard against a hit, before it lands, with")
-
-
-def _advise(play: Play[D6], who: str, powers: Iterable[tuple[str, Power]], verb: str) -> None:
-    if names := {key: power.name for key, power in powers}:
-        text = f"{play.character(who).name} {verb} {' or '.join(names.values())}."
-        play.tell(who, text, {"usable": list(names)}, to="controller")
-
-
-def _in_new_pain(character: Character) -> bool:
-    if trait(character, IgnorePain) or wounds.UNCONSCIOUS in character.conditions:
-        return False
-    if trait(character, Fading):
-        return bool(trait(character, StayAwake))
-    return _just_hurt(character) or wounds.STUNNED in character.conditions
-
-
-def _just_hurt(character: Character) -> bool:
+def just_hurt(character: Character) -> bool:
     return character.clock < wounds.body_of(character).fresh_until
-
-
-def _has(power: Power, *kinds: type) -> bool:
-    return any(isinstance(each, kinds) for each in power.mechanics())
 
 
 def _lock_key(request: Request) -> str:

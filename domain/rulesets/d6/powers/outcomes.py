@@ -3,32 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from msgspec.structs import replace
 
-from holotable.domain.api import AtCombatEnd, AtTime, Character, Effect, Play, Until
-from holotable.domain.rulesets.d6.health import consciousness, natural_healing
+from holotable.domain.api import AtCombatEnd, Character, Effect, Play, Until
+from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.mechanics import (
-    ChangePoints,
-    Damage,
-    DetectLife,
-    Heal,
-    HealingRolls,
-    Helpless,
     Instant,
     Lasting,
-    Modify,
-    PassOut,
-    Report,
-    StayAwake,
-    Trance,
     When,
 )
 from holotable.domain.rulesets.d6.model.pack_schema import Lasts, Margin
-from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS
-from holotable.domain.rulesets.d6.powers import difficulty, reports, senses, strikes, trances
-from holotable.domain.rulesets.d6.powers.notes import note_on
+from holotable.domain.rulesets.d6.powers import difficulty
+from holotable.domain.rulesets.d6.powers.handler import Outcome
+from holotable.domain.rulesets.d6.powers.mechanics import handler_of, note_on
 from holotable.domain.rulesets.d6.powers.use import (
     Behind,
     Result,
@@ -37,12 +26,10 @@ from holotable.domain.rulesets.d6.powers.use import (
     keep_behind,
     use_behind,
 )
-from holotable.domain.rulesets.d6.state import effects, points, wounds
-from holotable.domain.rulesets.d6.state.action_count import keep_round, round_of
+from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import (
     DAY,
     MINUTE,
-    Entranced,
     Fading,
     Held,
     Trait,
@@ -61,7 +48,8 @@ def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
     row = difficulty.wound_row(
         use.power, difficulty.patient(use.power, play.character(who), targets)
     )
-    decisive = _decisive(use, results)
+    outcome = Outcome(play, who, use, results, targets)
+    decisive = outcome.decisive
     margin = _margin_row(use, decisive)
     listed = [*(row.effects if row else ()), *(margin.effects if margin else ())]
     options = play.rules.options
@@ -72,35 +60,30 @@ def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
     ]
     rows = (margin, row, *use.rows)
     lasts = next((each.lasts for each in rows if each and each.lasts), use.power.lasts)
-    _Settling(play, who, use, results, targets, lasts).settle(mechanics)
+    _Settling(outcome, lasts).settle(mechanics)
     for mechanic in mechanics:
         if isinstance(mechanic, Instant):
-            _happen(play, who, use, mechanic, targets, results)
-    if any(isinstance(each, DetectLife) for each in mechanics):
-        senses.scan(play, who)
+            handler_of(mechanic).happen(outcome, mechanic)
+    for handler in dict.fromkeys(map(handler_of, mechanics)):
+        handler.after_success(outcome)
 
 
 def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:
     for mechanic in use.power.failure:
         if use.calls_for(mechanic, play.rules.options):
-            _happen(play, who, use, mechanic, use.targets(play), results)
+            handler_of(mechanic).happen(
+                Outcome(play, who, use, results, use.targets(play)), mechanic
+            )
 
 
 class _Settling:
     """Puts the lasting part of a power on its user and its targets: one effect on each."""
 
-    def __init__(
-        self,
-        play: Play[D6],
-        who: str,
-        use: Use,
-        results: Results,
-        targets: Sequence[Character],
-        lasts: Lasts | None,
-    ) -> None:
+    def __init__(self, outcome: Outcome, lasts: Lasts | None) -> None:
+        play, who, use, results, targets = outcome
         self.play, self.who, self.use, self.results = play, who, use, results
+        self.outcome, self.lasts = outcome, lasts
         self.targets = [each.id for each in targets]
-        self.lasts = lasts
         refused = any(difficulty.unwilling(play.rules, use, each) for each in targets)
         self.kept_up = use.kept_up == "yes" or (use.kept_up == "if_willing" and not refused)
 
@@ -109,7 +92,7 @@ class _Settling:
         own = [each for each in ongoing if each.on == "user" or self.who in self.targets]
         traits = [*self._bound(self.who, own)]
         if self.kept_up:
-            traits += [each for each in mechanics if isinstance(each, Damage) and each.each_round]
+            traits += [cast(Trait, each) for each in mechanics if handler_of(each).repeats(each)]
         parent = self._begin(self.who, traits, None) if traits or self.kept_up else None
         for target in self.targets:
             if target == self.who or wounds.level_of(self.play.character(target)) == "killed":
@@ -118,31 +101,16 @@ class _Settling:
                 self._begin(target, theirs, parent if self.kept_up else None)
 
     def _bound(self, bearer: str, mechanics: Iterable[Lasting]) -> Iterator[Trait]:
-        """The mechanics, with the user's choices filled in."""
-        request, character = self.use.request, self.play.character(bearer)
         for mechanic in mechanics:
-            match replace(mechanic, on="user", when=When()):
-                case Modify(only="chosen_attribute") as modify:
-                    yield replace(modify, attribute=request.attribute)
-                case Modify(only="chosen_skill") as modify if request.skill:
-                    yield replace(modify, skills=(request.skill,))
-                case Modify(only="against_targets") as modify:
-                    yield replace(modify, opponents=tuple(self.targets))
-                case Trance() as trance:
-                    yield from (trances.entering(self.play, bearer, self.use, trance), Helpless())
-                case StayAwake():
-                    if wounds.UNCONSCIOUS in character.conditions or effects.trait(
-                        character, Fading
-                    ):
-                        yield from (StayAwake(), consciousness.fading(character))
-                case other:
-                    yield other
+            settled = replace(mechanic, on="user", when=When())
+            yield from handler_of(mechanic).bind(self.outcome, bearer, settled)
 
     def _begin(self, bearer: str, traits: Sequence[Trait], parent: Effect | None) -> Effect:
         play, power, request = self.play, self.use.power, self.use.request
         user, own = play.character(self.who), bearer == self.who
         replaced = list(self._replaced(play.character(bearer)))
-        by_touch = not (own or user.hidden) and any(isinstance(e, HealingRolls) for e in traits)
+        by_touch = not (own or user.hidden) and any(handler_of(e).needs_source for e in traits)
+        own_end = first(handler_of(each).until(each) for each in traits)
         data = Held(
             tuple(traits),
             skills_kept_up=len(power.checks) if own and self.kept_up else 0,
@@ -156,18 +124,18 @@ class _Settling:
             bearer,
             power.name,
             data,
-            None if parent else self._until(bearer, traits),
+            None if parent else own_end or self._until(bearer),
             power=request.power,
             note=note_on(traits),
             parent=parent.id if parent else None,
-            droppable=own and not any(isinstance(e, Entranced | Fading) for e in traits),
+            droppable=own and not (own_end or any(isinstance(each, Fading) for each in traits)),
         )
         beside = tuple(each.id for each in self.use.targets(play) if each.scene == user.scene)
         kept = Behind(self.results, request, beside) if own else Behind(self.results)
         keep_behind(play, bearer, effect, kept)
         effects.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
-        if StayAwake() in traits:
-            self._wake(bearer, effect)
+        for handler in dict.fromkeys(map(handler_of, traits)):
+            handler.on_begin(self.outcome, bearer, effect)
         return effect
 
     def _replaced(self, bearer: Character) -> Iterator[Effect]:
@@ -185,14 +153,6 @@ class _Settling:
                 if same or (self.kept_up and not power.several_at_once):
                     yield effect
 
-    def _wake(self, bearer: str, effect: Effect) -> None:
-        play, why = self.play, self.use.power.name
-        clinging = [each for each, _ in effects.traits(play.character(bearer), Fading)]
-        effects.end_all(play, bearer, (each for each in clinging if each.id != effect.id), why)
-        effects.lift(play, bearer, wounds.UNCONSCIOUS, why)
-        so_far = round_of(play.character(bearer))
-        keep_round(play, bearer, replace(so_far, declared=so_far.taken + 1))
-
     def _difficulty(self, user: Character) -> int | None:
         """Of the roll that a readied power makes later. The flat mode has one for any such roll."""
         if not (self.use.readied or self.play.rules.options.difficulty_mode == "flat"):
@@ -200,10 +160,8 @@ class _Settling:
         skill = next(iter(self.use.power.checks))
         return difficulty.bar_for(self.play.rules, self.use, user, (), skill).against(None).value
 
-    def _until(self, bearer: str, traits: Sequence[Trait]) -> Until | None:
+    def _until(self, bearer: str) -> Until | None:
         play, lasts = self.play, self.lasts
-        for trance in (each for each in traits if isinstance(each, Entranced)):
-            return AtTime(trance.due)
         if lasts is None:
             return None if self.kept_up else effects.for_rounds(play, bearer, 1)
         if lasts.rounds:
@@ -227,11 +185,6 @@ def _reaches(play: Play[D6], use: Use, target: Character) -> bool:
     return not immune
 
 
-def _decisive(use: Use, results: Results) -> Result | None:
-    """The roll whose margin counts. A readied power has made none."""
-    return results.get(use.power.margin_of or [*use.power.checks][-1])
-
-
 def _margin_row(use: Use, result: Result | None) -> Margin | None:
     margin = result.margin if result else 0
     return next((row for row in reversed(use.power.margins) if margin >= row.least), None)
@@ -240,38 +193,3 @@ def _margin_row(use: Use, result: Result | None) -> Margin | None:
 def _earned(when: When, result: Result | None) -> bool:
     times = when.times_difficulty
     return times is None or (result is not None and result.total >= times * result.target)
-
-
-def _happen(
-    play: Play[D6],
-    who: str,
-    use: Use,
-    mechanic: Instant,
-    targets: Sequence[Character],
-    results: Results,
-) -> None:
-    bearers = [each.id for each in targets] if mechanic.on == "target" else [who]
-    why = use.power.name
-    if isinstance(mechanic, Damage):
-        strikes.strike(play, who, use, mechanic, bearers, results)
-    elif isinstance(mechanic, Report):
-        subjects: Sequence[Character | None] = targets or ([None] if mechanic.on == "user" else [])
-        for subject in subjects:
-            now = subject and play.character(subject.id)
-            reports.report(play, who, use, mechanic, now, _decisive(use, results))
-    else:
-        for bearer in bearers:
-            _change(play, bearer, mechanic, why)
-
-
-def _change(play: Play[D6], who: str, mechanic: Heal | PassOut | ChangePoints, why: str) -> None:
-    match mechanic:
-        case Heal():
-            natural_healing.heal(play, who, mechanic, why)
-        case PassOut():
-            consciousness.pass_out(play, who, why)
-        case ChangePoints(pool, change) if pool == DARK_SIDE_POINTS and change > 0:
-            for _ in range(change):
-                points.gain_dark_side_point(play, who, why)
-        case ChangePoints(pool, change):
-            play.change(who, pool, change, why)

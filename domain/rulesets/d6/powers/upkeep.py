@@ -8,7 +8,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.api import Action, AtTime, Character, Effect, Name, Plan, Play, Refusal, View
-from holotable.domain.rulesets.d6.model.mechanics import IgnorePain
+from holotable.domain.rulesets.d6.hooks import Hooks
+from holotable.domain.rulesets.d6.model.blows import ChartResult
 from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS, ForceSkill
 from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded
 from holotable.domain.rulesets.d6.powers.difficulty import unwilling
@@ -47,6 +48,24 @@ class Extend(Action, frozen=True):
         return resolve
 
 
+class Upkeep(Hooks):
+    def on_shaken(self, play: Play[D6], who: str, result: ChartResult) -> None:
+        """Her powers drop, except those that are rolled again after an injury."""
+        victim = play.character(who)
+        own = effects.kept_up(victim)
+        dropped = [effect for effect in own if not held(effect).rolls_again]
+        dropped += [effect for effect, _ in traits(victim, Raising)]
+        effects.end_all(play, who, dropped, "Dropped by the injury")
+        for effect in own:
+            if held(effect).rolls_again:
+                _roll_again(play, who, effect, who)
+        for effect in victim.effects:
+            if effect.parent and held(effect).rolls_again:
+                for user in play.cast():
+                    for parent in (each for each in user.effects if each.id == effect.parent):
+                        _roll_again(play, user.id, parent, who)
+
+
 def review(play: Play[D6], who: str) -> None:
     """A link with a willing target breaks when she turns unwilling, or the two meet or part."""
     user = play.character(who)
@@ -58,23 +77,6 @@ def review(play: Play[D6], who: str) -> None:
         moved = tuple(each.id for each in targets if each.scene == user.scene) != kept.beside
         if moved or any(unwilling(play.rules, use, each) for each in targets):
             play.end_effect(who, effect, "The link is broken")
-
-
-def disturb(play: Play[D6], who: str) -> None:
-    """She has been stunned or worse. Her powers drop, save those that ask for a new roll."""
-    victim = play.character(who)
-    own = effects.kept_up(victim)
-    dropped = [effect for effect in own if not held(effect).rolls_again]
-    dropped += [effect for effect, _ in traits(victim, Raising)]
-    effects.end_all(play, who, dropped, "Dropped by the injury")
-    for effect in own:
-        if held(effect).rolls_again:
-            _roll_again(play, who, effect, who)
-    for effect in victim.effects:
-        if effect.parent and held(effect).rolls_again:
-            for user in play.cast():
-                for parent in (each for each in user.effects if each.id == effect.parent):
-                    _roll_again(play, user.id, parent, who)
 
 
 def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
@@ -89,7 +91,5 @@ def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
     if not (use and succeeded(attempt(play, who, use, use.power.checks, pool_of, {}))):
         play.end_effect(who, effect, "The new roll failed")
         return
-    for relief, _ in traits(play.character(hurt), IgnorePain):
-        if effect.id in (relief.id, relief.parent):
-            data = replace(held(relief), next_round=effects.next_round(play, hurt))
-            play.change_effect(hurt, effects.with_data(relief, data), "The new roll succeeded")
+    for hooks in play.rules.hooks:
+        hooks.on_renewed(play, hurt, effect)

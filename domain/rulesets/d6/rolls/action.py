@@ -24,7 +24,6 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, BonusText, read_bonus
 from holotable.domain.rulesets.d6.model.mechanics import Modify
-from holotable.domain.rulesets.d6.powers import strikes
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for, score_of
 from holotable.domain.rulesets.d6.rolls.rolling import point_room, require_character_points
 from holotable.domain.rulesets.d6.state import points, wounds
@@ -37,7 +36,6 @@ from holotable.domain.rulesets.d6.state.action_count import (
 )
 from holotable.domain.rulesets.d6.state.effects import (
     ROUND,
-    Berserk,
     Doubled,
     in_combat,
     trait,
@@ -153,15 +151,12 @@ def already_declared(character: Character) -> Refusal:
 
 
 def require_able(
-    character: Character, *, awake_is_enough: bool = False, attacking: str | None = None
+    rules: D6, character: Character, *, awake_is_enough: bool = False, attacking: str | None = None
 ) -> None:
-    if reason := wounds.hindrance(character, awake_is_enough=awake_is_enough):
+    if reason := wounds.hindrance(rules, character, awake_is_enough=awake_is_enough):
         raise Refusal("cannot_act", f"{character.name} {reason}.")
-    for _, berserk in traits(character, Berserk):
-        if attacking is None or berserk.waker not in (None, attacking):
-            raise Refusal(
-                "berserk", f"{character.name} can only attack whoever woke her, or try calm_down."
-            )
+    for hooks in rules.hooks:
+        hooks.require_able(character, attacking)
 
 
 def require_focus(rules: D6, character: Character, skills: Iterable[str]) -> None:
@@ -197,7 +192,8 @@ def taking_time(actors: Iterable[str], plan: Plan, seconds: int = ROUND) -> Plan
             play.close_offers(who)
         plan(play)
         for who, effects in idle.items():
-            strikes.carry_on(play, who, effects)
+            for hooks in play.rules.hooks:
+                hooks.after_action_out_of_combat(play, who, effects)
             play.pass_time(who, seconds)
 
     return resolve

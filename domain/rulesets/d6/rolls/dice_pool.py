@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from holotable.domain.api import Breakdown, Character, Effect, choose
+from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.die_codes import PIPS_PER_DIE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import Modify, Purpose
 from holotable.domain.rulesets.d6.model.options import in_words
@@ -116,7 +117,7 @@ def pool_for(rules: D6, character: Character, task: Task) -> DicePool:
     if task.purpose == "attack" and wounds.BLIND in character.conditions:
         pool = pool.plus("Blind", Code(-rules.options.blind_penalty))
     if task.purpose in (*ACTIONS, "initiative"):
-        pool = _hurt(character, pool)
+        pool = _hurt(rules, character, pool)
     if task.purpose in ACTIONS:
         pool = pool.plus(str(task.load), Code(-task.load.penalty))
     return pool
@@ -220,9 +221,9 @@ def _less_pips(pool: DicePool, source: str, pips: int) -> DicePool:
     return pool.plus(source, after + -pool.code, written) if pips else pool
 
 
-def _hurt(character: Character, pool: DicePool) -> DicePool:
+def _hurt(rules: D6, character: Character, pool: DicePool) -> DicePool:
     wound, stun = wounds.wound_penalty(character), int(wounds.STUNNED in character.conditions)
     pool = pool.plus(in_words(wounds.level_of(character)), Code(-wound))
     pool = pool.plus("Stunned", Code(-stun))
-    relief = wounds.pain_relief(character)
+    relief = first(each.pain_relief(character) for each in rules.hooks)
     return pool.plus(relief, Code(wound + stun)) if relief else pool

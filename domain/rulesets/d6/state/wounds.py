@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, get_args
 
 from msgspec import Struct
 
 from holotable.domain.api import Character, Play
+from holotable.domain.rulesets.d6.model.blows import Injury
 from holotable.domain.rulesets.d6.model.mechanics import (
     Helpless,
-    IgnorePain,
     Level,
     Stasis,
-    StayAwake,
 )
 from holotable.domain.rulesets.d6.model.pack_schema import Hurt
 from holotable.domain.rulesets.d6.state import effects
-from holotable.domain.rulesets.d6.state.effects import MINUTE, Fading, held, trait, traits
+from holotable.domain.rulesets.d6.state.effects import MINUTE, Fading, trait, traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
-
-Injury = Literal["stunned", "wounded", "incapacitated", "mortally_wounded", "killed"]
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 DOWN: tuple[Level, ...] = ("incapacitated", "mortally_wounded")
@@ -119,17 +116,7 @@ def wound_penalty(character: Character) -> int:
     return _PENALTIES.get(level_of(character), body_of(character).earlier_penalty)
 
 
-def pain_relief(character: Character) -> str | None:
-    """The effect that lets her ignore her injuries this round, if there is one."""
-    working = (
-        effect.name
-        for effect, _ in traits(character, IgnorePain)
-        if held(effect).next_round <= character.clock
-    )
-    return next(working, None)
-
-
-def hindrance(character: Character, *, awake_is_enough: bool = False) -> str | None:
+def hindrance(rules: D6, character: Character, *, awake_is_enough: bool = False) -> str | None:
     """Why she cannot act, in words that follow her name."""
     level = level_of(character)
     if level == "killed":
@@ -138,7 +125,7 @@ def hindrance(character: Character, *, awake_is_enough: bool = False) -> str | N
         return "is unconscious"
     if helpless := trait(character, Helpless):
         return f"cannot act until {helpless[0].name} ends"
-    held_up = awake_is_enough or pain_relief(character) or trait(character, StayAwake)
+    held_up = awake_is_enough or any(each.lets_act_while_down(character) for each in rules.hooks)
     return f"is {level.replace('_', ' ')}" if level in DOWN and not held_up else None
 
 

@@ -9,33 +9,28 @@ from holotable.domain.api import Ask, Character, Choice, View
 from holotable.domain.rulesets.d6.combat.attacks import Attack
 from holotable.domain.rulesets.d6.combat.defence import SetStance
 from holotable.domain.rulesets.d6.commands.dark_side import Atone, CallOnDarkSide
-from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, HealingRoll, Treat
+from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, Treat
 from holotable.domain.rulesets.d6.commands.gm import GiveDarkSidePoint, Hazard, Injure
 from holotable.domain.rulesets.d6.commands.learning import LearnPower, LearnSkill, RaiseSkill
 from holotable.domain.rulesets.d6.commands.roll import Declare, Roll
 from holotable.domain.rulesets.d6.model.mechanics import (
-    ActAtWill,
-    Damage,
-    HealingRolls,
     Modify,
-    Trance,
 )
 from holotable.domain.rulesets.d6.model.options import BANDS, in_words
 from holotable.domain.rulesets.d6.model.pack_schema import Power, Table
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
 from holotable.domain.rulesets.d6.powers import eligibility
+from holotable.domain.rulesets.d6.powers.advice import remedies
 from holotable.domain.rulesets.d6.powers.command import UsePower
-from holotable.domain.rulesets.d6.powers.senses import ChoosePlace
+from holotable.domain.rulesets.d6.powers.handler import POINTS
+from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, handler_of
 from holotable.domain.rulesets.d6.powers.upkeep import Extend
-from holotable.domain.rulesets.d6.powers.waking import CalmDown, LeaveTrance, Rouse
+from holotable.domain.rulesets.d6.powers.waking import Rouse
 from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
 from holotable.domain.rulesets.d6.state.effects import (
-    Berserk,
-    Entranced,
     Raising,
     held,
-    trait,
     traits,
 )
 from holotable.domain.rulesets.d6.ui.reference import group_of
@@ -45,14 +40,13 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 _MOST_HAZARD_DICE = 12
-_POINTS = Ask("character_points"), Ask("force_point")
 
 
 def choices(view: View[D6], character: Character) -> Iterator[Choice]:
     sheet = view.rules.sheet(character)
     yield from _pressing(view, character)
     yield from _combat(view, character, sheet)
-    prompted = {key for key, _ in eligibility.remedies(view.rules, character)}
+    prompted = {key for key, _ in remedies(view.rules, character)}
     prompted |= {raising.power for _, raising in traits(character, Raising)}
     for key, power in eligibility.repertoire(view.rules, character):
         asks = tuple(_power_asks(view, character, power))
@@ -85,22 +79,15 @@ def sheet_choices(rules: D6) -> dict[str, dict[str, str]]:
 def _pressing(view: View[D6], character: Character) -> Iterator[Choice]:
     """What her present effects offer, or are waiting for."""
     who = character.id
-    if trait(character, Berserk):
-        yield Choice("Calm down", "Now", CalmDown(who), _POINTS, prompt=True)
-    for effect, trance in traits(character, Entranced):
-        overdue = character.clock >= trance.next_try
-        yield Choice(f"Leave {effect.name}", "Active", LeaveTrance(who), _POINTS, overdue)
-    if trait(character, HealingRolls):
-        yield Choice("Take a healing roll", "Active", HealingRoll(who), _POINTS)
-    if trait(character, ActAtWill):
-        yield Choice("Choose when to act", "Active", ChoosePlace(who), (Ask("before"),))
+    for handler in HANDLERS:
+        yield from handler.choices(character)
     for effect in character.effects:
         if held(effect).extendable and effect.power:
             yield Choice(
                 f"Extend {effect.name}", "Active", Extend(who, effect.power), (Ask("points"),)
             )
     for other in view.cast(character.scene):
-        if other.id != who and (trait(other, Entranced) or "hibernating" in other.conditions):
+        if other.id != who and any(each.can_be_roused(other) for each in view.rules.hooks):
             yield Choice(f"Wake {other.name}", "Care", Rouse(who, other.id))
 
 
@@ -118,7 +105,7 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
             "control_dice": lent and key != weapons.UNARMED,
             "others": character.npc,
         }
-        attack = (Ask("target", required=True), *_those(wanted), *_POINTS)
+        attack = (Ask("target", required=True), *_those(wanted), *POINTS)
         yield Choice(f"Attack: {wielded.name}", "Combat", Attack(who, weapon=key), attack)
     armoury = {
         key: weapons.wielded(rules, sheet, key).name for key in weapons.armoury(rules, sheet)
@@ -126,20 +113,20 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
     stance = Ask("defence"), Ask("weapon", choices=armoury), Ask("resists_with"), Ask("unwilling")
     lure = _those({"refuses_lure": rules.options.dark_side_lure})
     yield Choice("Change stance", "Combat", SetStance(who), (*stance, *lure))
-    yield Choice("First aid", "Care", FirstAid(who, medpac=True), (Ask("target"), *_POINTS))
-    stabilise = Ask("target", required=True), *_POINTS
+    yield Choice("First aid", "Care", FirstAid(who, medpac=True), (Ask("target"), *POINTS))
+    stabilise = Ask("target", required=True), *POINTS
     yield Choice("Stabilise the dying", "Care", FirstAid(who), stabilise)
 
 
 def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[Ask]:
-    mechanics, checks = list(power.mechanics()), power.checks.values()
-    only = {each.only for each in mechanics if isinstance(each, Modify)}
+    checks = power.checks.values()
+    read = {field for each in power.mechanics() for field in handler_of(each).asks(each)}
     fighting = view.game.combat_of(character) is not None
     if power.targets:
         yield Ask("targets")
     for field, table in power.tables.items():
         yield Ask(field, choices=_rows(table))
-    if "chosen_skill" in only:
+    if "skill" in read:
         yield Ask("skill", choices=_labelled(rollable(view.rules.sheet(character))))
     yield from _those(
         {
@@ -147,15 +134,15 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
             "proximity": any(check.proximity for check in checks),
             "relationship": any(check.relationship for check in checks),
             "resisted": power.resisted == "if_unwilling",
-            "attribute": "chosen_attribute" in only,
-            "minutes": any(isinstance(each, Trance) for each in mechanics),
-            "range": any(isinstance(each, Damage) and each.aimed_with for each in mechanics),
+            "attribute": "attribute" in read,
+            "minutes": "minutes" in read,
+            "range": "range" in read,
             "keep_up": power.kept_up != "no",
             "over_rounds": fighting and len(checks) > 1,
             "manner": True,
         }
     )
-    yield from _POINTS
+    yield from POINTS
     if view.seat.is_gm:
         yield Ask("difficulty")
         yield from _those({"surcharge": any(row.adds_up_to for row in power.rows)})
@@ -170,7 +157,7 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
 def _rolls(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choice]:
     rules = view.rules
     levels = {str(band): f"{in_words(band)} ({rules.options.number(band)})" for band in BANDS}
-    asks = Ask("difficulty", choices=levels), Ask("against"), *_POINTS
+    asks = Ask("difficulty", choices=levels), Ask("against"), *POINTS
     for key, group in rollable(sheet).items():
         yield Choice(score_of(rules, sheet, key).name, group, Roll(character.id, key), asks)
     if untrained := [key for key in rules.content.skills if key not in sheet.skills]:

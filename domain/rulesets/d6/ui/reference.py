@@ -7,7 +7,7 @@ from holotable.domain.rulesets.d6.model.mechanics import Effects, Instant, Lasti
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.pack_schema import Check, Content, Lasts, Power, Row
 from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, ForceSkill
-from holotable.domain.rulesets.d6.powers.notes import phrase
+from holotable.domain.rulesets.d6.powers.mechanics import phrase
 
 _RESISTANCE = {
     "replace": "the resistance roll takes its place",

@@ -1,29 +1,90 @@
-"""Powers that do damage."""
+"""`damage`: harm done at once, or in every round for which the power is kept up."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Effect, Play
+from holotable.domain.api import (
+    Effect,
+    PassTime,
+    Play,
+    Problem,
+)
 from holotable.domain.rulesets.d6.combat import damage
-from holotable.domain.rulesets.d6.combat.damage import Blow
 from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
+from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import Code, known
-from holotable.domain.rulesets.d6.model.mechanics import Damage, Helpless
-from holotable.domain.rulesets.d6.powers.use import Results, Use, use_behind
+from holotable.domain.rulesets.d6.model.mechanics import (
+    Damage,
+    Helpless,
+)
+from holotable.domain.rulesets.d6.model.options import in_words
+from holotable.domain.rulesets.d6.model.pack_problems import bad_code
+from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.use import (
+    Results,
+    Use,
+    use_behind,
+)
 from holotable.domain.rulesets.d6.rolls import rolling
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for, score_of
+from holotable.domain.rulesets.d6.rolls.dice_pool import (
+    DicePool,
+    Task,
+    pool_for,
+    score_of,
+)
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
-from holotable.domain.rulesets.d6.state.effects import Held, held
+from holotable.domain.rulesets.d6.state.effects import (
+    Held,
+    held,
+)
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
-def strike(
+class DamageHandler(Handler[Damage]):
+    kinds = (Damage,)
+
+    def phrase(self, rule: Damage) -> str:
+        return ", ".join(_phrases(rule))
+
+    def problems(self, rule: Damage, skills: Sequence[str]) -> Iterator[Problem]:
+        yield from bad_code("dice", rule.dice)
+        yield from bad_code("scale", rule.scale)
+        if sum(map(bool, (rule.dice, rule.dice_of, rule.by_margin))) > 1:
+            yield Problem("", "Give one of `dice`, `dice_of` and `by_margin`.")
+
+    def asks(self, rule: Damage) -> Iterator[str]:
+        if rule.aimed_with:
+            yield "range"
+
+    def attacks(self, rule: Damage) -> bool:
+        return rule.on == "target"
+
+    def repeats(self, rule: Damage) -> bool:
+        return rule.each_round
+
+    def happen(self, outcome: Outcome, rule: Damage) -> None:
+        victims = outcome.bearers(rule)
+        _strike(outcome.play, outcome.user, outcome.use, rule, victims, outcome.results)
+
+    def on_round_start(self, play: Play[D6], who: str) -> None:
+        _carry_on(play, who, play.character(who).effects)
+
+    def after_action_out_of_combat(self, play: Play[D6], who: str, had: Sequence[Effect]) -> None:
+        _carry_on(play, who, had)
+
+    def on_time(self, play: Play[D6], who: str, seconds: int, cause: PassTime | None) -> None:
+        if cause:
+            harmful = filter(_harms_of, play.character(who).effects)
+            effects.end_all(play, who, harmful, "It cannot be kept up for minutes")
+
+
+def _strike(
     play: Play[D6], who: str, use: Use, rule: Damage, victims: Sequence[str], results: Results
 ) -> None:
     """`results` is empty in the later rounds of a power that is kept up."""
@@ -44,10 +105,10 @@ def strike(
         _backlash(play, who, use, pool.code.dice if pool else 0, blow)
 
 
-def carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
+def _carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
     """A new round, for those of these effects that do damage in every one."""
     for effect in ongoing:
-        rules = harms_of(effect)
+        rules = _harms_of(effect)
         if not rules or all(each.id != effect.id for each in play.character(who).effects):
             continue
         use = use_behind(play.rules, play.character(who), effect)
@@ -58,10 +119,10 @@ def carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
             play.end_effect(who, effect, "It has no target left")
             continue
         for rule in rules:
-            strike(play, who, use, rule, targets if rule.on == "target" else [who], {})
+            _strike(play, who, use, rule, targets if rule.on == "target" else [who], {})
 
 
-def harms_of(effect: Effect) -> list[Damage]:
+def _harms_of(effect: Effect) -> list[Damage]:
     return [each for each in held(effect).traits if isinstance(each, Damage)]
 
 
@@ -118,3 +179,20 @@ def _backlash(play: Play[D6], who: str, use: Use, dice: int, blow: Blow) -> None
 
 def _is_dead(play: Play[D6], who: str) -> bool:
     return wounds.level_of(play.character(who)) == "killed"
+
+
+def _phrases(rule: Damage) -> Iterator[str]:
+    whose = " to the user" if rule.on == "user" else ""
+    kind = "stun damage" if rule.stun else "damage"
+    if rule.dice:
+        yield f"{rule.dice} {kind}{whose}" + (f" (+{rule.scale} for scale)" if rule.scale else "")
+    elif rule.dice_of:
+        yield f"1D of {kind}{whose} for each {rule.divided_by}D of {in_words(rule.dice_of)}"
+    elif rule.by_margin:
+        yield f"the roll is {kind}{whose}"
+    if rule.blinds:
+        yield "blinds for good" if rule.blinds == "for_good" else f"blinds for +{rule.blinds}"
+    if rule.cripples:
+        yield f"no actions for {rule.cripples} rounds"
+    if rule.backlash and not (rule.dice or rule.blinds):
+        yield "light only"

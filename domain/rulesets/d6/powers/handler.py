@@ -1,0 +1,124 @@
+"""What a mechanic can do. Each module in `mechanics/` subclasses `Handler` once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar, cast
+
+from holotable.domain.api import (
+    Action,
+    Addition,
+    Ask,
+    Character,
+    Choice,
+    Effect,
+    Play,
+    Problem,
+    Until,
+)
+from holotable.domain.rulesets.d6.hooks import Hooks
+from holotable.domain.rulesets.d6.model.mechanics import (
+    Instant,
+    Lasting,
+    Mechanic,
+)
+from holotable.domain.rulesets.d6.powers.use import (
+    Result,
+    Results,
+    Use,
+)
+from holotable.domain.rulesets.d6.state.effects import (
+    Trait,
+)
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+RuleT = TypeVar("RuleT", bound=Trait | Instant)
+
+POINTS = Ask("character_points"), Ask("force_point")
+
+
+class Outcome(NamedTuple):
+    """A use of a power whose rolls have been made."""
+
+    play: Play[D6]
+    user: str
+    use: Use
+    results: Results
+    targets: Sequence[Character]  # those whom it reaches
+
+    @property
+    def decisive(self) -> Result | None:
+        """The roll whose margin counts. A readied power has made none."""
+        power = self.use.power
+        return self.results.get(power.margin_of or [*power.checks][-1])
+
+    def bearers(self, rule: Mechanic) -> list[str]:
+        """The characters whom a mechanic is `on`."""
+        return [each.id for each in self.targets] if rule.on == "target" else [self.user]
+
+
+class Handler(Hooks, Generic[RuleT]):
+    """One mechanic's behaviour. A `rule` is that mechanic as a pack or an effect has it."""
+
+    kinds: ClassVar[tuple[type, ...]] = ()  # its type in a pack, and any other that effects store
+    commands: ClassVar[tuple[type[Action | Addition], ...]] = ()
+    guards: ClassVar[bool] = False  # it softens a hit, so a player hears of it when a combat starts
+    needs_source: ClassVar[bool] = False  # its effect on another records who put it there
+
+    # In a pack
+
+    def phrase(self, rule: RuleT) -> str:
+        """What it does, in a few words. The phrases of its `parts` follow."""
+        return ""
+
+    def parts(self, rule: RuleT) -> Mapping[str, Lasting | Instant]:
+        """The mechanics within it, by their paths."""
+        return {}
+
+    def problems(self, rule: RuleT, skills: Sequence[str]) -> Iterable[Problem]:
+        """What is wrong with it, by field. `skills` are those that the packs define."""
+        return ()
+
+    # On the menu
+
+    def asks(self, rule: RuleT) -> Iterable[str]:
+        """The fields of `use_power` that it reads."""
+        return ()
+
+    def choices(self, character: Character) -> Iterable[Choice]:
+        """What it lets a character do now."""
+        return ()
+
+    def answers_injury(self, character: Character) -> bool:
+        """Whether it would help with an injury that she has just taken."""
+        return False
+
+    # When its power is used
+
+    def attacks(self, rule: RuleT) -> bool:
+        """Whether it makes its power an attack on the targets."""
+        return False
+
+    def happen(self, outcome: Outcome, rule: RuleT) -> None:
+        """Carry out an instant mechanic."""
+
+    def repeats(self, rule: RuleT) -> bool:
+        """Whether an instant mechanic stays in the user's effect while she keeps the power up."""
+        return False
+
+    def bind(self, outcome: Outcome, bearer: str, rule: RuleT) -> Iterable[Trait]:
+        """The traits that a lasting mechanic gives its bearer, with choices filled in."""
+        return (cast(Trait, rule),)
+
+    def until(self, rule: RuleT) -> Until | None:
+        """When its effect ends, if it decides that itself. The bearer cannot then drop it."""
+        return None
+
+    def on_begin(self, outcome: Outcome, bearer: str, effect: Effect) -> None:
+        """An effect that holds it has just begun."""
+
+    def after_success(self, outcome: Outcome) -> None:
+        """Every mechanic of the power has taken effect."""

@@ -1,0 +1,122 @@
+"""`detect_life`: her roll is compared with each being in the scene."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from holotable.domain.api import (
+    Character,
+    Effect,
+    PassTime,
+    Play,
+)
+from holotable.domain.rulesets.d6.model.mechanics import (
+    DetectLife,
+)
+from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS
+from holotable.domain.rulesets.d6.powers import difficulty
+from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.impressions import force_in
+from holotable.domain.rulesets.d6.powers.use import (
+    Use,
+    is_private,
+    total_behind,
+    use_behind,
+)
+from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.dice_pool import (
+    resistance_pool,
+)
+from holotable.domain.rulesets.d6.rolls.rolling import Target
+from holotable.domain.rulesets.d6.state import wounds
+from holotable.domain.rulesets.d6.state.effects import (
+    traits,
+)
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+class _Scanned(Struct, frozen=True):
+    effect: str
+    subjects: tuple[str, ...]
+
+
+class DetectLifeHandler(Handler[DetectLife]):
+    kinds = (DetectLife,)
+
+    def phrase(self, rule: DetectLife) -> str:
+        return "senses beings within 10 metres"
+
+    def after_success(self, outcome: Outcome) -> None:
+        _scan(outcome.play, outcome.user)
+
+    def on_round_start(self, play: Play[D6], who: str) -> None:
+        _scan(play, who)
+
+    def on_time(self, play: Play[D6], who: str, seconds: int, cause: PassTime | None) -> None:
+        if cause:
+            _scan(play, who)
+
+
+def _scan(play: Play[D6], who: str) -> None:
+    """Compare her roll with each being in reach, once for each."""
+    for effect, detect in traits(play.character(who), DetectLife):
+        user = play.character(who)
+        use = use_behind(play.rules, user, effect)
+        if use is None:
+            continue
+        for subject in use.targets(play) if use.request.targets else play.cast(user.scene):
+            alive = wounds.level_of(subject) != "killed" and not play.rules.sheet(subject).droid
+            if alive and subject.id != who and _first_meeting(play, who, effect, subject):
+                _detect(play, user, effect, use, detect, subject)
+
+
+def _first_meeting(play: Play[D6], who: str, effect: Effect, subject: Character) -> bool:
+    # An NPC keeps the note, if either is one, so that the table learns nothing of who is about.
+    holder = play.character(who if play.character(who).npc else subject.id)
+    scanned = holder.recall(f"scanned:{who}", _Scanned)
+    earlier = scanned.subjects if scanned and scanned.effect == effect.id else ()
+    if subject.id not in earlier:
+        play.remember(holder.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
+    return subject.id not in earlier
+
+
+def _detect(
+    play: Play[D6], user: Character, effect: Effect, use: Use, rule: DetectLife, subject: Character
+) -> None:
+    rules, total = play.rules, total_behind(user, effect) or 0
+    sensitive = rules.sheet(subject).force_sensitive
+    known = rules.sheet(user).relationships.get(subject.id)
+    relationship = use.request.relationship or known
+    needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).value
+    needs += difficulty.veil(rules, subject) + (RELATIONSHIPS[relationship] if relationship else 0)
+    needs = use.request.difficulties.get("sense", needs)
+    escaped, margin = True, 0
+    if total >= needs:
+        pool = resistance_pool(rules, subject, use.power.resisted_with)
+        thrown = rolling.throw(play, subject.id, "hiding", pool, secret=True)
+        target = Target.of(effect.name, total).plus("A tie is detected", 1)
+        rolled = rolling.announce(play, thrown, target)
+        escaped, margin = bool(rolled.success), total - rolled.total
+    fate = "escapes" if escaped else "is found by"
+    text = f"{subject.name} {fate} {user.name}'s {effect.name} ({total} against {needs})."
+    play.tell(subject.id, text, {"detected": not escaped}, to="gm")
+    if escaped:
+        return
+
+    known = relationship if subject.id in use.request.targets else known
+    met = known is not None and RELATIONSHIPS[known] <= RELATIONSHIPS["met_once"]
+    insight = margin >= rule.insight
+    named = not subject.hidden  # only the GM reveals a hidden character
+    data: dict[str, object] = {"detected": subject.name if named else None, "insight": insight}
+    text = f"{user.name} senses {subject.name if named else 'an unseen being'}"
+    if insight:
+        text += f": {force_in(rules, subject)}, and they have {'' if met else 'not '}met"
+        data |= {"force": force_in(rules, subject), "met": met}
+    to: Literal["gm", "controller"] = "controller"
+    if is_private(user, effect) and user.id not in play.actors:
+        to = "gm"
+    play.tell(user.id, f"{text}.", data, to=to)

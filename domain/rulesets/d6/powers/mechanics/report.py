@@ -1,0 +1,72 @@
+"""`report`: what a power finds out or brings about, in words for the GM to narrate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from holotable.domain.api import (
+    Character,
+    Problem,
+)
+from holotable.domain.rulesets.d6.model.mechanics import (
+    Report,
+)
+from holotable.domain.rulesets.d6.model.options import in_words
+from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
+from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.impressions import force_in, health_of
+from holotable.domain.rulesets.d6.state.campaign import number_of
+
+_BLANK = re.compile(r"\{([^{}]*)\}")
+_BLANKS = (
+    "user",
+    "target",
+    "kind",
+    "degree",
+    "count",
+    "manner",
+    "total",
+    "margin",
+    "episode",
+    "health",
+    "force",
+)
+_UNKNOWN = "as the GM describes"
+
+
+class ReportHandler(Handler[Report]):
+    kinds = (Report,)
+
+    def phrase(self, rule: Report) -> str:
+        return ", ".join(f"{in_words(key).lower()} {value}" for key, value in rule.data.items())
+
+    def problems(self, rule: Report, skills: Sequence[str]) -> Iterator[Problem]:
+        return unknown_names("text", _BLANK.findall(rule.text), _BLANKS)
+
+    def happen(self, outcome: Outcome, rule: Report) -> None:
+        for target in outcome.targets:
+            _report(outcome, rule, outcome.play.character(target.id))
+        if not outcome.targets and rule.on == "user":
+            _report(outcome, rule, None)
+
+
+def _report(outcome: Outcome, rule: Report, target: Character | None) -> None:
+    play, who, use, result = outcome.play, outcome.user, outcome.use, outcome.decisive
+    facts: dict[str, object] = {
+        "user": play.character(who).name,
+        "target": target.name if target else "the subject",
+        "kind": use.kind.label.lower() if use.kind else "",
+        "degree": use.degree.label.lower() if use.degree else "",
+        "count": use.request.count,
+        "manner": use.request.manner or _UNKNOWN,
+        "total": result.total if result else 0,
+        "margin": result.margin if result else 0,
+        "episode": number_of(play.game, "episode"),
+        "health": health_of(target) if target else _UNKNOWN,
+        "force": force_in(play.rules, target) if target else _UNKNOWN,
+    }
+    text = _BLANK.sub(lambda blank: str(facts[blank[1]]), rule.text)
+    data = {"power": use.request.power, **{name: facts[name] for name in _BLANK.findall(rule.text)}}
+    reader = target.id if target and rule.on == "target" else who
+    play.tell(reader, text, data | rule.data, to="all" if rule.public else "controller")
