@@ -86,9 +86,13 @@ class CombatEvent(GameEvent, frozen=True):
     def after(self, combat: Combat) -> Combat | None:
         raise NotImplementedError
 
+    def last_turn(self, game: Game, scene: Scene) -> str | None:
+        return scene.last_turn
+
     def evolve(self, game: Game) -> Game:
         scene = game.scenes[self.scene]
-        scene = replace(scene, combat=self.after(scene.combat or Combat()))
+        combat = self.after(scene.combat or Combat())
+        scene = replace(scene, combat=combat, last_turn=self.last_turn(game, scene))
         return replace(game, scenes={**game.scenes, self.scene: scene})
 
 
@@ -112,12 +116,18 @@ class RoundBegan(CombatEvent, frozen=True):
     def after(self, combat: Combat) -> Combat:
         return replace(combat, round=self.round)
 
+    def last_turn(self, game: Game, scene: Scene) -> None:
+        return None
+
 
 class TurnBegan(CombatEvent, frozen=True):
     character: str
 
     def after(self, combat: Combat) -> Combat:
         return replace(combat, turn=self.character)
+
+    def last_turn(self, game: Game, scene: Scene) -> str | None:
+        return scene.last_turn if game.characters[self.character].hidden else self.character
 
 
 class TurnEnded(CombatEvent, frozen=True):

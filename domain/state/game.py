@@ -20,6 +20,7 @@ class Scene(Struct, frozen=True):
     name: str
     opened: int  # the entry that opened it, which tells it from an earlier scene of the same id
     combat: Combat | None = None
+    last_turn: str | None = None  # the latest in this round that the table saw begin
 
 
 class Pack(Struct, frozen=True):

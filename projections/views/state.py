@@ -9,7 +9,7 @@ from holotable.domain.log.history import Table
 from holotable.domain.plugin.view import character_seen_by
 from holotable.domain.state.audience import Seat, may_see, presence_audience
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
-from holotable.domain.state.game import Combat, Game
+from holotable.domain.state.game import Combat, Game, Scene
 from holotable.domain.state.permanent import OpenContest
 from holotable.projections.views.effects import EffectState, effects_of
 from holotable.projections.views.pools import pools_of
@@ -33,6 +33,7 @@ class CharacterState(Struct, frozen=True):
 class SceneState(Struct, frozen=True):
     name: str
     combat: Combat | None
+    acting: str | None = None  # whom to show as acting, even while the turn is a hidden character's
 
 
 class TableState(Struct, frozen=True):
@@ -70,10 +71,7 @@ def table_state(table: Table, seat: Seat) -> TableState:
         packs=tuple(pack.name for pack in game.packs),
         session=game.session,
         session_open=game.session_open,
-        scenes={
-            key: SceneState(scene.name, scene.combat and _combat(game, scene.combat, seat))
-            for key, scene in game.scenes.items()
-        },
+        scenes={key: _scene(game, scene, seat) for key, scene in game.scenes.items()},
         seats=record.seats,
         contests=tuple(each for each in record.contests if may_see(seat, each.audience)),
     )
@@ -97,6 +95,14 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
         conditions=seen.conditions,
         offers=seen.offers,
     )
+
+
+def _scene(game: Game, scene: Scene, seat: Seat) -> SceneState:
+    if scene.combat is None:
+        return SceneState(scene.name, None)
+    combat = _combat(game, scene.combat, seat)
+    seen = (each for each in (combat.turn, scene.last_turn, *combat.order) if each in combat.order)
+    return SceneState(scene.name, combat, next(seen, None))
 
 
 def _combat(game: Game, combat: Combat, seat: Seat) -> Combat:

@@ -55,7 +55,10 @@ export interface Description {
   summary: string;
   sheet: Schema;
   options: Schema;
-  commands: Record<string, { gm_only: boolean; amendable: boolean; schema: Schema }>;
+  commands: Record<
+    string,
+    { gm_only: boolean; amendable: boolean; public: boolean; schema: Schema }
+  >;
   definitions: Record<string, Schema>;
   conditions: Record<string, string>;
   powers: Power[];
@@ -97,6 +100,7 @@ export interface Character {
 export interface Scene {
   name: string;
   combat: { order: string[]; round: number; turn: string | null } | null;
+  acting: string | null;
 }
 
 export interface Seat {
@@ -199,6 +203,7 @@ export interface Action {
   label: string;
   group: string;
   command: Command;
+  visibilities: Visibility[];
   asks: Ask[];
   prompt: boolean;
   refusal: { code: string; message: string } | null;

@@ -12,6 +12,14 @@ import { unfolded } from "../drawing/roll.js";
 import { count } from "../drawing/words.js";
 import { TableElement } from "./element.js";
 
+/** Whether each of these events leaves a combat with nobody in sight whose turn it is. */
+const BETWEEN_TURNS = new Map([
+  ["round_began", true],
+  ["turn_ended", true],
+  ["turn_began", false],
+  ["combat_ended", false],
+]);
+
 /** The cards, newest last, under the open contests and the news since the last visit. */
 export class LogElement extends TableElement {
   #notices = h("div.notices", { tabindex: 0, role: "region", "aria-label": "Notices" });
@@ -64,6 +72,7 @@ export class LogElement extends TableElement {
     const names = Object.values(table.shown?.characters ?? {}).map(({ name }) => name);
     const shared = [game, canAct, replay, JSON.stringify(names), new Date().toDateString()];
     const onShow = new Map([...this.#cards.children].map((n) => [n.getAttribute("data-key"), n]));
+    const unseenTurns = new Set(table.isGm ? [] : hiddenTurns(table, replay?.cards ?? log.cards));
     const before = this.#drawnFrom;
     this.#drawnFrom = new Map();
     return (replay?.cards ?? log.cards).map((card) => {
@@ -83,7 +92,7 @@ export class LogElement extends TableElement {
       const unread = !replay && seq === table.lastVisit + 1 && this.#absence?.earlier;
       return [
         unread && h("p.divider", {}, "New since your last visit"),
-        (same && onShow.get(String(seq))) || draw(),
+        !unseenTurns.has(seq) && ((same && onShow.get(String(seq))) || draw()),
       ];
     });
   }
@@ -187,6 +196,21 @@ export class LogElement extends TableElement {
       absence.earlier = state;
       this.redraw();
     }, unlessRefusal);
+  }
+}
+
+/**
+ * The entries that pass the turn to a hidden character, or that a GM makes out of sight during
+ * that turn. Even a blank card would show that someone is there.
+ * @param {Table} table @param {Card[]} cards
+ */
+function* hiddenTurns(table, cards) {
+  let between = false;
+  for (const { seq, seat, command, events, lines, as_played } of cards) {
+    for (const { type } of events) between = BETWEEN_TURNS.get(type) ?? between;
+    const blank = !lines.length && !as_played?.lines.length;
+    const byGm = table.state?.seats[seat]?.role === "gm";
+    if (blank && byGm && (between || command)) yield seq;
   }
 }
 

@@ -35,7 +35,7 @@ export class PartyElement extends TableElement {
   }
 
   /** @param {Table} table @param {State} state @param {string} id @param {Scene} scene */
-  #scene(table, state, id, { name, combat }) {
+  #scene(table, state, id, { name, combat, acting }) {
     const present = Object.entries(state.characters).filter(
       ([, c]) => c.scene === id && !c.retired,
     );
@@ -45,7 +45,7 @@ export class PartyElement extends TableElement {
     const others = present.filter(([key]) => !order.includes(key));
     others.sort(([, a], [, b]) => Number(a.npc) - Number(b.npc));
     const row = (/** @type {[string, Character]} */ [key, character]) =>
-      h("li", { "data-key": key }, this.#member(table, key, character, combat?.turn === key));
+      h("li", { "data-key": key }, this.#member(table, key, character, acting === key));
     return h(
       "section.scene",
       { "data-key": id },

@@ -38,7 +38,8 @@ export class SheetElement extends TableElement {
     patch(
       this.body,
       this.#heading(table, character),
-      !sheet && h("p.hint", {}, "An NPC's sheet is the GM's."),
+      !sheet &&
+        h("p.hint", {}, character.npc ? "An NPC's sheet is the GM's." : "This sheet is private."),
       h(
         "div.pools",
         { "data-refusals": true },
@@ -94,7 +95,7 @@ export class SheetElement extends TableElement {
           "p.note.brief",
           {},
           retired ? "Retired" : `${kind} · ${place?.name} `,
-          place?.combat?.turn === id && h("span.tag.warm", {}, "Acting now"),
+          place?.acting === id && h("span.tag.warm", {}, "Acting now"),
         ),
       ),
       tools && h("div.row", {}, tools),
