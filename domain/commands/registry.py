@@ -12,6 +12,7 @@ from holotable.domain.commands import (
     scenes,
     seats,
     sessions,
+    update_packs,
 )
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.plugin import pass_time
@@ -40,6 +41,7 @@ CORE_COMMANDS: tuple[type[Command], ...] = (
     adjust.Adjust,
     options_and_packs.SetOptions,
     options_and_packs.LoadPack,
+    update_packs.UpdatePacks,
     chat.Narrate,
     chat.RollDice,
     seats.Invite,

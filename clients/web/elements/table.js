@@ -3,6 +3,7 @@
 import { DEAD_LINK } from "../connection/socket.js";
 import { openNewCharacter } from "../dialogs/character.js";
 import { openTableMenu } from "../dialogs/menus.js";
+import { packUpdateNotice } from "../dialogs/pack-updates.js";
 import { openDownloads } from "../dialogs/record.js";
 import { openSeats } from "../dialogs/seats.js";
 import { button, emptyState } from "../drawing/controls.js";
@@ -83,7 +84,7 @@ export class WholeTableElement extends TableElement {
     this.body.toggleAttribute("data-replay", Boolean(table.replay));
     this.body.dataset.pane = this.#pane;
     patch(this.#waiting, !state && waiting(table));
-    patch(this.#warnings, state && warning(table));
+    patch(this.#warnings, state && [warning(table), packUpdateNotice(this, table)]);
     patch(this.#title, title(table, state));
     patch(this.#tools, state && this.#toolbar(table));
     const chosen = state ? this.#chosen(table, state) : "";
