@@ -23,6 +23,7 @@ from holotable.projections.audit import FormatName
 from holotable.projections.views.ruleset import Description
 from holotable.projections.views.state import State
 from holotable.projections.views.updates import Pushed, Update
+from holotable.server.addresses import NetworkAddress
 from holotable.server.application.queries import RESULTS
 from holotable.server.application.queries.base import PresenceQuery, TableQuery
 from holotable.server.application.queries.history import Since
@@ -118,6 +119,7 @@ class OpenToNetwork(_Strict, frozen=True):
     """Also listen on this machine's address in its local network, until the server stops."""
 
     id: Id
+    address: Name | None = None  # one of the lobby's `addresses`, in place of the likeliest
 
 
 HostRequest = CreateTable | OpenTable | OpenToNetwork
@@ -187,6 +189,7 @@ class Lobby(Tagged, frozen=True):
     url: str  # the address in invite links
     local_only: bool  # whether only this machine can reach that address
     temporary: bool  # whether the tables are lost when the server stops
+    addresses: list[NetworkAddress] = []  # this machine's, on private networks
 
 
 ServerMessage = Welcome | Update | Accepted | Refused | Answer | Online | Chunk | Lobby

@@ -17,7 +17,8 @@ from holotable.server.live.registry import TableRegistry
 from holotable.server.plugins import load_plugin
 from holotable.server.protocol import seat_link
 from holotable.server.storage.open import open_store
-from holotable.server.transport.listener import ListenConfig, listening
+from holotable.server.transport.config import ListenConfig
+from holotable.server.transport.listener import listening
 
 KIRA = {
     "force_power": 60,
@@ -125,11 +126,11 @@ class Served:
 
 
 @asynccontextmanager
-async def serving(db, rate_limit=0, host=None, **config):
+async def serving(db, rate_limit=0, host=None, quota=None, **config):
     async with AsyncExitStack() as stack:
         store = stack.enter_context(open_store(str(db)))
         table_id, tokens = set_table(store)
-        registry = await stack.enter_async_context(TableRegistry(store, rate_limit))
+        registry = await stack.enter_async_context(TableRegistry(store, rate_limit, quota))
         url = await stack.enter_async_context(
             listening(registry, ListenConfig(port=0, **config), host)
         )

@@ -29,7 +29,7 @@ from holotable.server.cli.files import read_lines, write_whole
 from holotable.server.cli.tables import TableName, find_table
 from holotable.server.storage.open import open_store
 from holotable.server.storage.temporary import TemporaryStore
-from holotable.server.transport.listener import DEFAULT_URL
+from holotable.server.transport.config import DEFAULT_URL
 
 
 def export(

@@ -24,7 +24,7 @@ from holotable.server.plugins import load_plugin
 from holotable.server.storage.open import open_store
 from holotable.server.storage.store import Store
 from holotable.server.storage.temporary import TemporaryStore
-from holotable.server.transport.listener import DEFAULT_URL
+from holotable.server.transport.config import DEFAULT_URL
 
 TableName = Annotated[str, typer.Argument(help="The table's id, or its name.")]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from copy import copy
 from itertools import islice
+from time import monotonic
 
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation.names import slug
@@ -11,7 +12,8 @@ from holotable.projections.audit.report import build_report
 from holotable.projections.export import Export
 from holotable.server.application import archives
 from holotable.server.application.table_repository import TableRepository
-from holotable.server.live.table import Client, LiveTable
+from holotable.server.live.client import Client
+from holotable.server.live.table import LiveTable
 from holotable.server.protocol import Answer, AuditFile, Chunk, Download, Downloaded, encode
 
 _LINES_IN_A_CHUNK = 50
@@ -20,10 +22,9 @@ _CHARACTERS_IN_A_CHUNK = 128 * 1024
 
 async def send_file(live_table: LiveTable, client: Client, message: Download) -> None:
     live_table.require_seated(client)
-    repository, file = (
-        copy(live_table.repository),
-        message.file,
-    )  # a copy stays at this entry as play goes on
+    live_table.allowances[client.seat.name].downloads.take(monotonic())
+    repository = copy(live_table.repository)  # a copy stays at this entry as play goes on
+    file = message.file
     seat = None if client.seat.is_gm else client.seat
     stem = slug(repository.table.game.name)[:60] or repository.id
     if isinstance(file, AuditFile):
@@ -33,7 +34,7 @@ async def send_file(live_table: LiveTable, client: Client, message: Download) ->
     else:
         about = Downloaded(f"{stem}.jsonl", "application/jsonl")
         chunks = _export(repository, seat)
-    while text := await live_table.read(lambda: next(chunks, "")):
+    while text := await live_table.read_file(lambda: next(chunks, "")):
         live_table.require_seated(client)
         await client.connection.send_patiently(encode(Chunk(message.id, text)))
     client.connection.send(encode(Answer(message.id, about)))
@@ -46,9 +47,7 @@ def _export(repository: TableRepository, seat: Seat | None) -> Iterator[str]:
 
 
 def _report(repository: TableRepository, seat: Seat | None, file: AuditFile) -> Iterator[str]:
-    export = Export(
-        lambda: (connection.decode() for connection in archives.export(repository, seat))
-    )
+    export = Export(lambda: (line.decode() for line in archives.export(repository, seat)))
     pieces = FORMATS[file.format].render(build_report(export, file.session, repository.plugin))
     chunk = "\ufeff" if file.format == "csv" else ""  # without it, Excel guesses a legacy code page
     for piece in pieces:

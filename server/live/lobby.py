@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import logging
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from itertools import chain, count
@@ -12,17 +13,19 @@ from holotable.domain.engine.decide import Request
 from holotable.domain.refusal import Refusal
 from holotable.projections.views.ruleset import describe
 from holotable.server import protocol
-from holotable.server.addresses import is_local
+from holotable.server.addresses import is_local, network_addresses
 from holotable.server.application.qr_codes import qr_code
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
-from holotable.server.live.table import Connection
+from holotable.server.live.client import Connection
 from holotable.server.plugins import load_plugin, working_plugins
 from holotable.server.protocol import Answer, ListedTable, SeatLink, encode, seat_link
 from holotable.server.storage.secrets import hash_token
 from holotable.server.storage.store import Store
 
 HOST_SEAT = "host"
+
+logger = logging.getLogger("holotable")
 
 
 class Host(NamedTuple):
@@ -37,7 +40,7 @@ class Host(NamedTuple):
 
 class Lobby:
     def __init__(
-        self, store: Store, host: Host, open_to_network: Callable[[], Awaitable[None]]
+        self, store: Store, host: Host, open_to_network: Callable[[str | None], Awaitable[None]]
     ) -> None:
         self._store = store
         self._host = host
@@ -61,13 +64,16 @@ class Lobby:
                 result = await asyncio.to_thread(self._create, message, connection.base_url)
             case protocol.OpenTable(_, table):
                 result = await asyncio.to_thread(self._seat_host, table, connection.base_url)
-            case protocol.OpenToNetwork():
-                await self._open_to_network()
+            case protocol.OpenToNetwork(_, address):
+                await self._open_to_network(address)
             case _:
                 raise Refusal(
                     "bad_frame", f"The lobby is not a table, and takes no {message.tag()}."
                 )
-        await self.show(connection)
+        try:
+            await self.show(connection)
+        except Exception:  # the request has taken effect, and its answer may hold the only token
+            logger.exception("The lobby could not be listed")
         connection.send(encode(Answer(message.id, result)))
 
     def _overview(self, url: str) -> protocol.Lobby:
@@ -81,7 +87,9 @@ class Lobby:
             for t in self._store.tables()
         ]
         games = [describe(plugin) for plugin in working_plugins()]
-        return protocol.Lobby(games, tables, url, is_local(url), temporary=demo is not None)
+        return protocol.Lobby(
+            games, tables, url, is_local(url), demo is not None, network_addresses()
+        )
 
     def _create(self, wanted: protocol.CreateTable, url: str) -> SeatLink:
         plugin = load_plugin(wanted.ruleset)

@@ -1,16 +1,14 @@
 """All the tables that one server has loaded."""
 
 import asyncio
-import gc
 import logging
-import sys
-from concurrent.futures import ThreadPoolExecutor
 from threading import Event, Thread
 from time import monotonic
 from typing import Self
 
 from holotable.domain.refusal import Refusal
 from holotable.server.application.table_repository import TableRepository
+from holotable.server.live import metrics
 from holotable.server.live.table import LiveTable
 from holotable.server.storage.backend import Changed
 from holotable.server.storage.group_commit import Writer
@@ -25,28 +23,21 @@ _RETRY_SECONDS = 0.5
 logger = logging.getLogger("holotable")
 
 
-def tune_python() -> None:
-    """For a process that is a server and nothing else."""
-    # While a thread folds a long log, the loop waits this long for Python's lock after each write
-    # to a socket. The default is 5 ms.
-    sys.setswitchinterval(0.0002)
-    # Play makes many small objects and hardly any cycles, so there is little to collect.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    # The default on two cores is six, which a few tables' long reports could keep to themselves.
-    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(32))
-
-
 class TableRegistry:
-    def __init__(self, store: Store, rate_limit: int = RATE_LIMIT) -> None:
+    def __init__(
+        self, store: Store, rate_limit: int = RATE_LIMIT, quota: int | None = None
+    ) -> None:
+        """`rate_limit` is a seat's commands a second, and `quota` a table's bytes."""
         self.store = store
         self.live_tables: dict[str, LiveTable] = {}
         self._rate_limit = rate_limit
+        self._quota = quota
         self._writer = Writer(store)
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
         self._stop = Event()
 
     async def __aenter__(self) -> Self:
+        metrics.TABLES.set_function(lambda: len(self.live_tables))
         self._rounds = asyncio.create_task(self._make_rounds())
         loop = asyncio.get_running_loop()
         self._watcher = Thread(target=self._watch, args=[loop], name="holotable-watch", daemon=True)
@@ -74,7 +65,7 @@ class TableRegistry:
         finally:
             del self._loading[table_id]
         live_table = self.live_tables[table_id] = LiveTable(
-            repository, self._writer, self._rate_limit
+            repository, self._writer, self._rate_limit, self._quota
         )
         return live_table
 

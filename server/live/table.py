@@ -2,26 +2,29 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
 from functools import partial
 from time import monotonic
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from holotable.domain.engine.decide import Request
 from holotable.domain.log.hash_chain import Damaged
-from holotable.domain.log.history import History
-from holotable.domain.log.transitions import stored_transitions
+from holotable.domain.log.transitions import Transition
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.projections.views.state import state_of
-from holotable.projections.views.updates import Update, Updates, update_for
+from holotable.projections.views.updates import Update
 from holotable.server import protocol
 from holotable.server.application.queries.base import PresenceQuery
 from holotable.server.application.queries.presence import Online
 from holotable.server.application.table_repository import Proposal, TableRepository
-from holotable.server.live.rate_limit import TokenBucket
+from holotable.server.live import delivery, metrics
+from holotable.server.live.client import Client, ClientPresence, Connection, seats_of
+from holotable.server.live.quota import Quota
+from holotable.server.live.rate_limit import Allowance
+from holotable.server.plugins import plugin_of
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome, encode, seat_link
 from holotable.server.storage.group_commit import Writer
 from holotable.server.storage.secrets import hash_token
@@ -32,61 +35,25 @@ T = TypeVar("T")
 CONNECTIONS = 200
 
 _CATCH_UP_PAGE = 100
-_READERS = 2  # so that no table can take every thread
+_READERS = 4  # so that no table can take every thread
 _ATTEMPTS = 50  # at winning a place in the log from other servers
 
 logger = logging.getLogger("holotable")
 
 
-class Connection(Protocol):
-    """The way to one client."""
-
-    @property
-    def base_url(self) -> str: ...
-
-    def send(self, message: bytes) -> None:
-        """Queue a message without waiting."""
-
-    async def send_patiently(self, message: bytes) -> None:
-        """Send a message, waiting for a slow reader."""
-
-    def hang_up(self, reason: str) -> None: ...
-
-
-@dataclass(eq=False)
-class Client:
-    connection: Connection
-    token_hash: str
-    seat: Seat
-    wants_presence: bool
-    live: bool = False  # whether it has caught up, and so gets each update as it happens
-    chore: str | None = None  # the one that it has offered to do
-
-
-@dataclass
-class _Presence:
-    clients: list[Client]
-    asker: Client
-
-    def seats(self) -> list[str]:
-        return sorted({client.seat.name for client in self.clients})
-
-    def claim(self, chore: str) -> bool:
-        self.asker.chore = chore
-        willing = (each for each in self.clients if each.chore == chore)
-        return max(willing, key=lambda each: each.seat.is_gm, default=None) is self.asker
-
-
 class LiveTable:
-    def __init__(self, repository: TableRepository, writer: Writer, rate_limit: int) -> None:
+    def __init__(
+        self, repository: TableRepository, writer: Writer, rate_limit: int, quota: int | None
+    ) -> None:
         self.repository = repository
         self.clients: list[Client] = []
         self.last_used = self.last_entry = monotonic()
+        self.allowances = defaultdict[str, Allowance](partial(Allowance, rate_limit))  # by seat
         self._writer = writer
-        self._rate_limit = rate_limit
-        self._buckets: dict[str, TokenBucket] = {}
+        self._quota = Quota(repository, quota) if quota else None
         self._turn = asyncio.Lock()  # held from deciding an entry until it has been pushed
         self._readers = asyncio.Semaphore(_READERS)
+        self._file_reader = asyncio.Lock()
         self._nudged = False
         self._following: asyncio.Task[None] | None = None
 
@@ -97,19 +64,19 @@ class LiveTable:
         seat = self.repository.seat_for(token_hash)
         if seat is None:
             raise Refusal("bad_token", "That token is wrong, or has been revoked or replaced.")
-        self.repository.plugin  # noqa: B018 (refuses if the game is not installed)
+        plugin_of(table.game)  # refuses if the game is not installed
         if hello.since is not None and hello.since > table.seq:
             raise Refusal(
                 "bad_since", f"`since` is {hello.since}; the latest entry is {table.seq}."
             )
         if len(self.clients) >= CONNECTIONS:
             raise Refusal("too_many_connections", f"A table takes {CONNECTIONS} connections.")
-        client = Client(connection, token_hash, seat, hello.presence)
+        client = Client(connection, token_hash, seat, hello.presence, welcomed_at=table.seq)
         client.live = hello.since in (None, table.seq)
+        state, online = state_of(table, seat), seats_of([*self.clients, client])
+        connection.send(encode(Welcome(seat.name, seat.role, table.seq, table.head, state, online)))
         before = self._online()
         self.clients.append(client)
-        state, online = state_of(table, seat), self._online().seats
-        connection.send(encode(Welcome(seat.name, seat.role, table.seq, table.head, state, online)))
         self._tell_presence(before, but=client)
         return client
 
@@ -118,7 +85,8 @@ class LiveTable:
         while client in self.clients and not client.live:
             history = self.repository.history
             upto = min(history.table.seq, since + _CATCH_UP_PAGE)
-            for update in await self.read(partial(_missed, history, since, upto, client.seat)):
+            missed = partial(delivery.missed, history, since, upto, client)
+            for update in await self._read(client, missed):
                 await client.connection.send_patiently(update)
             since = upto
             client.live = since == self.repository.table.seq
@@ -131,10 +99,7 @@ class LiveTable:
             self._tell_presence(before)
 
     async def command(self, client: Client, message: protocol.Command) -> None:
-        now = monotonic()
-        if client.seat.name not in self._buckets:
-            self._buckets[client.seat.name] = TokenBucket(self._rate_limit, now)
-        self._buckets[client.seat.name].take(now)
+        self.allowances[client.seat.name].commands.take(monotonic())
         request = Request(message.id, message.command, message.visibility, message.faces or ())
         async with self._turn:
             for _ in range(_ATTEMPTS):
@@ -144,17 +109,24 @@ class LiveTable:
 
     async def query(self, client: Client, message: protocol.Query) -> None:
         self.require_seated(client)
+        self.allowances[client.seat.name].queries.take(monotonic())
         query = message.query
         if isinstance(query, PresenceQuery):
             await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
-            result = query.answer(_Presence(self.clients, client))
+            result = query.answer(ClientPresence(self.clients, client))
         else:
-            result = await self.read(partial(query.answer, copy(self.repository), client.seat))
+            answer = partial(query.answer, copy(self.repository), client.seat)
+            result = await self._read(client, answer)
         client.connection.send(encode(Answer(message.id, result)))
 
-    async def read(self, work: Callable[[], T]) -> T:
+    async def read_file(self, work: Callable[[], T]) -> T:
+        """Make a piece of a download. Downloads take turns, and never hold a query's reader."""
+        async with self._file_reader:
+            return await asyncio.to_thread(work)
+
+    async def _read(self, client: Client, work: Callable[[], T]) -> T:
         """Do something that reads the log, off the event loop."""
-        async with self._readers:
+        async with self.allowances[client.seat.name].reading, self._readers:
             return await asyncio.to_thread(work)
 
     async def follow(self) -> None:
@@ -189,53 +161,82 @@ class LiveTable:
     async def _attempt(self, client: Client, request: Request) -> bool:
         """Whether the request has been answered. If not, the table has moved on: try again."""
         self.require_seated(client)
-        seat = client.seat
         try:
-            proposal = await self._propose(seat, request)
-        except Refusal:
-            # It may be a repeat, which the rules refuse only because it has taken effect.
+            proposal = await self._propose(client.seat, request)
+        except Exception:
+            # It may be a repeat, which fails only because it has taken effect.
             moved = await self._take_news()
             if await self._accept_repeat(client, request):
                 return True
             if moved:
                 return False
             raise
-        updates = Updates(proposal.transition)
         try:
-            await self._writer.commit(proposal.rows, meanwhile=partial(self._prepare, updates))
-        except Conflict:
-            return await self._give_way(client, request)
-        self._writer.keep(self.repository.id, proposal.transition.checkpoints)
-        self.repository.adopt(proposal.transition, proposal.secrets)
-        self.last_entry = monotonic()
-        self._push(updates, sender=client)
-        self._accept(client, request, updates[client.seat].update, proposal.token)
-        if proposal.transition.reseats and not self.repository.seat_for(client.token_hash):
-            self._turn_out(client)
+            await self._writer.commit(proposal.rows)
+        except Refusal:
+            raise  # the store's own word on whether anything may have changed
+        except Exception as error:
+            return await self._find_out(client, request, proposal, error)
+        self._accept_stored(client, request, proposal)
         return True
-
-    async def _give_way(self, client: Client, request: Request) -> bool:
-        """After a conflict: either the request's id or the entry's place has been taken."""
-        moved = await self._take_news()
-        if await self._accept_repeat(client, request):
-            return True
-        if not moved:
-            raise Damaged(
-                self.repository.table.seq + 1, "only some of its rows are in the database"
-            )
-        return False
-
-    async def _accept_repeat(self, client: Client, request: Request) -> bool:
-        first = await asyncio.to_thread(self.repository.repeated, client.seat, request)
-        if first:
-            self._accept(client, request, update_for(first, client.seat), None)
-        return first is not None
 
     async def _propose(self, seat: Seat, request: Request) -> Proposal:
         command = self.repository.plugin.parse(request.command)
+        if self._quota:
+            await self._quota.require_room(command)
         if command.slow:
             return await asyncio.to_thread(self.repository.propose, seat, request, command)
         return self.repository.propose(seat, request, command)
+
+    async def _find_out(
+        self, client: Client, request: Request, proposal: Proposal, error: Exception
+    ) -> bool:
+        """After a commit has failed, the log tells whether the request is stored all the same."""
+        if not isinstance(error, Conflict):
+            logger.error("A commit failed in an unknown way", exc_info=error)
+        try:
+            moved = await self._take_news()
+            if await self._accept_repeat(client, request, proposal):
+                return True
+        except Exception as unreadable:
+            if isinstance(error, Conflict):
+                raise
+            raise Refusal(
+                "in_doubt",
+                "The server failed while storing this, so it may have taken effect. "
+                "Sent again with the same id, a command takes effect only once.",
+            ) from unreadable
+        if not isinstance(error, Conflict):
+            raise error
+        if not moved:  # so neither the request's id nor the entry's place has been taken
+            next_seq = self.repository.table.seq + 1
+            raise Damaged(next_seq, "only some of its rows are in the database")
+        return False
+
+    def _accept_stored(self, client: Client, request: Request, proposal: Proposal) -> None:
+        transition = proposal.transition
+        self._writer.keep(self.repository.id, transition.checkpoints)
+        self.repository.adopt(transition, proposal.secrets)
+        self.last_entry = monotonic()
+        metrics.COMMANDS.inc()
+        # A sender who has just replaced her own token stays long enough to hear the new one.
+        pushed = self._push(transition, staying=client)
+        update = pushed.get(client) or delivery.update_or_bare(transition, client.seat)
+        self._accept(client, request, update, proposal.token)
+        if transition.reseats and not self.repository.seat_for(client.token_hash):
+            self._turn_out(client)
+
+    async def _accept_repeat(
+        self, client: Client, request: Request, proposal: Proposal | None = None
+    ) -> bool:
+        """A token is given only if the stored entry is the very one that has just been proposed."""
+        first = await asyncio.to_thread(self.repository.repeated, client.seat, request)
+        if first:
+            token = None
+            if proposal and proposal.transition.entry.hash == first.entry.hash:
+                token = proposal.token
+            self._accept(client, request, delivery.update_or_bare(first, client.seat), token)
+        return first is not None
 
     async def _take_news(self) -> bool:
         start = self.repository.table.seq
@@ -244,25 +245,17 @@ class LiveTable:
                 self.repository.adopt(
                     transition, news.secrets if transition is news.transitions[0] else None
                 )
-                self._push(Updates(transition))
+                self._push(transition)
         return self.repository.table.seq > start
 
-    def _prepare(self, updates: Updates) -> None:
-        """Make the updates ahead of time. None is sent unless its entry becomes durable."""
-        for client in self.clients:
-            updates[client.seat]
-
-    def _push(self, updates: Updates, sender: Client | None = None) -> None:
-        """A sender who has just replaced her own token stays long enough to hear the new one."""
-        if updates.transition.reseats:
+    def _push(self, transition: Transition, staying: Client | None = None) -> dict[Client, Update]:
+        if transition.reseats:
             for client in list(self.clients):
                 if seat := self.repository.seat_for(client.token_hash):
                     client.seat = seat
-                elif client is not sender:
+                elif client is not staying:
                     self._turn_out(client)
-        for client in self.clients:
-            if client.live:
-                client.connection.send(updates[client.seat].json)
+        return delivery.push(transition, self.clients)
 
     def _accept(self, client: Client, request: Request, update: Update, token: str | None) -> None:
         link = token and seat_link(client.connection.base_url, self.repository.id, token)
@@ -282,7 +275,7 @@ class LiveTable:
         self.leave(client)
 
     def _online(self) -> Online:
-        return Online(sorted({client.seat.name for client in self.clients}))
+        return Online(seats_of(self.clients))
 
     def _tell_presence(self, before: Online, but: Client | None = None) -> None:
         if (online := self._online()) != before:
@@ -293,8 +286,3 @@ class LiveTable:
 
 def _revoked() -> Refusal:
     return Refusal("revoked", "This seat's token has been revoked or replaced.")
-
-
-def _missed(history: History, since: int, upto: int, seat: Seat) -> list[bytes]:
-    transitions = stored_transitions(history.log, history.as_played(since), upto)
-    return [encode(update_for(transition, seat)) for transition in transitions]

@@ -1,87 +1,89 @@
-"""Writing to clients' sockets, at a bounded cost to the server whatever they do."""
+"""A client's socket, at a bounded cost to the server whatever the client does."""
 
 import asyncio
+import sys
 from collections.abc import Callable
-from functools import lru_cache
+from typing import ClassVar, cast
 
-from websockets.asyncio.server import ServerConnection
-from websockets.frames import TEXT, CloseCode, Frame
-from websockets.protocol import OPEN
+from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.frames import CloseCode
+from websockets.protocol import State
+
+from holotable.server.protocol import HELLO_BYTES
 
 UNSENT_BYTES = 4 * 1024 * 1024
+# Windows' select() fails when it is given more than 512 sockets, and would stop the server.
+MOST_SOCKETS = 500 if sys.platform == "win32" else sys.maxsize
+LONG_HELLO = f"A hello may be {HELLO_BYTES:,} bytes at most."
 
 
-class BoundedConnection(ServerConnection):
+class BoundedSocket(ServerConnection):
+    """The library's connection, with the limits that it lacks. They use asyncio's own callbacks."""
+
+    _open: ClassVar[int] = 0
+
+    greeted = False  # whether its first message has been read
+    _bytes_before_greeting = 0
+    _closing: asyncio.Task[None] | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._transport = cast(asyncio.Transport, transport)
+        BoundedSocket._open += 1
+        if BoundedSocket._open > MOST_SOCKETS:
+            self._transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        BoundedSocket._open -= 1
+        super().connection_lost(exc)
+
     def data_received(self, data: bytes) -> None:
-        """The library answers every ping, even from a client that never reads the answers."""
-        unsent = self.transport.get_write_buffer_size()
+        if self.state is not State.CONNECTING and not self.greeted:
+            # A stranger must not make us hold a message of the size that a seat may send.
+            if self._bytes_before_greeting > 2 * HELLO_BYTES:
+                return self.close_soon(CloseCode.MESSAGE_TOO_BIG, LONG_HELLO)
+            self._bytes_before_greeting += len(data)
+        # The library answers every ping, even from a client that never reads the answers.
+        unsent = self._transport.get_write_buffer_size()
         super().data_received(data)
-        if self.transport.get_write_buffer_size() > max(unsent, UNSENT_BYTES):
-            self.transport.abort()
+        if self._transport.get_write_buffer_size() > max(unsent, UNSENT_BYTES):
+            self._transport.abort()
+        return None
 
+    @property
+    def is_open(self) -> bool:
+        return self.state is State.OPEN and not self._transport.is_closing()
 
-class Outbox:
-    """Writes wait for the loop's next pass. In one sweep they cost less than amid the rules."""
+    def send_nowait(self, message: bytes) -> None:
+        """`broadcast` would buffer without limit for a client that has stopped reading."""
+        if self._transport.get_write_buffer_size() > UNSENT_BYTES:
+            self._transport.abort()
+        elif self.is_open:
+            broadcast([self], message, text=True)
 
-    def __init__(self) -> None:
-        self._due: list[SocketConnection] = []
-
-    def add(self, connection: "SocketConnection") -> None:
-        if not self._due:
-            asyncio.get_running_loop().call_soon(self._sweep)
-        self._due.append(connection)
-
-    def _sweep(self) -> None:
-        due, self._due = self._due, []
-        for connection in due:
-            connection.flush()
+    def close_soon(self, code: CloseCode, reason: str) -> None:
+        self._closing = self._closing or asyncio.create_task(self.close(code, reason))
 
 
 class SocketConnection:
-    def __init__(
-        self, socket: ServerConnection, outbox: Outbox, base_url: Callable[[], str]
-    ) -> None:
-        self._socket = socket
-        self._outbox = outbox
+    """A socket as tables and the lobby see it."""
+
+    def __init__(self, socket: BoundedSocket, base_url: Callable[[], str]) -> None:
+        self.socket = socket
         self._base_url = base_url
-        self._frames: list[bytes] = []
-        self._closing: asyncio.Task[None] | None = None
 
     @property
     def base_url(self) -> str:
         return self._base_url()
 
-    @property
-    def is_open(self) -> bool:
-        return self._socket.protocol.state is OPEN and not self._socket.transport.is_closing()
-
     def send(self, message: bytes) -> None:
-        if not self._frames:
-            self._outbox.add(self)
-        self._frames.append(_framed(message))
-
-    def flush(self) -> None:
-        data, self._frames = b"".join(self._frames), []
-        transport = self._socket.transport
-        # The library would buffer without limit for a client that has stopped reading.
-        if transport.get_write_buffer_size() > UNSENT_BYTES:
-            transport.abort()
-        elif self.is_open:
-            transport.write(data)
+        self.socket.send_nowait(message)
 
     async def send_patiently(self, message: bytes) -> None:
-        self.flush()
-        await self._socket.send(message, text=True)
-
-    async def close(self, code: CloseCode, reason: str) -> None:
-        self.flush()
-        await self._socket.close(code, reason)
+        await self.socket.send(message, text=True)
 
     def hang_up(self, reason: str) -> None:
-        self._closing = asyncio.create_task(self.close(CloseCode.POLICY_VIOLATION, reason))
+        self.socket.close_soon(CloseCode.POLICY_VIOLATION, reason)
 
-
-@lru_cache(maxsize=4)
-def _framed(message: bytes) -> bytes:
-    """With no mask and no compression, a frame is the same for every client that gets it."""
-    return Frame(TEXT, message).serialize(mask=False)
+    def ask_to_resume(self) -> None:
+        self.socket.close_soon(CloseCode.INTERNAL_ERROR, "Connect again, with `since`.")

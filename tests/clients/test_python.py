@@ -27,7 +27,7 @@ async def test_a_command_whose_answer_is_lost_is_resent_and_spends_once(table, m
     def cut_the_line(line, message):
         if b'"update"' in message:
             monkeypatch.setattr(SocketConnection, "send", send)
-            line._socket.transport.abort()
+            line.socket.transport.abort()
         else:
             send(line, message)
 

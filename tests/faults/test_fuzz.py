@@ -19,7 +19,8 @@ from holotable.server.live.registry import TableRegistry
 from holotable.server.plugins import load_plugin
 from holotable.server.scripts.runner import ScriptRun
 from holotable.server.storage.temporary import TemporaryStore
-from holotable.server.transport.listener import ListenConfig, listening
+from holotable.server.transport.config import ListenConfig
+from holotable.server.transport.listener import listening
 from tests.actors import ACTORS, actor, converted
 from tests.conftest import FIXTURES
 from tests.faults.mutation import mutate_data, mutate_text, trials, trying

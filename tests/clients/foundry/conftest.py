@@ -7,7 +7,8 @@ from holotable.server.application.table_repository import TableRepository
 from holotable.server.live.registry import TableRegistry
 from holotable.server.plugins import load_plugin
 from holotable.server.storage.open import open_store
-from holotable.server.transport.listener import ListenConfig, listening
+from holotable.server.transport.config import ListenConfig
+from holotable.server.transport.listener import listening
 from tests.clients.foundry.worlds import World, hosting
 from tests.foundry_modules import install
 from tests.servers import Served

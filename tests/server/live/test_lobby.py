@@ -1,10 +1,8 @@
 """The host's lobby, and links that work from other machines."""
 
-from types import SimpleNamespace
-
 import pytest
 
-from holotable.server import addresses
+from holotable.server.addresses import NetworkAddress
 from holotable.server.live.lobby import Host
 from holotable.server.transport import listener
 from tests.servers import serving
@@ -106,22 +104,23 @@ async def test_opening_to_the_network_listens_there_and_changes_the_links(table,
     assert (await table.sit(invited["token"])).welcome["seat"] == "dana"
 
 
-@pytest.mark.parametrize(
-    ("adapters", "expected"),
-    [
-        ({"lo": "127.0.0.1", "eth0": "203.0.113.5"}, None),
-        ({"docker0": "172.17.0.1", "wlan0": "172.20.10.2"}, "172.20.10.2"),
-        ({"virbr0": "192.168.122.1", "en0": "10.0.0.7"}, "10.0.0.7"),
-        ({"eth0": "10.0.0.7", "wlan0": "192.168.1.20", "six": ("fe80::1", 0, 2)}, "192.168.1.20"),
-    ],
-)
-def test_the_home_networks_address_is_preferred(monkeypatch, adapters, expected):
-    found = [
-        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)])
-        for name, ip in adapters.items()
-    ]
-    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: found)
-    assert addresses.network_address() == expected
+async def test_the_host_can_pick_another_of_the_computers_addresses(table, monkeypatch):
+    ours = [NetworkAddress("127.0.0.2", "VPN"), NetworkAddress("127.0.0.3", "Wi-Fi")]
+    monkeypatch.setattr(listener, "network_addresses", lambda: ours)
+    gm, host = await table.sit("gm"), await as_host(table)
+    assert (await ask(host, "open_to_network", address="127.0.0.4"))["code"] == "no_network"
+    for n, address in enumerate(("127.0.0.2", "127.0.0.3", "127.0.0.2")):
+        assert await ask(host, "open_to_network", address=address) is None
+        invited = (await gm.do("invite", seat=f"guest {n}"))["result"]
+        assert invited["url"].startswith(f"http://{address}:")
+
+
+async def test_a_new_tables_link_is_given_even_if_the_lobby_cannot_be_listed(table, monkeypatch):
+    host = await as_host(table)
+    monkeypatch.setattr("holotable.server.live.lobby.describe", lambda plugin: 1 / 0)
+    made = await host.ask({"type": "create_table", "id": "c", "name": "New", "ruleset": "d100"})
+    table.id = made["result"]["table"]
+    assert (await table.sit(made["result"]["token"])).welcome["role"] == "gm"
 
 
 def test_serve_prints_a_host_link_unless_the_host_chose_its_token(server_process):

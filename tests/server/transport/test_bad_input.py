@@ -7,7 +7,7 @@ import pytest
 from holotable.domain.refusal import Refusal
 from holotable.domain.rulesets.d100.checks import Roll
 from holotable.domain.validation import decode
-from holotable.server.live.rate_limit import TokenBucket
+from holotable.server.live.rate_limit import Allowance
 from holotable.server.transport import websocket
 from tests.servers import serving
 
@@ -132,7 +132,7 @@ async def test_a_table_takes_only_so_many_connections(table, monkeypatch):
 
 
 def test_a_seat_may_burst_to_four_seconds_of_its_rate():
-    allowance = TokenBucket(50, now=0)
+    allowance = Allowance(50).commands
     for _ in range(200):
         allowance.take(now=0)
     with pytest.raises(Refusal, match="50 commands a second"):
