@@ -1,9 +1,10 @@
 """Adding, editing, revealing and retiring characters."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta
 
+from holotable.domain.commands.sheet_merge import Clash, clashes, merged
 from holotable.domain.events.characters import CharacterAdded, CharacterRevealed, Renamed, Retired
 from holotable.domain.events.game import TurnBegan
 from holotable.domain.events.sheet import PoolLimited, PoolOpened
@@ -14,6 +15,7 @@ from holotable.domain.plugin.ruleset import Form, Rules
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import GM, TABLE
+from holotable.domain.state.character import Character
 from holotable.domain.state.game import FIRST_SCENE
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode_as_typed
@@ -91,17 +93,44 @@ class _AboutOne(Move, frozen=True):
 
 
 class EditCharacter(_AboutOne, frozen=True):
-    """Rename a character, or replace some fields of her sheet."""
+    """Rename a character, or replace some fields of her sheet.
+
+    A field that is also in `was` is not replaced whole: only what differs from `was` changes.
+    """
 
     name: Name | None = None
     sheet: SheetData | None = None
+    was: SheetData | None = None
+    overwrite: bool = False  # even what something else has changed since `was`
+
+    def meant(self, view: View[Any]) -> Self:
+        if self.was is None:
+            return self
+        character, wanted = view.character(self.character), self.sheet or {}
+        if stray := self.was.keys() - wanted.keys():
+            raise Refusal("bad_field", f"`was` has {quoted(min(stray))}, and `sheet` does not.")
+        found = list(clashes(self.was, {key: wanted[key] for key in self.was}, character.sheet))
+        if found and not self.overwrite:
+            changes = ", and ".join(map(_clash_in_words, found))
+            raise Refusal("sheet_changed", f"Since this edit began, {character.name}'s {changes}.")
+        same_sheet = _accepted(view.rules, self._edited(character)) == view.rules.sheet(character)
+        if same_sheet and self.name in (None, character.name):
+            raise Refusal("no_change", f"{character.name}'s sheet is like that already.")
+        return self
+
+    def _edited(self, character: Character) -> dict[str, Any]:
+        current, was = character.sheet or {}, self.was or {}
+        return current | {
+            key: merged(was[key], wants, current.get(key)) if key in was else wants
+            for key, wants in (self.sheet or {}).items()
+        }
 
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)
         if self.name is None and not self.sheet:
             raise Refusal("missing_input", "Give a new `name`, or the `sheet` fields to change.")
         old = view.rules.sheet(character)
-        new = _accepted(view.rules, {**(character.sheet or {}), **(self.sheet or {})})
+        new = _accepted(view.rules, self._edited(character))
         for key, pool in view.rules.pools(new).items():
             held = character.pools[key].held if key in character.pools else 0
             if pool.max is not None and held > pool.max:
@@ -169,6 +198,15 @@ def _accepted(rules: Rules, data: dict[str, Any]) -> Form:
     typed = decode_as_typed(data, rules.sheet_type, "the sheet", code="bad_sheet")
     sheet: Form = rules.accept(typed)
     return sheet
+
+
+def _clash_in_words(clash: Clash) -> str:
+    field, *row = (each.replace("_", " ") for each in clash.path)
+    what = f"{' '.join(row)} ({field})" if row else field
+    if clash.current is None:
+        return f"{what} has been removed"
+    plain = type(clash.current) in (str, int)
+    return f"{what} has become {clash.current}" if plain else f"{what} has changed"
 
 
 def _refit_pools(play: Play[Any], character: str, old: Form, new: Form) -> None:

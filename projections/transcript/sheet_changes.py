@@ -1,5 +1,6 @@
 """How two versions of a sheet differ, in the words of the sheet itself."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
 from holotable.projections.transcript.phrases import title
@@ -23,11 +24,10 @@ def _changes(was: object, now: object, path: tuple[str, ...], names: Names) -> I
         return
     field = path[0] if len(path) == 1 else f"{' '.join(path[1:])} ({path[0]})"
     if isinstance(was, list) and isinstance(now, list):
-        added = [_item(each) for each in now if each not in was]
-        removed = [_item(each) for each in was if each not in now]
-        if added:
+        old, new = Counter(map(_item, was)), Counter(map(_item, now))
+        if added := new - old:
             yield f"{', '.join(added)} added to {field}"
-        if removed:
+        if removed := old - new:
             yield f"{', '.join(removed)} removed from {field}"
         if added or removed:
             return

@@ -2,6 +2,7 @@
 import { Refusal } from "../connection/socket.js";
 import { h } from "../drawing/dom.js";
 import { slug } from "../drawing/words.js";
+import { same, sheetEdits } from "../forms/edits.js";
 import { fieldsOf, sheetFields } from "../forms/fields.js";
 import { commandSchema, resolve } from "../forms/schema.js";
 import { settingOf } from "./command.js";
@@ -38,23 +39,56 @@ export function openNewCharacter(from, table, draft = {}) {
   });
 }
 
-/** @param {Element} from @param {Table} table @param {string} id */
+/**
+ * Only what is edited is sent, so whatever play changes while the form is open stays.
+ * @param {Element} from @param {Table} table @param {string} id
+ */
 export function openEditCharacter(from, table, id) {
   const setting = settingOf(table);
-  const { name, sheet: before } = table.state?.characters[id] ?? {};
+  const current = () => table.state?.characters[id];
+  const [name, stored] = [current()?.name, current()?.sheet ?? {}];
   const schema = commandSchema(setting.game, "edit_character");
   const who = fieldsOf(setting, schema, { name }, [{ field: "name", required: true }]);
-  const sheet = sheetFields(setting, before ?? {});
+  const { properties = {} } = resolve(setting.game, setting.game.sheet);
+  const [starting, editable] = [true, false].map((wanted) =>
+    Object.keys(properties).filter((key) => Boolean(properties[key]?.starting_value) === wanted),
+  );
+  const sheet = sheetFields(setting, stored, editable);
   const untouched = sheet.read();
-  const heading = { title: `Edit ${name}`, verb: "Save", wide: true };
+  const heading = {
+    title: `Edit ${name}`,
+    lead: starting?.length ? "To change the points that are in hand now, use Adjust." : "",
+    verb: "Save",
+    wide: true,
+  };
+  /** The name and sheet as they stood when the GM was told of a clash. @type {unknown} */
+  let warnedOf = null;
   openForm(from, heading, [who.node, h("h3.eyebrow", {}, "Sheet"), sheet.node], async () => {
-    // Sending only what was edited keeps whatever play has changed while the form was open.
-    const [old, now] = [await untouched, await sheet.read()];
-    const edited = Object.entries(now)
-      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(old[key]))
-      .map(([key, value]) => [key, value === undefined ? defaultOf(table, key) : value]);
-    const changes = { ...(await who.read()), sheet: Object.fromEntries(edited) };
-    return table.send({ type: "edit_character", character: id, ...changes });
+    const edits = sheetEdits(setting.game, stored, await untouched, await sheet.read());
+    const typed = (await who.read()).name;
+    const renamed = typed === name?.trim() ? null : typed;
+    if (!renamed && !Object.keys(edits.sheet).length) return;
+    const standing = () => [current()?.name, current()?.sheet];
+    const overwrite = same(warnedOf, standing());
+    try {
+      if (renamed && !overwrite && ![name, renamed].includes(current()?.name)) {
+        const message = `Since this edit began, ${name} has been renamed ${current()?.name}.`;
+        throw new Refusal("sheet_changed", message);
+      }
+      await table.send({
+        type: "edit_character",
+        character: id,
+        name: renamed,
+        ...edits,
+        overwrite,
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code === "no_change") return;
+      if (error.code !== "sheet_changed") throw error;
+      warnedOf = standing();
+      throw new Refusal(error.code, `${error.message} Save again to put yours in its place.`);
+    }
   });
 }
 
@@ -74,10 +108,4 @@ export async function sendUnderFreeId(table, name, command) {
     await table.send(command(numbered));
     return numbered;
   }
-}
-
-/** @param {Table} table @param {string} field */
-function defaultOf(table, field) {
-  const { game } = settingOf(table);
-  return resolve(game, game.sheet).properties?.[field]?.default;
 }

@@ -2,6 +2,7 @@
 import { attempt, button, uniqueId } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
 import { prose } from "../drawing/words.js";
+import { askBeforeDiscarding } from "./unsaved.js";
 
 /** @typedef {{over?: string, title: string, lead?: string, wide?: boolean}} Heading */
 
@@ -13,7 +14,11 @@ import { prose } from "../drawing/words.js";
  */
 export function openDialog(from, { over, title, lead, wide }, content) {
   const id = uniqueId();
-  const close = button("", () => dialog.close(), { look: "quiet", icon: "close", name: "Close" });
+  // The close button asks as Escape does, so that a form can object to either.
+  function leave() {
+    if (dialog.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
+  }
+  const close = button("", leave, { look: "quiet", icon: "close", name: "Close" });
   const dialog = h(
     wide ? "dialog.wide" : "dialog",
     { "aria-labelledby": id, onclose: () => dialog.remove() },
@@ -67,12 +72,8 @@ export function ownerOf(node) {
 export function openForm(from, { verb, beside, ...heading }, content, submit) {
   const go = h("button.primary", { type: "submit" }, verb);
   go.onclick = (event) => event.detail < 2;
-  const form = h(
-    "form",
-    {},
-    h("div.dialog-body", {}, content),
-    h("footer", { "data-refusals": true }, beside, go),
-  );
+  const footer = h("footer", { "data-refusals": true }, beside, go);
+  const form = h("form", {}, h("div.dialog-body", {}, content), footer);
   form.onsubmit = (event) => {
     event.preventDefault();
     attempt(go, () => submit().then(() => dialog.close()));
@@ -82,6 +83,7 @@ export function openForm(from, { verb, beside, ...heading }, content, submit) {
     /** @type {Element} */ (target).closest("details")?.setAttribute("open", "");
   form.addEventListener("invalid", unfold, true);
   const dialog = openDialog(from, heading, form);
+  askBeforeDiscarding(dialog, footer);
   return dialog;
 }
 

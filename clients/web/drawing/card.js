@@ -61,7 +61,7 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
       tags,
       h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
     ),
-    h(struck ? "del.story" : "div.story", {}, story(telling, nameOf, actor)),
+    h(struck ? "del.story" : "div.story", {}, story(telling, nameOf, actor, card.command)),
     struck && card.lines.map((line) => h("p.verdict", {}, line)),
     !struck &&
       card.as_played &&
@@ -69,7 +69,7 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
         "details.original",
         {},
         h("summary", {}, "As first played"),
-        h("div.story", {}, story(card.as_played, nameOf, actor)),
+        h("div.story", {}, story(card.as_played, nameOf, actor, card.command)),
       ),
     tools && h("footer", {}, tools),
   );
@@ -87,10 +87,14 @@ function actorIn(events, command) {
 /**
  * The server's lines in order, with those that tell of a roll or a declaration drawn in full.
  * @param {Telling} telling @param {Names} nameOf @param {string | null} actor
+ * @param {Card["command"]} command
  */
-function story({ events, lines, line_events }, nameOf, actor) {
+function story({ events, lines, line_events }, nameOf, actor, command) {
   const said = events.find((event) => event.type === "narrated");
   if (said) return h("p.said", {}, said.text);
+  if (!lines.length && command?.type === "edit_character") {
+    return h("p.line", {}, `${nameOf(command.character)}'s sheet is saved as it was.`);
+  }
   if (!lines.length) return h("p.line.unseen", {}, "Something happens out of sight.");
 
   if (events.some((event) => event.type === "character_added")) return arrival(lines);
@@ -106,7 +110,7 @@ function story({ events, lines, line_events }, nameOf, actor) {
   return lines.map((line, index) => {
     const told = (line_events[index] ?? []).flatMap((place) => all[place] ?? []);
     if (told[0]?.type === "rolled") return rollsIn(told).map(dice);
-    if (told[0]?.type === "power_declared") return declaration(told[0], nameOf);
+    if (told[0]?.type === "power_declared") return declaration(told[0], nameOf, actor);
     return h("p.line", {}, line);
   });
 }
@@ -119,12 +123,13 @@ function arrival([first, ...rest]) {
     : h("p.line", {}, first);
 }
 
-/** @param {GameEvent} declared @param {Names} nameOf */
-function declaration({ name, targets, manner, points }, nameOf) {
+/** @param {GameEvent} declared @param {Names} nameOf @param {string | null} actor */
+function declaration({ character, name, targets, manner, points }, nameOf, actor) {
   return [
     h(
       "p.deed",
       {},
+      character !== actor && `${nameOf(character)} · `,
       h("strong", {}, name),
       targets.length > 0 && ` on ${targets.map(nameOf).join(", ")}`,
       points !== null && `, declaring ${points}`,

@@ -6,6 +6,7 @@ import { Refusal } from "../connection/socket.js";
 import { button, uniqueId } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { prose } from "../drawing/words.js";
+import { checkLength } from "./complaints.js";
 
 const PACK_BYTES = 256 * 1024;
 
@@ -58,7 +59,7 @@ export function textInput(slot, suggestions = []) {
   const { shape, value, required } = slot;
   const long = (shape.maxLength ?? 0) > 200;
   const placeholder = shape.examples && `Such as ${shape.examples[0]}`;
-  const props = { required, placeholder, maxlength: shape.maxLength, autocomplete: "off" };
+  const props = { required, placeholder, autocomplete: "off" };
   const input = long ? h("textarea", { ...props, rows: 2 }) : h("input", props);
   input.value = textFor(suggestions, value) ?? "";
   const node = labelled(
@@ -67,6 +68,7 @@ export function textInput(slot, suggestions = []) {
     input instanceof HTMLInputElement && suggest(input, suggestions),
   );
   node.classList.toggle("wide", long);
+  input.addEventListener("input", () => checkLength(input, shape.maxLength ?? Infinity));
   const mayBeNumber = shape.anyOf?.some((each) => each.type === "integer");
   function read() {
     const text = input.value.trim();

@@ -17,7 +17,8 @@ async def test_words_that_imitate_a_roll_hide_no_line(seat, table, name, manner)
     used = await gm.do("use_power", **fields, visibility="gm")
     card = bob.card((await gm.do("reveal", entry=used["seq"]))["seq"])
     await expect(card.locator(".total")).to_have_text(["99"])
-    await expect(card).to_contain_text(f"{name} uses Shield, declaring 2: {manner}")
+    await expect(card.locator(".deed")).to_have_text(f"{name} · Shield, declaring 2")
+    await expect(card.locator(".manner")).to_have_text(manner)
 
 
 async def test_a_manner_that_imitates_a_roll_is_only_a_manner(seat, table):
