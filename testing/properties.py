@@ -148,7 +148,8 @@ class _Trial:
         repository.plugin = plugin_for(edition)
         after = [*map(self._changed_by_voiding, voids)]
         self._require(before == after, "upgrade", f"voids change {after}, and changed {before}")
-        self._try(Idea(self._gm, {"type": "start_session"}))
+        for command in ("start_session", "update_packs"):
+            self._try(Idea(self._gm, {"type": command}))
         for done in range(1, steps + 1):
             self._try(self._play.idea())
             if done % 8 == 0:

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from holotable.domain import edits
-from holotable.domain.engine import rebase
+from holotable.domain.engine import merge, retry
 from holotable.domain.log import character_streams
 from holotable.domain.plugin import resolution
 from holotable.domain.state import audience
@@ -85,7 +85,11 @@ def private_actions_are_told_to_all(patch):
 
 
 def an_amendments_reason_is_always_public(patch):
-    patch.setattr(rebase, "narrowest", lambda first, *rest: first)
+    patch.setattr(retry, "narrowest", lambda first, *rest: first)
+
+
+def an_amendment_forgets_the_unedited_game(patch):
+    patch.setattr(merge.Merge, "keepable", lambda *_, **__: iter(()))
 
 
 @pytest.mark.parametrize(
@@ -100,6 +104,7 @@ def an_amendments_reason_is_always_public(patch):
         (a_void_leaves_no_trace_on_a_stream, "agreement"),
         (private_actions_are_told_to_all, "secrecy"),
         (an_amendments_reason_is_always_public, "secrecy"),
+        (an_amendment_forgets_the_unedited_game, "upgrade"),
     ],
 )
 def test_a_planted_fault_is_caught(monkeypatch, fault, broken):

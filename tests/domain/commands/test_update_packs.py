@@ -1,8 +1,10 @@
 import pytest
 
+from holotable.domain.commands.update_packs import UpdatePacks
 from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.rulesets.d100 import D100
 from holotable.projections.views.pack_updates import pack_updates
+from holotable.testing import check_properties
 
 [STARTER] = D100.starter_packs
 HOUSE = '[pack]\nname = "House"\nruleset = "d100"\n'
@@ -72,3 +74,13 @@ def test_an_update_that_would_break_the_gms_own_pack_says_so(spec, release):
     release("[powers.shield", "[powers.ward")
     assert "House: powers.shield" in offered(spec).obstacle
     assert spec.refused("update_packs").code == "bad_pack"
+
+
+def test_random_play_goes_on_through_an_update(monkeypatch):
+    class Dearer(D100):
+        starter_packs = (STARTER.replace("casting = 2", "casting = 3"),)
+
+    taken, check = [], UpdatePacks.check
+    monkeypatch.setattr(UpdatePacks, "check", lambda *given: taken.append(1) or check(*given))
+    check_properties(D100, seed=0, steps=60, editions=[Dearer])
+    assert taken
