@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from traceback import extract_tb
+from traceback import walk_tb
 
 from holotable.domain.commands.registry import plugin_for
 from holotable.domain.engine.resolve import Plugin
@@ -75,10 +75,14 @@ def failure(error: BaseException) -> str:
     """An exception in a plugin, and where its author should look."""
     if isinstance(error, Refusal):
         return error.message
-    last = extract_tb(error.__traceback__)[-1]
-    place = (
-        "" if last.filename == __file__ else f" ({Path(last.filename).name}, line {last.lineno})"
+    # A mistake that `Play` notices was made by whoever called it.
+    *_, (frame, line) = (
+        (frame, line)
+        for frame, line in walk_tb(error.__traceback__)
+        if not frame.f_globals.get("__name__", "").startswith("holotable.domain.plugin.")
     )
+    file = frame.f_code.co_filename
+    place = "" if file == __file__ else f" ({Path(file).name}, line {line})"
     return f"{type(error).__name__}: {error}{place}"
 
 

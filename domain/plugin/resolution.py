@@ -18,6 +18,7 @@ from holotable.domain.events.story import (
 )
 from holotable.domain.log.entry import AddressedEvent
 from holotable.domain.plugin.dice_source import DiceSource
+from holotable.domain.plugin.event_check import require_storable
 from holotable.domain.plugin.view import RulesT
 from holotable.domain.refusal import Hidden
 from holotable.domain.state.audience import (
@@ -105,6 +106,7 @@ class Play(Generic[RulesT]):
 
     def emit(self, event: AnyEvent, audience: Audience | None = None) -> None:
         """Record an event. Its audience follows from its kind, unless one is given."""
+        require_storable(event, self.rules.id)
         about = self._draft.characters.get(event.about or "")
         withheld = False
         if audience is not None:

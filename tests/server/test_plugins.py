@@ -9,9 +9,10 @@ import pytest
 from holotable.domain.refusal import Refusal
 from holotable.server.plugins import load_plugin
 from holotable.server.scripts.runner import demos
+from holotable.testing import Spec
 
 COIN = """
-from holotable.domain.api import Action, Dice, Form, Pool, Ruleset
+from holotable.domain.api import Action, Dice, Form, Pool, Ruleset, Term
 
 class Toss(Action, frozen=True):
     fumble: str = ""
@@ -25,6 +26,12 @@ class Toss(Action, frozen=True):
             play.spend(self.character, "coins", 1, "Tossed")
             if self.fumble == "plan":
                 play.spend(self.character, "no such pool", 1, "Tossed")
+            if self.fumble == "term":
+                play.rolled(play.throw(self.character, "a", Dice(1, 2)), "A", terms=[Term("A", 2)])
+            if self.fumble == "why":
+                play.spend(self.character, "coins", 1, 7)
+            if self.fumble == "object":
+                play.spend(self.character, "coins", 1, object())
 
         return resolve
 
@@ -90,10 +97,10 @@ def test_an_installed_plugin_is_listed_with_its_package(site, holotable):
     assert listed(holotable)["coin"] == {
         "id": "coin",
         "title": "Coin",
-        "version": "1.1",
+        "version": "2.1",
         "package": "holotable-coin",
     }
-    assert "Coin (rules 1.1, from holotable-coin)" in holotable("rulesets").out
+    assert "Coin (rules 2.1, from holotable-coin)" in holotable("rulesets").out
 
 
 @pytest.mark.parametrize(
@@ -201,3 +208,31 @@ async def test_the_example_plugin_has_the_server_undo_audit_and_verification(
     assert "Wrong ship" in holotable("audit", tmp_path / "log").out
     verdict = holotable("verify", tmp_path / "log", "--json").json
     assert (verdict["dice_checked"], verdict["rules_checked"]) == (3, 4)
+
+
+@pytest.mark.parametrize(
+    ("fumble", "line", "said"),
+    [
+        ("term", 17, "Rolled event: field `terms[0].value`: expected text, got a whole number."),
+        ("why", 19, "event: field `why`: expected text, got a whole number."),
+        ("object", 21, "event: it holds a value that JSON cannot"),
+    ],
+)
+async def test_an_event_with_a_wrong_value_is_named_as_the_plugins_mistake(
+    coin_table, holotable, table, tmp_path, caplog, fumble, line, said
+):
+    (tmp_path / "bad.session").write_text(f"{SCRIPT}gm: toss kira fumble={fumble}\n")
+    played = holotable("play", tmp_path / "bad.session")
+    assert played.refuses("The ruleset coin made a faulty", said, f"(coin_game.py, line {line})")
+
+    spec = Spec(load_plugin("coin").ruleset).given("kira")
+    with pytest.raises(TypeError) as raised:
+        spec.when("toss", character="kira", fumble=fumble)
+    assert said in str(raised.value)
+
+    wire = await table.connect()
+    seq = (await wire.ask(coin_table))["seq"]
+    assert (await wire.command("toss", character="kira", fumble=fumble))["code"] == "server_error"
+    assert said in caplog.text
+    assert f'coin_game.py", line {line}' in caplog.text
+    assert (await wire.do("toss", character="kira"))["seq"] == seq + 1
