@@ -20,7 +20,7 @@ from holotable.projections.transcript.phrases import command_in_words
 from holotable.projections.views.history import Card, Status, cards
 
 _BY_HAND = (Consequence, EditCharacter, SetOptions, LoadPack)
-_AT_ONCE = 16 * CHECKPOINT_EVERY
+AT_ONCE = 16 * CHECKPOINT_EVERY
 
 
 class Item(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Scribe:
     """Follows `log`, which holds little more of the past than an amendment can reach."""
 
     def __init__(self, reader: Seat, session: int | None, plugin: Plugin | None) -> None:
-        self.log = MemoryLog(WINDOW + _AT_ONCE)
+        self.log = MemoryLog(WINDOW + AT_ONCE)
         self._reader = reader
         self._session = session
         commands = plugin.commands.values() if plugin else CORE_COMMANDS
@@ -53,8 +53,8 @@ class Scribe:
         self._written = 0
 
     def keep_up(self) -> None:
-        if self.log.table.seq - limits.REACH >= self._written + _AT_ONCE:
-            self._write(self.log.history, self._written + _AT_ONCE)
+        if self.log.table.seq - limits.REACH >= self._written + AT_ONCE:
+            self._write(self.log.history, self._written + AT_ONCE)
 
     def transcript(self, amendments: Collection[Amendment]) -> list[Item]:
         history = self.log.history

@@ -1,7 +1,6 @@
 """A table that can be exported, and the small game that most of these tests audit."""
 
 from holotable.domain.rulesets.d100 import D100
-from holotable.projections.audit import FORMATS
 from holotable.projections.audit.report import build_report
 from holotable.projections.export import Export, export_lines, header_for
 from holotable.testing import Spec
@@ -37,7 +36,3 @@ class Table(Spec):
 
 def kira():
     return Table().given("kira", force_power=60, force_points=20, disciplines=["shielding"])
-
-
-def audit(export, format="text", session=None, plugin=None):
-    return "".join(FORMATS[format].render(build_report(export, session, plugin)))

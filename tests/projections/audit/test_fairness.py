@@ -1,7 +1,8 @@
 import pytest
 
+from holotable.projections.audit import audit
 from holotable.projections.audit.fairness import verdict
-from tests.projections.audit.tables import audit, kira
+from tests.projections.audit.tables import kira
 
 
 def counts(table, **view):

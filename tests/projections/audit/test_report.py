@@ -6,8 +6,8 @@ import pytest
 from holotable.domain.plugin.command import Consequence
 from holotable.domain.refusal import Refusal
 from holotable.domain.validation import limits
-from holotable.projections.audit import FORMATS, transcript
-from tests.projections.audit.tables import audit, kira
+from holotable.projections.audit import FORMATS, audit, transcript
+from tests.projections.audit.tables import kira
 
 
 def amend(table, reason, kind, entry, **fields):
@@ -95,7 +95,7 @@ def test_a_games_own_consequences_are_adjustments_too():
     table = kira()
     table.referee.commands["curse"] = Curse
     table.when("curse", character="kira")
-    assert "1 GM adjustment\n" in audit(table.export(), plugin=table.referee)
+    assert "1 GM adjustment\n" in audit(table.export(), referee=table.referee)
 
 
 def test_a_ledger_brings_its_balance_forward(disputed):
@@ -149,7 +149,7 @@ def test_a_log_longer_than_is_held_reads_the_same(monkeypatch, first):
     assert "PRIVATE" not in whole
     monkeypatch.setattr(limits, "REACH", reach)
     monkeypatch.setattr(transcript, "WINDOW", transcript.WINDOW - 5_000 + reach)
-    monkeypatch.setattr(transcript, "_AT_ONCE", 16)
+    monkeypatch.setattr(transcript, "AT_ONCE", 16)
     assert audit(table.export()) == whole
 
 
