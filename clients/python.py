@@ -36,6 +36,8 @@ from holotable.server.application.queries.state import StateQuery
 from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome
 
+__all__ = ["Client", "Refusal"]
+
 T = TypeVar("T")
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 5.0

@@ -3,25 +3,31 @@
 `python -m tests.public_names` adds the new ones to the record. It never takes one away.
 """
 
+import ast
 import inspect
 from pathlib import Path
+from textwrap import dedent
 
 import msgspec
 from typer.main import get_command
 
 from holotable import testing
 from holotable.clients import python
-from holotable.domain import api, edits
-from holotable.server import protocol
+from holotable.domain import api, edits, refusal
+from holotable.projections import audit, export
+from holotable.server import plugins, protocol
 from holotable.server.cli import app
-from holotable.server.plugins import load_plugin
 
 RECORD = Path(__file__).with_suffix(".txt")
 
 MODULES = {
     api: api.__all__,
     testing: testing.__all__,
-    python: ["Client"],
+    python: python.__all__,
+    refusal: ["Refusal"],
+    audit: ["audit"],
+    export: ["Export"],
+    plugins: ["load_plugin"],
     edits: ["Void", "Restore", "Reroll", "Replace", "Overrule"],
 }
 FOLDING = {"apply", "evolve", "evolve_record"}  # a game emits events, and only the core folds them
@@ -39,6 +45,16 @@ def parameters(function):
     return [name for name in inspect.signature(function).parameters if name not in ("self", "cls")]
 
 
+def members_of(kind):
+    """What a class declares, and the attributes that its constructor sets, such as `view.rules`."""
+    yield from (*vars(kind), *inspect.get_annotations(kind))
+    if inspect.isfunction(constructor := vars(kind).get("__init__")):
+        for node in ast.walk(ast.parse(dedent(inspect.getsource(constructor)))):
+            match node:
+                case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                    yield name
+
+
 def python_names():
     for module, names in MODULES.items():
         for name in names:
@@ -47,9 +63,7 @@ def python_names():
                 yield path, parameters(value) if inspect.isfunction(value) else []
                 continue
             ours = [each for each in value.__mro__ if each.__module__.startswith("holotable")]
-            members = {
-                key for each in ours for key in (*vars(each), *inspect.get_annotations(each))
-            }
+            members = {key for each in ours for key in members_of(each)}
             members = sorted(key for key in members - FOLDING if not key.startswith("_"))
             yield path, members
             for member in ["__init__", *members]:
@@ -68,7 +82,7 @@ def shapes(prefix, definitions):
 def wire():
     yield from shapes("wire", protocol.schema()["$defs"])
     for game in ("age", "d100", "d6"):
-        ruleset = load_plugin(game).ruleset
+        ruleset = plugins.load_plugin(game).ruleset
         kinds = [ruleset.sheet_type, ruleset.options_type, ruleset.content_type, *ruleset.commands]
         yield from shapes(game, msgspec.json.schema_components(kinds)[1])
 
