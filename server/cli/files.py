@@ -1,6 +1,5 @@
 """Reading text files as people save them, and writing files whole or not at all."""
 
-import codecs
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,13 +7,9 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from holotable.domain.refusal import Refusal
+from holotable.server.text import UNICODE, reading_of
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_START = 32  # bytes; an export or a backup begins with more ASCII than that
 
 
 class TooLarge(Refusal):
@@ -22,31 +17,28 @@ class TooLarge(Refusal):
 
 
 def read_text(path: Path, most_bytes: int) -> str:
-    """A file that a person wrote. If it is not Unicode, it is taken to be Windows-1252."""
+    """A file that a person wrote."""
     with _reporting("read", path), path.open("rb") as file:
         data = file.read(most_bytes + 1)
     if len(data) > most_bytes:
         kib = most_bytes // 1024
         limit = f"{kib:,} KiB" if kib % 1024 else f"{kib // 1024} MiB"
         raise TooLarge("bad_file", f"{path} is larger than the limit of {limit}.")
-    for encoding in (_encoding(data), "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise Refusal("bad_file", f"{path} is not a text file.")
+    if (reading := reading_of(data)) is None:
+        raise _not_text(path)
+    return str(reading).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """A file of any size, line by line. It may be read several times."""
+    """A file of any size that Holotable wrote, line by line. It may be read several times."""
     require_regular(path)
     with _reporting("read", path):
         with path.open("rb") as file:
-            encoding = _encoding(file.read(4))
-        with path.open(encoding=encoding, errors="replace") as text:
-            yield from text
+            reading = reading_of(file.read(_START), UNICODE)
+        if reading is None:
+            raise _not_text(path)
+        with path.open(encoding=reading.encoding, errors="replace") as text:
+            yield from (line.removeprefix("\ufeff") for line in text)
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
@@ -75,14 +67,8 @@ def require_regular(path: Path) -> None:
             raise Refusal("bad_file", f"{path} is {what}. Name a regular file.")
 
 
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 still shows in the zero half of its first character.
-    if b"\0" in start[:2]:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
+def _not_text(path: Path) -> Refusal:
+    return Refusal("bad_file", f"{path} is not a text file.")
 
 
 @contextmanager
@@ -92,4 +78,4 @@ def _reporting(verb: str, path: Path) -> Iterator[None]:
     except OSError as error:
         raise Refusal("bad_file", f"Cannot {verb} {path}: {error.strerror or error}.") from None
     except UnicodeError:
-        raise Refusal("bad_file", f"{path} is not a text file.") from None
+        raise _not_text(path) from None

@@ -14,10 +14,11 @@ from holotable.projections.terminal import state_lines
 from holotable.projections.transcript.phrases import count
 from holotable.projections.verification import UNCHECKED, Verdict
 from holotable.server.cli.console import FAILED, AsJson, ExportFile, reading_export, say, say_json
-from holotable.server.cli.files import read_lines
+from holotable.server.cli.files import read_text
 from holotable.server.plugins import working_plugin
 
 _MOST_LISTED = 20
+_IDS_BYTES = 64 * 1024 * 1024
 
 
 def replay(
@@ -67,7 +68,8 @@ def verify(
 
 def _ids_in(file: Path) -> set[str]:
     """A stray space must not accuse the host. An id may also really end in one."""
-    return {each for line in read_lines(file) for each in (line.rstrip("\n"), line.strip())}
+    lines = read_text(file, _IDS_BYTES).split("\n")
+    return {each for line in lines for each in (line, line.strip()) if each}
 
 
 def _report(verdict: Verdict) -> Iterator[str]:
