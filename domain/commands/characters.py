@@ -18,9 +18,9 @@ from holotable.domain.state.audience import GM, TABLE
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import FIRST_SCENE
 from holotable.domain.validation import limits
-from holotable.domain.validation.decode import decode_as_typed
+from holotable.domain.validation.decode import decode_as_typed, to_json_data
 from holotable.domain.validation.fields import CharacterId, Id, Name, SceneId
-from holotable.domain.validation.names import quoted
+from holotable.domain.validation.names import quoted, slug
 
 SheetData = Annotated[dict[str, Any], Meta(extra_json_schema={"format": "sheet"})]
 
@@ -44,6 +44,10 @@ class AddCharacter(Move, frozen=True):
     def identity(self) -> tuple[object, ...]:
         # To change who may see a character would publish her whole past.
         return self.tag(), self.new_ids, self.npc or self.hidden, self.hidden
+
+    def meant(self, view: View[Any]) -> Self:
+        _require_distinct_rows(view.rules, self.sheet)
+        return self
 
     def secrecy(self, view: View[Any]) -> Secrecy:
         return "hidden" if self.hidden else "sealed" if self.npc else "open"
@@ -104,9 +108,10 @@ class EditCharacter(_AboutOne, frozen=True):
     overwrite: bool = False  # even what something else has changed since `was`
 
     def meant(self, view: View[Any]) -> Self:
+        character, wanted = view.character(self.character), self.sheet or {}
+        _require_distinct_rows(view.rules, self._edited(character))
         if self.was is None:
             return self
-        character, wanted = view.character(self.character), self.sheet or {}
         if stray := self.was.keys() - wanted.keys():
             raise Refusal("bad_field", f"`was` has {quoted(min(stray))}, and `sheet` does not.")
         found = list(clashes(self.was, {key: wanted[key] for key in self.was}, character.sheet))
@@ -198,6 +203,22 @@ def _accepted(rules: Rules, data: dict[str, Any]) -> Form:
     typed = decode_as_typed(data, rules.sheet_type, "the sheet", code="bad_sheet")
     sheet: Form = rules.accept(typed)
     return sheet
+
+
+def _require_distinct_rows(rules: Rules, data: dict[str, Any]) -> None:
+    """Refuse two spellings of one name, if the game would keep only one of their rows."""
+    for field, rows in data.items():
+        spellings: dict[str, str] = {}
+        for name in rows if isinstance(rows, dict) else ():
+            first = spellings.setdefault(slug(name) or name, name)
+            if first != name and not {first, name} <= {
+                *to_json_data(_accepted(rules, data)).get(field, ())
+            }:
+                raise Refusal(
+                    "bad_sheet",
+                    f"In field `{field}`: {quoted(first)} and {quoted(name)} are the same name. "
+                    "Keep one of them.",
+                )
 
 
 def _clash_in_words(clash: Clash) -> str:

@@ -1,7 +1,7 @@
 """Narration and plain dice: things said and rolled outside the rules."""
 
 import re
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from holotable.domain.events.story import Narrated, Term
 from holotable.domain.plugin.command import Move
@@ -13,6 +13,7 @@ from holotable.domain.validation.fields import CharacterId, Name, Reason
 from holotable.domain.validation.names import quoted
 
 _TERM = re.compile(r"([+-])(?:([0-9]{0,6})d([0-9]{1,4}|%)|([0-9]{1,6}))(?=[+-]|$)")
+_SPLIT_NUMBER = re.compile(r"[0-9]\s+[0-9]")
 
 
 class _Spoken(Move, frozen=True, kw_only=True):
@@ -42,6 +43,16 @@ class RollDice(_Spoken, frozen=True):
 
     dice: Name
     label: Name | None = None
+
+    def meant(self, view: View[Any]) -> Self:
+        # Here and not in the check, so that such a roll in an old log still stands.
+        if _SPLIT_NUMBER.search(self.dice):
+            raise Refusal(
+                "bad_dice",
+                f"{quoted(self.dice)} has two numbers with only a space between them. "
+                "Put + or - there, as in 1d20+5.",
+            )
+        return self
 
     def check(self, view: View[Any]) -> Plan:
         view.characters(self.actors)

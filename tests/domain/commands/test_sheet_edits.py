@@ -70,3 +70,24 @@ def test_an_edit_that_comes_to_nothing_is_not_stored(spec):
 def test_was_may_not_name_a_field_that_the_edit_leaves_out(spec):
     refusal = spec.refused("edit_character", **edit({"powers": []}, {"droid": True}))
     assert (refusal.code, "'powers'" in refusal.message) == ("bad_field", True)
+
+
+@pytest.mark.parametrize(
+    ("field", "rows"),
+    [
+        ("skills", {"First Aid": "3D", "first-aid": "4D"}),
+        ("attributes", {"Strength": "3D", "strength": "4D"}),
+    ],
+)
+def test_two_spellings_of_one_row_are_refused(spec, field, rows):
+    for command, who in ("edit_character", "kira"), ("add_character", "oren"):
+        refusal = spec.refused(command, character=who, name="Anyone", sheet={field: rows})
+        assert refusal.code == "bad_sheet"
+        assert all(repr(name) in refusal.message for name in rows)
+
+
+def test_rows_that_the_game_tells_apart_are_both_kept(spec):
+    spec.when(
+        "edit_character", character="kira", sheet={"weapons": {"E11": BLASTER, "e11": BLASTER}}
+    )
+    assert list(spec["kira"]["sheet"]["weapons"]) == ["E11", "e11"]

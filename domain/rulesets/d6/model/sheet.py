@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, Form, Name
+from holotable.domain.api import Amount, Character, Form, Name, slug
 from holotable.domain.rulesets.d6.model.die_codes import CodeText
 from holotable.domain.rulesets.d6.model.options import Difficulty, Relationship
 
@@ -20,6 +20,9 @@ AVERAGE = "2D"
 
 Defence = Literal["dodge", "parry", "none"]
 Resistance = Literal["best", "control", "perception"]
+
+# A pool begins with this value, and play then changes the pool and not the sheet.
+_STARTING = Meta(extra_json_schema={"starting_value": True})
 
 
 class Specialisation(Form, frozen=True):
@@ -66,10 +69,10 @@ class Sheet(Form, frozen=True):
     force_sensitive: bool = False
     powers: Annotated[tuple[Name, ...], Meta(max_length=300)] = ()
     force_points: Annotated[
-        Amount | None, Meta(description="By default 1, or 2 if she is Force-sensitive.")
+        Amount | None, Meta(description="By default 1, or 2 if she is Force-sensitive."), _STARTING
     ] = None
-    character_points: Amount = 5
-    dark_side_points: Amount = 0
+    character_points: Annotated[Amount, _STARTING] = 5
+    dark_side_points: Annotated[Amount, _STARTING] = 0
     weapons: Annotated[dict[Name, Weapon], Meta(max_length=100)] = {}
     weapon: Annotated[
         Name | None, Meta(description="The one in hand: one of her own, or one from a pack.")
@@ -88,9 +91,19 @@ class Sheet(Form, frozen=True):
     droid: Annotated[bool, Meta(description="Powers for the living pass her by.")] = False
     relationships: Annotated[
         dict[Name, Relationship],
-        Meta(max_length=500, description="How well she knows other characters, by their ids."),
+        Meta(
+            max_length=500,
+            description="How well she knows other characters.",
+            extra_json_schema={"propertyNames": {"format": "character", "known_to_table": True}},
+        ),
     ] = {}
     lessons: Annotated[
         dict[ForceSkill, Amount],
         Meta(description="Pips gained in each Force skill that have not yet bought a power."),
     ] = {}
+
+    def relationship_to(self, other: Character) -> Relationship | None:
+        """By id, or else by name. The sheet may have been written before the other one joined."""
+        names = {slug(name) or name for name in (other.id, other.name)}
+        named = (each for key, each in self.relationships.items() if (slug(key) or key) in names)
+        return self.relationships.get(other.id) or next(named, None)

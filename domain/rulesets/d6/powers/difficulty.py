@@ -156,8 +156,8 @@ def _from_distance(
     if check.proximity and request.proximity:
         yield in_words(request.proximity), PROXIMITIES[request.proximity]
     if check.relationship:
-        known = rules.sheet(user).relationships if use.power.affects_targets else {}
-        usual = [known[each.id] for each in others if each.id in known]
+        known = map(rules.sheet(user).relationship_to, others if use.power.affects_targets else ())
+        usual = [each for each in known if each]
         relationship = request.relationship or max(
             usual, key=RELATIONSHIPS.__getitem__, default=None
         )

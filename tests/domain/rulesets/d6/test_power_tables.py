@@ -162,3 +162,11 @@ def test_the_gm_alone_gives_a_number():
     table = Table()
     assert table.targets("affect-mind", difficulty=12, difficulties={"sense": 7}) == [12, 7, 12]
     assert table.no("use_power", by="kira", power="resist-stun", difficulty=0) == "not_allowed"
+
+
+@pytest.mark.parametrize("key", ["dash", "Dash", "Dash Rendar", "dash rendar"])
+def test_a_relationship_may_be_given_by_name(key):
+    table = Table({"relationships": {key: "strangers"}})
+    table.when("edit_character", character="dash", name="Dash Rendar")
+    # Life Sense is Very Easy (5), and a complete stranger adds 20.
+    assert table.targets("life-sense", targets=["dash"], proximity="touching") == [25]

@@ -89,7 +89,7 @@ def _detect(
 ) -> None:
     rules, total = play.rules, total_behind(user, effect) or 0
     sensitive = rules.sheet(subject).force_sensitive
-    known = rules.sheet(user).relationships.get(subject.id)
+    known = rules.sheet(user).relationship_to(subject)
     relationship = use.request.relationship or known
     needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).value
     needs += difficulty.veil(rules, subject) + (RELATIONSHIPS[relationship] if relationship else 0)
