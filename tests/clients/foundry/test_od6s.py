@@ -31,6 +31,8 @@ async def settle(world, gm):
     await gm.shows("sela", "system.fatepoints.value", 7)
     await gm.edit("sela", {"system.fatepoints.value": 8})
     await until(lambda: points(world, "force_points"), 8)
+    await adjust(world, force_points=9)
+    await gm.shows("sela", "system.fatepoints.value", 9)
 
 
 @pytest.mark.parametrize(

@@ -53,13 +53,13 @@ def test_importing_again_shows_the_differences_and_keeps_what_foundry_does_not_k
     sela.when("edit_character", character="sela-váyne", sheet={"defence": "parry"})
     newer = actor("od6s-jedi")
     item(newer, "Dodge")["system"]["base"] = 4
-    newer["items"].remove(item(newer, "Acrobatics"))
+    newer["items"].remove(item(newer, "Tumbling"))
     newer["system"] |= {"wounds": {"value": 0}, "characterpoints": {"value": 7}}
     result = bring_in(sela, newer, "sela-váyne")
     assert [(each.field, each.was, each.now) for each in result.differences] == [
         ("Skills: Dodge", "4D+1", "4D+2"),
-        ("Skills: Acrobatics", "4D", None),
-        ("Skill Attributes: Acrobatics", "dexterity", None),
+        ("Skills: Tumbling", "4D", None),
+        ("Skill Attributes: Tumbling", "dexterity", None),
         ("Condition", "Wounded", None),
         ("Character Points now", "11", "7"),
     ]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, Character, Form, Name, slug
+from holotable.domain.api import Amount, Character, Form, Name, Note, slug
 from holotable.domain.rulesets.d6.model.die_codes import CodeText
 from holotable.domain.rulesets.d6.model.options import Difficulty, Relationship
 
@@ -17,9 +17,12 @@ ForceSkill = Literal["control", "sense", "alter"]
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 FORCE_SKILLS: tuple[ForceSkill, ...] = get_args(ForceSkill)
 AVERAGE = "2D"
+USUAL_MOVE = 10
 
 Defence = Literal["dodge", "parry", "none"]
 Resistance = Literal["best", "control", "perception"]
+
+Metres = Annotated[int, Meta(ge=1, le=100_000)]
 
 # A pool begins with this value, and play then changes the pool and not the sheet.
 _STARTING = Meta(extra_json_schema={"starting_value": True})
@@ -28,6 +31,13 @@ _STARTING = Meta(extra_json_schema={"starting_value": True})
 class Specialisation(Form, frozen=True):
     skill: Annotated[Name, Meta(description="The skill that it narrows.")]
     dice: Annotated[CodeText, Meta(description="The whole code, not the part above the skill.")]
+
+
+class Zone(Form, frozen=True):
+    """One ring of a blast."""
+
+    radius: Annotated[Metres, Meta(description="Its far edge, in metres from the centre.")]
+    damage: CodeText
 
 
 class Weapon(Form, frozen=True, omit_defaults=True):
@@ -39,6 +49,14 @@ class Weapon(Form, frozen=True, omit_defaults=True):
     difficulty: Annotated[Difficulty, Meta(description="To land a blow that nobody parries.")] = (
         "easy"
     )
+    ranges: Annotated[
+        tuple[Metres, ...],
+        Meta(max_length=3, description="The far ends of short, medium and long range, in metres."),
+    ] = ()
+    blast: Annotated[
+        tuple[Zone, ...],
+        Meta(max_length=10, description="A grenade's zones, from the centre outwards."),
+    ] = ()
 
 
 class Armour(Form, frozen=True):
@@ -101,6 +119,16 @@ class Sheet(Form, frozen=True):
         dict[ForceSkill, Amount],
         Meta(description="Pips gained in each Force skill that have not yet bought a power."),
     ] = {}
+    species: Name | None = None
+    description: Note = ""
+    move: Annotated[Amount, Meta(description="Metres in a round, at a walk.")] = USUAL_MOVE
+    gear: Annotated[
+        tuple[Name, ...], Meta(max_length=300, description="Anything but weapons and worn armour.")
+    ] = ()
+    credits: Amount = 0
+    notes: Annotated[
+        Note, Meta(description="Special abilities, and whatever else the rules do not play.")
+    ] = ""
 
     def relationship_to(self, other: Character) -> Relationship | None:
         """By id, or else by name. The sheet may have been written before the other one joined."""

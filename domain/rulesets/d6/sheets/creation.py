@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
     FORCE_POINTS,
     FORCE_SKILLS,
     Sheet,
+    Weapon,
 )
 from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of, skill_named
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 _ATTRIBUTE_DICE = Code(18)
+_RANGES = ("short", "medium", "long")
 
 
 def accept(rules: D6, sheet: Sheet) -> Sheet:
@@ -52,12 +55,7 @@ def accept(rules: D6, sheet: Sheet) -> Sheet:
         else sheet.force_points,
     )
     arms = {
-        name: replace(
-            each,
-            skill=skill_named(rules, sheet, each.skill),
-            damage=_code(each.damage, f"weapons.{name}.damage"),
-        )
-        for name, each in sheet.weapons.items()
+        name: _weapon(rules, sheet, each, f"weapons.{name}") for name, each in sheet.weapons.items()
     }
     sheet = replace(sheet, weapons=arms)
     if armour := sheet.armour:
@@ -100,6 +98,29 @@ def warnings(rules: D6, sheet: Sheet) -> Iterator[str]:
         if skill not in FORCE_SKILLS and score_of(rules, sheet, skill).attribute is None:
             hint = suggestion(skill, [*rules.content.skills, *FORCE_SKILLS])
             yield f"No pack lists the skill {quoted(skill)}, so it has no attribute. {hint}"
+
+
+def _weapon(rules: D6, sheet: Sheet, weapon: Weapon, field: str) -> Weapon:
+    if weapon.ranges and (len(weapon.ranges) != len(_RANGES) or not _rising(weapon.ranges)):
+        raise Refusal(
+            "bad_sheet",
+            f"In field `{field}.ranges`: give the far ends of {', '.join(_RANGES)} range, "
+            "each beyond the last, such as 10, 30, 120.",
+        )
+    if not _rising([zone.radius for zone in weapon.blast]):
+        raise Refusal("bad_sheet", f"In field `{field}.blast`: each zone ends beyond the last.")
+    return replace(
+        weapon,
+        skill=skill_named(rules, sheet, weapon.skill),
+        damage=_code(weapon.damage, f"{field}.damage"),
+        blast=tuple(
+            replace(zone, damage=_code(zone.damage, f"{field}.blast")) for zone in weapon.blast
+        ),
+    )
+
+
+def _rising(distances: Sequence[int]) -> bool:
+    return all(near < far for near, far in pairwise(distances))
 
 
 def _skill(name: str) -> str:

@@ -25,13 +25,13 @@ def test_attributes_skills_and_points(jedi):
     assert sheet["skills"] == {
         "lightsaber": "5D",
         "dodge": "4D+1",
-        "acrobatics": "4D",
+        "tumbling": "4D",
         "blaster": "3D+1",  # untrained, and kept for the sake of its specialisation
         "medicine-a": "1D",  # an advanced skill stands alone
         "control": "3D+2",
         "sense": "3D",
     }
-    assert sheet["skill_attributes"] == {"acrobatics": "dexterity", "medicine-a": "technical"}
+    assert sheet["skill_attributes"] == {"tumbling": "dexterity", "medicine-a": "technical"}
     assert sheet["force_sensitive"]
     assert result.pools == {"force_points": 2, "character_points": 11, "dark_side_points": 1}
     assert result.pools.items() <= sheet.items()
