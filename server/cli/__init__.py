@@ -24,7 +24,7 @@ from holotable.server.cli import (
     serve,
     tables,
 )
-from holotable.server.cli.console import BAD_INPUT, complain
+from holotable.server.cli.console import BAD_INPUT, complain, write_utf8_to_pipes
 
 _DATABASE_URL = re.compile(r"postgres(ql)?://.*(@|password=)", re.IGNORECASE)
 
@@ -63,6 +63,7 @@ def _holotable(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    write_utf8_to_pipes()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     try:
         arguments = sys.argv[1:] if arguments is None else arguments

@@ -1,5 +1,7 @@
 """The flags that commands share, and how they print."""
 
+import io
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -45,6 +47,14 @@ FAILED = 1
 BAD_INPUT = 2
 
 _PROGRESS_EVERY = 500
+
+
+def write_utf8_to_pipes() -> None:
+    """Windows gives pipes and files a legacy code page, which lacks arrows and many names."""
+    if not os.environ.get("PYTHONIOENCODING"):
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
 def say(lines: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 
 from holotable.domain.refusal import Refusal
 from holotable.server.text import UNICODE, reading_of
@@ -45,18 +45,16 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
     """Write a file that only its owner can read. If that fails, an older one is left as it was."""
     require_regular(path)
     real = Path(os.path.realpath(path))  # or a link to another disk would itself be replaced
-    with (
-        _reporting("write", path),
-        NamedTemporaryFile(dir=real.parent, prefix=f".{real.name}.", delete=False) as file,
-    ):
+    with _reporting("write", path):
+        descriptor, name = mkstemp(dir=real.parent, prefix=f".{real.name}.")
         try:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-            file.close()
-            Path(file.name).replace(real)
+            with os.fdopen(descriptor, "wb") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(descriptor)
+            Path(name).replace(real)
         finally:
-            Path(file.name).unlink(missing_ok=True)
+            Path(name).unlink(missing_ok=True)  # only now: Windows cannot delete an open file
 
 
 def require_regular(path: Path) -> None:
