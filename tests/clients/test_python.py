@@ -1,10 +1,10 @@
 import asyncio
+from inspect import getmembers, iscoroutinefunction
 
 import pytest
 
-from holotable.clients.python import Client
+from holotable.clients.python import Client, Refusal
 from holotable.domain.edits import Reroll
-from holotable.domain.refusal import Refusal
 from holotable.server.live.table import LiveTable
 from holotable.server.transport.connection import SocketConnection
 from tests.servers import PATIENCE, lose_one_commits_answer
@@ -13,8 +13,13 @@ from tests.servers import PATIENCE, lose_one_commits_answer
 @pytest.fixture(autouse=True)
 def _bounded(monkeypatch):
     """A client waits for ever by design, which a failing test must not."""
-    ask = Client._ask
-    monkeypatch.setattr(Client, "_ask", lambda *given: asyncio.wait_for(ask(*given), PATIENCE))
+
+    def bounded(method):
+        return lambda *given, **named: asyncio.wait_for(method(*given, **named), PATIENCE)
+
+    for name, method in getmembers(Client, iscoroutinefunction):
+        if not name.startswith("_"):
+            monkeypatch.setattr(Client, name, bounded(method))
 
 
 def client(table, seat, **options):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from holotable.domain import edits
 from holotable.domain.engine import merge, retry
+from holotable.domain.events.base import StoryEvent
 from holotable.domain.log import character_streams
 from holotable.domain.plugin import resolution
 from holotable.domain.state import audience
@@ -14,7 +15,7 @@ from holotable.domain.state.character import Pool
 from holotable.projections.views import ledger, undo_preview
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.plugins import installed, load_plugin
-from holotable.testing import Broken, check_properties
+from holotable.testing import Broken, check_properties, properties
 
 
 @pytest.mark.parametrize("game", installed())
@@ -43,7 +44,12 @@ def a_restored_entry_is_rerolled(patch):
 
 
 def previews_forget_the_characters(patch):
-    patch.setattr(undo_preview, "_character_change", lambda *_: None)
+    forecast = undo_preview.Forecast
+
+    def without_characters(*given, **named):
+        return replace(forecast(*given, **named), characters={})
+
+    patch.setattr(undo_preview, "Forecast", without_characters)
 
 
 def an_amendment_rewrites_the_first_entry(patch):
@@ -67,8 +73,11 @@ def pools_have_no_bounds(patch):
 
 
 def ledgers_miss_a_movement(patch):
-    movements = ledger._movements
-    patch.setattr(ledger, "_movements", lambda *given: list(movements(*given))[:1])
+    def first_line_only(*given, **named):
+        whole = ledger.ledger(*given, **named)
+        return replace(whole, lines=whole.lines[:1])
+
+    patch.setattr(properties, "ledger", first_line_only)
 
 
 def a_void_leaves_no_trace_on_a_stream(patch):
@@ -81,7 +90,12 @@ def a_void_leaves_no_trace_on_a_stream(patch):
 
 
 def private_actions_are_told_to_all(patch):
-    patch.setattr(resolution.Play, "_story_audience", lambda self, about: audience.TABLE)
+    emit = resolution.Play.emit
+
+    def aloud(play, event, heard_by=None):
+        emit(play, event, audience.TABLE if isinstance(event, StoryEvent) else heard_by)
+
+    patch.setattr(resolution.Play, "emit", aloud)
 
 
 def an_amendments_reason_is_always_public(patch):

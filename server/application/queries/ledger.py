@@ -18,7 +18,7 @@ from holotable.projections.views.state import state_of
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.table_repository import TableRepository
 
-_FIRST_TAIL = 1_024  # entries
+FIRST_TAIL = 1_024  # entries
 
 
 class LedgerPage(Struct, frozen=True):
@@ -61,7 +61,7 @@ def _tails(
     repository: TableRepository, history: History, seat: Seat, character: str, before: int
 ) -> Iterator[Ledger]:
     """Ever longer ends of a ledger, so that a page of it need not cost the whole campaign."""
-    after, length = before, _FIRST_TAIL
+    after, length = before, FIRST_TAIL
     last_revision = min(history.table.seq, before + limits.REACH)
     closing = history.as_amended(before - 1).game.characters.get(character)
     while after:

@@ -77,7 +77,7 @@ def test_an_amendment_reads_its_span_once(repository, rows_read):
 def test_a_ledgers_pages_add_up_to_the_whole_without_each_reading_it(
     repository, rows_read, monkeypatch
 ):
-    monkeypatch.setattr(ledger_query, "_FIRST_TAIL", 16)
+    monkeypatch.setattr(ledger_query, "FIRST_TAIL", 16)
     whole = ledger(repository.store.stream_records(repository.id, "kira"), FIRST_GM)
     rows_read.clear()
     page = LedgerQuery("kira", limit=20).answer(repository, FIRST_GM)
