@@ -17,6 +17,7 @@ MOST_PROBLEMS = 200
 
 Path = tuple[str | int, ...]  # the keys and list positions that lead to a value
 
+_MOST_ITEMS = 10_000  # looked at in one list or table, so that a huge one is refused quickly
 _LISTS = (list, tuple, set, frozenset)
 _SHAPES: dict[type[inspect.Type], tuple[str, tuple[type, ...]]] = {
     inspect.BoolType: ("true or false", (bool,)),
@@ -104,12 +105,12 @@ def _problems(data: Any, options: Sequence[inspect.Type], path: Path) -> Iterato
             yield FieldProblem(path, broken)
         case [inspect.DictType(key_type=key_type, value_type=value_type), *_]:
             keys, values = _options(key_type), _options(value_type)
-            for key, value in data.items():
+            for key, value in islice(data.items(), _MOST_ITEMS):
                 yield from _problems(key, keys, (*path, str(key)))
                 yield from _problems(value, values, (*path, str(key)))
         case [inspect.CollectionType(item_type=item_type), *_]:
             items = _options(item_type)
-            for n, item in enumerate(data):
+            for n, item in enumerate(islice(data, _MOST_ITEMS)):
                 yield from _problems(item, items, (*path, n))
         case [inspect.TupleType(item_types=item_types), *_]:
             for n, (item, kind) in enumerate(zip(data, item_types, strict=True)):

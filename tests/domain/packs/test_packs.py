@@ -123,7 +123,10 @@ CALM = """
 name = "Calm"
 targets = "1"
 control = { difficulty = "easy" }
-effects = [{ type = "condition", name = "calm", on = "target" }]
+effects = [
+    { type = "condition", name = "calm", on = "target" },
+    { type = "condition", name = "drowsy", on = "target" },
+]
 
 [[powers.calm.margins]]
 least = 0
