@@ -15,6 +15,7 @@ from holotable.projections.views.ruleset import describe
 from holotable.server import protocol
 from holotable.server.addresses import is_local, network_addresses
 from holotable.server.application.qr_codes import qr_code
+from holotable.server.application.queries.text import TextQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.live.client import Connection
@@ -60,6 +61,9 @@ class Lobby:
     async def attend(self, connection: Connection, message: protocol.ClientMessage) -> None:
         result: SeatLink | None = None
         match message:
+            case protocol.Query(_, TextQuery() as query):
+                connection.send(encode(Answer(message.id, await asyncio.to_thread(query.read))))
+                return
             case protocol.CreateTable():
                 result = await asyncio.to_thread(self._create, message, connection.base_url)
             case protocol.OpenTable(_, table):
