@@ -104,7 +104,7 @@ class Client:
         kind: str,
         /,
         *,
-        visibility: Visibility = "table",
+        visibility: Visibility | None = None,
         faces: Sequence[int] = (),
         command_id: str | None = None,
         **fields: Any,

@@ -77,7 +77,7 @@ class Hello(_Strict, frozen=True):
 class Command(_Strict, frozen=True):
     id: Id
     command: dict[str, Any]
-    visibility: Visibility = "table"
+    visibility: Visibility | None = None  # by default, `table` unless it follows from a secret
     faces: Faces | None = None
 
 

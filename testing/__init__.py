@@ -3,5 +3,16 @@
 from holotable.testing.editions import corrected, reworded
 from holotable.testing.properties import Broken, Report, check_properties
 from holotable.testing.spec import Outcome, Spec
+from holotable.testing.twins import Twins, check_secrecy
 
-__all__ = ["Broken", "Outcome", "Report", "Spec", "check_properties", "corrected", "reworded"]
+__all__ = [
+    "Broken",
+    "Outcome",
+    "Report",
+    "Spec",
+    "Twins",
+    "check_properties",
+    "check_secrecy",
+    "corrected",
+    "reworded",
+]

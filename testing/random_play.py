@@ -110,8 +110,9 @@ class RandomPlay:
                 {"type": "contest", "entry": self.recent_entry(), "reason": self._mark()},
             ),
             (self._gm, {"type": "dismiss", "contest": self._random.choice(contests or [1])}),
-            (self._gm, {"type": "reveal", "entry": self.recent_entry()}),
         ]
+        if self._random.random() < 0.2:
+            return Idea(self._gm, {"type": "reveal", "entry": self.recent_entry()})
         return Idea(*self._random.choice(ideas), self._visibility())
 
     def _recast(self) -> Idea:
@@ -125,6 +126,8 @@ class RandomPlay:
             {"type": "set_options", "options": dict(self._some_options())},
             {"type": "edit_character", "character": model.id, "name": f"{model.name} II"},
         ]
+        private = table.game.options.get("private_sheets")
+        ideas.append({"type": "set_options", "options": {"private_sheets": not private}})
         if model.npc:
             ideas.append({"type": "retire_character", "character": model.id})
         return Idea(self._gm, random.choice(ideas))

@@ -76,7 +76,7 @@ class Spec:
         by: str = FIRST_GM.name,
         dice: Mapping[str, Sequence[int]] | None = None,
         faces: Sequence[int] = (),
-        visibility: Visibility = "table",
+        visibility: Visibility | None = None,
         **fields: Any,
     ) -> Outcome:
         """Send a command.
@@ -145,9 +145,8 @@ class Spec:
         return odds
 
     def actions(self, character: str, by: str = FIRST_GM.name) -> list[Json]:
-        return list(
-            to_json_data(actions.actions(self.referee, self.log.table, self.seat(by), character))
-        )
+        about = self.referee, self.log.table, self.seat(by), character
+        return list(to_json_data(actions.actions(*about, self.log.history)))
 
     def stats(self, character: str) -> dict[str, Json]:
         stats = actions.stats(self.referee, self.log.table, FIRST_GM, character)

@@ -66,9 +66,8 @@ function targeted(table) {
   });
 }
 
+/** An open roll mode names none, so that what follows from a secret action stays secret. */
 function rollMode() {
   const key = game.release.generation >= 14 ? "messageMode" : "rollMode";
-  return (
-    VISIBILITIES[String(game.settings.get("core", /** @type {"rollMode"} */ (key)))] ?? "table"
-  );
+  return VISIBILITIES[String(game.settings.get("core", /** @type {"rollMode"} */ (key)))];
 }

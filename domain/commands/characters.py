@@ -49,6 +49,9 @@ class AddCharacter(Move, frozen=True):
         _require_distinct_rows(view.rules, self.sheet)
         return self
 
+    def can_be_private(self, view: View[Any]) -> bool:
+        return self.hidden
+
     def secrecy(self, view: View[Any]) -> Secrecy:
         return "hidden" if self.hidden else "sealed" if self.npc else "open"
 
@@ -123,6 +126,11 @@ class EditCharacter(_AboutOne, frozen=True):
             raise Refusal("no_change", f"{character.name}'s sheet is like that already.")
         return self
 
+    def can_be_private(self, view: View[Any]) -> bool:
+        character = view.character(self.character)
+        renamed = self.name not in (None, character.name)
+        return character.hidden or not (renamed or character.sheet_is_public)
+
     def _edited(self, character: Character) -> dict[str, Any]:
         current, was = character.sheet or {}, self.was or {}
         return current | {
@@ -160,6 +168,7 @@ class RevealCharacter(Move, frozen=True):
     """Let the table know of a hidden character."""
 
     amendable: ClassVar[bool] = False
+    always_public: ClassVar[bool] = True
 
     character: CharacterId
 
@@ -185,6 +194,11 @@ class RevealCharacter(Move, frozen=True):
 
 class RetireCharacter(_AboutOne, frozen=True):
     """Take a character out of play for good. Her history stays, and her id is not reused."""
+
+    always_public: ClassVar[bool] = True
+
+    def can_be_private(self, view: View[Any]) -> bool:
+        return view.character(self.character).hidden
 
     def check(self, view: View[Any]) -> Plan:
         view.character(self.character)

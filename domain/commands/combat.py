@@ -19,6 +19,8 @@ from holotable.domain.validation.names import suggestion
 class StartCombat(Move, frozen=True):
     """Begin round 1 and the first turn. With no `order`, the whole scene joins by initiative."""
 
+    always_public: ClassVar[bool] = True
+
     order: Characters | None = None
     scene: SceneId | None = None
 
@@ -39,6 +41,7 @@ class StartCombat(Move, frozen=True):
 
 class _Advance(Move, frozen=True):
     never_lapses: ClassVar[bool] = True
+    always_public: ClassVar[bool] = True
 
     scene: SceneId | None = None
 
@@ -72,7 +75,12 @@ class EndCombat(_Advance, frozen=True):
 
 
 class _Combatant(Move, frozen=True):
+    always_public: ClassVar[bool] = True
+
     character: CharacterId
+
+    def can_be_private(self, view: View[Any]) -> bool:
+        return view.character(self.character).hidden
 
 
 class JoinCombat(_Combatant, frozen=True):

@@ -23,6 +23,7 @@ class Contest(TableCommand, frozen=True):
     """Ask the GM to look again at an entry."""
 
     gm_only: ClassVar[bool] = False
+    always_public: ClassVar[bool] = False
     quiet: ClassVar[bool] = True
 
     entry: Seq
@@ -47,6 +48,7 @@ class Contest(TableCommand, frozen=True):
 class Dismiss(TableCommand, frozen=True):
     """Close a contest and leave its entry as it is."""
 
+    always_public: ClassVar[bool] = False
     quiet: ClassVar[bool] = True
 
     contest: Seq
@@ -66,6 +68,7 @@ class Amend(TableCommand, frozen=True):
     """
 
     amendable: ClassVar[bool] = True
+    always_public: ClassVar[bool] = False
 
     head: Name
     reason: Reason

@@ -20,6 +20,10 @@ class Drop(Action, frozen=True):
 
     power: Name
 
+    def follows_from(self, view: View[Any]) -> int | None:
+        effect = _named(self.power, view.character(self.character).effects)
+        return effect.entry if effect else None
+
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)
         droppable = [each for each in character.effects if each.droppable]
@@ -79,6 +83,10 @@ class EndEffect(Consequence, frozen=True):
 
     effect: Name
     reason: Reason
+
+    def follows_from(self, view: View[Any]) -> int | None:
+        effect = _named(self.effect, view.character(self.character).effects)
+        return self.because or (effect.entry if effect else None)
 
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)

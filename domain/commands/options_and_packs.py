@@ -1,6 +1,6 @@
 """Changing a table's options and packs. Earlier entries keep their results."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -20,6 +20,8 @@ from holotable.domain.validation.decode import decode, to_json_data
 
 class SetOptions(Move, frozen=True):
     """Change some of the table's options."""
+
+    always_public: ClassVar[bool] = True
 
     options: Annotated[dict[str, Any], Meta(min_length=1, extra_json_schema={"format": "options"})]
 
@@ -51,6 +53,8 @@ class SetOptions(Move, frozen=True):
 
 class LoadPack(Move, frozen=True):
     """Load a pack of powers from its TOML. It takes the place of one with the same name."""
+
+    always_public: ClassVar[bool] = True
 
     text: Annotated[str, Meta(extra_json_schema={"format": "pack"})]
 

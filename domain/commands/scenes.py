@@ -1,7 +1,7 @@
 """Scenes: groups of characters, each with its own combat."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from holotable.domain.events.characters import Moved
 from holotable.domain.events.game import SceneClosed, SceneOpened
@@ -18,6 +18,8 @@ from holotable.domain.validation.names import quoted
 
 class OpenScene(Move, frozen=True):
     """Open a scene, and move some characters into it."""
+
+    always_public: ClassVar[bool] = True
 
     scene: Id
     name: Name | None = None
@@ -43,6 +45,9 @@ class MoveCharacters(Move, frozen=True):
     scene: SceneId
     characters: Characters
 
+    def can_be_private(self, view: View[Any]) -> bool:
+        return all(each.hidden for each in view.characters(self.characters))
+
     def check(self, view: View[Any]) -> Plan:
         view.scene(self.scene)
         if not view.characters(self.characters):
@@ -52,6 +57,8 @@ class MoveCharacters(Move, frozen=True):
 
 class CloseScene(Move, frozen=True):
     """Close a scene. Whoever is still in it goes back to the main one."""
+
+    always_public: ClassVar[bool] = True
 
     scene: SceneId
 

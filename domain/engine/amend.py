@@ -35,6 +35,7 @@ from holotable.domain.log.history import AmendedEntry, rulings_of
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.dice_source import stand_in
 from holotable.domain.plugin.hidden_characters import hidden_in_events
+from holotable.domain.plugin.view import refusing_secrets
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import GM, TABLE, Audience, narrowest
 from holotable.domain.validation import limits
@@ -119,7 +120,8 @@ def add(builder: EntryBuilder, addition: Addition, faces: Sequence[int]) -> None
         )
     if any(isinstance(event, Rolled) and event.overruled for event in played.events):
         raise Refusal("overruled", f"The GM has overruled entry {addition.entry}.")
-    addition.check(builder.view)
+    with refusing_secrets():
+        addition.check(builder.view)
 
     builder.audience = played.audience if addition.secrecy(builder.view) == "open" else GM
     admitted = [

@@ -10,12 +10,14 @@ from holotable.domain.engine.amend import add
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome, tells_the_table
 from holotable.domain.engine.table_command import TableCommand
+from holotable.domain.engine.visibility import settle
 from holotable.domain.log.entry import GmMetadata, Intent, Stamp
 from holotable.domain.log.hash_chain import Sealed, digest, seal
 from holotable.domain.log.history import History
 from holotable.domain.plugin.command import Addition, Command, Consequence, Move
 from holotable.domain.plugin.dice_source import DiceSource, NoSeed
 from holotable.domain.plugin.ruleset import rules_version
+from holotable.domain.plugin.view import refusing_secrets
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import TABLE, Audience, Seat, Visibility, chosen_audience
 from holotable.domain.state.dice import Seeds
@@ -39,7 +41,7 @@ class Environment(Protocol):
 class Request(Struct, frozen=True):
     id: str
     command: dict[str, Any]
-    visibility: Visibility = "table"
+    visibility: Visibility | None = None  # by default, that of whatever it follows from
     faces: Sequence[int] = ()
 
     @property
@@ -48,7 +50,8 @@ class Request(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        return digest(_encode_sorted([self.command, self.visibility, self.faces]).decode())[:32]
+        sent = [self.command, self.visibility or "table", self.faces]
+        return digest(_encode_sorted(sent).decode())[:32]
 
 
 class Decision(Struct, frozen=True):
@@ -67,20 +70,23 @@ def begin_entry(
     stamp = Stamp(
         seat.name, seat.is_gm, request.key, environment.now(), rules_version(plugin.ruleset)
     )
-    chosen = chosen_audience(request.visibility, seat)
+    chosen = chosen_audience(request.visibility or "table", seat)
     return EntryBuilder(plugin, history, seat, stamp, chosen, seeds, environment.random)
 
 
 def decide(builder: EntryBuilder, request: Request, command: Command) -> Decision:
     """Refuse the request, or return its entry. Nothing is changed either way."""
-    command.permit(builder.view)
-    command = command.meant(builder.view)
+    with refusing_secrets():
+        command.permit(builder.view)
+        command = command.meant(builder.view)
+        visibility = settle(request.visibility, command, builder.view, builder.history)
+    builder.chosen = chosen_audience(visibility, builder.seat)
     if request.faces:
         _permit_faces(builder, command)
     basis = None
     try:
         if isinstance(command, Move):
-            basis = _play(builder, request, command)
+            basis = _play(builder, command, visibility, request.faces)
         elif isinstance(command, Addition):
             add(builder, command, request.faces)
         elif isinstance(command, TableCommand):
@@ -88,10 +94,12 @@ def decide(builder: EntryBuilder, request: Request, command: Command) -> Decisio
     except NoSeed:
         raise _no_seed(builder) from None
     slip = GmMetadata(request.digest, _action_audience(builder, command), basis)
-    return seal_entry(builder, Intent(to_json_data(command), request.visibility), slip)
+    return seal_entry(builder, Intent(to_json_data(command), visibility), slip)
 
 
-def _play(builder: EntryBuilder, request: Request, move: Move) -> str | None:
+def _play(
+    builder: EntryBuilder, move: Move, visibility: Visibility, faces: Sequence[int]
+) -> str | None:
     """Decide a new move. For a consequence, return the outcome that it rests on."""
     for each in move.new_ids:
         if each in builder.table.record.used_ids:
@@ -102,9 +110,9 @@ def _play(builder: EntryBuilder, request: Request, move: Move) -> str | None:
         if basis is None:
             raise Refusal("because", f"Entry {move.because} is void or has lapsed.")
     dice_source = DiceSource(builder.stamp, builder.draw)
-    physical = Physical(request.faces, move.actors) if request.faces else None
+    physical = Physical(faces, move.actors) if faces else None
     decided = decide_move(
-        move, builder.view, builder.seq, request.visibility, dice_source, physical=physical
+        move, builder.view, builder.seq, visibility, dice_source, physical=physical
     )
     builder.addressed, builder.audience, builder.dice = (
         decided.addressed,

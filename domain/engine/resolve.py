@@ -1,6 +1,7 @@
 """Deciding one move: the same steps whether it is new, being rebased or being verified."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from holotable.domain.plugin.command import Action, Addition, Command, Move
 from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.plugin.resolution import Occasion, Plan, Play
 from holotable.domain.plugin.ruleset import Rules, rules_for
-from holotable.domain.plugin.view import View, whole_game
+from holotable.domain.plugin.view import View, refusing_secrets, whole_game
 from holotable.domain.refusal import Hidden, Refusal
 from holotable.domain.state.audience import (
     GM,
@@ -84,7 +85,8 @@ def decide_move(
         raise Hidden
     # An entry does not record whom else its sender played, so a check sees only the actors' sheets.
     view = View(view.rules, game, replace(view.seat, characters=move.actors))
-    plan = move.check(view)
+    with nullcontext() if redacted else refusing_secrets():
+        plan = move.check(view)
     secrecy = move.secrecy(view)
     view.game = game  # a plan may read everything, even through the view that it was made with
     audience = GM if secrecy == "hidden" else chosen_audience(visibility, view.seat)

@@ -10,6 +10,7 @@ class TableCommand(Command, frozen=True):
     """A command about the table and not the game. It is never decided again."""
 
     amendable: ClassVar[bool] = False
+    always_public: ClassVar[bool] = True
 
     def execute(self, builder: EntryBuilder) -> None:
         raise NotImplementedError

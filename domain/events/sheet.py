@@ -42,7 +42,7 @@ class SheetRestated(SheetEvent, frozen=True):
             effects=self.effects,
             cooldowns=self.cooldowns,
             conditions=self.conditions,
-            offers=self.offers,
+            offers=(*self.offers, *(each for each in character.offers if each.audience)),
             memory=self.memory,
             veiled=self.veiled,
         )
@@ -185,14 +185,20 @@ class Offered(SheetEvent, frozen=True):
     offer: Offer
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, offers=(*character.offers, self.offer)[-_OFFERS_KEPT:])
+        # Each audience has its own limit, so that an unseen offer never pushes out a seen one.
+        offers = (*character.offers, self.offer)
+        stale = [each for each in offers if each.audience == self.offer.audience][:-_OFFERS_KEPT]
+        return replace(character, offers=tuple(each for each in offers if each not in stale))
 
 
 class OffersClosed(SheetEvent, frozen=True):
     bookkeeping: ClassVar[bool] = True
 
+    audience: str | None = None  # it closes the offers that have this one
+
     def evolve(self, character: Character) -> Character:
-        return replace(character, offers=())
+        offers = tuple(each for each in character.offers if each.audience != self.audience)
+        return replace(character, offers=offers)
 
 
 class Remembered(SheetEvent, frozen=True):
@@ -203,13 +209,15 @@ class Remembered(SheetEvent, frozen=True):
     key: str
     value: Any
     secret: bool = False
+    blind: bool = False
 
     def evolve(self, character: Character) -> Character:
         memory = _without(character.memory, self.key)
         if self.value is not None:
             memory[self.key] = self.value
         veiled = tuple(key for key in character.veiled if self.secret or key != self.key)
-        return replace(character, memory=memory, veiled=veiled)
+        blind = tuple(key for key in character.blind if key != self.key) + (self.key,) * self.blind
+        return replace(character, memory=memory, veiled=veiled, blind=blind)
 
 
 class Veiled(SheetEvent, frozen=True):

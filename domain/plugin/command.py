@@ -22,6 +22,7 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     gm_only: ClassVar[bool] = True
     amendable: ClassVar[bool] = True
     quiet: ClassVar[bool] = False  # leaves the game where it was, so a GM's head stays fresh
+    always_public: ClassVar[bool] = False  # everyone sees what it does, so it cannot be secret
 
     @property
     def actors(self) -> tuple[str, ...]:
@@ -59,6 +60,14 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         It is asked once, and never in a rebase.
         """
         return self
+
+    def can_be_private(self, view: View[Any]) -> bool:
+        """If not, any visibility but `table` is refused."""
+        return not self.always_public
+
+    def follows_from(self, view: View[Any]) -> int | None:
+        """The entry that this carries on from. Unless told otherwise, it is as visible as that."""
+        return None
 
     def odds(self, view: View[Any]) -> Odds | None:
         """The chance that this would succeed. It is asked only after `check` has passed."""
@@ -132,6 +141,9 @@ class Consequence(Move, frozen=True, kw_only=True):
     @property
     def identity(self) -> tuple[object, ...]:
         return *super().identity, self.because
+
+    def follows_from(self, view: View[Any]) -> int | None:
+        return self.because
 
 
 class Addition(Command, frozen=True):

@@ -23,6 +23,9 @@ class PassTime(Move, frozen=True):
         view.characters(self.characters or ())
         return self
 
+    def can_be_private(self, view: View[Any]) -> bool:
+        return not any(each.sheet_is_public for each in self.affected(view))
+
     def affected(self, view: View[Any]) -> list[Character]:
         if self.characters is None:
             if self.scene is not None:

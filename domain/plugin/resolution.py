@@ -78,6 +78,11 @@ class Play(Generic[RulesT]):
         """The characters whose action this is. A turn, a ruling or the passing of time has none."""
         return self._occasion.actors
 
+    @property
+    def in_private(self) -> bool:
+        """Whether this action is kept from the table."""
+        return self._occasion.audience != TABLE
+
     def character(self, character_id: str) -> Character:
         character = self._draft.characters[character_id]
         if character.sheet is None and self._occasion.redacted:
@@ -116,7 +121,7 @@ class Play(Generic[RulesT]):
             withheld = audience != TABLE
         elif isinstance(event, SheetEvent) and about:
             audience = sheet_audience(about)
-            if event.why and not about.npc and self._occasion.audience != TABLE:
+            if event.why and not about.npc and self.in_private:
                 event = self._without_reason(event, about)
         else:
             audience = presence_audience(about) if about else TABLE
@@ -211,11 +216,12 @@ class Play(Generic[RulesT]):
 
     def offer(self, addition: "Addition", label: str) -> None:
         """Let a character add to this action later. Only an action that she can see is offered."""
-        heard_by = self._occasion.audience
         character = self.character(addition.character)
         if self.seen_by(character.id):
-            shown = label if heard_by == TABLE or character.npc else "Add to a private action"
-            self.emit(sheet.Offered(character.id, Offer(self.seq, to_json_data(addition), shown)))
+            # An offer tells which rolls were made, so a private action's is as private.
+            audience = self._occasion.audience if self.in_private and not character.npc else None
+            offer = Offer(self.seq, to_json_data(addition), label, audience)
+            self.emit(sheet.Offered(character.id, offer), audience)
 
     # Pools and conditions
 
@@ -238,15 +244,31 @@ class Play(Generic[RulesT]):
     def set_sheet(self, character: str, new: object, why: str) -> None:
         self.emit(sheet.SheetSet(character, to_json_data(new), why=why))
 
-    def remember(self, character: str, key: str, value: object, secret: bool | None = None) -> None:
-        """Keep a value for `Character.recall`. By default it is secret if this action is."""
+    def remember(
+        self,
+        character: str,
+        key: str,
+        value: object,
+        secret: bool | None = None,
+        *,
+        blind: bool | None = None,
+    ) -> None:
+        """Keep a value for `Character.recall`.
+
+        By default it is `secret` from the table if this action is. It is `blind`, that is, kept
+        from her own player too, if she does not see the action or if `secret` was asked for. The
+        table learns the key, so use the same keys however a secret roll goes.
+        """
         known = self.character(character)
         value = to_json_data(value)
+        if blind is None:
+            blind = bool(secret) or not self.seen_by(character)
         if secret is None:
-            secret = self._occasion.audience != TABLE
+            secret = self.in_private
         if secret and value is not None and not known.npc:
-            self.emit(sheet.Veiled(character, key))
-            self.emit(sheet.Remembered(character, key, value, secret=True), GM)
+            if key not in known.veiled:
+                self.emit(sheet.Veiled(character, key))
+            self.emit(sheet.Remembered(character, key, value, True, blind), GM)
         elif key in known.veiled or known.memory.get(key) != value:
             self.emit(sheet.Remembered(character, key, value))
 
@@ -326,8 +348,9 @@ class Play(Generic[RulesT]):
                     self.end_effect(character, effect, f"{effect.name} ran out")
 
     def close_offers(self, character: str) -> None:
-        if self.character(character).offers:
-            self.emit(sheet.OffersClosed(character))
+        audiences = {each.audience or "" for each in self.character(character).offers}
+        for audience in (Audience(each) or None for each in sorted(audiences)):
+            self.emit(sheet.OffersClosed(character, audience), audience)
 
     def _confide(self, event: Told | Explained | RollExplained, character_id: str) -> None:
         """Tell whoever controls a character, and nobody else."""

@@ -30,6 +30,9 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 
 class BaseOptions(Form, frozen=True):
     entered_dice: Annotated[bool, Meta(description="Players may enter physical dice.")] = False
+    private_sheets: Annotated[
+        bool, Meta(description="A player character's sheet is seen by her player and the GM only.")
+    ] = False
 
 
 SheetT = TypeVar("SheetT", bound=Form)

@@ -10,9 +10,9 @@ from typing import Any
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.characters import Recast
 from holotable.domain.events.game import OptionsSet
-from holotable.domain.events.sheet import Remembered, SheetRestated
+from holotable.domain.events.sheet import Offered, Remembered, SheetRestated
 from holotable.domain.plugin.resolution import Play
-from holotable.domain.state.audience import GM
+from holotable.domain.state.audience import GM, Audience
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Game
 
@@ -40,13 +40,16 @@ def recast(play: Play[Any], character_id: str, *, npc: bool) -> None:
             was.effects,
             was.cooldowns,
             was.conditions,
-            was.offers,
+            tuple(each for each in was.offers if not each.audience),
             {key: value for key, value in was.memory.items() if not (was.npc or key in veiled)},
             veiled,
         )
     )
     for key in veiled:
-        play.emit(Remembered(character_id, key, was.memory.get(key), secret=True), GM)
+        play.emit(Remembered(character_id, key, was.memory.get(key), True, key in was.blind), GM)
+    for offer in was.offers:
+        if offer.audience and not npc:
+            play.emit(Offered(character_id, offer), Audience(offer.audience))
 
 
 def _notes_to_keep(play: Play[Any], npc: Character) -> tuple[str, ...]:

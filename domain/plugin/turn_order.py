@@ -26,6 +26,16 @@ def start(play: Play[Any], scene: str, order: Sequence[str]) -> None:
 
 
 def set_order(play: Play[Any], scene: str, order: Sequence[str]) -> None:
+    """A character's action may leave out hidden combatants, whom her player's view does not hold.
+    They keep their places."""
+    order = list(order)
+    for place, each in enumerate(_combat(play, scene).order if play.actors else ()):
+        if play.game.characters[each].hidden and each not in order:
+            order.insert(place, each)
+    _announce_order(play, scene, order)
+
+
+def _announce_order(play: Play[Any], scene: str, order: Sequence[str]) -> None:
     seen = tuple(each for each in order if not play.game.characters[each].hidden)
     before = _combat(play, scene).order
     # An order that the table has heard already would tell it that someone hidden has moved.
@@ -64,7 +74,7 @@ def leave(play: Play[Any], character: str) -> None:
         return
     if combat.turn == character:
         _end_turn(play, scene)
-    set_order(play, scene, [each for each in combat.order if each != character])
+    _announce_order(play, scene, [each for each in combat.order if each != character])
     _stand_down(play, character)
     if combat.turn == character:
         _carry_on(play, scene, _following(combat))

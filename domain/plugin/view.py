@@ -1,15 +1,25 @@
 """What a command is checked against: the game as its sender may see it, and no dice."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from msgspec.structs import replace
 
-from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import GM, Seat, may_see, presence_audience, sheet_audience
+from holotable.domain.refusal import Hidden, Refusal
+from holotable.domain.state.audience import (
+    GM,
+    TABLE,
+    Audience,
+    Seat,
+    controllers_of,
+    may_see,
+    presence_audience,
+    sheet_audience,
+)
 from holotable.domain.state.character import Character
-from holotable.domain.state.game import Game, Scene
+from holotable.domain.state.game import Combat, Game, Scene
 from holotable.domain.validation.names import unknown
 
 if TYPE_CHECKING:
@@ -19,9 +29,42 @@ RulesT = TypeVar("RulesT", bound="Ruleset[Any, Any, Any]")
 
 
 def character_seen_by(seat: Seat, character: Character) -> Character | None:
-    if may_see(seat, sheet_audience(character)):
+    if may_see(seat, GM):
         return character
+    if may_see(seat, sheet_audience(character)):
+        return _without_secrets(seat, character)
     return character.outline() if may_see(seat, presence_audience(character)) else None
+
+
+def combat_seen_by(seat: Seat, game: Game, combat: Combat) -> Combat:
+    order = tuple(
+        each for each in combat.order if may_see(seat, presence_audience(game.characters[each]))
+    )
+    return Combat(order, combat.round, combat.turn if combat.turn in order else None)
+
+
+@contextmanager
+def refusing_secrets() -> Iterator[None]:
+    """Refuse a command whose check needs something that its sender's view does not hold."""
+    try:
+        yield
+    except Hidden:
+        raise Refusal(
+            "not_allowed", "That rests on something that you cannot see. The GM can send it."
+        ) from None
+
+
+def _without_secrets(seat: Seat, character: Character) -> Character:
+    """Leave out what private actions have left on a sheet that the seat may otherwise see.
+
+    In the result, `blind` lists the keys of memory that were left out.
+    """
+    if not (character.veiled or character.offers):
+        return character
+    unseen = character.blind if may_see(seat, controllers_of(character)) else character.veiled
+    memory = {key: value for key, value in character.memory.items() if key not in unseen}
+    offers = tuple(e for e in character.offers if may_see(seat, Audience(e.audience or TABLE)))
+    return replace(character, memory=memory, offers=offers, blind=unseen)
 
 
 class _SeenCharacters(Mapping[str, Character]):
@@ -59,7 +102,13 @@ class View(Generic[RulesT]):
     def game(self) -> Game:
         if may_see(self.seat, GM):
             return self._whole
-        return replace(self._whole, characters=cast(dict[str, Character], self._characters))
+        whole = self._whole
+        scenes = {
+            key: replace(each, combat=each.combat and combat_seen_by(self.seat, whole, each.combat))
+            for key, each in whole.scenes.items()
+        }
+        characters = cast(dict[str, Character], self._characters)
+        return replace(whole, scenes=scenes, characters=characters)
 
     def character(self, character_id: str) -> Character:
         """Someone still in play. If the seat may not see her sheet, she is an outline."""

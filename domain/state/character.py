@@ -59,6 +59,12 @@ class Effect(Struct, frozen=True):
     droppable: bool = False  # whether its bearer may end it at will
     data: dict[str, Any] = {}  # the ruleset's own; as visible as the sheet
 
+    @property
+    def entry(self) -> int | None:
+        """The entry in which it began."""
+        number = self.id.partition("-")[0]
+        return int(number) if number.isdecimal() else None
+
 
 class Cooldown(Struct, frozen=True):
     power: str
@@ -66,12 +72,13 @@ class Cooldown(Struct, frozen=True):
     note: str = ""
 
 
-class Offer(Struct, frozen=True):
+class Offer(Struct, frozen=True, omit_defaults=True):
     """Something that a character may add to an earlier entry, until she acts or time moves."""
 
     entry: int
     command: dict[str, Any]
     label: str
+    audience: str | None = None  # that of a private action; otherwise it is as visible as the sheet
 
 
 class Character(Struct, frozen=True):
@@ -89,8 +96,9 @@ class Character(Struct, frozen=True):
     conditions: tuple[str, ...] = ()
     offers: tuple[Offer, ...] = ()
     memory: dict[str, Any] = {}  # what the rules keep between actions; never shown
-    veiled: tuple[str, ...] = ()  # the keys of memory that only the GM may read
+    veiled: tuple[str, ...] = ()  # the keys of memory that the table may not read
     private: bool = False  # a player character whose sheet is for her player and the GM only
+    blind: tuple[str, ...] = ()  # the veiled keys that her own player may not read either
 
     @property
     def sheet_is_public(self) -> bool:

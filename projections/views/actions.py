@@ -1,22 +1,25 @@
 """What a character can do now, her numbers, and the odds of a command."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from holotable.domain.commands.effects import Drop
 from holotable.domain.engine.resolve import Plugin
-from holotable.domain.log.history import Table
+from holotable.domain.engine.visibility import visibilities
+from holotable.domain.log.history import History, Table
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.plugin.ui import Ask, Odds, Stat
-from holotable.domain.plugin.view import View
+from holotable.domain.plugin.view import View, refusing_secrets
 from holotable.domain.refusal import Hidden, Refusal
-from holotable.domain.state.audience import GM, Seat, may_see
+from holotable.domain.state.audience import Seat, Visibility
 from holotable.domain.state.character import Character
 from holotable.domain.validation.decode import to_json_data
+
+T = TypeVar("T")
 
 
 class Obstacle(Struct, frozen=True):
@@ -31,46 +34,54 @@ class OpenAction(Struct, frozen=True):
     asks: tuple[Ask, ...]
     prompt: bool
     refusal: Obstacle | None  # why it cannot be done now
+    visibilities: tuple[Visibility, ...] = ()  # those that it can have, with the usual one first
 
 
-def actions(plugin: Plugin, table: Table, seat: Seat, character_id: str) -> list[OpenAction]:
+def actions(
+    plugin: Plugin, table: Table, seat: Seat, character_id: str, history: History | None = None
+) -> list[OpenAction]:
+    """`history` tells which of them follow from a secret action."""
     view = plugin.view(table.game, seat)
     character = _with_sheet(view, character_id)
-    return [
-        OpenAction(
-            label, group, to_json_data(command), asks, prompt, _obstacle(view, command, asks)
+    listed = []
+    for label, group, command, asks, prompt in _choices(plugin, view, character):
+        obstacle = _obstacle(view, command, asks)
+        offered = () if obstacle else visibilities(command, view, history)
+        listed.append(
+            OpenAction(label, group, to_json_data(command), asks, prompt, obstacle, offered)
         )
-        for label, group, command, asks, prompt in _choices(plugin, view, character)
-    ]
+    return listed
 
 
 def stats(plugin: Plugin, table: Table, seat: Seat, character_id: str) -> list[Stat]:
     view = plugin.view(table.game, seat)
-    return list(view.rules.stats(view, _with_sheet(view, character_id)))
+    return list(_until_hidden(view.rules.stats, view, _with_sheet(view, character_id)))
 
 
 def odds(plugin: Plugin, table: Table, seat: Seat, data: Mapping[str, Any]) -> Odds:
     """The chance that a command would succeed, from nothing but what the seat may see."""
     command = plugin.parse(data)
     view = plugin.view(table.game, seat)
-    command.permit(view)
-    command = command.meant(view)
-    if isinstance(command, Move | Addition):
-        command.check(view)
-        if not may_see(seat, GM):
-            cast = {each.id: _unveiled(each) for each in view.cast()}
-            view = plugin.view(replace(table.game, characters=cast), seat)
-        try:
+    try:
+        command.permit(view)
+        command = command.meant(view)
+        if isinstance(command, Move | Addition):
+            command.check(view)
             if found := command.odds(view):
                 return found
-        except Hidden:
-            return Odds(None, (), note="The odds rest on something that you cannot see.")
+    except Hidden:
+        return Odds(None, (), note="The odds rest on something that you cannot see.")
     raise Refusal("no_odds", f"The command {command.tag()} has no odds.")
 
 
-def _unveiled(character: Character) -> Character:
-    memory = {key: each for key, each in character.memory.items() if key not in character.veiled}
-    return replace(character, memory=memory)
+def _until_hidden(
+    listing: Callable[[View[Rules], Character], Iterable[T]],
+    view: View[Rules],
+    character: Character,
+) -> Iterator[T]:
+    """A game's list, as far as the first item that needs something which the seat may not see."""
+    with suppress(Hidden):
+        yield from listing(view, character)
 
 
 def _with_sheet(view: View[Rules], character_id: str) -> Character:
@@ -85,9 +96,10 @@ def _choices(
 ) -> Iterator[tuple[str, str, Command, tuple[Ask, ...], bool]]:
     for offer in reversed(character.offers):
         addition = plugin.parse(offer.command)
-        asks = addition.asks(view) if isinstance(addition, Addition) else ()
-        yield offer.label, "Now", addition, asks, True
-    yield from view.rules.choices(view, character)
+        with suppress(Hidden):
+            asks = addition.asks(view) if isinstance(addition, Addition) else ()
+            yield offer.label, "Now", addition, asks, True
+    yield from _until_hidden(view.rules.choices, view, character)
     for effect in character.effects:
         if effect.droppable:
             drop = Drop(character.id, effect.power or effect.id)
@@ -96,9 +108,10 @@ def _choices(
 
 def _obstacle(view: View[Rules], command: Command, asks: tuple[Ask, ...]) -> Obstacle | None:
     try:
-        command.permit(view)
-        if isinstance(command, Move | Addition):
-            command.check(view)
+        with refusing_secrets():
+            command.permit(view)
+            if isinstance(command, Move | Addition):
+                command.check(view)
     except Refusal as refusal:
         # What is missing is about to be asked for.
         if not (refusal.code == "missing_input" and asks):

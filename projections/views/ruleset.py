@@ -15,6 +15,7 @@ class CommandForm(Struct, frozen=True):
     gm_only: bool
     amendable: bool
     schema: Schema
+    public: bool = False  # it cannot be secret, unless it is only about hidden characters
 
 
 class Description(Struct, frozen=True):
@@ -48,7 +49,7 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         sheet=sheet,
         options=options,
         commands={
-            tag: CommandForm(command.gm_only, command.amendable, form)
+            tag: CommandForm(command.gm_only, command.amendable, form, command.always_public)
             for (tag, command), form in zip(commands.items(), forms, strict=True)
         },
         definitions=definitions,

@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from holotable.domain.log.history import Table
-from holotable.domain.plugin.view import character_seen_by
-from holotable.domain.state.audience import Seat, may_see, presence_audience
+from holotable.domain.plugin.view import character_seen_by, combat_seen_by
+from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
 from holotable.domain.state.game import Combat, Game, Scene
 from holotable.domain.state.permanent import OpenContest
@@ -100,13 +100,6 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
 def _scene(game: Game, scene: Scene, seat: Seat) -> SceneState:
     if scene.combat is None:
         return SceneState(scene.name, None)
-    combat = _combat(game, scene.combat, seat)
+    combat = combat_seen_by(seat, game, scene.combat)
     seen = (each for each in (combat.turn, scene.last_turn, *combat.order) if each in combat.order)
     return SceneState(scene.name, combat, next(seen, None))
-
-
-def _combat(game: Game, combat: Combat, seat: Seat) -> Combat:
-    order = tuple(
-        each for each in combat.order if may_see(seat, presence_audience(game.characters[each]))
-    )
-    return Combat(order, combat.round, combat.turn if combat.turn in order else None)

@@ -170,7 +170,9 @@ def _secrets(transition: Transition, changes: _Changes) -> frozenset[Audience]:
     """Each audience short of the table on which some seat's update may depend."""
     audiences = {to for to, part in transition.entry.parts.items() if part.events or part.intent}
     for _, *versions in changes.characters:
-        audiences.update(map(sheet_audience, filter(None, versions)))
+        for each in filter(None, versions):
+            audiences.add(sheet_audience(each))
+            audiences.update(Audience(offer.audience) for offer in each.offers if offer.audience)
     for old, new in transition.revised:
         audiences.update(old.shares, new.shares)
     if changes.table:

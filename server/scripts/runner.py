@@ -39,7 +39,7 @@ class _Opening(msgspec.Struct):
 class _Manner(msgspec.Struct, rename={"label": "as"}):
     """The fields of a statement that are not its command's."""
 
-    visibility: Visibility = "table"
+    visibility: Visibility | None = None
     faces: Faces = ()
     label: str | None = None
     refused: str | None = None

@@ -4,8 +4,9 @@ import { segments } from "../drawing/controls.js";
 import { label } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { commandSchema } from "../forms/schema.js";
-import { settingOf, visibilityPicker } from "./command.js";
+import { settingOf } from "./command.js";
 import { openForm } from "./dialog.js";
+import { visibilityFooter } from "./visibility.js";
 
 /**
  * The GM's way past any rule.
@@ -42,7 +43,8 @@ export function openAdjust(from, table, id, { name, pools, conditions, cooldowns
     old.replaceWith(change.node);
   });
   const why = fieldsOf(setting, schema, {}, [{ field: "reason" }, { field: "because" }]);
-  const audience = visibilityPicker(table);
+  const audience = visibilityFooter(table);
+  audience.watch(why);
   const heading = { title: `Adjust ${name}`, verb: "Adjust", beside: audience.node };
   openForm(from, heading, [picker, change.node, why.node], async () => {
     const fields = { ...(await change.read()), ...(await why.read()), present: way !== "Lift" };

@@ -1,5 +1,5 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Action, Ask, Command, Description, Visibility } from "../connection/wire.js" */
+/** @import { Action, Ask, Command, Description } from "../connection/wire.js" */
 import { Refusal } from "../connection/socket.js";
 import { termList } from "../drawing/character.js";
 import { h, patch } from "../drawing/dom.js";
@@ -9,6 +9,7 @@ import { fieldsOf } from "../forms/fields.js";
 import { textInput } from "../forms/inputs.js";
 import { commandSchema, summary } from "../forms/schema.js";
 import { latest, openForm, ownerOf } from "./dialog.js";
+import { visibilityFooter } from "./visibility.js";
 
 /** What forms are drawn from. Only call it once the table is ready. @param {Table} table */
 export function settingOf(table) {
@@ -32,7 +33,10 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, command.type);
   const fields = fieldsOf(setting, schema, command, asks ?? unsettled(table, command));
-  const audience = command.character ? visibilityPicker(table) : null;
+  const secretable = command.character && !setting.game.commands[command.type]?.public;
+  const audience = secretable ? visibilityFooter(table) : null;
+  audience?.follow(Number.parseInt(command.effect, 10)); // an effect's id starts with its entry
+  audience?.watch(fields);
   const dice = rolls && table.isGm ? physicalDice() : null;
   const heading = {
     title: title ?? label(command.type),
@@ -52,7 +56,7 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
  * The element that owns `from` fires `holotable-acted` once it is accepted.
  * @param {Element} from @param {Table} table @param {Action} action
  */
-export function openAction(from, table, { label: title, command, asks }) {
+export function openAction(from, table, { label: title, command, asks, visibilities }) {
   const [owner, setting] = [ownerOf(from), settingOf(table)];
   const schema = commandSchema(setting.game, command.type);
   const power = setting.game.powers.find(({ id }) => id === command.power);
@@ -62,7 +66,7 @@ export function openAction(from, table, { label: title, command, asks }) {
   );
   const rulings = fieldsOf(setting, schema, command, table.isGm ? others : []);
   const dice = mayEnterDice(table) ? physicalDice() : null;
-  const audience = visibilityPicker(table);
+  const audience = visibilityFooter(table, visibilities);
   const whole = async () => ({ ...command, ...(await asked.read()), ...(await rulings.read()) });
 
   const odds = h("div.forecast", { "aria-live": "polite" });
@@ -93,16 +97,6 @@ export function openAction(from, table, { label: title, command, asks }) {
   table.addEventListener("update", reckon);
   dialog.addEventListener("close", () => table.removeEventListener("update", reckon));
   reckon();
-}
-
-/** @param {Table} table */
-export function visibilityPicker(table) {
-  const choices = table.isGm
-    ? { table: "Everyone sees", gm: "Secret" }
-    : { table: "Everyone sees", gm: "Me and the GM", blind: "Only the GM" };
-  const options = Object.entries(choices).map(([value, text]) => h("option", { value }, text));
-  const node = h("select.audience", { "aria-label": "Who sees it" }, options);
-  return { node, read: () => /** @type {Visibility} */ (node.value) };
 }
 
 /** @param {Table} table @param {Command} command @returns {Ask[]} */

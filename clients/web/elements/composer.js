@@ -1,6 +1,6 @@
 /** @import { Table } from "../connection/table.js" */
 import { Draft } from "../connection/draft.js";
-import { visibilityPicker } from "../dialogs/command.js";
+import { visibilityPicker } from "../dialogs/visibility.js";
 import { attempt } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";

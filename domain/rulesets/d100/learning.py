@@ -54,8 +54,8 @@ class Train(Action, frozen=True):
         super().permit(view)
         if view.seat.is_gm:
             return
-        if self.teacher and view.character(self.teacher).npc:
-            raise Refusal("not_allowed", "Only the GM can have an NPC teach.")
+        if self.teacher and not (teacher := view.character(self.teacher)).sheet_is_public:
+            raise Refusal("not_allowed", f"Only the GM can have {teacher.name} teach.")
         student = view.character(self.character)
         if self.holocron and self._key(view) not in view.rules.sheet(student).holocrons:
             raise Refusal("no_holocron", f"{student.name} has no holocron on that discipline.")
@@ -90,8 +90,8 @@ class Train(Action, frozen=True):
         teacher = view.character(self.teacher)
         if teacher.scene != student.scene:
             raise Refusal("other_scene", f"{teacher.name} is not in {student.name}'s scene.")
-        # An NPC teaches on the GM's word, since a refusal would tell the table about her sheet.
-        if not teacher.npc and key not in view.rules.sheet(teacher).disciplines:
+        # Others teach on the GM's word, since a refusal would tell the table about their sheets.
+        if teacher.sheet_is_public and key not in view.rules.sheet(teacher).disciplines:
             raise Refusal("bad_teacher", f"{teacher.name} does not know that discipline.")
         return teacher.name
 
@@ -166,4 +166,5 @@ def _keep(play: Play[D100], student_id: str, discipline: str, study: _Study) -> 
     live = {f"scene {scene.opened}" for scene in play.game.scenes.values()}
     studies = {key: each for key, each in _studies(student, discipline).items() if key in live}
     studies[_session(play.rules, play.game, student)] = study
-    play.remember(student_id, progress_pool(discipline), studies)
+    # Her player may always count her attempts, and a success shows on her sheet.
+    play.remember(student_id, progress_pool(discipline), studies, blind=False)

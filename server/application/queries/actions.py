@@ -24,7 +24,7 @@ class ActionsQuery(TableQuery, frozen=True, tag="actions"):
 
     def answer(self, repository: TableRepository, seat: Seat) -> Actions:
         about = repository.plugin, repository.table, seat, self.character
-        return Actions(actions(*about), stats(*about))
+        return Actions(actions(*about, repository.history), stats(*about))
 
 
 class OddsQuery(TableQuery, frozen=True, tag="odds"):

@@ -139,7 +139,7 @@ def roll_attack(play: Play[AGE], attempt: Attempt, target_id: str, extra: Score)
     test = attack_test(play.rules, play.character(attempt.user), attempt.means, target)
     test = test._replace(bonus=test.bonus.including(extra))
     needed = defense(play.rules.sheet(target), target)
-    if target.npc:
+    if not target.sheet_is_public:
         thrown = test.throw(play, "attack")
         hits = test.standing(thrown.faces).total >= needed.value
         rolled = test.announce(play, thrown, success=hits)
@@ -196,7 +196,7 @@ def _meets_defense(
     target = play.character(target_id)
     needed = defense(play.rules.sheet(target), target)
     hits = sure or meets >= needed.value
-    shown = "" if target.npc else f", and {target.name}'s is {needed.value}"
+    shown = f", and {target.name}'s is {needed.value}" if target.sheet_is_public else ""
     text = f"{name} {'hits' if hits else 'misses'} {target.name}: it meets Defense {meets}{shown}."
     play.tell(target.id, text, {"hit": hits})
     _defended(play, target, needed)
@@ -204,9 +204,9 @@ def _meets_defense(
 
 
 def _defended(play: Play[AGE], target: Character, needed: Score) -> None:
-    if target.npc:
+    if not target.sheet_is_public:
         text = f"{target.name}'s Defense is {needed.value} ({in_words(needed.terms)})."
-        play.tell(target.id, text, {"defense": needed.value}, to="gm")
+        play.tell(target.id, text, {"defense": needed.value}, to="controller")
     needed.meet(play, target.id, _DEFENSE_MET)
 
 

@@ -74,7 +74,7 @@ def judge_health(play: Play[AGE], character: str) -> None:
     if down == bool(known.recall(_OUT_OF_HEALTH, bool)):
         return
     play.remember(character, _OUT_OF_HEALTH, down or None, secret=False)
-    if down and known.npc and DEFEATED not in known.conditions:
+    if down and not known.sheet_is_public and DEFEATED not in known.conditions:
         play.tell(character, f"{known.name} goes down.", {"defeated": True})
     play.set_condition(character, DEFEATED, down, "No health left" if down else "Health regained")
 

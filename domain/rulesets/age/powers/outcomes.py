@@ -79,7 +79,7 @@ def apply(
     for each in reached:
         for condition in () if each.resisted else outcomes.conditions:
             target = play.character(each.target)
-            if target.npc:  # its sheet is the GM's, but everyone sees it fall
+            if not target.sheet_is_public:  # everyone sees her fall all the same
                 play.tell(target.id, f"{name} leaves {target.name} {condition}.")
             play.set_condition(target.id, condition, True, name)
     if attempt.targets and not reached:

@@ -53,8 +53,8 @@ def restore_all(play: Play[AGE], character: str, why: str) -> None:
 
 def _tick(play: Play[AGE], character: str, key: str, power: Power) -> None:
     needed = power.recharge or 1  # a pack may have taken the number away since
-    # Which of an NPC's powers are ready is part of its sheet.
-    secret = play.character(character).npc
+    # Which of her powers are ready is part of her sheet.
+    secret = not play.character(character).sheet_is_public
     thrown = play.throw(character, f"recharge:{key}", Dice(1), secret=secret)
     label = f"{power.name} recharge"
     rolled = play.rolled(thrown, label, target=needed, success=thrown.total >= needed)

@@ -33,6 +33,7 @@ from holotable.domain.rulesets.age.rolls.attempt import (
     Blow,
     forfeit_points,
     latest_attempt,
+    was_blind,
 )
 from holotable.domain.rulesets.age.rolls.modifiers import Score
 
@@ -61,6 +62,9 @@ class BuyStunts(Action, frozen=True):
         super().permit(view)
         if not may_spend(view, view.character(self.character)):
             raise Refusal("not_allowed", "That roll was blind, so the GM spends its stunt points.")
+
+    def follows_from(self, view: View[AGE]) -> int | None:
+        return latest_attempt(view.character(self.character)).private_entry
 
     def check(self, view: View[AGE]) -> Plan:
         user = view.character(self.character)
@@ -137,7 +141,7 @@ class BuyStunts(Action, frozen=True):
 
 def may_spend(view: View[AGE], character: Character) -> bool:
     """What a stunt adds to a blind roll would tell her player how that roll went."""
-    return view.seat.is_gm or not latest_attempt(character).blind
+    return view.seat.is_gm or not was_blind(character)
 
 
 def bar_to(rules: AGE, attempt: Attempt, stunt: Stunt) -> str | None:

@@ -141,7 +141,7 @@ def roll_against_forcepower(
     play: Play[AGE], test: AbilityTest, name: str, user: Character, group: str
 ) -> Rolled:
     target = forcepower(play.rules, user, group)
-    return test.roll(play, name, target.value, () if user.npc else target.terms)
+    return test.roll(play, name, target.value, target.terms if user.sheet_is_public else ())
 
 
 def stunt_points(rolled: Rolled) -> int:

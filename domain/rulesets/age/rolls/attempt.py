@@ -81,6 +81,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     stopped: Hit | None = None  # what an interrupt kept off her
     blind: bool = False  # whether her player was kept from seeing it
     turn_began: bool = False  # whether her turn has started since
+    private_entry: int | None = None  # its entry, if it was kept from the table
 
     def power_in(self, content: Content) -> Power | None:
         return content.powers.get(self.power or "")
@@ -97,6 +98,10 @@ def latest_attempt(character: Character) -> Attempt:
     return character.recall(_LATEST, Attempt) or Attempt(character.id)
 
 
+def was_blind(character: Character) -> bool:
+    return _LATEST in character.blind or latest_attempt(character).blind
+
+
 def award_points(play: Play[AGE], attempt: Attempt, rolled: Rolled) -> None:
     points, blind = stunt_points(rolled), not play.seen_by(attempt.user)
     if points and blind and attempt.kind == "test":
@@ -105,7 +110,8 @@ def award_points(play: Play[AGE], attempt: Attempt, rolled: Rolled) -> None:
         play.tell(attempt.user, text, {"stunt_points": points}, to="gm")
     elif points:
         play.change(attempt.user, STUNT_POINTS, points, f"Doubles on {rolled.label}")
-        play.remember(attempt.user, _LATEST, replace(attempt, blind=blind))
+        entry = play.seq if play.in_private else None
+        play.remember(attempt.user, _LATEST, replace(attempt, blind=blind, private_entry=entry))
 
 
 def forfeit_points(play: Play[AGE], character: str) -> None:
@@ -119,6 +125,5 @@ def note_turn_start(play: Play[AGE], character: str) -> None:
     """Points from an interrupt can still be spent, but not on what would have ended by now."""
     known = play.character(character)
     if attempt := known.recall(_LATEST, Attempt):
-        play.remember(
-            character, _LATEST, replace(attempt, turn_began=True), _LATEST in known.veiled
-        )
+        later = replace(attempt, turn_began=True)
+        play.remember(character, _LATEST, later, _LATEST in known.veiled, blind=attempt.blind)

@@ -139,10 +139,11 @@ class Attack(GroupEffort, frozen=True):
         self.begin(play, who, f"An attack on {defender.name}")
         defended = defend(play, target, threat)
         blow = Blow(wielded.name, wielded.harm, self.stun, keeps_powers=self.keeps_powers)
-        if rolling.roll(play, who, "attack", pool, defended.target, self.character_points).success:
+        rolled = rolling.roll(play, who, "attack", pool, defended.target, self.character_points)
+        if wielded.key == weapons.UNARMED and not defender.hidden:
+            keep_touch(play, who, target, bool(rolled.success))
+        if rolled.success:
             attacker = play.character(who)
-            if wielded.key == weapons.UNARMED and not defender.hidden:
-                keep_touch(play, who, target)
             task = task._replace(purpose="damage", force_point=False)
             dice = damage_pool(
                 play.rules, attacker, wielded.name, wielded.weapon, task, self.control_dice

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -35,12 +35,16 @@ _RETURNED: dict[Grade, int] = {"evil": 0, "unheroic": 0, "heroic": 1, "dramatic"
 class EndEpisode(Move, frozen=True):
     """End the episode, and begin the next."""
 
+    always_public: ClassVar[bool] = True
+
     def check(self, view: View[D6]) -> Plan:
         return lambda play: turn_over(play, "episode")
 
 
 class EndAdventure(Move, frozen=True):
     """End the adventure: grade each Force Point that was spent, and award Character Points."""
+
+    always_public: ClassVar[bool] = True
 
     character_points: Annotated[Amount, Meta(description="For each player's character.")] = 0
     awards: Annotated[

@@ -55,7 +55,7 @@ class _Study(Action, frozen=True, kw_only=True):
             others = (each.id for each in view.cast() if each.id != self.character)
             raise Refusal("missing_input", f"That needs a `teacher`. {suggestion('', others)}")
         teacher = view.characters((self.character, self.teacher))[1]
-        if teacher.npc and not view.seat.is_gm:
+        if not (teacher.sheet_is_public or view.seat.is_gm):
             raise Refusal("not_allowed", f"Only the GM can have {teacher.name} teach.")
         return teacher, view.rules.sheet(teacher)
 

@@ -40,7 +40,7 @@ def injure(
     else:
         out = _wound(play, who, result, why)
         state = wounds.level_of(play.character(who)).replace("_", " ")
-    if victim.npc:  # her sheet is secret, but everyone sees her fall
+    if not victim.sheet_is_public:  # everyone sees her fall all the same
         play.tell(who, f"{victim.name} is {state}.", {"injury": result})
     if wounds.level_of(play.character(who)) != "killed":
         _shake(play, who, result, out, keeps_powers, why)

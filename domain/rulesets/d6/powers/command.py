@@ -19,6 +19,7 @@ from holotable.domain.rulesets.d6.powers.use import (
     Use,
     behind,
     keep_behind,
+    keep_request,
     use_behind,
 )
 from holotable.domain.rulesets.d6.rolls import rolling
@@ -94,6 +95,11 @@ class UsePower(PowerFields, frozen=True):
             pool, threat = self._grab(view.rules, user, step)
             yield odds_to_hit(view.rules, pool, 0, target, threat)
 
+    def follows_from(self, view: View[D6]) -> int | None:
+        key = view.rules.content.power_named(self.power)
+        raised = traits(view.character(self.character), Raising)
+        return next((effect.entry for effect, raising in raised if raising.power == key), None)
+
     def _step(self, view: View[D6]) -> _Step:
         rules, user = view.rules, view.character(self.character)
         key = rules.content.power_named(self.power)
@@ -114,7 +120,7 @@ class UsePower(PowerFields, frozen=True):
         if not fighting:
             return step._replace(load=Load(self.actions or 0))
         grabs = power.touch and step.finishes and not use.request.proximity
-        grabs = grabs and not {user.id, *touched_by(user)}.issuperset(use.request.targets)
+        grabs = grabs and not {user.id, *touched_by(view, user)}.issuperset(use.request.targets)
         if power.action == "free":
             return step._replace(grabs=grabs)
         cost = max(1, len(skills)) + grabs
@@ -255,3 +261,4 @@ class UsePower(PowerFields, frozen=True):
             droppable=True,
         )
         keep_behind(play, who, effect, Behind(results, use.request))
+        keep_request(play, who, effect, use.request)

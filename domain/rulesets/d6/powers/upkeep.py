@@ -30,6 +30,10 @@ class Extend(Action, frozen=True):
     power: Name
     points: Annotated[int, Meta(ge=1, le=1_000)] = 1
 
+    def follows_from(self, view: View[D6]) -> int | None:
+        effect = view.character(self.character).effect(view.rules.content.power_named(self.power))
+        return effect.entry if effect else None
+
     def check(self, view: View[D6]) -> Plan:
         character = view.character(self.character)
         key = view.rules.content.power_named(self.power)

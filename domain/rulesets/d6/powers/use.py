@@ -116,6 +116,14 @@ def behind(character: Character, effect: Effect) -> Behind | None:
 
 def keep_behind(play: Play[D6], who: str, effect: Effect, kept: Behind | None) -> None:
     play.remember(who, _key(effect), kept)
+    if kept is None:
+        play.remember(who, _request_key(effect), None)
+
+
+def keep_request(play: Play[D6], who: str, effect: Effect, request: Request) -> None:
+    """Her player must be able to go on with a power whose first rolls she has not seen."""
+    if not play.seen_by(who):
+        play.remember(who, _request_key(effect), request, blind=False)
 
 
 def is_private(character: Character, effect: Effect) -> bool:
@@ -130,10 +138,16 @@ def total_behind(character: Character, effect: Effect) -> int | None:
 
 def use_behind(rules: D6, character: Character, effect: Effect) -> Use | None:
     """None if the effect is not her own power's, or if the packs have lost that power since."""
-    kept = behind(character, effect)
-    if kept is None or kept.request is None or kept.request.power not in rules.content.powers:
+    request = character.recall(_request_key(effect), Request)
+    if request is None and (kept := behind(character, effect)):
+        request = kept.request
+    if request is None or request.power not in rules.content.powers:
         return None
-    return Use(rules.content.powers[kept.request.power], kept.request)
+    return Use(rules.content.powers[request.power], request)
+
+
+def _request_key(effect: Effect) -> str:
+    return f"request:{effect.id}"
 
 
 def _key(effect: Effect) -> str:

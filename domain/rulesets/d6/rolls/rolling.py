@@ -67,15 +67,19 @@ class AddPoints(Addition, frozen=True):
     def check(self, view: View[D6]) -> None:
         character = view.character(self.character)
         require_character_points(character, self.points)
-        room = _rooms(character).get(f"{self.entry}:{self.roll}", MOST_DICE)
+        room = self._room(character, MOST_DICE)
         if self.points > room:
             raise Refusal("too_many_points", f"That roll has room for {room} more at most.")
 
     def asks(self, view: View[D6]) -> tuple[Ask, ...]:
         character = view.character(self.character)
-        room = _rooms(character).get(f"{self.entry}:{self.roll}", _MOST_POINTS_LISTED)
+        room = self._room(character, _MOST_POINTS_LISTED)
         most = min(room, character.pools[CHARACTER_POINTS].value)
         return (Ask("points", choices={str(n): f"+{n}D" for n in range(1, most + 1)}),)
+
+    def _room(self, character: Character, unlimited: int) -> int:
+        private = any(each.audience for each in character.offers if each.entry == self.entry)
+        return _rooms(character, _rooms_key(private)).get(f"{self.entry}:{self.roll}", unlimited)
 
     def _offered(self, character: Character) -> list[str]:
         commands = (each.command for each in character.offers if each.entry == self.entry)
@@ -148,9 +152,11 @@ def announce(play: Play[D6], thrown: Thrown, target: Target | None = None) -> Ro
     if thrown.room and play.character(who).pools[CHARACTER_POINTS].value:
         addition = AddPoints(who, play.seq, 1, rolled.roll)
         play.offer(addition, f"Add Character Points to {pool.label}")
-        if play.rules.options.cp_limits == "book":
-            rooms = {**_rooms(play.character(who)), f"{play.seq}:{rolled.roll}": thrown.room}
-            play.remember(who, "rooms", dict(list(rooms.items())[-_ROOMS_KEPT:]))
+        if play.rules.options.cp_limits == "book" and play.seen_by(who):
+            roller = play.character(who)
+            key = _rooms_key(play.in_private and not roller.npc)
+            rooms = {**_rooms(roller, key), f"{play.seq}:{rolled.roll}": thrown.room}
+            play.remember(who, key, dict(list(rooms.items())[-_ROOMS_KEPT:]))
     effects.end_all(play, who, pool.uses_up, "Used")
     return rolled
 
@@ -202,5 +208,10 @@ def _added_points(play: Play[D6], who: str, name: str) -> int:
     return sum(each.points for each in additions if each.roll == name)
 
 
-def _rooms(character: Character) -> dict[str, int]:
-    return character.recall("rooms", dict[str, int]) or {}
+def _rooms_key(private: bool) -> str:
+    """Private rolls are kept apart, so that the next open one does not publish them."""
+    return "private_rooms" if private else "rooms"
+
+
+def _rooms(character: Character, key: str) -> dict[str, int]:
+    return character.recall(key, dict[str, int]) or {}

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from holotable.domain.api import Character, Play
+from holotable.domain.api import Character, Play, View
 from holotable.domain.rulesets.d6.state.effects import held, in_combat, kept_up
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
+
+_TOUCHED = "touched"
+_TOUCHED_BLIND = "touched_blind"
 
 
 class Round(Struct, frozen=True, omit_defaults=True):
@@ -72,16 +75,26 @@ def keep_round(play: Play[D6], who: str, so_far: Round) -> None:
         play.remember(who, "round", so_far, secret=False)
 
 
-def touched_by(character: Character) -> tuple[str, ...]:
-    """Those whom she has hit with her bare hands this round."""
-    return character.recall("touched", tuple[str, ...]) or ()
+def touched_by(view: View[D6], character: Character) -> set[str]:
+    """Those whom she has hit with her bare hands this round. Only the GM counts a blind hit."""
+    keys = (_TOUCHED, _TOUCHED_BLIND) if view.seat.is_gm else (_TOUCHED,)
+    return {each for key in keys for each in _touched(character, key)}
 
 
-def keep_touch(play: Play[D6], who: str, target: str) -> None:
-    if in_combat(play, who):
-        play.remember(who, "touched", (*touched_by(play.character(who)), target))
+def keep_touch(play: Play[D6], who: str, target: str, hit: bool) -> None:
+    """A secret miss is noted too, or else the note itself would tell the table of a hit."""
+    if in_combat(play, who) and (hit or play.in_private):
+        attacker, seen = play.character(who), play.seen_by(who)
+        key = _TOUCHED if seen else _TOUCHED_BLIND
+        touched = _touched(attacker, key) + (target,) * hit
+        play.remember(who, key, touched, play.in_private or key in attacker.veiled, blind=not seen)
+
+
+def _touched(character: Character, key: str) -> tuple[str, ...]:
+    return character.recall(key, tuple[str, ...]) or ()
 
 
 def forget_round(play: Play[D6], who: str) -> None:
     play.remember(who, "round", None)
-    play.remember(who, "touched", None)
+    play.remember(who, _TOUCHED, None)
+    play.remember(who, _TOUCHED_BLIND, None)

@@ -81,7 +81,7 @@ def gain_dark_side_point(play: Play[D6], who: str, why: str) -> None:
     if FALLEN in character.conditions:
         return
     if total < FALLEN_AT:
-        thrown = play.throw(who, "turning", Dice(1), secret=character.npc)
+        thrown = play.throw(who, "turning", Dice(1), secret=not character.sheet_is_public)
         rolled = play.rolled(
             thrown,
             "Resisting the dark side",

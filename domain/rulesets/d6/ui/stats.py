@@ -42,9 +42,8 @@ def stats(view: View[D6], character: Character) -> Iterator[Stat]:
     yield Stat("Combat", "Standing defence", in_words(sheet.defence))
     if stuns := wounds.stuns_of(character):
         yield Stat("Combat", "Stuns that count", str(len(stuns)))
-    for key, spent in points.ungraded(character).items():
-        if view.seat.is_gm or key not in character.veiled:
-            yield Stat("Force Points to grade", f"Entry {spent.entry}", spent.on)
+    for spent in points.ungraded(character).values():
+        yield Stat("Force Points to grade", f"Entry {spent.entry}", spent.on)
 
 
 def rollable(sheet: Sheet) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
 class ChoosePlace(Action, frozen=True):
     """Under Combat Sense, choose when you act. You cannot pass a user who rolled higher."""
+
+    always_public: ClassVar[bool] = True
 
     before: Annotated[CharacterId | None, Meta(description="By default, she acts last.")] = None
 
