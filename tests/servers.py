@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import socket
 import subprocess
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -29,6 +30,11 @@ KIRA = {
 PATIENCE = 30  # seconds; only a failing test ever waits this long
 
 _ids = count()
+
+
+def unused_port():
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        return holder.getsockname()[1]
 
 
 def set_table(store):
@@ -132,7 +138,7 @@ async def serving(db, rate_limit=0, host=None, quota=None, **config):
         table_id, tokens = set_table(store)
         registry = await stack.enter_async_context(TableRegistry(store, rate_limit, quota))
         url = await stack.enter_async_context(
-            listening(registry, ListenConfig(port=0, **config), host)
+            listening(registry, ListenConfig(**{"port": 0, **config}), host)
         )
         yield Served(url, table_id, tokens, stack, registry)
 

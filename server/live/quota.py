@@ -13,7 +13,7 @@ MEGABYTE = 1_000_000
 
 # The GM of a full table must still be able to shut someone out, and to reveal the session's seed.
 _URGENT = Revoke, Reissue, EndSession
-_ROOM_FOR_URGENT = MEGABYTE
+ROOM_FOR_URGENT = MEGABYTE
 
 
 class Quota:
@@ -27,7 +27,7 @@ class Quota:
 
     async def require_room(self, command: Command) -> None:
         await asyncio.to_thread(self._count)
-        if self._bytes >= self._most + (_ROOM_FOR_URGENT if isinstance(command, _URGENT) else 0):
+        if self._bytes >= self._most + (ROOM_FOR_URGENT if isinstance(command, _URGENT) else 0):
             raise Refusal(
                 "quota_exceeded",
                 f"This table has used the {self._most / MEGABYTE:g} MB that its host allows. "
