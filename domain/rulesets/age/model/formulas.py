@@ -1,7 +1,6 @@
 """Sums of dice, numbers and abilities, such as `2d6 + willpower`. They are read, never run."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from holotable.domain.api import Dice, Refusal, quoted, suggestion
@@ -40,7 +39,6 @@ class Formula(NamedTuple):
         return sum(each.number for each in self.dice)
 
 
-@lru_cache(maxsize=1024)
 def formula(written: str | int) -> Formula:
     """Read a formula, or refuse it."""
     text = re.sub("[\u2013\u2212]", "-", str(written)).strip().lower()

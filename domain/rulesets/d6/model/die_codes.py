@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -56,7 +55,6 @@ class Code(Struct, frozen=True):
         return f"{self.dice}D{self.pips:+}" if self.pips else f"{self.dice}D"
 
 
-@lru_cache(maxsize=1024)
 def parse_code(text: str) -> Code | None:
     found = _CODE.fullmatch(_tidy(text))
     if not found or int(found[1]) > MOST_DICE:
