@@ -38,6 +38,7 @@ from holotable.domain.plugin.hidden_characters import hidden_in_events
 from holotable.domain.plugin.view import refusing_secrets
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import GM, TABLE, Audience, narrowest
+from holotable.domain.state.game import Game
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import to_json_data
 from holotable.domain.validation.names import suggestion
@@ -95,7 +96,7 @@ def rehearse(
             f"An amendment reaches back {limits.REACH:,} entries at most. Use adjust instead.",
         )
     rehearsal = rebase(builder.plugin, builder.history, touched, rulings, stand_in, physical)
-    _require_legal_replacements(rehearsal, rulings)
+    _require_legal_replacements(builder, rehearsal, rulings)
     return rehearsal
 
 
@@ -236,13 +237,29 @@ def _admit_roll_edit(
         yield Admitted(explicit, narrowest(audience, played.audience), played.audience)
 
 
-def _require_legal_replacements(rehearsal: Rebased, rulings: Sequence[Ruling]) -> None:
+def _require_legal_replacements(
+    builder: EntryBuilder, rehearsal: Rebased, rulings: Sequence[Ruling]
+) -> None:
     replaced = {ruling.edit.entry for ruling in rulings if isinstance(ruling.edit, Replace)}
+    guessing = False  # after a new die, the rehearsal is only one way that things may go
     for change in rehearsal.changes:
-        lapses = [event for event in change.after.events if isinstance(event, Lapsed)]
-        if change.seq in replaced and lapses:
-            raise Refusal(
-                "bad_replacement", f"Entry {change.seq} would not be legal: {lapses[-1].reason}"
-            )
-        if change.drawn:
-            return  # from here on the rehearsal is only a guess
+        if change.seq in replaced:
+            lapses = [each.reason for each in change.after.events if isinstance(each, Lapsed)]
+            why = lapses[-1] if lapses else _why_refused(builder, change.after, change.follows)
+            if why and guessing:
+                unedited = builder.history.as_amended(change.seq - 1).game
+                why = _why_refused(builder, change.after, unedited)
+            if why:
+                raise Refusal("bad_replacement", f"Entry {change.seq} would not be legal: {why}")
+        guessing = guessing or bool(change.drawn)
+
+
+def _why_refused(builder: EntryBuilder, played: AmendedEntry, game: Game) -> str | None:
+    """A rebase does not say this of a void entry, or of a move that never lapses."""
+    move = builder.plugin.command_of(played)
+    assert isinstance(move, Move), "only a move is admitted as a replacement"
+    try:
+        move.check(builder.plugin.view(game, played.entry.stamp.sender))
+    except Refusal as refusal:
+        return refusal.message
+    return None

@@ -26,6 +26,7 @@ class Change(NamedTuple):
     after: AmendedEntry
     drawn: list[tuple[Audience, Throw]]
     decided: bool  # whether today's rules gave it its result. If not, it is void or as once stored
+    follows: Game  # the edited game, just before it
 
     @property
     def seq(self) -> int:
@@ -83,7 +84,7 @@ def rebase(
         else:
             shares = shares_now(plugin, game, edited, source, outcome_of, physical=own_dice)
         decided = kept is None and not edited.standing.voided
-        return Change(before, replace(edited, shares=dict(shares)), source.drawn, decided)
+        return Change(before, replace(edited, shares=dict(shares)), source.drawn, decided, game)
 
     for entry in history.log.entries(first - 1, last):
         change = settle(amendments.played(entry))

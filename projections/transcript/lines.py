@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from holotable.domain.events import AnyEvent, Revealed, administration, game, story
 from holotable.domain.events.base import SheetEvent
+from holotable.domain.events.sheet import SheetSet
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.sentences import sentence
 from holotable.projections.transcript.stage import Stage
@@ -55,6 +56,11 @@ def narrate(
 ) -> list[str]:
     """The words of `tell`, alone."""
     return [line.text for line in tell(events, game, running=running, earlier=earlier)]
+
+
+def edits_a_sheet(events: Iterable[AnyEvent]) -> bool:
+    """Whether telling them has any use for the `earlier` game, which takes time to work out."""
+    return any(isinstance(event, SheetSet) and not event.why for event in events)
 
 
 def line_events(lines: Iterable[Line], events: Iterable[object]) -> list[list[int]]:

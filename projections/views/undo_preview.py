@@ -15,8 +15,10 @@ from holotable.domain.events.story import Rolled, RollExplained
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.domain.state.game import Game
-from holotable.projections.transcript.lines import narrate
+from holotable.projections.transcript.lines import edits_a_sheet, narrate
 from holotable.projections.transcript.phrases import duration, title
+from holotable.projections.transcript.sheet_changes import Names, sheet_changes
+from holotable.projections.transcript.stage import Stage
 from holotable.projections.views.history import Status, news, status_of
 from holotable.projections.views.state import CharacterState, character_state
 
@@ -92,7 +94,7 @@ def _forecast(builder: EntryBuilder, rebased: Rebased) -> Forecast:
     before, after = builder.table.game, rebased.game
     everyone = replace(before, characters={**after.characters, **before.characters})
     entries = [
-        _entry_change(change, everyone, builder.stamp.rules)
+        _entry_change(change, everyone, builder)
         for change in rebased.changes
         if change.drawn or news(change.before.events) != news(change.after.events)
     ]
@@ -107,7 +109,9 @@ def _forecast(builder: EntryBuilder, rebased: Rebased) -> Forecast:
     return Forecast(entries, characters, lines or ["Nothing would change."], not rebased.needs_seed)
 
 
-def _entry_change(change: Change, game: Game, rules: str) -> EntryChange:
+def _entry_change(change: Change, game: Game, builder: EntryBuilder) -> EntryChange:
+    edits = edits_a_sheet(change.before.events)
+    unedited = builder.history.as_amended(change.seq - 1).game if edits else None
     undrawn = {(each.character, each.roll) for _, each in change.drawn}
 
     def known(event: AnyEvent) -> bool:
@@ -120,10 +124,12 @@ def _entry_change(change: Change, game: Game, rules: str) -> EntryChange:
     return EntryChange(
         entry=change.seq,
         status=status_of(change.after.events),
-        before=narrate(change.before.events, game, running=False),
-        after=narrate(filter(known, change.after.events), game, running=False),
+        before=narrate(change.before.events, game, running=False, earlier=unedited),
+        after=narrate(
+            filter(known, change.after.events), game, running=False, earlier=change.follows
+        ),
         new_dice=[f"{whose(each.character)} {each.roll} roll" for _, each in change.drawn],
-        other_rules=change.decided and change.before.entry.stamp.rules != rules,
+        other_rules=change.decided and change.before.entry.stamp.rules != builder.stamp.rules,
     )
 
 
@@ -150,13 +156,14 @@ def _entry_lines(entry: EntryChange, change: Change) -> Iterator[str]:
 def _character_change(key: str, before: Game, after: Game, seat: Seat) -> CharacterChange | None:
     old, new = (character_state(game.characters.get(key), seat) for game in (before, after))
     if old and new:
-        lines = [f"{old.name}: {each}." for each in _differences(old, new)]
+        names = Stage(after, running=False, earlier=None).name
+        lines = [f"{old.name}: {each}." for each in _differences(old, new, names)]
         return CharacterChange(old, new, lines) if old != new else None
     gone = f"{old.name} is no longer at the table." if old else None
     return CharacterChange(old, new, [gone or f"{new.name if new else key} is back at the table."])
 
 
-def _differences(old: CharacterState, new: CharacterState) -> Iterator[str]:
+def _differences(old: CharacterState, new: CharacterState, names: Names) -> Iterator[str]:
     def figure(state: CharacterState, key: str) -> str:
         pool = state.pools.get(key)
         return f"{pool.value}{f' ({pool.held} held)' if pool.held else ''}" if pool else "none"
@@ -178,5 +185,4 @@ def _differences(old: CharacterState, new: CharacterState) -> Iterator[str]:
     for field in ("name", "scene", "retired"):
         if getattr(old, field) != getattr(new, field):
             yield f"{field} {getattr(old, field)} → {getattr(new, field)}"
-    if old.sheet != new.sheet:
-        yield "the sheet changes"
+    yield from sheet_changes(old.sheet or {}, new.sheet or {}, names)

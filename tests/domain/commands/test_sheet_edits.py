@@ -2,8 +2,10 @@
 
 import pytest
 
+from holotable.domain.edits import Void
 from holotable.domain.rulesets.d6 import D6
 from holotable.testing import Spec
+from tests.domain.engine.test_undo import previewed
 
 BLASTER = {"skill": "blaster", "damage": "4D"}
 
@@ -91,3 +93,11 @@ def test_rows_that_the_game_tells_apart_are_both_kept(spec):
         "edit_character", character="kira", sheet={"weapons": {"E11": BLASTER, "e11": BLASTER}}
     )
     assert list(spec["kira"]["sheet"]["weapons"]) == ["E11", "e11"]
+
+
+def test_the_preview_of_an_undo_spells_the_edit_out(spec):
+    edited = spec.when("edit_character", character="kira", sheet={"droid": True})
+    assert previewed(spec, Void(edited.seq)).lines == [
+        f"Entry {edited.seq} (Kira's sheet is edited: Droid no → yes) is voided.",
+        "Kira: Droid yes → no.",
+    ]

@@ -20,6 +20,10 @@ GAME = Game(characters={"kira": Character("kira", "Kira", "main", pools=POOLS)})
         (sheet.PoolChanged("kira", "stress", -1), "Kira loses 1 Stress → 4."),
         (sheet.PoolOpened("kira", "luck_points", 1, 3), "Kira has 1 of 3 Luck Points."),
         (sheet.PoolOpened("kira", "luck_points", 1, None), "Kira has 1 Luck Point."),
+        (
+            sheet.EffectEnded("kira", "1-rage", "Rage", None, {}, why="Rage ran out"),
+            "Kira's Rage ends (Rage ran out).",
+        ),
         (sheet.EffectBegan("kira", FIRE, why="fire"), "Kira gains fire."),
         (
             sheet.EffectBegan("kira", FIRE, why="Vex pushed her into the fire"),
