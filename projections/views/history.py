@@ -56,13 +56,25 @@ def is_private(addressed: Iterable[AddressedEvent]) -> bool:
 
 
 def cards(history: History, after: int, upto: int, seat: Seat) -> Iterator[Card]:
+    for played, before, game in with_games(history, after, upto):
+        yield card_of(history, played, seat, before, game.session)
+
+
+def with_games(
+    history: History, after: int, upto: int
+) -> Iterator[tuple[AmendedEntry, Game, Game]]:
+    """Each entry as amended, with the game before it and after it."""
     game = history.as_amended(after).game
     for played in history.span(after, upto):
         before, game = game, evolve(game, played.events)
-        yield _card(history, played, seat, before, game.session)
+        yield played, before, game
 
 
-def _card(history: History, played: AmendedEntry, seat: Seat, before: Game, session: int) -> Card:
+def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, session: int) -> Card:
+    """The search index stores cards by audience, so ask nothing of the seat but `may_see`.
+
+    It makes a card again only when a later entry amends, reveals or contests it or its past.
+    """
     seen = played.seen_by(seat)
     entry, events = seen.entry, seen.events
     original, shown = news(entry.events), news(events)

@@ -1,5 +1,6 @@
 """Past entries, as pages of cards or as a forum post."""
 
+from collections.abc import Iterable
 from itertools import accumulate
 from typing import Annotated
 
@@ -42,12 +43,15 @@ class HistoryQuery(TableQuery, frozen=True, tag="history"):
             upto = min(end, after + self.limit)
             more = upto < end
         page = list(cards(history, after, upto, ONLOOKER if self.public else seat))
-        # Entries that touch hundreds of characters are large, so a page may stop short.
-        nearest_first = page if self.after is not None else reversed(page)
-        sizes = accumulate(len(msgspec.json.encode(card)) for card in nearest_first)
-        fit = max(1, sum(size <= _PAGE_BYTES for size in sizes))
+        fit = fitting(page if self.after is not None else reversed(page))
         kept = page[:fit] if self.after is not None else page[-fit:]
         return HistoryPage(kept, more or fit < len(page))
+
+
+def fitting(nearest_first: Iterable[Card]) -> int:
+    """How many fit on a page. An entry that touches hundreds of characters is large."""
+    sizes = accumulate(len(msgspec.json.encode(card)) for card in nearest_first)
+    return max(1, sum(size <= _PAGE_BYTES for size in sizes))
 
 
 class Post(Struct, frozen=True):
