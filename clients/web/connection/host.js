@@ -50,6 +50,11 @@ export class Host extends EventTarget {
     return this.#ask({ type: "open_to_network" });
   }
 
+  /** The lobby answers only `text`. @param {Fields} query */
+  query(query) {
+    return this.#ask({ type: "query", query });
+  }
+
   close() {
     this.#socket.close();
   }

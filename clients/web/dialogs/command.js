@@ -13,7 +13,7 @@ import { visibilityFooter } from "./visibility.js";
 
 /** What forms are drawn from. Only call it once the table is ready. @param {Table} table */
 export function settingOf(table) {
-  return { game: /** @type {Description} */ (table.game), state: table.state };
+  return { game: /** @type {Description} */ (table.game), state: table.state, server: table };
 }
 
 /** @param {Table} table */

@@ -21,7 +21,7 @@ export function openImportFile(from, table) {
   };
   openForm(from, heading, h("label.field", {}, "The actor's file", input), async () => {
     const [file] = input.files ?? [];
-    if (file) await openImport(from, table, await readActorFile(file));
+    if (file) await openImport(from, table, await readActorFile(table, file));
   });
 }
 

@@ -14,8 +14,11 @@ export function openNewTable(from, host, games, created) {
   const name = textInput({ title: "Name", shape, value: "", required: true });
   const description = "TOML files of further powers. The game's own are always there.";
   const slot = { title: "Packs", shape: { ...shape, description }, value: null, required: false };
-  const packs = packFiles(slot, true);
-  const forms = games.map((game) => ({ game, options: fieldsOf({ game }, game.options) }));
+  const packs = packFiles(host, slot, true);
+  const forms = games.map((game) => ({
+    game,
+    options: fieldsOf({ game, server: host }, game.options),
+  }));
   let [chosen] = forms;
   const options = h("div", {}, chosen?.options.node);
   const choices = forms.map((form) => {

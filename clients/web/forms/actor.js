@@ -1,8 +1,9 @@
 // Getting a Foundry actor ready to send. What it means is for the server to say.
 
 /** @import { Json } from "../connection/wire.js" */
+/** @import { Server } from "./files.js" */
 import { Refusal } from "../connection/socket.js";
-import { readText } from "./inputs.js";
+import { readText } from "./files.js";
 
 const FILE_BYTES = 20 * 1024 * 1024;
 const LONGEST_TEXT = 400; // twice the longest name
@@ -14,14 +15,14 @@ const TELLTALE = /^(prototypeToken|token|walls|pages|results|sounds|tiles|tokens
 /** On the actor these name its game system. On each item they only add bulk. */
 const PROVENANCE = /^(_stats|flags)$/;
 
-/** @param {File} file @returns {Promise<Json>} */
-export async function readActorFile(file) {
+/** @param {Server} server @param {File} file @returns {Promise<Json>} */
+export async function readActorFile(server, file) {
   if (file.size > FILE_BYTES) {
     throw new Refusal("too_large", `${file.name} is larger than the limit of 20 MiB.`);
   }
-  const text = await readText(file);
+  const text = await readText(server, file);
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    return JSON.parse(text);
   } catch {
     const cause = text.trim() ? "it is not one JSON document" : "it is empty";
     throw new Refusal("not_an_actor", `${file.name} is not an actor: ${cause}.`);

@@ -1,6 +1,7 @@
 // A form for any JSON Schema that a game describes itself with.
 
 /** @import { Ask, Description, Fields, Json, Schema, State } from "../connection/wire.js" */
+/** @import { Server } from "./files.js" */
 /** @import { Choices, Field, Slot } from "./inputs.js" */
 /** @import { Shape } from "./schema.js" */
 import { button } from "../drawing/controls.js";
@@ -13,7 +14,7 @@ import { resolve } from "./schema.js";
 /** With more choices than this, names are typed with suggestions, and not all laid out. */
 const FEW_CHOICES = 16;
 
-/** @typedef {{game: Description, state?: State | null}} Setting */
+/** @typedef {{game: Description, server: Server, state?: State | null}} Setting */
 
 /**
  * The fields of an object, side by side. `read` gives a promise of its values.
@@ -67,7 +68,7 @@ export function sheetFields(setting, values, only) {
 /** @param {Setting} setting @param {Slot} slot @param {Partial<Ask>} ask @returns {Field} */
 function field(setting, slot, { choices: offered, open } = {}) {
   const { shape } = slot;
-  if (shape.format === "pack") return inputs.packFiles(slot);
+  if (shape.format === "pack") return inputs.packFiles(setting.server, slot);
   if (shape.format === "sheet") {
     const given = slot.value ?? {};
     return sheetFields(setting, given, shape.partial ? Object.keys(given) : undefined);

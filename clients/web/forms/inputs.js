@@ -1,12 +1,14 @@
 // The controls that hold one value. `fields.js` chooses among them, and nests them.
 
 /** @import { Json } from "../connection/wire.js" */
+/** @import { Server } from "./files.js" */
 /** @import { Shape } from "./schema.js" */
 import { Refusal } from "../connection/socket.js";
 import { button, uniqueId } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { prose } from "../drawing/words.js";
 import { checkLength } from "./complaints.js";
+import { readText } from "./files.js";
 
 const PACK_BYTES = 256 * 1024;
 
@@ -173,41 +175,26 @@ export function tags(slot, suggestions) {
   return { node: group(slot, list, adder), read };
 }
 
-/** Files of powers. `read` gives a promise of their texts. @param {Slot} slot @returns {Field} */
-export function packFiles(slot, multiple = false) {
+/** Files of powers. `read` gives a promise of their texts.
+ * @param {Server} server @param {Slot} slot @returns {Field} */
+export function packFiles(server, slot, multiple = false) {
   const input = h("input", { type: "file", accept: ".toml", required: slot.required, multiple });
   const node = labelled(slot, input);
   node.classList.add("wide");
   async function read() {
-    const texts = await Promise.all([...(input.files ?? [])].map(readPack));
+    const files = [...(input.files ?? [])];
+    const texts = await Promise.all(files.map((file) => readPack(server, file)));
     return multiple ? texts : texts[0];
   }
   return { node, read };
 }
 
-/** @param {File} file */
-async function readPack(file) {
+/** @param {Server} server @param {File} file */
+async function readPack(server, file) {
   if (file.size > 2 * PACK_BYTES) {
     throw new Refusal("bad_pack", `${file.name} is larger than the 256 KiB that a pack may be.`);
   }
-  return readText(file);
-}
-
-/** A text file as people save it: UTF-8, UTF-16 or Windows-1252. @param {Blob} file */
-export async function readText(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) {
-    return new TextDecoder("utf-16le").decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || first === 0) {
-    return new TextDecoder("utf-16be").decode(bytes);
-  }
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  return readText(server, file);
 }
 
 /** A present value stays on offer, listed or not. @param {Choices} choices @param {Json[]} values
