@@ -9,7 +9,7 @@ from holotable.domain.commands.create_table import FIRST_GM, create_table
 from holotable.domain.commands.registry import plugin_for
 from holotable.domain.engine.decide import Decision, Request, begin_entry, decide
 from holotable.domain.log.entry import Entry, Stamp, events_in
-from holotable.domain.log.hash_chain import unseal
+from holotable.domain.log.hash_chain import Sealed, unseal
 from holotable.domain.log.memory import MemoryLog
 from holotable.domain.plugin.dice_source import Draw
 from holotable.domain.plugin.ruleset import Rules
@@ -51,6 +51,7 @@ class Spec:
     def __init__(self, ruleset: type[Rules], *, packs: Iterable[str] = (), **options: Any) -> None:
         self.referee = plugin_for(ruleset)
         self.log = MemoryLog()
+        self.sealed: list[Sealed] = []  # the entries as they would be stored and exported
         self._environment = SeededEnvironment("spec")
         self._ids = count()
         self._seeds: Seeds | None = None
@@ -153,6 +154,7 @@ class Spec:
         return {stat.name: to_json_data(stat) for stat in stats}
 
     def _record(self, decision: Decision) -> Entry:
+        self.sealed.append(decision.sealed)
         entry = unseal(decision.sealed)
         self.log.append(entry)
         self._seeds = decision.new_seeds or self._seeds

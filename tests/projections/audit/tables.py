@@ -8,12 +8,7 @@ from holotable.testing import Spec
 
 class Table(Spec):
     def __init__(self, **options):
-        self.sealed = []
         super().__init__(D100, entered_dice=True, **options)
-
-    def _record(self, decision):
-        self.sealed.append(decision.sealed)
-        return super()._record(decision)
 
     def export(self, seat=None):
         header = header_for("spec", self.log.table, seat and self.seat(seat))
