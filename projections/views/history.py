@@ -8,12 +8,11 @@ from msgspec import Struct
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Lapsed, Voided
 from holotable.domain.events.evolve import evolve
-from holotable.domain.events.sheet import SheetSet
 from holotable.domain.log.entry import AddressedEvent, gather
 from holotable.domain.log.history import AmendedEntry, History
 from holotable.domain.state.audience import GM, Seat, may_see
 from holotable.domain.state.game import Game
-from holotable.projections.transcript.lines import line_events, tell
+from holotable.projections.transcript.lines import edits_a_sheet, line_events, tell
 
 Status = Literal["stands", "void", "lapsed"]
 
@@ -98,8 +97,6 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
 
 
 def _as_played(history: History, seq: int, events: list[AnyEvent], before: Game) -> Telling:
-    # Only an edit to a sheet needs the game as it was then, which takes time to work out.
-    edits_a_sheet = any(isinstance(event, SheetSet) and not event.why for event in events)
-    earlier = history.as_played(seq - 1).game if edits_a_sheet else None
+    earlier = history.as_played(seq - 1).game if edits_a_sheet(events) else None
     lines = tell(events, before, running=False, earlier=earlier)
     return Telling(events, [line.text for line in lines], line_events(lines, events))

@@ -32,7 +32,9 @@ export interface Schema {
   partial?: boolean;
   /** On a sheet's field: it is what a pool began with, and does not follow the pool. */
   starting_value?: boolean;
-  /** On a character: the choice is public, so no hidden character is offered. */
+  /** On a table of a sheet: each row is named for a character. */
+  keyed_by_character?: boolean;
+  /** On a character: the choice is public, so no hidden one is offered. Only this client sets it. */
   known_to_table?: boolean;
 }
 

@@ -149,7 +149,8 @@ function list(setting, slot, offered) {
 function mapping(setting, slot, offered) {
   const { additionalProperties: values, propertyNames = {} } = slot.shape;
   const shape = resolve(setting.game, typeof values === "object" ? values : {});
-  const keyShape = resolve(setting.game, propertyNames);
+  const character = { format: "character", known_to_table: true };
+  const keyShape = resolve(setting.game, slot.shape.keyed_by_character ? character : propertyNames);
   const keys = choicesFor(setting, keyShape, offered);
   if (keys && keys.length <= FEW_CHOICES && !keyShape.known_to_table) {
     const fields = inputs.including(keys, Object.keys(slot.value ?? {})).map(([key, title]) => {
@@ -220,8 +221,10 @@ function rows(slot, values, make) {
     body.append(row);
     return row;
   }
-  const another = () =>
+  function another() {
     /** @type {HTMLElement} */ (add(undefined).querySelector("input, select")).focus();
+    inputs.announce(body);
+  }
   const adder = button("Add", another, { icon: "plus", name: `Add to ${slot.title}` });
   values.forEach(add);
   const read = () => Promise.all([...fields].map((each) => each.read()));

@@ -112,7 +112,7 @@ class Sheet(Form, frozen=True):
         Meta(
             max_length=500,
             description="How well she knows other characters.",
-            extra_json_schema={"propertyNames": {"format": "character", "known_to_table": True}},
+            extra_json_schema={"keyed_by_character": True},
         ),
     ] = {}
     lessons: Annotated[
