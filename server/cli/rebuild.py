@@ -8,12 +8,14 @@ from holotable.domain.log.hash_chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.domain.validation.names import quoted
 from holotable.projections.transcript.phrases import count
+from holotable.server.application.read_models import followers
 from holotable.server.application.streams import check_streams, mend_streams
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.cli.console import FAILED, Database, complain, progress, say
 from holotable.server.cli.tables import find_table
 from holotable.server.storage.open import open_store
-from holotable.server.storage.store import Store
+from holotable.server.storage.read_models import Follower
+from holotable.server.storage.store import Store, reporting
 
 
 def rebuild(
@@ -27,7 +29,8 @@ def rebuild(
 ) -> None:
     """Fold each character's pools and effects from her stream, and compare them with the log.
 
-    It mends the streams from the log, which it never changes. It is safe while a server runs.
+    It mends the streams and the search index from the log, which it never changes. It is safe
+    while a server runs.
     """
     with open_store(db, create=False) as store:
         if table is None:
@@ -46,7 +49,11 @@ def _rebuild_or_complain(store: Store, table: str, check: bool) -> bool:
     try:
         repository = TableRepository.load(store, table)
         say([f"{table}  {quoted(repository.table.game.name)}"])
-        return _rebuild_streams(repository, check)
+        streams_sound = _rebuild_streams(repository, check)
+        models = followers(repository).items()
+        mend = _check_read_model if check else _rebuild_read_model
+        sound = [mend(repository, name, follower) for name, follower in models]
+        return streams_sound and all(sound)
     except (Damaged, Refusal) as problem:
         if isinstance(problem, Refusal) and problem.code != "damaged":
             raise
@@ -72,3 +79,29 @@ def _rebuild_streams(repository: TableRepository, check: bool) -> bool:
         entries = count(repository.table.seq, "entry", "entries")
         say([f"  The pools and effects of {characters} agree with the log's {entries}."])
     return not damage
+
+
+def _check_read_model(repository: TableRepository, name: str, follower: Follower) -> bool:
+    try:
+        with progress("Checking"):
+            if follower.agrees(repository.history):
+                return True
+        fault = "differs from the log."
+    except Refusal as refusal:
+        if refusal.code != "storage_failed":
+            raise
+        fault = f"cannot be read. {refusal.message}"
+    say([f"  The {name} index {fault} Run it without --check to mend that."])
+    return False
+
+
+def _rebuild_read_model(repository: TableRepository, name: str, follower: Follower) -> bool:
+    try:
+        follower.forget()
+    except Refusal:  # it is too damaged to empty, so other tables' rows go too, until next needed
+        with reporting():
+            repository.store.read_models.discard()
+    with progress("Indexing"):
+        follower.catch_up(repository.history)
+    say([f"  Made the {name} index again."])
+    return True

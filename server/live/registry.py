@@ -9,6 +9,7 @@ from typing import Self
 from holotable.domain.refusal import Refusal
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.live import metrics
+from holotable.server.live.indexing import keep_read_models_up
 from holotable.server.live.table import LiveTable
 from holotable.server.storage.backend import Changed
 from holotable.server.storage.group_commit import Writer
@@ -42,12 +43,20 @@ class TableRegistry:
         loop = asyncio.get_running_loop()
         self._watcher = Thread(target=self._watch, args=[loop], name="holotable-watch", daemon=True)
         self._watcher.start()
+        self._indexer = Thread(
+            target=keep_read_models_up,
+            args=[self.live_tables, self._stop],
+            name="holotable-index",
+            daemon=True,
+        )
+        self._indexer.start()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self._stop.set()
         self._rounds.cancel()
-        await asyncio.to_thread(self._watcher.join)
+        for thread in (self._watcher, self._indexer):
+            await asyncio.to_thread(thread.join)
         await asyncio.gather(*(live_table.settle() for live_table in self.live_tables.values()))
         await self._writer.close()
 

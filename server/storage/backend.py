@@ -1,14 +1,22 @@
 """What the store needs from a database, beyond the library's recorders."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from threading import Event
-from typing import Protocol
+from typing import Any, Literal, Protocol
 
-from eventsourcing.persistence import AggregateRecorder, OperationalError, StoredEvent
+from eventsourcing.persistence import (
+    AggregateRecorder,
+    OperationalError,
+    StoredEvent,
+    TrackingRecorder,
+)
 
 EVENTS = "holotable_events"
 SNAPSHOTS = "holotable_snapshots"
+READ_MODEL_PREFIX = "holotable_read_"  # of each SQL table that may be thrown away
 
+Dialect = Literal["sqlite", "postgres"]
 Page = Sequence[StoredEvent]
 Place = tuple[str, int]  # a stream, and a version in it
 Changed = Collection[str] | None  # the tables that have new entries; None if it may be any
@@ -16,6 +24,31 @@ Changed = Collection[str] | None  # the tables that have new entries; None if it
 
 class InDoubt(OperationalError):
     """The database was lost during a commit, which may or may not have taken effect."""
+
+
+class ReadModelDatabase(Protocol):
+    """Where the stored read models are. Statements mark their values with `?`."""
+
+    dialect: Dialect
+    tracking_table: str
+
+    @property
+    def tracking(self) -> TrackingRecorder: ...
+
+    def exists(self) -> bool: ...
+
+    def create(self, statements: tuple[str, ...]) -> None:
+        """Run these, unless this process already has."""
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Write only within one. The tracking recorder joins it."""
+
+    def execute(self, statement: str, *values: object) -> list[tuple[Any, ...]]: ...
+
+    def execute_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def discard(self) -> None:
+        """Throw away every read model of every table, however damaged."""
 
 
 class Backend(Protocol):
@@ -26,6 +59,9 @@ class Backend(Protocol):
 
     @property
     def snapshots(self) -> AggregateRecorder: ...
+
+    @property
+    def read_models(self) -> ReadModelDatabase: ...
 
     def insert(self, page: Page) -> None:
         """One transaction, of which other servers are told."""

@@ -33,6 +33,7 @@ from holotable.server.storage.backend import (
     Place,
     place_of,
 )
+from holotable.server.storage.postgres_read_models import PostgresReadModels
 from holotable.server.storage.rows import ENTRY_TOPIC
 
 PATIENCE_SECONDS = 3.0
@@ -100,6 +101,7 @@ class Postgres:
         self._datastore = Datastore(settings, schema)
         self.events = PostgresAggregateRecorder(self._datastore, events_table_name=EVENTS)
         self.snapshots = PostgresAggregateRecorder(self._datastore, events_table_name=SNAPSHOTS)
+        self.read_models = PostgresReadModels(self._datastore)
 
     def insert(self, page: Page) -> None:
         deadline, in_doubt = monotonic() + PATIENCE_SECONDS, False

@@ -4,51 +4,21 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from threading import Event, local
+from threading import Event
 from time import monotonic, sleep
 
 from eventsourcing.persistence import OperationalError, PersistenceError
-from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor
 
 from holotable.domain.refusal import Refusal
 from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, Page, Place
+from holotable.server.storage.sqlite_datastore import LOCK_SECONDS, READERS, Datastore
+from holotable.server.storage.sqlite_read_models import SqliteReadModels
 
-LOCK_SECONDS = 5
 IDLE_SECONDS = 1.0  # without a commit, after which the write-ahead log is copied into the file
 
 _WATCH_SECONDS = 0.05
 _SYNCHRONOUS_FULL = 2
-_READERS = 32
-
-
-class Datastore(SQLiteDatastore):
-    """A transaction begun inside another joins it, so several calls to recorders can be one."""
-
-    def __init__(self, path: Path | None, connections: int) -> None:
-        super().__init__(
-            path.as_uri() if path else "",
-            lock_timeout=LOCK_SECONDS,
-            pool_size=1,
-            max_overflow=connections - 1,
-            pool_timeout=2 * LOCK_SECONDS,
-            originator_id_type="text",
-        )
-        self._thread = local()
-
-    @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        if joined := getattr(self._thread, "cursor", None):
-            yield joined
-            return
-        with super().transaction(commit=commit) as self._thread.cursor:
-            try:
-                yield self._thread.cursor
-            finally:
-                del self._thread.cursor
-
-    def pragma(self, text: str) -> list[int]:
-        with self.get_connection(commit=True) as connection, connection.cursor() as cursor:
-            return list(cursor.execute(f"PRAGMA {text}").fetchone() or ())
 
 
 class Sqlite:
@@ -58,7 +28,7 @@ class Sqlite:
         # Every commit uses one connection, in a pool of its own. In a shared pool, readers would
         # queue behind a writer that is waiting for another program.
         self._writing = Datastore(path, 1)
-        self._reading = Datastore(path, _READERS) if path else self._writing
+        self._reading = Datastore(path, READERS) if path else self._writing
         self._writing.pragma("fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
         self._writers = {
             name: SQLiteApplicationRecorder(self._writing, name) for name in (EVENTS, SNAPSHOTS)
@@ -67,6 +37,7 @@ class Sqlite:
             recorder.create_table()
         self.events = SQLiteApplicationRecorder(self._reading, EVENTS)
         self.snapshots = SQLiteApplicationRecorder(self._reading, SNAPSHOTS)
+        self.read_models = SqliteReadModels(path and Path(f"{path}-read-models"))
         self._last_commit = monotonic()
 
     def insert(self, page: Page) -> None:
@@ -101,6 +72,7 @@ class Sqlite:
         return self._writing.pragma(name)[0]
 
     def close(self) -> None:
+        self.read_models.close()
         self._reading.close()
         self._writing.close()  # the last connection to close makes the last checkpoint
 

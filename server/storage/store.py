@@ -44,6 +44,7 @@ class Store:
         self._backend = backend
         self._events = EventStore(_MAPPER, backend.events)
         self._snapshots = EventStore(_MAPPER, backend.snapshots)
+        self.read_models = backend.read_models
         self._marker: Page = []  # for a database of an older format, until its first write
 
     def close(self) -> None:
@@ -112,19 +113,23 @@ class Store:
             )
 
     def watch(self, stop: Event) -> Iterator[Changed]:
-        with _reporting():
+        with reporting():
             yield from self._backend.watch(stop)
 
     def tables(self, after: int = 0, upto: int | None = None) -> list[Listing]:
         return [listing for _, listing in self._read(rows.TABLES_STREAM, Listing, after, upto)]
 
     def last_seq(self, stream: str) -> int:
-        with _reporting():
+        with reporting():
             last = self._backend.events.select_events(stream, desc=True, limit=1)
         return last[0].originator_version if last else 0
 
     def has_table(self, table: str) -> bool:
         return rows.is_table_id(table) and self.last_seq(table) > 0
+
+    def head_at(self, table: str, seq: int) -> str | None:
+        """The hash of an entry, if it is there."""
+        return next((each.hash for _, each in self._read(table, Sealed, seq - 1, seq)), None)
 
     def sealed(self, table: str, after: int, upto: int) -> Iterator[Sealed]:
         """Whole entries, each checked against the hash of the one before."""
@@ -153,7 +158,7 @@ class Store:
         """A character's stream by version, with None for each row that cannot be read."""
         stream, after = rows.character_stream(table, character), None
         while True:
-            with _reporting():
+            with reporting():
                 page = self._backend.events.select_events(stream, gt=after, limit=_PAGE)
             yield from ((row.originator_version, _stream_record_in(row)) for row in page)
             if len(page) < _PAGE:
@@ -180,7 +185,7 @@ class Store:
         """Raises `Unreadable` if it is damaged."""
         if seq % SNAPSHOT_EVERY:
             return None
-        with _reporting():
+        with reporting():
             stream = rows.snapshot_stream(table, seq)
             found = self._snapshots.get(stream, lte=as_of, desc=True, limit=1)
         return next((rows.checkpoint_in(cast(Row, row)) for row in found), None)
@@ -199,7 +204,7 @@ class Store:
         """Do a write, giving it the format's marker to include if the database still lacks it."""
         marker = self._marker
         try:
-            with _reporting():
+            with reporting():
                 write(marker)
         except Conflict:
             if not marker:
@@ -211,14 +216,14 @@ class Store:
         self._marker = []
 
     def _last(self, stream: str) -> Row | None:
-        with _reporting():
+        with reporting():
             return cast(Row | None, next(self._events.get(stream, desc=True, limit=1), None))
 
     def _read(
         self, stream: str, kind: type[T], after: int = 0, upto: int | None = None
     ) -> Iterator[tuple[int, T]]:
         while upto is None or after < upto:
-            with _reporting():
+            with reporting():
                 page = cast(list[Row], [*self._events.get(stream, gt=after, lte=upto, limit=_PAGE)])
                 if stray := [row for row in page if not isinstance(row.payload, kind)]:
                     raise Unreadable(stream, stray[0].originator_version, "it is of another kind")
@@ -241,7 +246,7 @@ def _stream_record_in(row: StoredEvent) -> StreamRecord | None:
 
 
 @contextmanager
-def _reporting() -> Iterator[None]:
+def reporting() -> Iterator[None]:
     """Turn the database's failures into refusals."""
     try:
         yield

@@ -8,7 +8,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict
 
 from holotable.server.storage import postgres as postgres_backend
-from holotable.server.storage import sqlite
+from holotable.server.storage import sqlite_datastore
 from holotable.server.storage.open import open_store
 from tests.postgres import Link
 from tests.rows import connection_to, is_postgres, sql
@@ -25,7 +25,7 @@ CREATE TRIGGER full_disk BEFORE INSERT ON holotable_events EXECUTE FUNCTION full
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(sqlite, "LOCK_SECONDS", 1)
+    monkeypatch.setattr(sqlite_datastore, "LOCK_SECONDS", 1)
     monkeypatch.setattr(postgres_backend, "PATIENCE_SECONDS", 1)
 
 

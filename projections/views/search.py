@@ -1,0 +1,147 @@
+"""What an entry can be found by.
+
+Every term is read off a card as one audience sees it. So a seat that is matched only against its
+own audiences' terms can find nothing that its history would not show it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from holotable.domain.events import AnyEvent, Revealed, sheet, story
+from holotable.domain.log.history import AmendedEntry, History
+from holotable.domain.state.audience import GM, TABLE, Audience, Seat, may_see
+from holotable.domain.state.game import Game
+from holotable.domain.validation.names import slug
+from holotable.projections.views.history import Card, card_of, with_games
+from holotable.projections.views.scenes import scene_of
+
+_LONGEST_WORD = 40
+# Scripts that are written without spaces: Thai, kana and Chinese characters.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_SYMBOLS = "\u2600-\u27bf\U0001f000-\U0001faff"
+_ALONE = f"{_UNSPACED}{_SYMBOLS}"
+_WORD = re.compile(f"[{_ALONE}]|[^\\W_{_ALONE}]+")
+_APOSTROPHE = re.compile("['\u2019\u02bc]")
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_CHARACTER_FIELDS = ("character", "characters", "target", "targets")
+
+
+class Term(NamedTuple):
+    """A word, or the value of a filter."""
+
+    kind: str
+    value: str = ""
+
+
+WORD = "word"
+ANY_ENTRY = Term("entry")
+AMENDED = Term("amended")
+CONTESTED = Term("contested")
+
+
+class Findable(NamedTuple):
+    """One audience's card of an entry, with its terms as it stands and as it was played."""
+
+    card: Card
+    as_amended: set[Term]
+    as_played: set[Term]
+
+
+def words(text: str) -> list[Term]:
+    """What is typed, without case, accents or punctuation. "Twi'lek" is one word."""
+    return _split(_APOSTROPHE.sub("", _plain(text)))
+
+
+def power_term(power: str) -> Term:
+    """A power goes by its id or its name."""
+    return Term("power", slug(power) or power)
+
+
+def success_term(success: bool, character: str | None = None) -> Term:
+    return Term("success" if success else "failure", character or "")
+
+
+def audiences_of(seat: Seat) -> list[Audience]:
+    """Those whose terms a seat is matched against. The GM's cards hold all the others'."""
+    if may_see(seat, GM):
+        return [TABLE, GM]
+    own = map(Audience, [f"seat:{seat.name}", *(f"character:{key}" for key in seat.characters)])
+    return [TABLE, *(each for each in own if may_see(seat, each))]
+
+
+def findables(
+    history: History, after: int, upto: int
+) -> Iterator[tuple[int, dict[Audience, Findable]]]:
+    """For each entry, what the table sees, and then each audience that sees something more."""
+    for played, before, game in with_games(history, after, upto):
+        views: dict[Audience, Findable] = {}
+        for audience in dict.fromkeys([TABLE, *played.entry.parts, *played.shares]):
+            card = card_of(history, played, _reader_of(audience), before, game.session)
+            if audience == TABLE or card != views[TABLE].card:
+                views[audience] = _findable(card, played, before, audience)
+        yield played.entry.seq, views
+
+
+def _reader_of(audience: Audience) -> Seat:
+    """A seat that is in this audience, and in no other that it need not be."""
+    kind, _, name = audience.partition(":")
+    characters = (name,) if kind == "character" else ()
+    return Seat(name if kind == "seat" else "", "gm" if audience == GM else "player", characters)
+
+
+def _findable(card: Card, played: AmendedEntry, before: Game, audience: Audience) -> Findable:
+    always = {ANY_ENTRY, Term("seat", card.seat), Term("session", str(card.session))}
+    if card.command or card.events:  # of a secret entry, not even the scene is known
+        always.add(Term("scene", scene_of(played, before, _reader_of(audience))))
+    if card.as_played or card.corrected:
+        always.add(AMENDED)
+    now = always | _told(card.corrected or card.command, card.events, card.lines)
+    if card.as_played is None:
+        return Findable(card, now, now)
+    then = always | _told(card.command, card.as_played.events, card.as_played.lines)
+    if card.status != "stands":  # it is still found by what it was, but has no outcome
+        now |= {each for each in then if each.kind not in ("success", "failure")}
+    return Findable(card, now, then)
+
+
+def _told(command: dict[str, Any] | None, events: list[AnyEvent], lines: list[str]) -> set[Term]:
+    text = "\n".join(lines)
+    # Also split at apostrophes, so that "l'épée" is found by "epee".
+    terms = {*words(text), *_split(_plain(text)), *_event_terms(events)}
+    for field in _CHARACTER_FIELDS:
+        value = (command or {}).get(field)
+        named = value if isinstance(value, list) else [value]
+        terms.update(Term("character", each) for each in named if isinstance(each, str))
+    return terms
+
+
+def _event_terms(events: Iterable[AnyEvent]) -> Iterator[Term]:
+    for event in events:
+        if event.about:
+            yield Term("character", event.about)
+        if power := getattr(event, "power", None):
+            yield power_term(power)
+        if isinstance(event, Revealed):
+            yield from _event_terms(event.events)
+        elif isinstance(event, story.PowerDeclared):
+            yield power_term(event.name)
+            yield from (Term("character", each) for each in event.targets)
+        elif isinstance(event, sheet.EffectBegan | sheet.EffectChanged) and event.effect.power:
+            yield power_term(event.effect.power)
+        elif isinstance(event, story.Rolled) and event.success is not None:
+            yield success_term(event.success)
+            yield success_term(event.success, event.character)
+
+
+def _plain(text: str) -> str:
+    apart = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+    return "".join(each for each in apart if not unicodedata.combining(each))
+
+
+def _split(plain: str) -> list[Term]:
+    return [Term(WORD, word[:_LONGEST_WORD]) for word in _WORD.findall(plain)]
