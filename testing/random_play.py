@@ -109,6 +109,7 @@ class RandomPlay:
                 self._seat(),
                 {"type": "contest", "entry": self.recent_entry(), "reason": self._mark()},
             ),
+            (self._seat(), {"type": "reveal_seed"}),
             (self._gm, {"type": "dismiss", "contest": self._random.choice(contests or [1])}),
         ]
         if self._random.random() < 0.2:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from holotable.domain.commands.sessions import StartSession
-from holotable.domain.engine.decide import Decision, Environment, Request, begin_entry, seal_entry
+from holotable.domain.engine.decide import Decision, Request, begin_entry, seal_entry
+from holotable.domain.engine.entry_builder import Environment
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.events.administration import SeatInvited
 from holotable.domain.events.evolve import evolve

@@ -50,6 +50,7 @@ CORE_COMMANDS: tuple[type[Command], ...] = (
     seats.Revoke,
     sessions.StartSession,
     sessions.EndSession,
+    sessions.RevealSeed,
     reveal.Reveal,
     disputes.Contest,
     disputes.Dismiss,

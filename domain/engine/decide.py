@@ -1,13 +1,13 @@
 """From a seat's request to a sealed entry."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
 from holotable.domain.engine.amend import add
-from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.entry_builder import EntryBuilder, Environment
 from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome, tells_the_table
 from holotable.domain.engine.table_command import TableCommand
 from holotable.domain.engine.visibility import settle
@@ -28,14 +28,6 @@ from holotable.domain.validation.names import quoted
 Faces = Annotated[tuple[Change, ...], Meta(max_length=10_000)]
 
 _encode_sorted = msgspec.json.Encoder(order="sorted").encode
-
-
-class Environment(Protocol):
-    """All that the domain needs from outside itself."""
-
-    def now(self) -> str: ...
-
-    def random(self, size: int, /) -> bytes: ...
 
 
 class Request(Struct, frozen=True):
@@ -71,7 +63,7 @@ def begin_entry(
         seat.name, seat.is_gm, request.key, environment.now(), rules_version(plugin.ruleset)
     )
     chosen = chosen_audience(request.visibility or "table", seat)
-    return EntryBuilder(plugin, history, seat, stamp, chosen, seeds, environment.random)
+    return EntryBuilder(plugin, history, seat, stamp, chosen, seeds, environment)
 
 
 def decide(builder: EntryBuilder, request: Request, command: Command) -> Decision:
@@ -152,5 +144,7 @@ def _action_audience(builder: EntryBuilder, command: Command) -> Audience:
 
 
 def seal_entry(builder: EntryBuilder, intent: Intent | None, slip: GmMetadata) -> Decision:
-    sealed = seal(builder.table.head, builder.seq, builder.parts(intent, slip), builder.random)
+    sealed = seal(
+        builder.table.head, builder.seq, builder.parts(intent, slip), builder.environment.random
+    )
     return Decision(sealed, builder.new_seeds)

@@ -1,7 +1,7 @@
 """Where one entry is put together."""
 
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
 
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.events import AnyEvent
@@ -21,9 +21,19 @@ from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import GM, TABLE, Audience, Seat, sheet_audience
-from holotable.domain.state.dice import Seeds, Throw
+from holotable.domain.state.dice import Seeds, Throw, seed_hash
 
 T = TypeVar("T")
+
+
+class Environment(Protocol):
+    """All that the domain needs from outside itself."""
+
+    repeatable: bool  # whether `random` must give the same dice in every release
+
+    def now(self) -> str: ...
+
+    def random(self, size: int, /) -> bytes: ...
 
 
 class EntryBuilder:
@@ -37,7 +47,7 @@ class EntryBuilder:
         stamp: Stamp,
         chosen: Audience,
         seeds: Seeds | None,
-        random: Callable[[int], bytes],
+        environment: Environment,
     ) -> None:
         self.plugin = plugin
         self.history = history
@@ -46,13 +56,13 @@ class EntryBuilder:
         self.seat = seat
         self.stamp = stamp
         self.chosen = chosen  # the audience that the sender asked for
-        game = history.table.game
-        # An earlier session's seed has been revealed, so it must never stand in for a lost one.
+        # An earlier seed has been revealed, so it must never stand in for a lost one.
+        promise = history.table.record.promise
         self.seeds = (
-            seeds if seeds and game.session_open and seeds.session == game.session else None
+            seeds if seeds and promise and seed_hash(seeds.open) == promise.seed_hash else None
         )
         self.draw = drawing_from(self.seeds)
-        self.random = random
+        self.environment = environment
 
         self.audience = TABLE  # who may read the command
         self.addressed: list[AddressedEvent] = []

@@ -4,8 +4,9 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from holotable.domain.events.base import GameEvent
+from holotable.domain.events.base import AdministrationEvent, GameEvent
 from holotable.domain.state.game import Combat, Game, Pack, Scene
+from holotable.domain.state.permanent import PermanentState, Promise
 
 
 class TableCreated(GameEvent, frozen=True):
@@ -50,6 +51,10 @@ class TableRemembered(GameEvent, frozen=True):
 class SessionStarted(GameEvent, frozen=True):
     session: int
     seed_hash: str
+    chained: bool = False  # whether the seed heads a chain. If not, the first reveal starts one
+
+    def evolve_record(self, record: PermanentState) -> PermanentState:
+        return replace(record, promise=Promise(self.seed_hash, self.chained))
 
     def evolve(self, game: Game) -> Game:
         return replace(game, session=self.session, session_open=True)
@@ -61,6 +66,19 @@ class SessionEnded(GameEvent, frozen=True):
 
     def evolve(self, game: Game) -> Game:
         return replace(game, session_open=False)
+
+    def evolve_record(self, record: PermanentState) -> PermanentState:
+        return replace(record, promise=None)
+
+
+class SeedRevealed(AdministrationEvent, frozen=True):
+    """The open seed is published, and the session goes on with the next."""
+
+    seed: str  # in hex
+    seed_hash: str  # of the next. Along a chain, this is `seed` itself
+
+    def evolve_record(self, record: PermanentState) -> PermanentState:
+        return replace(record, promise=Promise(self.seed_hash, chained=True))
 
 
 class SceneOpened(GameEvent, frozen=True):
@@ -149,6 +167,7 @@ AnyGameEvent = (
     | TableRemembered
     | SessionStarted
     | SessionEnded
+    | SeedRevealed
     | SceneOpened
     | SceneClosed
     | CombatStarted

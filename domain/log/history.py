@@ -238,7 +238,17 @@ def _fold_entry(table: Table, entry: Entry, revised: list[AnyEvent] | None = Non
     record, events = table.record, entry.events
     for event in events:
         record = event.evolve_record(record)
+    if (promise := record.promise) is not table.record.promise:
+        record = replace(record, seed_changes=(*record.seed_changes, entry.seq))
+    elif promise and not promise.used and _draws_open_dice(entry):
+        record = replace(record, promise=replace(promise, used=True))
     if earliest := entry.earliest_touched():
         record = replace(record, amendments=(*record.amendments, Reach(entry.seq, earliest)))
     game = evolve(table.game, events if revised is None else revised)
     return Table(entry.seq, entry.hash, record, game)
+
+
+def _draws_open_dice(entry: Entry) -> bool:
+    part = entry.parts[TABLE]
+    throws = (*part.dice, *(each for revision in part.revisions for each in revision.dice))
+    return any(not each.entered for each in throws)

@@ -65,11 +65,23 @@ class Throw(Struct, frozen=True):
 
 
 class Seeds(Struct, frozen=True):
-    """One session's secrets. `open` is revealed when the session ends, and `hidden` never is."""
+    """One session's secrets. `open` is revealed in the end, and `hidden` never is.
+
+    The open seeds are a chain in which each is the hash of the next, so the first promise fixes
+    them all, and revealing one tells nothing of those to come.
+    """
 
     session: int
     open: bytes
     hidden: bytes
+    last: bytes = b""  # the far end of the chain. Empty if the session has none
+    left: int = 0  # how many seeds follow `open`
+
+    def with_chain(self, last: bytes, left: int) -> "Seeds":
+        seed = last
+        for _ in range(left):
+            seed = hashlib.sha256(seed).digest()
+        return Seeds(self.session, seed, self.hidden, last, left)
 
 
 def seed_hash(seed: bytes) -> str:

@@ -20,6 +20,14 @@ class Reach(Struct, frozen=True, array_like=True):
     earliest: int
 
 
+class Promise(Struct, frozen=True):
+    """The hash of the seed from which open dice now come."""
+
+    seed_hash: str
+    chained: bool  # whether it also fixes the seeds that follow
+    used: bool = False  # whether a die has been drawn from it
+
+
 class PermanentState(Struct, frozen=True):
     seats: dict[str, Seat] = {}
     revoked: dict[str, Seat] = {}  # their names are never reused, since audiences name seats
@@ -27,3 +35,5 @@ class PermanentState(Struct, frozen=True):
     amendments: tuple[Reach, ...] = ()
     revealed: tuple[int, ...] = ()
     used_ids: tuple[str, ...] = ()  # of every character ever added, even if voided since
+    promise: Promise | None = None  # None between sessions
+    seed_changes: tuple[int, ...] = ()  # the entries that promised a seed, or revealed one

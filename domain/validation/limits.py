@@ -12,5 +12,6 @@ OPEN_CONTESTS = 20  # from one seat
 MINUTES = 10 * 366 * 24 * 60
 REACH = 5_000  # entries that one amendment may go back
 EDITS = 100  # in one amendment
+SEED_REVEALS = 1_000  # in one session
 PACK_BYTES = 256 * 1024
 PACKS = 50

@@ -69,4 +69,5 @@ def verify(
         differences=rules.differences,
         reworded=counts["reworded"],
         rolled_back=rules.rolled_back,
+        unchecked_entries={key: sorted(inquiry.skipped[key]) for key in UNCHECKED if counts[key]},
     )

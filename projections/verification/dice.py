@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from holotable.domain.events.game import SessionEnded, SessionStarted
+from holotable.domain.events.game import SeedRevealed, SessionEnded, SessionStarted
 from holotable.domain.events.story import Rolled
-from holotable.domain.log.entry import Entry, Stamp, gather
+from holotable.domain.log.entry import Entry, gather
 from holotable.domain.log.hash_chain import Damaged, unseal
 from holotable.domain.log.history import AmendedEntry, Table
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import TABLE, Audience
 from holotable.domain.state.dice import Throw, seed_hash, seeded_face
+from holotable.domain.state.permanent import Promise
 from holotable.projections.export import Export
 from holotable.projections.verification.inquiry import Inquiry, require
 
@@ -19,11 +20,11 @@ class DiceCheck:
     def __init__(self, inquiry: Inquiry, export: Export) -> None:
         self._inquiry = inquiry
         self._seeds = _revealed_seeds(export)
-        self._promise: str | None = None  # the hash of the open session's seed
 
     def check(self, entry: Entry, before: Table) -> None:
         own = AmendedEntry.of(entry)
-        self._check_faces(entry.stamp, own.dice)
+        promise = before.record.promise
+        self._check_faces(entry, own.dice, promise)
         self._check_rolls(own)
         revised: dict[int, list[tuple[Audience, Throw]]] = {}
         for audience, revision in entry.revisions():
@@ -31,35 +32,46 @@ class DiceCheck:
         if revised:
             for played in self._inquiry.log.history.span(min(revised) - 1, max(revised)):
                 if played.entry.seq in revised:
-                    self._check_faces(played.entry.stamp, revised[played.entry.seq])
+                    self._check_faces(played.entry, revised[played.entry.seq], promise)
                     self._check_rolls(played)
         self._check_sessions(entry, before)
 
     def _check_sessions(self, entry: Entry, before: Table) -> None:
+        record = before.record
         for event in entry.events:
-            if isinstance(event, SessionEnded):
-                kept = not event.seed or seed_hash(bytes.fromhex(event.seed)) == self._promise
+            promise = record.promise
+            if isinstance(event, SessionEnded | SeedRevealed) and event.seed is not None:
+                kept = promise and seed_hash(bytes.fromhex(event.seed)) == promise.seed_hash
                 require(kept, "the seed that it reveals is not the one that was promised")
-                self._promise = None
+            if isinstance(event, SeedRevealed) and promise:
+                require(promise.used, "it skips a seed from which no die was drawn")
+                if promise.chained:
+                    require(event.seed_hash == event.seed, "the next seed is not from the chain")
+                else:
+                    self._inquiry.skip("unchained_seeds", entry.seq)
             elif isinstance(event, SessionStarted):
-                in_turn = event.session == before.game.session + 1 and not self._promise
+                in_turn = event.session == before.game.session + 1 and not promise
                 require(in_turn, "it starts a session out of turn")
-                self._promise = event.seed_hash
+            record = event.evolve_record(record)
 
-    def _check_faces(self, stamp: Stamp, drawn: Iterable[tuple[Audience, Throw]]) -> None:
-        seed, counts = self._seeds.get(self._promise or ""), self._inquiry.counts
+    def _check_faces(
+        self, entry: Entry, drawn: Iterable[tuple[Audience, Throw]], promise: Promise | None
+    ) -> None:
+        """`promise` is the one in force when the dice were drawn, which a reroll does later."""
+        seed = self._seeds.get(promise.seed_hash) if promise else None
+        inquiry, stamp = self._inquiry, entry.stamp
         for audience, thrown in drawn:
-            require(self._promise, "it rolls dice with no session open")
+            require(promise, "it rolls dice with no session open")
             for die in thrown.dice:
                 require(1 <= die.face <= die.sides, f"a d{die.sides} shows {die.face}")
                 if thrown.entered or audience != TABLE:
-                    counts["entered_dice" if thrown.entered else "hidden_dice"] += 1
+                    inquiry.skip("entered_dice" if thrown.entered else "hidden_dice", entry.seq)
                 elif seed is None:
-                    counts["unrevealed_dice"] += 1
+                    inquiry.skip("unrevealed_dice", entry.seq)
                 else:
                     face = seeded_face(seed, stamp.seat, stamp.key, thrown.address(die))
                     require(face == die.face, f"a die shows {die.face}; the seed gives {face}")
-                    counts["dice"] += 1
+                    inquiry.counts["dice"] += 1
 
     def _check_rolls(self, played: AmendedEntry) -> None:
         """Even where the rules cannot be decided again, a roll must show the dice on record.
@@ -89,8 +101,8 @@ def _revealed_seeds(export: Export) -> dict[str, bytes]:
     seeds = {}
     with suppress(Damaged, Refusal, ValueError):  # the second reading reports it, in its turn
         for sealed in export.sealed():
-            if any(SessionEnded.tag() in (part.body or "") for part in sealed.parts):
+            if any('"seed"' in (part.body or "") for part in sealed.parts):
                 for event in unseal(sealed).events:
-                    if isinstance(event, SessionEnded) and event.seed:
+                    if isinstance(event, SessionEnded | SeedRevealed) and event.seed:
                         seeds[seed_hash(bytes.fromhex(event.seed))] = bytes.fromhex(event.seed)
     return seeds

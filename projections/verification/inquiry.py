@@ -1,6 +1,6 @@
 """What the checks share as they go through a log."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from holotable.domain.edits import Undisclosed
 from holotable.domain.log.history import AmendedEntry
@@ -24,6 +24,12 @@ class Inquiry:
         self.redacted = not may_see(header.reader, GM)
         self.log = MemoryLog(WINDOW)
         self.counts: Counter[str] = Counter()
+        self.skipped: defaultdict[str, set[int]] = defaultdict(set)
+
+    def skip(self, why: str, seq: int) -> None:
+        """Count one thing in an entry that cannot be checked. `why` is a key of UNCHECKED."""
+        self.counts[why] += 1
+        self.skipped[why].add(seq)
 
     def undisclosed(self, played: AmendedEntry) -> int:
         """How many of the edits on an entry this reader knows of, but may not read."""

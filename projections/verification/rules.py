@@ -50,20 +50,20 @@ class RulesCheck:
         self._previous = version
         if entry.seq == 1:
             return
-        plugin, counts = self._plugin, self._inquiry.counts
+        plugin = self._plugin
         age = version.compared_with(installed_version(plugin.ruleset)) if plugin else "newer"
         if age != "same":
             self._note_other_rules(entry)
         if plugin is None:
-            counts["other_rules"] += 1
+            self._inquiry.skip("other_rules", entry.seq)
             return
         try:
-            counts.update(_Retrial(self._inquiry, plugin, entry).run(before))
+            _Retrial(self._inquiry, plugin, entry).run(before)
         except Exception as error:  # rules may fail in any way on what another version stored
             if age == "same":
                 raise
             if age == "newer":
-                counts["other_rules"] += 1
+                self._inquiry.skip("other_rules", entry.seq)
             else:
                 cause = str(error) if isinstance(error, Wrong | Refusal) else repr(error)
                 self.differences.append(Differing(entry.seq, entry.stamp.rules, cause))
@@ -85,16 +85,16 @@ class _Retrial:
         self._history = inquiry.log.history
         self._reworded = False
 
-    def run(self, before: Table) -> list[str]:
-        """The counts that the entry adds to."""
+    def run(self, before: Table) -> None:
         command = self._plugin.command_of(AmendedEntry.of(self._entry))
         checked = command is not None and self._command(before, command)
         if earliest := self._entry.earliest_touched():
             require(not command or isinstance(command, Amend | Addition), "it revises the past")
             checked &= self._span(earliest)
-        if not checked:
-            return ["hidden_inputs" if command else "hidden_commands"]
-        return ["rules", "reworded"] if self._reworded else ["rules"]
+        if checked:
+            self._inquiry.counts.update(rules=1, reworded=int(self._reworded))
+        else:
+            self._inquiry.skip("hidden_inputs" if command else "hidden_commands", self._entry.seq)
 
     def _command(self, before: Table, command: Command) -> bool:
         entry = self._entry

@@ -5,7 +5,8 @@ from msgspec import Struct
 UNCHECKED = {
     "entered_dice": "Physical dice that were entered",
     "hidden_dice": "Dice rolled in private, whose seed is never revealed",
-    "unrevealed_dice": "Dice of a session that is still open, or whose seed was lost",
+    "unrevealed_dice": "Dice whose seed has not been revealed yet, or was lost",
+    "unchained_seeds": "Seeds that were picked in mid-session, with no earlier promise",
     "hidden_commands": "Entries whose command is hidden from this seat",
     "hidden_inputs": "Entries that rest on something hidden from this seat",
     "other_rules": "Entries of a game that is not installed, or of a newer version of it",
@@ -53,3 +54,4 @@ class Verdict(Struct, frozen=True):
     differences: list[Differing]  # for the same entries
     reworded: int  # of the entries checked, those that today's rules tell in other words
     rolled_back: list[int]  # entries that name an older version than the one before them
+    unchecked_entries: dict[str, list[int]] = {}  # where each kind in `unchecked` is

@@ -6,6 +6,8 @@ import time
 
 
 class SystemEnvironment:
+    repeatable = False
+
     def now(self) -> str:
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
@@ -15,6 +17,8 @@ class SystemEnvironment:
 
 class SeededEnvironment(SystemEnvironment):
     """For scripts and tests, where the same seed must give the same dice."""
+
+    repeatable = True
 
     def __init__(self, seed: str) -> None:
         self._random = random.Random(seed)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from holotable.domain.commands.create_table import create_table
-from holotable.domain.engine.decide import Decision, Environment, Request, begin_entry, decide
-from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.decide import Decision, Request, begin_entry, decide
+from holotable.domain.engine.entry_builder import EntryBuilder, Environment
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.events.administration import SeatInvited
 from holotable.domain.log.hash_chain import read_back

@@ -126,7 +126,8 @@ def secrets_stream(table: str) -> str:
 
 
 def snapshot_stream(table: str, seq: int) -> str:
-    return f"{table}/snapshot/{seq}"
+    """Raise the 2 when the state gains something that old snapshots lack. They go unread."""
+    return f"{table}/snapshot-2/{seq}"
 
 
 def entry_rows(

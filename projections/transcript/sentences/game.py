@@ -20,6 +20,8 @@ def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C90
             return f"Session {session} begins."
         case game.SessionEnded(session, seed):
             return f"Session {session} ends. Its seed {'is revealed' if seed else 'was lost'}."
+        case game.SeedRevealed():
+            return "The seed is revealed, so the open rolls up to here can be checked."
         case game.SceneOpened(_, name):
             return f"A scene opens: {name}."
         case game.SceneClosed(scene):
