@@ -1,5 +1,6 @@
 """The properties hold for every installed game, and each of them is able to fail."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -122,10 +123,13 @@ def an_amendment_forgets_the_unedited_game(patch):
     ],
 )
 def test_a_planted_fault_is_caught(monkeypatch, fault, broken):
-    def play_some_games():
+    def complaints():
         for seed in range(20):
-            check_properties(load_plugin("d100").ruleset, seed)
+            try:
+                check_properties(load_plugin("d100").ruleset, seed)
+            except Broken as complaint:
+                yield str(complaint)
 
     fault(monkeypatch)
-    with pytest.raises(Broken, match=f"^{broken}"):
-        play_some_games()
+    # In some games, another property notices the fault first.
+    assert any(re.match(broken, each) for each in complaints())
