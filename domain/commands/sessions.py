@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from holotable.domain.engine.entry_builder import EntryBuilder
+from holotable.domain.engine.entry_builder import EntryBuilder, Repeatable
 from holotable.domain.engine.table_command import TableCommand
 from holotable.domain.events.game import SeedRevealed, SessionEnded, SessionStarted
 from holotable.domain.plugin.dice_source import NoSeed
@@ -22,7 +22,7 @@ class StartSession(TableCommand, frozen=True):
         session = builder.table.game.session + 1
         seeds = Seeds(session, _new_seed(builder), _new_seed(builder))
         # A chain would change the dice of scripts that fix their seed, which are no secret anyway.
-        if not builder.environment.repeatable:
+        if not isinstance(builder.environment, Repeatable):
             seeds = seeds.with_chain(seeds.open, limits.SEED_REVEALS)
         builder.new_seeds = seeds
         builder.announce(SessionStarted(session, seed_hash(seeds.open), bool(seeds.last)))

@@ -29,11 +29,13 @@ T = TypeVar("T")
 class Environment(Protocol):
     """All that the domain needs from outside itself."""
 
-    repeatable: bool  # whether `random` must give the same dice in every release
-
     def now(self) -> str: ...
 
     def random(self, size: int, /) -> bytes: ...
+
+
+class Repeatable:
+    """Marks an environment that must give the same dice in every release."""
 
 
 class EntryBuilder:

@@ -4,10 +4,10 @@ import os
 import random
 import time
 
+from holotable.domain.engine.entry_builder import Repeatable
+
 
 class SystemEnvironment:
-    repeatable = False
-
     def now(self) -> str:
         return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
 
@@ -15,10 +15,8 @@ class SystemEnvironment:
         return os.urandom(size)
 
 
-class SeededEnvironment(SystemEnvironment):
+class SeededEnvironment(SystemEnvironment, Repeatable):
     """For scripts and tests, where the same seed must give the same dice."""
-
-    repeatable = True
 
     def __init__(self, seed: str) -> None:
         self._random = random.Random(seed)
