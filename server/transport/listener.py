@@ -44,6 +44,7 @@ class _Listener:
         self._lobby = Lobby(registry.store, host, self._open_to_network)
         self._hosts: set[str] = set()  # those listened on
         self._on_network: str | None = None  # the address in links
+        self._chosen = config.network_address is not None  # by the host, and so never passed over
         self._opening = asyncio.Lock()
         if config.host == EVERY_ADDRESS and not config.public_url:
             self._on_network = config.network_address or network_address()
@@ -76,7 +77,7 @@ class _Listener:
 
     def link_url(self, authority: str) -> str:
         """A link to localhost is of no use on a phone, so give one that is, if there is one."""
-        if self._on_network and is_local(f"//{authority}"):
+        if self._on_network and (self._chosen or is_local(f"//{authority}")):
             authority = f"{self._on_network}:{self.config.port}"
         return self.config.url(authority)
 
@@ -90,6 +91,7 @@ class _Listener:
             if self._hosts.isdisjoint({address, EVERY_ADDRESS}):
                 await self.listen(address)
             self._on_network = address
+            self._chosen |= chosen is not None
 
     async def _handle_connection(self, socket: ServerConnection) -> None:
         assert isinstance(socket, BoundedSocket)

@@ -46,8 +46,9 @@ export class Host extends EventTarget {
     return this.#ask({ type: "open_table", table });
   }
 
-  openToNetwork() {
-    return this.#ask({ type: "open_to_network" });
+  /** @param {string} [address] one of the lobby's, in place of the likeliest */
+  openToNetwork(address) {
+    return this.#ask({ type: "open_to_network", address });
   }
 
   /** The lobby answers only `text`. @param {Fields} query */

@@ -286,6 +286,7 @@ export interface Lobby {
   url: string;
   local_only: boolean;
   temporary: boolean;
+  addresses: { address: string; adapter: string }[];
 }
 
 export interface ActorImport {

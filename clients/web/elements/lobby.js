@@ -95,10 +95,35 @@ export class LobbyElement extends StyledElement {
               ),
               button("Open to this network", () => host.openToNetwork()),
             ]
-          : h("p.grow", {}, "Invite links point to ", h("b", {}, lobby.url), "."),
+          : [
+              h("p.grow", {}, "Invite links point to ", h("b", {}, lobby.url), "."),
+              this.#addressButton(host, lobby),
+            ],
       ),
       lobby.temporary && h("p.note", {}, demo),
     ];
+  }
+
+  /** Nothing, unless the links name one of several addresses that the server's computer has.
+   * @param {Host} host @param {Lobby} lobby */
+  #addressButton(host, { url, addresses }) {
+    const current = new URL(url).hostname;
+    const ours = addresses.some(({ address }) => address === current);
+    if (!ours || addresses.length < 2) return null;
+    const lead =
+      "If phones cannot open their links, pick the network that they are on, then invite them again.";
+    return button("Change address", () => {
+      const choice = h(
+        "select",
+        { "aria-label": "Network" },
+        addresses.map(({ address, adapter }) =>
+          h("option", { value: address, selected: address === current }, `${address} (${adapter})`),
+        ),
+      );
+      openForm(this, { title: "Change address", lead, verb: "Use it" }, choice, () =>
+        host.openToNetwork(choice.value),
+      );
+    });
   }
 
   /** @param {Host} host @param {Lobby} lobby @param {Lobby["tables"][0]} listing */

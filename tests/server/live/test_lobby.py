@@ -107,6 +107,7 @@ async def test_opening_to_the_network_listens_there_and_changes_the_links(table,
 async def test_the_host_can_pick_another_of_the_computers_addresses(table, monkeypatch):
     ours = [NetworkAddress("127.0.0.2", "VPN"), NetworkAddress("127.0.0.3", "Wi-Fi")]
     monkeypatch.setattr(listener, "network_addresses", lambda: ours)
+    monkeypatch.setattr(listener, "is_local", lambda url: False)  # even for a GM who came from afar
     gm, host = await table.sit("gm"), await as_host(table)
     assert (await ask(host, "open_to_network", address="127.0.0.4"))["code"] == "no_network"
     for n, address in enumerate(("127.0.0.2", "127.0.0.3", "127.0.0.2")):
