@@ -1,7 +1,7 @@
 """Changes to a sheet. Folding them takes no rules, so no later rule can alter an old session."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,6 +9,14 @@ from holotable.domain.events.base import SheetEvent
 from holotable.domain.state.character import Character, Cooldown, Effect, Offer, Pool
 
 _OFFERS_KEPT = 12
+
+
+class Shift(NamedTuple):
+    """Points that an event moves. The fold applies them, and a ledger lists them."""
+
+    pool: str
+    value: int
+    held: int = 0
 
 
 class SheetSet(SheetEvent, frozen=True):
@@ -83,8 +91,11 @@ class PointsSpent(SheetEvent, frozen=True):
     pool: str
     amount: int
 
+    def shifts(self) -> list[Shift]:
+        return [Shift(self.pool, -self.amount)]
+
     def evolve(self, character: Character) -> Character:
-        return _shift(character, self.pool, -self.amount)
+        return _shifted(character, self.shifts())
 
 
 class PoolChanged(SheetEvent, frozen=True):
@@ -93,8 +104,11 @@ class PoolChanged(SheetEvent, frozen=True):
     pool: str
     change: int
 
+    def shifts(self) -> list[Shift]:
+        return [Shift(self.pool, self.change)]
+
     def evolve(self, character: Character) -> Character:
-        return _shift(character, self.pool, self.change)
+        return _shifted(character, self.shifts())
 
 
 class RechargeTicked(SheetEvent, frozen=True):
@@ -105,9 +119,11 @@ class RechargeTicked(SheetEvent, frozen=True):
     power: str | None = None
     ready: bool = False
 
+    def shifts(self) -> list[Shift]:
+        return [Shift(self.pool, self.amount)] if self.pool and self.amount else []
+
     def evolve(self, character: Character) -> Character:
-        if self.pool is not None:
-            character = _shift(character, self.pool, self.amount)
+        character = _shifted(character, self.shifts())
         return _cooled(character, self.power) if self.ready else character
 
 
@@ -129,9 +145,11 @@ class CooldownEnded(SheetEvent, frozen=True):
 class EffectBegan(SheetEvent, frozen=True):
     effect: Effect
 
+    def shifts(self) -> list[Shift]:
+        return [Shift(pool, -held, held) for pool, held in self.effect.holds.items()]
+
     def evolve(self, character: Character) -> Character:
-        for pool, held in self.effect.holds.items():
-            character = _shift(character, pool, -held, held)
+        character = _shifted(character, self.shifts())
         return replace(character, effects=(*character.effects, self.effect))
 
 
@@ -153,9 +171,11 @@ class EffectEnded(SheetEvent, frozen=True):
     power: str | None
     releases: dict[str, int]
 
+    def shifts(self) -> list[Shift]:
+        return [Shift(pool, held, -held) for pool, held in self.releases.items()]
+
     def evolve(self, character: Character) -> Character:
-        for pool, held in self.releases.items():
-            character = _shift(character, pool, held, -held)
+        character = _shifted(character, self.shifts())
         effects = tuple(effect for effect in character.effects if effect.id != self.effect)
         return replace(character, effects=effects)
 
@@ -262,9 +282,11 @@ def _with_pool(character: Character, name: str, pool: Pool) -> Character:
     return replace(character, pools={**character.pools, name: pool})
 
 
-def _shift(character: Character, name: str, value: int, held: int = 0) -> Character:
-    pool = character.pools[name]
-    return _with_pool(character, name, Pool(pool.value + value, pool.held + held, pool.max))
+def _shifted(character: Character, shifts: list[Shift]) -> Character:
+    for name, value, held in shifts:
+        was = character.pools[name]
+        character = _with_pool(character, name, Pool(was.value + value, was.held + held, was.max))
+    return character
 
 
 def _cooled(character: Character, power: str | None) -> Character:

@@ -126,23 +126,22 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
             continue
         why = event.why or _all_reasons(event.character, shown) or "A hidden action"
         match event:
-            case sheet.PoolOpened(_, pool, change) | sheet.PoolChanged(_, pool, change):
-                yield _Movement(pool, change, 0, why)
-            case sheet.RechargeTicked(_, str(pool), change) if change:
-                yield _Movement(pool, change, 0, why)
-            case sheet.PointsSpent(_, pool, amount):
-                yield _Movement(pool, -amount, 0, why)
-            case sheet.EffectBegan(_, effect):
-                yield from (_Movement(pool, -n, n, why) for pool, n in effect.holds.items())
-            case sheet.EffectEnded(releases=releases):
-                yield from (_Movement(pool, n, -n, why) for pool, n in releases.items())
+            case (
+                sheet.PoolChanged()
+                | sheet.PointsSpent()
+                | sheet.RechargeTicked()
+                | sheet.EffectBegan()
+                | sheet.EffectEnded()
+            ):
+                yield from (_Movement(*shift, why) for shift in event.shifts())
+            case sheet.PoolOpened(_, pool, value):
+                yield _Movement(pool, value, 0, why)
             case sheet.PoolClosed(_, pool):
                 yield _Movement(pool, 0, 0, why, Pool(0))
             case sheet.SheetRestated(pools=pools):
                 yield from (_Movement(key, 0, 0, _UNSEEN, pool) for key, pool in pools.items())
             case (
-                sheet.RechargeTicked()
-                | sheet.PoolLimited()
+                sheet.PoolLimited()
                 | sheet.SheetSet()
                 | sheet.ClockAdvanced()
                 | sheet.CooldownBegan()

@@ -75,6 +75,10 @@ def _tails(
         except LookupError:
             agrees = False
         if not agrees:
-            raise Refusal("damaged", f"In the database, a row of {character}'s stream is missing.")
+            raise Refusal(
+                "damaged",
+                f"In the database, a row of {character}'s stream is missing. "
+                "The host can mend it with `holotable rebuild`.",
+            )
         seen = opening and character_seen_by(seat, opening)
         yield ledger(stream_records, seat, after, seen.pools if seen else None, shown_in(history))
