@@ -25,6 +25,7 @@ from benchmarks.processes import (
     seated,
     serving,
 )
+from benchmarks.search import search_times
 from holotable.clients.python import Client
 from holotable.server.application import archives
 from holotable.server.storage.backend import SNAPSHOTS
@@ -149,6 +150,20 @@ def rebuild(folder: Path, _: str | None) -> Iterator[Figure]:
     yield Figure("… on disk", f"{size:,.0f} MB, in {campaign.repository.table.seq:,} entries")
 
 
+def search(folder: Path, database: str | None, events: int = 100_000) -> Iterator[Figure]:
+    database = database or f"{folder}/search.db"
+    with open_store(database) as store:
+        campaign = Campaign.create(store)
+        campaign.play_until(events)
+    with serving("holotable", database) as server:
+        times = asyncio.run(search_times(server.url, campaign))
+    yield Figure(f"Indexing {events:,} events, once", f"{times.filling:.1f} s")
+    for name, seconds in times.searches.items():
+        found = f"{1000 * seconds:.1f} ms against {1000 * times.page:.1f} ms"
+        measure = f"Searching them for {name}, against a page of history"
+        yield Figure(measure, found, "within 3 times", seconds <= 3 * times.page)
+
+
 def _within(measure: str, found: float, most: float, unit: str) -> Figure:
     places = 2 if unit == "s" else 1
     return Figure(measure, f"{found:,.{places}f} {unit}", f"under {most} {unit}", found < most)
@@ -205,13 +220,14 @@ PARTS: dict[str, Callable[[Path, str | None], Iterator[Figure]]] = {
     "peers": peers,
     "history": history,
     "rebuild": rebuild,
+    "search": search,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=PARTS, action="append", help="run only this; repeatable")
-    parser.add_argument("--db", help="a throwaway PostgreSQL database, for peers and history")
+    parser.add_argument("--db", help="a throwaway PostgreSQL database, for all but rebuild")
     options = parser.parse_args()
     python, sqlite = platform.python_version(), sqlite3.sqlite_version
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {python}, SQLite {sqlite}\n")

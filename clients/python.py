@@ -32,6 +32,7 @@ from holotable.server.application.queries.history import HistoryPage, HistoryQue
 from holotable.server.application.queries.ledger import LedgerPage, LedgerQuery
 from holotable.server.application.queries.presence import Online
 from holotable.server.application.queries.ruleset import RulesetQuery
+from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
 from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome
@@ -135,6 +136,10 @@ class Client:
         self, *, after: int | None = None, before: int | None = None, limit: int = 50
     ) -> HistoryPage:
         return await self._query(HistoryQuery(after, before, limit), HistoryPage)
+
+    async def search(self, text: str = "", **filters: Any) -> HistoryPage:
+        """Cards, newest first. The filters are the other fields of the `search` query."""
+        return await self._query(SearchQuery(text, **filters), HistoryPage)
 
     async def ledger(
         self,

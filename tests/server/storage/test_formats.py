@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from random import Random
 
 import pytest
 
@@ -14,6 +15,7 @@ from holotable.server.storage.backend import EVENTS, SNAPSHOTS
 from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import Format, Row
 from holotable.server.storage.store import Conflict
+from holotable.testing.searching import search_faults
 from tests.conftest import FIXTURES
 from tests.rows import all_rows, connection_to, is_postgres, sql
 from tests.servers import set_table
@@ -102,3 +104,14 @@ def test_the_first_write_marks_an_older_database_once(released, first):
         narrate(TableRepository.load(other, TABLE), "From a program that opened it earlier")
         narrate(TableRepository.load(store, TABLE), "Again")
     assert markers(released) == [1, FORMAT]
+
+
+@pytest.mark.slow
+def test_a_released_database_is_searched_without_a_change_to_its_events(released):
+    before = all_rows(released)
+    with open_store(str(released), create=False) as store:
+        for listing in store.tables():
+            repository = TableRepository.load(store, listing.table)
+            for seat in repository.table.record.seats.values():
+                assert list(search_faults(repository, seat, Random(1))) == []
+    assert all_rows(released) == before
