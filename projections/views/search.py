@@ -23,6 +23,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _SYMBOLS = "\u2600-\u27bf\U0001f000-\U0001faff"
 _ALONE = f"{_UNSPACED}{_SYMBOLS}"
 _WORD = re.compile(f"[{_ALONE}]|[^\\W_{_ALONE}]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _APOSTROPHE = re.compile("['\u2019\u02bc]")
 # Letters that Unicode does not take apart into a plain letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -111,8 +112,9 @@ def _findable(card: Card, played: AmendedEntry, before: Game, audience: Audience
 
 def _told(command: dict[str, Any] | None, events: list[AnyEvent], lines: list[str]) -> set[Term]:
     text = "\n".join(lines)
-    # Also split at apostrophes, so that "l'épée" is found by "epee".
-    terms = {*words(text), *_split(_plain(text)), *_event_terms(events)}
+    terms = {*words(text), *_event_terms(events)}
+    if _APOSTROPHE.search(text):  # so that "l'épée" is also found by "epee"
+        terms.update(_split(_plain(text)))
     for field in _CHARACTER_FIELDS:
         value = (command or {}).get(field)
         named = value if isinstance(value, list) else [value]
@@ -139,8 +141,12 @@ def _event_terms(events: Iterable[AnyEvent]) -> Iterator[Term]:
 
 
 def _plain(text: str) -> str:
-    apart = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
-    return "".join(each for each in apart if not unicodedata.combining(each))
+    apart = unicodedata.normalize("NFKD", text).casefold()
+    return _NOT_ASCII.sub(_plain_letter, apart)
+
+
+def _plain_letter(found: re.Match[str]) -> str:
+    return "" if unicodedata.combining(found[0]) else found[0].translate(_PLAIN_LETTERS)
 
 
 def _split(plain: str) -> list[Term]:
