@@ -1,6 +1,6 @@
 """Noticing a leak without asking the code under test what is secret.
 
-Secrets are marked with words that appear nowhere else, and NPCs' sheets are known by their shape.
+Secrets are marked with words that appear nowhere else, and sheets are known by their shape.
 """
 
 import re
@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from holotable.domain.events.administration import SeatAssigned
 from holotable.domain.events.base import SheetEvent
+from holotable.domain.events.game import OptionsSet, TableCreated
+from holotable.domain.log.entry import Entry
 
 _MARK = re.compile(r"secret[0-9]+z")
 
@@ -35,6 +38,19 @@ class Watch:
         self._secrets: dict[str, Secret] = {}
         self._private: dict[int, frozenset[str]] = {}
         self._revealed: set[int | str] = set()
+        self._played: dict[str, tuple[str, ...]] = {}  # each seat's characters
+        self._sheets_private = False
+        self._under_private_sheets: set[int] = set()
+
+    def follow(self, entry: Entry) -> None:
+        """Note who plays whom, and whether this entry was made while sheets were private."""
+        for event in entry.events:
+            if isinstance(event, SeatAssigned):
+                self._played[event.seat] = event.characters
+            elif isinstance(event, TableCreated | OptionsSet):
+                self._sheets_private = event.options.get("private_sheets", self._sheets_private)
+        if self._sheets_private:
+            self._under_private_sheets.add(entry.seq)
 
     def new_mark(self) -> str:
         self._marks += 1
@@ -74,13 +90,24 @@ class Watch:
         barred = entry in self._private and entry not in self._revealed
         if barred and "attempt" in data and seat not in self._private[entry or 0]:
             yield f"the dice of entry {entry}"
-        about_npc = isinstance(data.get("character"), str) and data["character"] in self.npcs
-        if about_npc and (data.get("type") in _ABOUT_A_SHEET or data.get("terms")):
-            yield f"part of {data['character']}'s sheet, in a {data['type']} event"
-        if data.get("npc") is True and (data.get("sheet") or data.get("pools")):
-            yield "an NPC's sheet"
+        yield from self._sheets(seat, data, entry)
         for key, value in data.items():
             is_part = key == "body" and isinstance(value, str)
             yield from self._structure(
                 seat, msgspec.json.decode(value) if is_part else value, entry
             )
+
+    def _sheets(self, seat: str, data: dict[str, Any], entry: int | None) -> Iterator[str]:
+        own, about = self._played.get(seat, ()), data.get("character")
+        private = entry in self._under_private_sheets
+        if isinstance(about, str) and (about in self.npcs or (private and about not in own)):
+            kind = data.get("type")
+            if kind in _ABOUT_A_SHEET or data.get("terms") or (kind and data.get("sheet")):
+                yield f"part of {about}'s sheet, in a {kind}"
+        if data.get("npc") is True and (data.get("sheet") or data.get("pools")):
+            yield "an NPC's sheet"
+        is_state = "scenes" in data and data["options"].get("private_sheets")
+        if is_state or (private and data.get("type") == "update"):
+            for key, each in data.get("characters", {}).items():
+                if key not in own and (each["sheet"] or each["pools"] or each["effects"]):
+                    yield f"{key}'s private sheet"

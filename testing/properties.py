@@ -106,6 +106,8 @@ class _Trial:
         self._watch.npcs = {
             each.id for each in repository.table.game.characters.values() if each.npc
         }
+        for entry in repository.log.entries(0, repository.table.seq):
+            self._watch.follow(entry)
         self._play = RandomPlay(repository, self._random, self._watch.new_mark)
         self._gm = first_gm(repository)
         self._seats = list(repository.table.record.seats.values())
@@ -214,6 +216,7 @@ class _Trial:
 
     def _note_secrets(self, idea: Idea, transition: Transition) -> None:
         watch, command, seq = self._watch, idea.command, transition.entry.seq
+        watch.follow(transition.entry)
         nobody: frozenset[str] = frozenset()
         for added in (each for each in transition.entry.events if isinstance(each, CharacterAdded)):
             watch.npcs.add(added.character)

@@ -40,7 +40,8 @@ from holotable.testing.random_play import Idea, RandomPlay
 
 _ACTIONS_TRIED = 4
 _OUTCOMES_TRIED = 12
-_HASH = re.compile("[0-9a-f]{12,}")  # the two chains differ, in parts that the seat cannot read
+# Hashes cover parts that a seat cannot read, and the two scripts were played at different times.
+_HASH_OR_TIME = re.compile(r"[0-9a-f]{12,}|\d{4}-\d\d-\d\dT[\d:]{8}Z")
 
 
 def check_secrecy(
@@ -210,7 +211,7 @@ class Twins:
                     yield OddsQuery(action.command | aimed)
 
     def _require_same(self, seat: Seat, what: object, *sent: object) -> None:
-        one, other = (_HASH.sub("", msgspec.json.encode(each).decode()) for each in sent)
+        one, other = (_HASH_OR_TIME.sub("", msgspec.json.encode(each).decode()) for each in sent)
         if one != other:
             alike = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
             start = max(0, len(list(alike)) - 80)
