@@ -46,7 +46,7 @@ def actions(
     listed = []
     for label, group, command, asks, prompt in _choices(plugin, view, character):
         obstacle = _obstacle(view, command, asks)
-        offered = () if obstacle else visibilities(command, view, history)
+        offered = _visibilities(view, command, history)
         listed.append(
             OpenAction(label, group, to_json_data(command), asks, prompt, obstacle, offered)
         )
@@ -104,6 +104,19 @@ def _choices(
         if effect.droppable:
             drop = Drop(character.id, effect.power or effect.id)
             yield f"Drop {effect.name}", "Active", drop, (), False
+
+
+def _visibilities(
+    view: View[Rules], command: Command, history: History | None
+) -> tuple[Visibility, ...]:
+    """Even one that is refused as it stands may be sent, with another target perhaps."""
+    try:
+        command.permit(view)
+        with suppress(Refusal):
+            command = command.meant(view)
+        return visibilities(command, view, history)
+    except (Refusal, Hidden):
+        return ()
 
 
 def _obstacle(view: View[Rules], command: Command, asks: tuple[Ask, ...]) -> Obstacle | None:

@@ -150,3 +150,11 @@ def test_a_secret_hit_spares_the_touch_roll_for_those_who_know_of_it(seen, spare
     kill = {"character": "kira", "power": "injure-kill", "targets": ["vex"]}
     rolls = {seat: table.odds("use_power", by=seat, **kill)["rolls"] for seat in ("gm", "kira")}
     assert {seat for seat, each in rolls.items() if len(each) == 1} == spared
+
+
+def test_a_power_that_would_answer_an_open_attack_is_offered_only_in_the_open():
+    spec = age.table()
+    age.shoot(spec)
+    listed = spec.actions("kira", by="kira")
+    deflects = [e for e in listed if e["command"].get("power") == "deflect"]
+    assert {tuple(each["visibilities"]) for each in deflects} == {("table",)}
