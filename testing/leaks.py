@@ -100,7 +100,7 @@ class Watch:
     def _sheets(self, seat: str, data: dict[str, Any], entry: int | None) -> Iterator[str]:
         own, about = self._played.get(seat, ()), data.get("character")
         private = entry in self._under_private_sheets
-        if isinstance(about, str) and (about in self.npcs or (private and about not in own)):
+        if isinstance(about, str) and (about in self.npcs or (private and about not in (*own, ""))):
             kind = data.get("type")
             if kind in _ABOUT_A_SHEET or data.get("terms") or (kind and data.get("sheet")):
                 yield f"part of {about}'s sheet, in a {kind}"

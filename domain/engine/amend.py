@@ -26,7 +26,7 @@ from holotable.domain.edits import (
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.merge import touched_by
 from holotable.domain.engine.rebase import Rebased, rebase
-from holotable.domain.engine.resolve import Physical
+from holotable.domain.engine.resolve import Physical, view_for
 from holotable.domain.events import Revealed
 from holotable.domain.events.administration import Amended, Edited, Lapsed
 from holotable.domain.events.story import Rolled
@@ -259,7 +259,8 @@ def _why_refused(builder: EntryBuilder, played: AmendedEntry, game: Game) -> str
     move = builder.plugin.command_of(played)
     assert isinstance(move, Move), "only a move is admitted as a replacement"
     try:
-        move.check(builder.plugin.view(game, played.entry.stamp.sender))
+        with refusing_secrets():
+            move.check(view_for(move, builder.plugin.view(game, played.entry.stamp.sender)))
     except Refusal as refusal:
         return refusal.message
     return None

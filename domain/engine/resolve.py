@@ -83,8 +83,7 @@ def decide_move(
     game = whole_game(view)
     if redacted and any(_is_outline(game, each) for each in move.subjects):
         raise Hidden
-    # An entry does not record whom else its sender played, so a check sees only the actors' sheets.
-    view = View(view.rules, game, replace(view.seat, characters=move.actors))
+    view = view_for(move, view)
     with nullcontext() if redacted else refusing_secrets():
         plan = move.check(view)
     secrecy = move.secrecy(view)
@@ -98,6 +97,11 @@ def decide_move(
     if secrecy != "open":
         return Decided(play.heard, GM)
     return Decided(play.heard, _readers(move, view.seat, play) if audience == TABLE else audience)
+
+
+def view_for(move: Move, view: View[Rules]) -> View[Rules]:
+    """An entry does not record whom its sender played, so a check goes by the move's actors."""
+    return View(view.rules, whole_game(view), replace(view.seat, characters=move.actors))
 
 
 def _is_outline(game: Game, character: str) -> bool:

@@ -37,7 +37,6 @@ class SheetRestated(SheetEvent, frozen=True):
     effects: tuple[Effect, ...]
     cooldowns: tuple[Cooldown, ...]
     conditions: tuple[str, ...]
-    offers: tuple[Offer, ...]
     memory: dict[str, Any]
     veiled: tuple[str, ...]
 
@@ -50,7 +49,6 @@ class SheetRestated(SheetEvent, frozen=True):
             effects=self.effects,
             cooldowns=self.cooldowns,
             conditions=self.conditions,
-            offers=(*self.offers, *(each for each in character.offers if each.audience)),
             memory=self.memory,
             veiled=self.veiled,
         )

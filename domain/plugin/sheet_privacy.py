@@ -10,9 +10,9 @@ from typing import Any
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.characters import Recast
 from holotable.domain.events.game import OptionsSet
-from holotable.domain.events.sheet import Offered, Remembered, SheetRestated
+from holotable.domain.events.sheet import Remembered, SheetRestated
 from holotable.domain.plugin.resolution import Play
-from holotable.domain.state.audience import GM, Audience
+from holotable.domain.state.audience import GM
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Game
 
@@ -30,6 +30,7 @@ def recast(play: Play[Any], character_id: str, *, npc: bool) -> None:
     if (was.npc, was.private) == (npc, private):
         return
     veiled = _notes_to_keep(play, was) if was.npc else was.veiled
+    play.close_offers(character_id)  # an addition would be told to the sheet's earlier readers
     play.emit(Recast(character_id, npc, private))
     play.emit(
         SheetRestated(
@@ -40,16 +41,12 @@ def recast(play: Play[Any], character_id: str, *, npc: bool) -> None:
             was.effects,
             was.cooldowns,
             was.conditions,
-            tuple(each for each in was.offers if not each.audience),
             {key: value for key, value in was.memory.items() if not (was.npc or key in veiled)},
             veiled,
         )
     )
     for key in veiled:
         play.emit(Remembered(character_id, key, was.memory.get(key), True, key in was.blind), GM)
-    for offer in was.offers:
-        if offer.audience and not npc:
-            play.emit(Offered(character_id, offer), Audience(offer.audience))
 
 
 def _notes_to_keep(play: Play[Any], npc: Character) -> tuple[str, ...]:

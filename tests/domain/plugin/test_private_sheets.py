@@ -167,6 +167,20 @@ def test_d100_and_d6_leave_a_private_teacher_to_the_gm(private):
     assert Table(private_sheets=True).no("raise_skill", **lesson) == "not_allowed"
 
 
+def test_points_cannot_be_added_across_a_switch():
+    table = Table()
+    rolled = table.do("roll", "kira", by="kira", skill="blaster")
+    switch(table, True)
+    assert table.no("add_points", by="kira", entry=rolled.seq, points=1) == "not_offered"
+
+
+def test_a_players_command_on_her_private_sheet_can_be_corrected(private):
+    raised = shield(private)
+    command = {"type": "use_power", "character": "kira", "power": "shield", "manner": "Calmly"}
+    private.amend({"type": "replace", "entry": raised.seq, "command": command})
+    assert private.now(raised).of("power_declared")[0]["manner"] == "Calmly"
+
+
 def test_in_d6_everyone_still_sees_her_fall():
     table = Table(private_sheets=True)
     assert card(table, table.injure("kira", "wounded"), "dash").lines == ["Kira is wounded."]
