@@ -16,8 +16,10 @@ from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
+from holotable.domain.plugin.formula import Facts, Formula, FormulaText, formula_problems, work_out
 from holotable.domain.plugin.gm_only import GmOnly
 from holotable.domain.plugin.pass_time import PassTime
+from holotable.domain.plugin.pool_effects import DrainPool, HealPool, PackEffect
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.plugin.turn_order import set_order
@@ -75,12 +77,17 @@ __all__ = [
     "Data",
     "Dice",
     "Die",
+    "DrainPool",
     "Drop",
     "Effect",
+    "Facts",
     "Form",
+    "Formula",
+    "FormulaText",
     "Game",
     "Gauge",
     "GmOnly",
+    "HealPool",
     "Hidden",
     "Item",
     "Minutes",
@@ -88,6 +95,7 @@ __all__ = [
     "Name",
     "Note",
     "Odds",
+    "PackEffect",
     "PassTime",
     "Plan",
     "Play",
@@ -113,6 +121,7 @@ __all__ = [
     "Until",
     "View",
     "choose",
+    "formula_problems",
     "limit_dice",
     "look_up",
     "match_name",
@@ -121,4 +130,5 @@ __all__ = [
     "slug",
     "suggestion",
     "unused",
+    "work_out",
 ]

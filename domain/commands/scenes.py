@@ -82,3 +82,4 @@ def _move(play: Play[Any], characters: Iterable[str], scene: str) -> None:
         if play.character(character).scene != scene:
             turn_order.leave(play, character)
             play.emit(Moved(character, scene))
+            play.rules.on_scene_enter(play, character)

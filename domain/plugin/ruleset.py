@@ -127,6 +127,9 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     ) -> None:
         """Her clock has just moved, over a stretch in which no effect began or ended."""
 
+    def on_scene_enter(self, play: "Play[Any]", character: str) -> None:
+        """She has been moved to another scene."""
+
     def on_effect_end(self, play: "Play[Any]", character: str, effect: Effect) -> None: ...
 
     def on_adjust(self, play: "Play[Any]", character: str) -> None:

@@ -78,6 +78,7 @@ def _stunt(path: str, stunt: Stunt, usable: set[str]) -> Iterator[Problem]:
 def _outcomes(path: str, outcomes: Outcomes) -> Iterator[Problem]:
     yield from _figure(f"{path}.damage", outcomes.damage, dice=True)
     yield from _figure(f"{path}.heal", outcomes.heal, dice=True)
+    yield from _figure(f"{path}.drain", outcomes.drain, dice=True)
     for field in ("tests", "tests_against", "defense", "armour") if outcomes.effect else ():
         yield from _figure(f"{path}.effect.{field}", getattr(outcomes.effect, field))
 

@@ -16,16 +16,17 @@ from holotable.domain.api import (
     Odds,
     Plan,
     Play,
+    Rolled,
     RollOdds,
     View,
     choose,
 )
-from holotable.domain.rulesets.d100.sheet import Bonus, Sheet
+from holotable.domain.rulesets.d100.content import FORCE_POWER
+from holotable.domain.rulesets.d100.sheet import Bonus
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d100.ruleset import D100
 
-FORCE_POWER = "force_power"
 _SIDES = 100
 
 
@@ -45,13 +46,12 @@ class Check(Breakdown[int], frozen=True):
     def chance(self) -> float:
         return self.highest_success / _SIDES
 
-    def roll(self, play: Play[D100], character: str, name: str, label: str) -> bool:
+    def roll(self, play: Play[D100], character: str, name: str, label: str) -> Rolled:
         thrown = play.throw(character, name, Dice(1, _SIDES))
         success = thrown.total <= self.highest_success
-        rolled = play.rolled(
+        return play.rolled(
             thrown, label, target=self.value, success=success, terms=self.terms, under=True
         )
-        return bool(rolled.success)
 
     def odds(self, label: str) -> RollOdds:
         return RollOdds(label, "d100", self.value, self.chance, self.terms)
@@ -64,13 +64,20 @@ def check_of(rules: D100, name: str, score: int) -> Check:
 def force_power_check(rules: D100, character: Character) -> Check:
     sheet = rules.sheet(character)
     check = check_of(rules, "Force Power", sheet.force_power).plus("Bonus", sheet.bonus)
+    return _with_effects(check, character, FORCE_POWER)
+
+
+def defence_check(rules: D100, character: Character, defence: str) -> Check:
+    score = rules.sheet(character).defences.get(defence, 0)
+    check = check_of(rules, rules.content.defences[defence].name, score)
+    return _with_effects(check, character, defence)
+
+
+def _with_effects(check: Check, character: Character, key: str) -> Check:
     for effect in character.effects:
-        check = check.plus(effect.name, effect.data.get("bonus", 0))
+        if key in effect.data.get("checks", [FORCE_POWER]):
+            check = check.plus(effect.name, effect.data.get("bonus", 0))
     return check
-
-
-def defence_check(rules: D100, sheet: Sheet, defence: str) -> Check:
-    return check_of(rules, rules.content.defences[defence].name, sheet.defences.get(defence, 0))
 
 
 class Modified(Action, frozen=True, kw_only=True):
@@ -101,4 +108,4 @@ class Roll(Modified, frozen=True):
         skill = choose("skill", self.skill, [FORCE_POWER, *rules.content.defences])
         if skill == FORCE_POWER:
             return force_power_check(rules, character).plus("GM", self.modifier)
-        return defence_check(rules, rules.sheet(character), skill).plus("GM", self.modifier)
+        return defence_check(rules, character, skill).plus("GM", self.modifier)

@@ -5,8 +5,24 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, Form, Name, Note, Problem, Slug, quoted, suggestion
-from holotable.domain.rulesets.d100.sheet import Side, Tier
+from holotable.domain.api import (
+    Amount,
+    DrainPool,
+    Form,
+    FormulaText,
+    HealPool,
+    Minutes,
+    Name,
+    Note,
+    PackEffect,
+    Problem,
+    Slug,
+    quoted,
+    suggestion,
+)
+from holotable.domain.rulesets.d100.sheet import Bonus, Side, Tier
+
+FORCE_POWER = "force_power"
 
 
 class Defence(Form, frozen=True):
@@ -40,6 +56,18 @@ class Damage(Form, frozen=True):
     label: Name = "Damage"
 
 
+class AddBonus(PackEffect, frozen=True, kw_only=True, tag="bonus"):
+    """A bonus or a penalty on checks. With no duration it lasts with the channel, or a round."""
+
+    amount: Bonus | FormulaText
+    checks: Annotated[tuple[Slug, ...], Meta(min_length=1, max_length=50)] = (FORCE_POWER,)
+    rounds: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    minutes: Minutes | None = None
+
+
+Effects = Annotated[tuple[HealPool | DrainPool | AddBonus, ...], Meta(max_length=20)]
+
+
 class Power(Form, frozen=True):
     name: Name
     discipline: Slug
@@ -55,6 +83,10 @@ class Power(Form, frozen=True):
     tier: Tier = 1
     strength: Strength | None = None
     damage: Damage | None = None
+    effects: Effects = ()
+    failure: Effects = ()
+    each_round: Effects = ()  # while it is channeled in a combat
+    on_end: Effects = ()  # when its channel ends
 
 
 class Content(Form, frozen=True):

@@ -19,7 +19,7 @@ def can_be_resisted(rules: D100, power: Power, area: bool) -> bool:
 
 def best_defence(rules: D100, defender: Character, power: Power, area: bool) -> Check:
     sheet = rules.sheet(defender)
-    checks = [defence_check(rules, sheet, each) for each in _legal_defences(rules, power, area)]
+    checks = [defence_check(rules, defender, each) for each in _legal_defences(rules, power, area)]
     for key in power.countered_by:
         counter = rules.content.powers[key]
         if counter.discipline in sheet.disciplines:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Ask, Character, Choice, PowerInfo, Stat, Term
+from holotable.domain.rulesets.d100 import effects
 from holotable.domain.rulesets.d100.checks import Roll, defence_check, force_power_check
 from holotable.domain.rulesets.d100.content import Content, Power
 from holotable.domain.rulesets.d100.defences import can_be_resisted
@@ -27,7 +28,7 @@ def stats(rules: D100, character: Character) -> Iterator[Stat]:
     check = force_power_check(rules, character)
     yield Stat("The Force", "Force Power", str(check.value), check.terms)
     for key, defence in rules.content.defences.items():
-        check = defence_check(rules, rules.sheet(character), key)
+        check = defence_check(rules, character, key)
         yield Stat("Defences", defence.name, str(check.value), check.terms)
 
 
@@ -50,9 +51,9 @@ def choices(rules: D100, character: Character) -> Iterator[Choice]:
 
 def _asks(rules: D100, power: Power) -> Iterator[Ask]:
     yield Ask("manner")
-    if can_be_resisted(rules, power, area=False):
+    if can_be_resisted(rules, power, area=False) or effects.reach_targets(power):
         yield Ask("targets")
-    if power.strength or (power.damage and power.damage.points_per_bonus):
+    if power.strength or (power.damage and power.damage.points_per_bonus) or effects.scale(power):
         yield Ask("points")
     defences = (rules.content.defences[each] for each in rules.content.defences_against(power))
     if not power.area and not all(each.against_area for each in defences):
@@ -66,6 +67,7 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
     defences = [content.defences[each].name for each in content.defences_against(power)]
     if defences := defences + [content.powers[each].name for each in power.countered_by]:
         yield Term("Defence", " or ".join(defences))
+    yield from effects.in_words(content, power)
     if power.side:
         yield Term("Side", power.side)
     yield Term("Tier", str(power.tier))

@@ -22,7 +22,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.d100 import channeling, learning, recharge
+from holotable.domain.rulesets.d100 import channeling, effects, learning, recharge
 from holotable.domain.rulesets.d100.checks import Check, Modified, force_power_check
 from holotable.domain.rulesets.d100.content import Power
 from holotable.domain.rulesets.d100.defences import best_defence, can_be_resisted
@@ -98,7 +98,8 @@ class UsePower(Modified, frozen=True):
             user, use.key, power.name, targets=self.targets, manner=self.manner, points=use.points
         )
         recharge.interrupt(play, user)
-        success = use.check.roll(play, user, "check", power.name)
+        rolled = use.check.roll(play, user, "check", power.name)
+        success, channel = bool(rolled.success), None
         unharmed = [each for each in use.defenders if success and _defends(play, each, use)]
         struck = [each for each in self.targets if each not in unharmed]
         works = success and bool(struck or not self.targets)
@@ -107,12 +108,20 @@ class UsePower(Modified, frozen=True):
             channel = channeling.begin(play, user, use.key, power, use.points)
             for target in struck:
                 if target != user:
-                    play.begin_effect(target, f"Under {power.name}", parent=channel.id)
+                    play.begin_effect(target, effects.under(power), parent=channel.id)
         else:
             fate = "" if works else ", which was resisted" if success else ", which failed"
             play.spend(user, FORCE_POINTS, use.points, power.name + fate)
         if works:
             _take_effect(play, user, use)
+        figures = {
+            "points": use.points,
+            "extra": use.extra,
+            "roll": rolled.total,
+            "margin": abs(use.check.value - rolled.total),
+        }
+        source = effects.Source(play, user, use.key, struck, figures, channel)
+        source.carry_out(power.effects if works else () if success else power.failure)
         if use.learning:
             learning.record_attempt(play, user, power.discipline, success)
 
@@ -136,7 +145,9 @@ def _require_points(user: Character, power: Power, cost: int, points: int) -> No
 
 def _defends(play: Play[D100], defender: str, use: _Use) -> bool:
     defence = best_defence(play.rules, play.character(defender), use.power, use.area)
-    return defence.roll(play, defender, "defence", f"Defence against {use.power.name}")
+    return bool(
+        defence.roll(play, defender, "defence", f"Defence against {use.power.name}").success
+    )
 
 
 def _take_effect(play: Play[D100], user: str, use: _Use) -> None:

@@ -21,11 +21,11 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.d100 import channeling, learning, menu, recharge
+from holotable.domain.rulesets.d100 import channeling, effects, learning, menu, recharge
 from holotable.domain.rulesets.d100.checks import Roll
 from holotable.domain.rulesets.d100.content import Content
 from holotable.domain.rulesets.d100.powers import UsePower
-from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, Bonus, Options, Sheet
+from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, HEALTH, Bonus, Options, Sheet
 
 
 class AddEffect(api.AddEffect, frozen=True):
@@ -51,7 +51,7 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     @classmethod
     def problems(cls, content: Content) -> Iterable[Problem]:
-        return content.problems()
+        return (*content.problems(), *effects.problems(content))
 
     def accept(self, sheet: Sheet) -> Sheet:
         def disciplines(names: Iterable[str]) -> tuple[str, ...]:
@@ -69,7 +69,8 @@ class D100(Ruleset[Sheet, Options, Content]):
         )
 
     def pools(self, sheet: Sheet) -> Mapping[str, Pool]:
-        return {FORCE_POINTS: Pool(sheet.force_points, max=sheet.force_points)}
+        most = {FORCE_POINTS: sheet.force_points, HEALTH: sheet.health}
+        return {key: Pool(each, max=each) for key, each in most.items() if isinstance(each, int)}
 
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)
@@ -88,6 +89,10 @@ class D100(Ruleset[Sheet, Options, Content]):
     def on_combat_join(self, play: Play[D100], character: str) -> None:
         recharge.interrupt(play, character)
 
+    def on_round_start(self, play: Play[D100], character: str) -> None:
+        for channel in channeling.channels(play.character(character)):
+            effects.of_channel(play, character, channel, "each_round")
+
     def on_time(
         self, play: Play[D100], character: str, seconds: int, cause: api.PassTime | None
     ) -> None:
@@ -96,6 +101,7 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     def on_effect_end(self, play: Play[D100], character: str, effect: Effect) -> None:
         channeling.settle(play, character, effect)
+        effects.of_channel(play, character, effect, "on_end")
 
     def on_adjust(self, play: Play[D100], character: str) -> None:
         learning.graduate(play, character)

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from holotable.domain.api import Amount, BaseOptions, Form, Name
 
 FORCE_POINTS = "force_points"
+HEALTH = "health"
 
 Side = Literal["light", "dark"]
 Tier = Annotated[int, Meta(ge=1, le=100)]
@@ -29,6 +30,11 @@ class Sheet(Form, frozen=True):
     holocrons: Annotated[
         Disciplines, Meta(description="Disciplines that she can study with no teacher.")
     ] = ()
+    # Left unset, it is not stored, so a sheet without it is the same as in older logs.
+    health: (
+        Annotated[Amount | None, Meta(description="For tables whose own powers heal or drain it.")]
+        | UnsetType
+    ) = UNSET
 
 
 class RechargeTable(Form, frozen=True):

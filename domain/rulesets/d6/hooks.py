@@ -79,6 +79,9 @@ class Hooks:
         """An attack is about to be made. Return True to make it wait for the next round."""
         return False
 
+    def on_attacked(self, play: Play[D6], who: str, attacker: str) -> None:
+        """An attack is being made. She has not yet reacted."""
+
     def on_bolt_parried(
         self, play: Play[D6], who: str, shooter: str, blow: Blow, damage: str, earlier: int
     ) -> None:
@@ -92,6 +95,9 @@ class Hooks:
         """Return the result that she suffers, or None for no injury."""
         return result
 
+    def on_warded(self, play: Play[D6], who: str, attacker: str) -> None:
+        """A power would have beaten her resistance, but for a ward."""
+
     def on_shaken(self, play: Play[D6], who: str, result: ChartResult) -> None:
         """An injury breaks her concentration. She has not yet passed out from it."""
 
@@ -99,8 +105,18 @@ class Hooks:
 
     # Occasions at any time
 
+    def after_action(self, play: Play[D6], who: str, had: Sequence[Effect]) -> None:
+        """She has taken an action with a roll. She `had` these effects when it began."""
+
     def after_action_out_of_combat(self, play: Play[D6], who: str, had: Sequence[Effect]) -> None:
-        """Her action was a round of its own. She `had` these effects when it began."""
+        """That action was also a round of its own."""
+
+    def on_scene_enter(self, play: Play[D6], who: str) -> None: ...
+
+    def on_dark_side_point(self, play: Play[D6], who: str) -> None:
+        """She is about to gain one."""
+
+    def on_force_point_spent(self, play: Play[D6], who: str) -> None: ...
 
     def on_time(self, play: Play[D6], who: str, seconds: int, cause: PassTime | None) -> None:
         """Her clock has moved. The `cause` is None for rounds and for her own actions."""

@@ -5,15 +5,17 @@ from graphlib import CycleError, TopologicalSorter
 
 import msgspec
 
-from holotable.domain.api import Problem
+from holotable.domain.api import Problem, formula_problems
 from holotable.domain.rulesets.d6.model.mechanics import (
     Absorb,
     Mechanic,
 )
 from holotable.domain.rulesets.d6.model.options import Options
 from holotable.domain.rulesets.d6.model.pack_problems import bad_code, unknown_names
-from holotable.domain.rulesets.d6.model.pack_schema import Content, Lasts, Margin, Power, Row
+from holotable.domain.rulesets.d6.model.pack_schema import Content, Margin, Power, Row
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
+from holotable.domain.rulesets.d6.powers.facts import names_after_rolls, names_before_rolls
+from holotable.domain.rulesets.d6.powers.handler import Scope
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 
 
@@ -35,6 +37,7 @@ def problems(content: Content) -> Iterator[Problem]:
 
 def _power(content: Content, power: Power) -> Iterator[Problem]:
     skills = [*content.skills, *ATTRIBUTES, *FORCE_SKILLS]
+    scope = Scope(skills, content.powers, names_after_rolls(skills, power))
     if not power.checks:
         yield Problem("", "It must roll at least one of `control`, `sense` and `alter`.")
     yield from unknown_names("requires", power.requires, content.powers)
@@ -44,23 +47,24 @@ def _power(content: Content, power: Power) -> Iterator[Problem]:
     for skill, check in power.checks.items():
         if check.resist and not power.targets:
             yield Problem(f"{skill}.resist", "Nobody can resist, since `targets` is 0.")
+        yield from formula_problems(f"{skill}.adds", check.adds, names_before_rolls(skills))
     yield from _rolled("margin_of", filter(None, [power.margin_of]), power)
     if power.count:
         yield from _rolled("count.skill", [power.count.skill], power)
         yield from unknown_names("count.kinds", power.count.kinds, _row_ids(power, "kind"))
-    yield from _lasts("lasts", power.lasts)
-    yield from _margins(power.margins)
+    yield from scope.duration("lasts", power.lasts)
+    yield from _margins(power.margins, scope)
     yield from _amounts(power)
     yield from _wounds(power.by_wound)
 
     lists: dict[str, Sequence[Mechanic]] = {"effects": power.effects, "failure": power.failure}
     for path, row in _rows(power):
-        yield from _row(path, row, power)
+        yield from _row(path, row, power, scope)
         lists[f"{path}.effects"] = row.effects
     lists |= {f"margins[{n}].effects": each.effects for n, each in enumerate(power.margins)}
     for path, mechanics in lists.items():
         for n, mechanic in enumerate(mechanics):
-            yield from _mechanic(f"{path}[{n}]", mechanic, power, skills)
+            yield from _mechanic(f"{path}[{n}]", mechanic, power, scope)
 
 
 def _rows(power: Power) -> Iterator[tuple[str, Row]]:
@@ -69,11 +73,11 @@ def _rows(power: Power) -> Iterator[tuple[str, Row]]:
     yield from ((f"by_wound[{n}]", row) for n, row in enumerate(power.by_wound))
 
 
-def _row(path: str, row: Row, power: Power) -> Iterator[Problem]:
+def _row(path: str, row: Row, power: Power, scope: Scope) -> Iterator[Problem]:
     given = [skill for skill in FORCE_SKILLS if getattr(row, skill) is not None]
     yield from _rolled(path, [*given, *row.adds], power)
     yield from unknown_names(f"{path}.kind", filter(None, [row.kind]), _row_ids(power, "kind"))
-    yield from _lasts(f"{path}.lasts", row.lasts)
+    yield from scope.duration(f"{path}.lasts", row.lasts)
     if path.startswith("by_wound") != bool(row.wounds):
         yield Problem(f"{path}.wounds", "Each row of `by_wound`, and no other, lists `wounds`.")
     if row.adds_up_to is not None and len(row.adds) != 1:
@@ -82,11 +86,11 @@ def _row(path: str, row: Row, power: Power) -> Iterator[Problem]:
         yield Problem(f"{path}.readied", "Only `absorb` makes a roll later, and the row has none.")
 
 
-def _margins(margins: Sequence[Margin]) -> Iterator[Problem]:
+def _margins(margins: Sequence[Margin], scope: Scope) -> Iterator[Problem]:
     expected: int | None = 0
     for n, margin in enumerate(margins):
         path = f"margins[{n}]"
-        yield from _lasts(f"{path}.lasts", margin.lasts)
+        yield from scope.duration(f"{path}.lasts", margin.lasts)
         if expected is None or margin.least < expected:
             yield Problem(path, f"It overlaps the row before: both cover {margin.least}.")
         elif margin.least > expected:
@@ -122,17 +126,20 @@ def _wounds(rows: Sequence[Row]) -> Iterator[Problem]:
         covered.update(row.wounds)
 
 
-def _mechanic(path: str, mechanic: Mechanic, power: Power, skills: list[str]) -> Iterator[Problem]:
+def _mechanic(path: str, mechanic: Mechanic, power: Power, scope: Scope) -> Iterator[Problem]:
     if mechanic.on == "target" and not power.targets:
         yield Problem(f"{path}.on", "It is on the target, and the power's `targets` is 0.")
     yield from unknown_names(f"{path}.when.kind", mechanic.when.kind, _row_ids(power, "kind"))
     yield from unknown_names(f"{path}.when.degree", mechanic.when.degree, _row_ids(power, "degree"))
     yield from _options(f"{path}.when.options", mechanic.when.options)
+    yield from scope.condition(f"{path}.when.holds", mechanic.when.holds)
+    if mechanic.on == "other" and not scope.in_trigger:
+        yield Problem(f"{path}.on", "Only a mechanic within a trigger has an `other`.")
     handler = handler_of(mechanic)
-    for field, message in handler.problems(mechanic, skills):
+    for field, message in handler.problems(mechanic, scope):
         yield Problem(f"{path}.{field}".rstrip("."), message)
     for field, part in handler.parts(mechanic).items():
-        yield from _mechanic(f"{path}.{field}", part, power, skills)
+        yield from _mechanic(f"{path}.{field}", part, power, handler.scope_of_parts(scope))
 
 
 def _options(path: str, options: dict[str, str | bool]) -> Iterator[Problem]:
@@ -143,11 +150,6 @@ def _options(path: str, options: dict[str, str | bool]) -> Iterator[Problem]:
         msgspec.convert(options, Options)
     except msgspec.ValidationError as error:
         yield Problem(path, f"{error}.")
-
-
-def _lasts(path: str, lasts: Lasts | None) -> Iterator[Problem]:
-    if lasts and sum(map(bool, msgspec.structs.astuple(lasts))) != 1:
-        yield Problem(path, "Give one of `rounds`, `minutes`, `days` and `until`.")
 
 
 def _row_ids(power: Power, field: str) -> Collection[str]:

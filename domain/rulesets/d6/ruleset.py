@@ -42,7 +42,7 @@ from holotable.domain.rulesets.d6.powers import (
 )
 from holotable.domain.rulesets.d6.powers.advice import Advice
 from holotable.domain.rulesets.d6.powers.command import UsePower
-from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS
+from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, handler_of, note_on
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
@@ -92,6 +92,9 @@ class D6(Ruleset[Sheet, Options, Content]):
         *(command for handler in HANDLERS for command in handler.commands),
     )
     hooks: ClassVar[tuple[Hooks, ...]] = (upkeep.Upkeep(), *HANDLERS, Advice())
+    # For mechanics that hold other mechanics, and cannot import the list that they are in.
+    handler_of = staticmethod(handler_of)
+    note_on = staticmethod(note_on)
     starter_packs = tuple(
         files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8") for name in _PACKS
     )
@@ -143,6 +146,10 @@ class D6(Ruleset[Sheet, Options, Content]):
     def on_round_start(self, play: Play[D6], character: str) -> None:
         for hooks in self.hooks:
             hooks.on_round_start(play, character)
+
+    def on_scene_enter(self, play: Play[D6], character: str) -> None:
+        for hooks in self.hooks:
+            hooks.on_scene_enter(play, character)
 
     def on_round_end(self, play: Play[D6], character: str) -> None:
         forget_round(play, character)

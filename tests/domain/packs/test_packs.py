@@ -141,12 +141,12 @@ effects = [{ type = "condition", name = "serene", on = "target" }]
 """
 
 
-def test_five_quoted_numbers_are_five_problems_and_nothing_follows_from_them():
+def test_each_quoted_number_is_one_problem_and_nothing_follows_from_them():
+    """Those in `lasts` are no problem, since a formula may stand there."""
     refused = Spec(D6).refused("load_pack", text=text_of(CALM, ruleset="d6"))
-    fields = "targets", "margins[0].most", "margins[0].lasts.rounds", "margins[1].least"
+    fields = "targets", "margins[0].most", "margins[1].least"
     assert refused.message.splitlines() == [
-        f"Mine: powers.calm.{field}: Expected a whole number, got text."
-        for field in (*fields, "margins[1].lasts.rounds")
+        f"Mine: powers.calm.{field}: Expected a whole number, got text." for field in fields
     ]
     Spec(D6).when("load_pack", text=text_of(re.sub(r'"(\d)"', r"\1", CALM), ruleset="d6"))
 

@@ -20,7 +20,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
+from holotable.domain.rulesets.age.combat.turns import TurnAction, book
 from holotable.domain.rulesets.age.combat.wounds import inflict, roll_amount
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
@@ -34,7 +34,7 @@ from holotable.domain.rulesets.age.rolls.attempt import (
     Reached,
     award_points,
 )
-from holotable.domain.rulesets.age.rolls.modifiers import Score, defense, in_words
+from holotable.domain.rulesets.age.rolls.modifiers import Modifier, Score, defense, in_words
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE

@@ -9,15 +9,12 @@ from msgspec import Meta
 from holotable.domain.api import Action, Character, GmOnly, Note, Plan, Play, Refusal, View
 from holotable.domain.rulesets.age.combat.wounds import PRONE, require_standing
 from holotable.domain.rulesets.age.model.content import Timing
-from holotable.domain.rulesets.age.model.sheet import Bonus
 from holotable.domain.rulesets.age.rolls.attempt import forfeit_points
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
 _TAKEN = "actions"
-
-Modifier = Annotated[GmOnly[Bonus], Meta(description="For the GM: added to the test.")]
 
 
 class TurnAction(Action, frozen=True, kw_only=True):

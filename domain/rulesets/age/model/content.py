@@ -45,6 +45,9 @@ class Outcomes(Form, frozen=True, kw_only=True):
     damage: Figure | None = None
     penetrating: Annotated[bool, Meta(description="Its damage ignores armour.")] = False
     heal: Figure | None = None
+    drain: Annotated[
+        Figure | None, Meta(description="Damage that ignores armour, and heals the user as much.")
+    ] = None
     conditions: Annotated[tuple[Slug, ...], Meta(max_length=10)] = ()
     effect: Lasting | None = None
 

@@ -24,7 +24,7 @@ from holotable.domain.api import (
     choose,
 )
 from holotable.domain.rulesets.age.combat import attacks
-from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
+from holotable.domain.rulesets.age.combat.turns import TurnAction, book
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
@@ -38,7 +38,7 @@ from holotable.domain.rulesets.age.powers.activation import (
 from holotable.domain.rulesets.age.powers.interrupts import Interrupt, latest_offer, stop_hit
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test, forcepower
 from holotable.domain.rulesets.age.rolls.attempt import Attempt, Means
-from holotable.domain.rulesets.age.rolls.modifiers import Score, defense
+from holotable.domain.rulesets.age.rolls.modifiers import Modifier, Score, defense
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE

@@ -12,7 +12,6 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.api import Addition, Character, Name, Note, Odds, Play, Refusal, View, choose
-from holotable.domain.rulesets.age.combat.turns import Modifier
 from holotable.domain.rulesets.age.combat.wounds import DEFEATED
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers.activation import (
@@ -23,6 +22,7 @@ from holotable.domain.rulesets.age.powers.activation import (
     untrained,
 )
 from holotable.domain.rulesets.age.rolls.attempt import Attempt, Hit, forfeit_points
+from holotable.domain.rulesets.age.rolls.modifiers import Modifier
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until
 from holotable.domain.rulesets.age.combat.wounds import heal, inflict, roll_amount
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
-from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.model.formulas import Formula, formula
+from holotable.domain.rulesets.age.model.sheet import HEALTH
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, roll_against_forcepower
 from holotable.domain.rulesets.age.rolls.attempt import Attempt, Blow, Reached
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
@@ -74,7 +75,7 @@ def apply(
     reached: Sequence[Reached],
     times: int = 1,
 ) -> Attempt:
-    """Conditions, damage and healing. One roll serves for everyone."""
+    """Conditions, healing, draining and damage. One roll serves for everyone."""
     name = outcomes.name
     for each in reached:
         for condition in () if each.resisted else outcomes.conditions:
@@ -88,6 +89,8 @@ def apply(
         amount = roll_amount(play, attempt.user, "heal", name, formula(outcomes.heal).times(times))
         for each in reached:
             heal(play, each.target, amount, name)
+    if outcomes.drain is not None:
+        _drain(play, attempt, name, formula(outcomes.drain).times(times), reached)
     if outcomes.damage is not None:
         damage = formula(outcomes.damage).times(times)
         rolled = roll_amount(play, attempt.user, "damage", f"{name} damage", damage)
@@ -98,6 +101,19 @@ def apply(
             inflict(play, blow)
             attempt = replace(attempt, blows=(*attempt.blows, blow))
     return attempt
+
+
+def _drain(
+    play: Play[AGE], attempt: Attempt, name: str, amount: Formula, reached: Sequence[Reached]
+) -> None:
+    """The user regains only the health that her targets had to lose."""
+    rolled = roll_amount(play, attempt.user, "drain", name, amount)
+    for each in reached:
+        had = play.character(each.target).pools[HEALTH].value
+        blow = Blow(name, each.target, rolled, attempt.untrained + each.resisted, penetrating=True)
+        inflict(play, blow)
+        if each.target != attempt.user:
+            heal(play, attempt.user, min(had, blow.damage), name)
 
 
 def begin_lasting(play: Play[AGE], attempt: Attempt, outcomes: Outcomes, times: int = 1) -> None:

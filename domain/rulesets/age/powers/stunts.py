@@ -163,7 +163,7 @@ def _priced(stunt: Stunt, points: int) -> Bought:
     if odd or (times > 1 and not stunt.scales):
         price = f"a multiple of {stunt.cost}" if stunt.scales else stunt.cost
         raise Refusal("bad_cost", f"{stunt.name} costs {price} stunt points, not {points}.")
-    for amount in filter(None, (stunt.damage, stunt.extra_damage, stunt.heal)):
+    for amount in filter(None, (stunt.damage, stunt.extra_damage, stunt.heal, stunt.drain)):
         limit_dice(formula(amount).dice_count * times)
     return Bought(stunt, times)
 

@@ -24,7 +24,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.age.combat.turns import Modifier, TurnAction, book
+from holotable.domain.rulesets.age.combat.turns import TurnAction, book
 from holotable.domain.rulesets.age.combat.wounds import DEFEATED, require_standing
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, Degree, Sheet
@@ -41,7 +41,7 @@ from holotable.domain.rulesets.age.rolls.attempt import (
     award_points,
     forfeit_points,
 )
-from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
+from holotable.domain.rulesets.age.rolls.modifiers import Modifier, Modifiers
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE

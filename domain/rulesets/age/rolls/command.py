@@ -20,7 +20,6 @@ from holotable.domain.api import (
     Rolled,
     View,
 )
-from holotable.domain.rulesets.age.combat.turns import Modifier
 from holotable.domain.rulesets.age.model.sheet import Ability
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
 from holotable.domain.rulesets.age.rolls.attempt import (
@@ -29,6 +28,7 @@ from holotable.domain.rulesets.age.rolls.attempt import (
     award_points,
     forfeit_points,
 )
+from holotable.domain.rulesets.age.rolls.modifiers import Modifier
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE

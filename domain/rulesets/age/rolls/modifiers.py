@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from holotable.domain.api import Breakdown, Character, Effect, Play, Term
-from holotable.domain.rulesets.age.model.sheet import Ability, Sheet
+from holotable.domain.api import Breakdown, Character, Effect, GmOnly, Play, Term
+from holotable.domain.rulesets.age.model.sheet import Ability, Bonus, Sheet
+
+Modifier = Annotated[GmOnly[Bonus], Meta(description="For the GM: added to the test.")]
 
 
 class Modifiers(Struct, frozen=True, omit_defaults=True):

@@ -138,7 +138,9 @@ class Attack(GroupEffort, frozen=True):
         )
         self.begin(play, who, f"An attack on {defender.name}")
         defended = defend(play, target, threat)
-        blow = Blow(wielded.name, wielded.harm, self.stun, keeps_powers=self.keeps_powers)
+        blow = Blow(
+            wielded.name, wielded.harm, self.stun, keeps_powers=self.keeps_powers, dealer=who
+        )
         rolled = rolling.roll(play, who, "attack", pool, defended.target, self.character_points)
         if wielded.key == weapons.UNARMED and not defender.hidden:
             keep_touch(play, who, target, bool(rolled.success))

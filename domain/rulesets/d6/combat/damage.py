@@ -29,10 +29,13 @@ def deal(play: Play[D6], who: str, blow: Blow, total: int) -> bool:
         return False
     for hooks in play.rules.hooks:
         total = hooks.on_damage(play, who, blow, total)
+    if wounds.level_of(play.character(who)) == "killed":  # by something that this damage set off
+        return True
     if total <= 0:
         return exceed(play, who, blow, 0)
     victim = play.character(who)
-    pool = pool_for(play.rules, victim, Task("strength", "toughness"))
+    skill = blow.resisted_with if blow.resisted_with in play.rules.sheet(victim).skills else None
+    pool = pool_for(play.rules, victim, Task(skill or "strength", "toughness"))
     armour = play.rules.sheet(victim).armour
     if armour and not blow.ignores_armour:
         protection = armour.physical if blow.harm == "physical" else armour.energy

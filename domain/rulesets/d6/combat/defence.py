@@ -127,6 +127,8 @@ def must_wait(play: Play[D6], attacker: str, victim: str) -> bool:
 
 def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
     """Roll the defender's reaction, if any. It replaces the difficulty, even if it is lower."""
+    for hooks in play.rules.hooks:
+        hooks.on_attacked(play, who, threat.attacker)
     defender = play.character(who)
     choice = play.rules.sheet(defender).defence
     if choice == "none" and (added := play.additions(React, who)):

@@ -32,6 +32,8 @@ def injure(
         if (lessened := hooks.before_injury(play, who, result)) is None:
             return False
         result = lessened
+    if wounds.level_of(play.character(who)) == "killed":  # by something that this injury set off
+        return True
 
     if result in ("stunned", "knocked_out"):
         # A knock-out that was lessened to a stun does not knock her out by adding up either.

@@ -109,7 +109,7 @@ def heal(play: Play[D6], who: str, healing: Heal, why: str) -> None:
     level = wounds.level_of(play.character(who))
     if level == "killed" and healing.to is None:
         return
-    better = min(moved(level, -healing.levels), healing.to or level, key=wounds.LEVELS.index)
+    better = min(moved(level, -int(healing.levels)), healing.to or level, key=wounds.LEVELS.index)
     wounds.set_level(play, who, better, why)
     if level == "killed" != better:
         if better in wounds.DOWN:

@@ -1,11 +1,12 @@
 """Damage on its way to someone, and what the damage chart makes of it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from holotable.domain.rulesets.d6.model.mechanics import Harm
 from holotable.domain.rulesets.d6.model.options import Difficulty
 
 Injury = Literal["stunned", "wounded", "incapacitated", "mortally_wounded", "killed"]
+INJURIES: tuple[Injury, ...] = get_args(Injury)  # from the least severe
 ChartResult = Literal[Injury, "knocked_out"]
 
 
@@ -16,3 +17,5 @@ class Blow(NamedTuple):
     ignores_armour: bool = False
     absorb_at: Difficulty | None = None
     keeps_powers: bool = False
+    resisted_with: str | None = None  # a skill that takes the place of Strength
+    dealer: str | None = None

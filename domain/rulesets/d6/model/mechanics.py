@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from holotable.domain.api import Form, Name, Note, Slug
+from holotable.domain.api import Form, FormulaText, Minutes, Name, Note, Slug
 from holotable.domain.rulesets.d6.model.die_codes import BonusText, CodeText
 from holotable.domain.rulesets.d6.model.options import Difficulty, Number
 from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill
@@ -12,7 +12,19 @@ from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill
 Rounds = Annotated[int, Meta(ge=1, le=100_000)]
 Few = Annotated[int, Meta(ge=1, le=100)]
 Shift = Annotated[int, Meta(ge=-1_000, le=1_000)]
-Side = Literal["user", "target"]
+Side = Literal["user", "target", "other"]  # only a trigger has an `other`, such as an attacker
+Occasion = Literal[
+    "action",
+    "attacked",
+    "damage",
+    "injury",
+    "dark_side_point",
+    "warded",
+    "round_start",
+    "time",
+    "scene_entered",
+    "end",
+]
 
 Purpose = Literal[
     "action",
@@ -32,11 +44,32 @@ Level = Literal[
 Harm = Literal["physical", "energy", "bolt", "ambient"]
 
 
+_UNTIL = {
+    "day_ends": "until the day ends",
+    "combat_ends": "until the combat ends",
+    "ended": "until ended",
+}
+
+
+class Lasts(Form, frozen=True):
+    rounds: Rounds | FormulaText | None = None
+    minutes: Minutes | FormulaText | None = None
+    days: Annotated[int, Meta(ge=1, le=3_660)] | FormulaText | None = None
+    until: Literal["day_ends", "combat_ends", "ended"] | None = None
+
+    def __str__(self) -> str:
+        for unit, length in (("round", self.rounds), ("minute", self.minutes), ("day", self.days)):
+            if length:
+                return f"{length} {unit}{'s' * (length != 1)}"
+        return _UNTIL.get(self.until or "", "")
+
+
 class When(Form, frozen=True, omit_defaults=True):
     kind: tuple[Slug, ...] = ()
     degree: tuple[Slug, ...] = ()
     options: dict[Slug, str | bool] = {}
     times_difficulty: Few | None = None  # the last roll was at least this many times its target
+    holds: FormulaText | None = None  # a condition, tested for each target
 
 
 class Mechanic(Form, frozen=True, kw_only=True, omit_defaults=True):
@@ -60,6 +93,15 @@ class Modify(Mechanic, frozen=True, tag="modify"):
     only: Literal["chosen_attribute", "chosen_skill", "against_targets"] | None = None
     opponents: tuple[str, ...] = ()  # filled in from the targets
     once: bool = False
+    # These are worked out when the effect begins, and become part of `bonus`.
+    dice: FormulaText | None = None
+    pips: FormulaText | None = None
+    whose: Literal["bearer", "user"] = "bearer"  # the one whose skill `dice_of` reads
+
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether its bonus depends on the use of the power."""
+        return bool(self.dice or self.pips) or self.whose == "user"
 
     @property
     def is_focus(self) -> bool:
@@ -144,6 +186,15 @@ class Trance(Mechanic, frozen=True, tag="trance"):
     berserk: Difficulty | None = None  # the Control roll to stop attacking whoever woke her
 
 
+class Ward(Mechanic, frozen=True, tag="ward"):
+    """A second roll is added to her resistance to powers."""
+
+    skill: Slug | None = None
+    dice: Number | FormulaText = 0
+    dark_only: bool = False  # only against powers that give a Dark Side Point
+    not_against: Annotated[tuple[Slug, ...], Meta(max_length=100)] = ()
+
+
 # These happen at once.
 
 
@@ -157,16 +208,26 @@ class Damage(Mechanic, frozen=True, kw_only=True, tag="damage"):
     harm: Harm = "physical"
     stun: bool = False
     ignores_armour: bool = False
-    aimed_with: ForceSkill | None = None
+    aimed_with: Slug | None = None
     each_round: bool = False
     backlash: bool = False
     absorb_at: Difficulty | None = None
     blinds: Rounds | Literal["for_good"] | None = None  # rounds after this one
     cripples: Rounds | None = None
+    amount: FormulaText | None = None  # the number of dice
+    melee: bool = False  # the aimed roll is parried, and not dodged
+    resisted_with: Slug | None = None  # in place of Strength, for those who have the skill
+
+
+class Inflict(Mechanic, frozen=True, kw_only=True, tag="inflict"):
+    """An injury, with no roll to resist it."""
+
+    on: Side = "target"
+    severity: Annotated[int, Meta(ge=1, le=5)] | FormulaText  # from 1, a stun, to 5, death
 
 
 class Heal(Mechanic, frozen=True, tag="heal"):
-    levels: Number = 0
+    levels: Number | FormulaText = 0
     to: Level | None = None
     stuns: bool = False
     conditions: tuple[Slug, ...] = ()
@@ -178,7 +239,8 @@ class PassOut(Mechanic, frozen=True, tag="pass_out"):
 
 class ChangePoints(Mechanic, frozen=True, tag="change_points"):
     pool: Literal["force_points", "character_points", "dark_side_points"]
-    change: Shift
+    change: Shift | FormulaText
+    lapses_after: Minutes | None = None  # Force Points that are not spent by then are lost
 
 
 class Report(Mechanic, frozen=True, tag="report"):
@@ -187,6 +249,42 @@ class Report(Mechanic, frozen=True, tag="report"):
     text: Note
     data: dict[Name, int | str | bool] = {}
     public: bool = False
+    figures: Annotated[dict[Slug, FormulaText], Meta(max_length=20)] = {}  # more blanks for `text`
+
+
+class SideEffect(Mechanic, frozen=True, kw_only=True, tag="side_effect"):
+    """An effect with its own name and duration, which outlasts the power."""
+
+    name: Name
+    lasts: Lasts
+    effects: Annotated[tuple[Modify | Condition | Helpless, ...], Meta(max_length=20)] = ()
+    again: Literal["replaces", "stacks", "queues"] = "replaces"
+
+
+class End(Mechanic, frozen=True, tag="end"):
+    """Ends a power. Within a trigger, it is by default the one that holds the trigger."""
+
+    power: Slug | None = None
+    all_kept_up: bool = False
+
+
+Instant = Damage | Inflict | Heal | PassOut | ChangePoints | Report | SideEffect | End
+
+
+class SavingRoll(Form, frozen=True):
+    skill: Slug
+    difficulty: Difficulty
+
+
+class Trigger(Mechanic, frozen=True, kw_only=True, tag="trigger"):
+    """While its power lasts, instant mechanics happen on each occasion of one kind."""
+
+    occasion: Occasion
+    effects: Annotated[tuple[Instant, ...], Meta(min_length=1, max_length=20)]
+    of: Literal["self", "others"] = "self"  # whose occasion: the bearer's, or others' in her scene
+    every: Minutes | None = None  # for the occasion `time`
+    only_if: FormulaText | None = None
+    unless: SavingRoll | None = None  # nothing happens if the bearer makes this roll
 
 
 Lasting = (
@@ -205,6 +303,7 @@ Lasting = (
     | Stasis
     | Hibernate
     | Trance
+    | Ward
+    | Trigger
 )
-Instant = Damage | Heal | PassOut | ChangePoints | Report
 Effects = tuple[Lasting | Instant, ...]

@@ -5,14 +5,16 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, Form, Minutes, Name, Note, Slug, choose, slug
+from holotable.domain.api import Amount, Form, FormulaText, Minutes, Name, Note, Slug, choose, slug
 from holotable.domain.rulesets.d6.model.mechanics import (
     Effects,
     Instant,
     Lasting,
+    Lasts,
     Level,
-    Rounds,
+    Occasion,
     Shift,
+    Trigger,
 )
 from holotable.domain.rulesets.d6.model.options import Difficulty, Number
 from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, Attribute, ForceSkill, Weapon
@@ -30,13 +32,6 @@ class Skill(Form, frozen=True):
     parry: Slug | None = None  # the skill that parries with its weapons
 
 
-class Lasts(Form, frozen=True):
-    rounds: Rounds | None = None
-    minutes: Minutes | None = None
-    days: Annotated[int, Meta(ge=1, le=3_660)] | None = None
-    until: Literal["day_ends", "combat_ends", "ended"] | None = None
-
-
 class Check(Form, frozen=True):
     """The roll of one Force skill."""
 
@@ -44,6 +39,7 @@ class Check(Form, frozen=True):
     proximity: bool = False
     relationship: bool = False
     resist: Resist | None = None
+    adds: FormulaText | None = None
 
 
 class Row(Form, frozen=True):
@@ -171,6 +167,11 @@ class Content(Form, frozen=True):
     skills: dict[Slug, Skill] = {}
     weapons: dict[Slug, Weapon] = {}
     powers: dict[Slug, Power] = {}
+
+    def has_trigger(self, occasion: Occasion, of: str) -> bool:
+        mechanics = (each for power in self.powers.values() for each in power.mechanics())
+        triggers = (each for each in mechanics if isinstance(each, Trigger))
+        return any((each.occasion, each.of) == (occasion, of) for each in triggers)
 
     def power_named(self, word: str) -> str:
         if word not in self.powers:

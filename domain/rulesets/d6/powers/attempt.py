@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Hidden, Play, RollOdds, View
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
-from holotable.domain.rulesets.d6.powers.difficulty import bar_for
+from holotable.domain.rulesets.d6.powers.difficulty import Bar, bar_for
+from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS
 from holotable.domain.rulesets.d6.powers.use import Result, Results, Use
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, resistance_pool
-from holotable.domain.rulesets.d6.rolls.probability import highest
+from holotable.domain.rulesets.d6.rolls.probability import Spread, highest
 from holotable.domain.rulesets.d6.rolls.rolling import Thrown
 
 if TYPE_CHECKING:
@@ -28,7 +31,8 @@ def attempt(
 ) -> Results:
     """Every skill is rolled, even after a failure. The table hears the user's rolls first."""
     results: Results = {}
-    resistance: dict[str, Thrown] = {}
+    resistance: dict[str, list[Thrown]] = {}  # her own roll, and then those of her wards
+    warded: list[str] = []
     for skill in skills:
         user = play.character(who)
         bar, pool = (
@@ -38,9 +42,13 @@ def attempt(
         thrown = rolling.throw(play, who, skill, pool, points.get(skill, 0))
         for each in bar.resisters:
             if each.id not in resistance:
-                theirs = resistance_pool(play.rules, each, use.power.resisted_with)
-                resistance[each.id] = rolling.throw(play, each.id, "resistance", theirs)
-        best = max((resistance[each.id].total for each in bar.resisters), default=None)
+                own, *wards = _resisting(play.rules, each, use)
+                resistance[each.id] = [
+                    rolling.throw(play, each.id, "resistance", own),
+                    *(rolling.throw(play, each.id, "ward", ward) for ward in wards),
+                ]
+        totals = {each.id: [roll.total for roll in resistance[each.id]] for each in bar.resisters}
+        best = max(map(sum, totals.values()), default=None)
         target = bar.against(best)
         rolled = rolling.announce(play, thrown, target)
         results[skill] = Result(
@@ -50,8 +58,13 @@ def attempt(
             bar.resistance(best),
             pool.doubled,
         )
-    for thrown in resistance.values():
+        if not rolled.success:
+            warded += _saved_by_wards(bar, totals, rolled.total)
+    for thrown in chain.from_iterable(resistance.values()):
         rolling.announce(play, thrown)
+    for defender in dict.fromkeys(warded):
+        for hooks in play.rules.hooks:
+            hooks.on_warded(play, defender, who)
     return results
 
 
@@ -65,11 +78,25 @@ def odds_of(
     rules = view.rules
     try:
         bar = bar_for(rules, use, user, view.characters(use.request.targets), skill)
-        theirs = [resistance_pool(rules, each, use.power.resisted_with) for each in bar.resisters]
+        theirs = [_resisting(rules, each, use) for each in bar.resisters]
     except Hidden:
         return rolling.odds_of(rules, pool, points, None)
     if not theirs:
         return rolling.odds_of(rules, pool, points, bar.against(None))
-    best = highest([rolling.spread_of(rules, each) for each in theirs])
+    spreads = ([rolling.spread_of(rules, each) for each in pools] for pools in theirs)
+    best = highest([reduce(Spread.plus, each) for each in spreads])
     chance = rolling.spread_of(rules, pool, points).against(best, lambda n: bar.against(n).value)
     return rolling.odds_of(rules, pool, points, None, chance)
+
+
+def _resisting(rules: D6, character: Character, use: Use) -> list[DicePool]:
+    wards = (ward for handler in HANDLERS for ward in handler.wards(rules, character, use))
+    return [resistance_pool(rules, character, use.power.resisted_with), *wards]
+
+
+def _saved_by_wards(bar: Bar, totals: Mapping[str, list[int]], rolled: int) -> list[str]:
+    """Those whose wards stopped a roll that had beaten everyone's own resistance."""
+    unaided = max((own for own, *_ in totals.values()), default=None)
+    if rolled < bar.against(unaided).value:
+        return []
+    return [who for who, rolls in totals.items() if rolled < bar.against(sum(rolls)).value]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from holotable.domain.api import Character, Hidden
+from holotable.domain.api import Character, Formula, Hidden
 from holotable.domain.rulesets.d6.model.options import (
     BANDS,
     PROXIMITIES,
@@ -15,6 +15,7 @@ from holotable.domain.rulesets.d6.model.options import (
 )
 from holotable.domain.rulesets.d6.model.pack_schema import PerPoint, Power, Resist, Row
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
+from holotable.domain.rulesets.d6.powers.facts import facts_of
 from holotable.domain.rulesets.d6.powers.use import Use
 from holotable.domain.rulesets.d6.rolls.dice_pool import lure_on
 from holotable.domain.rulesets.d6.rolls.rolling import Target
@@ -69,6 +70,10 @@ def bar_for(
         if getattr(row, skill) is not None:
             base = band(rules, use, user, getattr(row, skill), row.label)
     extras = [*_from_rows(use, rows, skill), *per_point(user, use.power.per_point)]
+    if check.adds is not None:
+        facts = facts_of(rules, use, {"user": user, "target": next(iter(targets), None)}, {})
+        if added := Formula.read(check.adds).value(facts):
+            extras.append((use.power.name, added))
     if rules.sheet(user).refuses_lure and lure_on(rules, user):
         extras.append(("Refusing the lure", _to_next_level(rules, base.value)))
     if others or not targets:  # a power used on oneself has no distance to cross

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from holotable.domain.api import (
@@ -12,21 +12,21 @@ from holotable.domain.api import (
     Character,
     Choice,
     Effect,
-    Play,
     Problem,
     Until,
+    formula_problems,
 )
 from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.mechanics import (
     Instant,
     Lasting,
-    Mechanic,
+    Lasts,
 )
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
-    Result,
-    Results,
     Use,
 )
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool
 from holotable.domain.rulesets.d6.state.effects import (
     Trait,
 )
@@ -40,24 +40,28 @@ RuleT = TypeVar("RuleT", bound=Trait | Instant)
 POINTS = Ask("character_points"), Ask("force_point")
 
 
-class Outcome(NamedTuple):
-    """A use of a power whose rolls have been made."""
+class Scope(NamedTuple):
+    """What a mechanic may refer to, where it stands in a pack."""
 
-    play: Play[D6]
-    user: str
-    use: Use
-    results: Results
-    targets: Sequence[Character]  # those whom it reaches
+    skills: Sequence[str]
+    powers: Collection[str]
+    names: Sequence[str]  # for formulas
+    in_trigger: bool = False
 
-    @property
-    def decisive(self) -> Result | None:
-        """The roll whose margin counts. A readied power has made none."""
-        power = self.use.power
-        return self.results.get(power.margin_of or [*power.checks][-1])
+    def amount(self, field: str, written: str | int | None) -> Iterator[Problem]:
+        return formula_problems(field, written, self.names, dice=True)
 
-    def bearers(self, rule: Mechanic) -> list[str]:
-        """The characters whom a mechanic is `on`."""
-        return [each.id for each in self.targets] if rule.on == "target" else [self.user]
+    def condition(self, field: str, written: str | None) -> Iterator[Problem]:
+        return formula_problems(field, written, self.names)
+
+    def duration(self, field: str, lasts: Lasts | None) -> Iterator[Problem]:
+        if lasts is None:
+            return
+        lengths = {"rounds": lasts.rounds, "minutes": lasts.minutes, "days": lasts.days}
+        if sum(map(bool, (*lengths.values(), lasts.until))) != 1:
+            yield Problem(field, "Give one of `rounds`, `minutes`, `days` and `until`.")
+        for unit, length in lengths.items():
+            yield from self.amount(f"{field}.{unit}", length)
 
 
 class Handler(Hooks, Generic[RuleT]):
@@ -78,8 +82,11 @@ class Handler(Hooks, Generic[RuleT]):
         """The mechanics within it, by their paths."""
         return {}
 
-    def problems(self, rule: RuleT, skills: Sequence[str]) -> Iterable[Problem]:
-        """What is wrong with it, by field. `skills` are those that the packs define."""
+    def scope_of_parts(self, scope: Scope) -> Scope:
+        return scope
+
+    def problems(self, rule: RuleT, scope: Scope) -> Iterable[Problem]:
+        """What is wrong with it, by field."""
         return ()
 
     # On the menu
@@ -95,6 +102,12 @@ class Handler(Hooks, Generic[RuleT]):
     def answers_injury(self, character: Character) -> bool:
         """Whether it would help with an injury that she has just taken."""
         return False
+
+    # When a power is used on its bearer
+
+    def wards(self, rules: D6, character: Character, against: Use) -> Iterable[DicePool]:
+        """Rolls that are added to her resistance."""
+        return ()
 
     # When its power is used
 

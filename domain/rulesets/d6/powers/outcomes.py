@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
-from msgspec.structs import replace
-
-from holotable.domain.api import AtCombatEnd, Character, Effect, Play, Until
+from holotable.domain.api import Character, Effect, Play, Until
 from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.mechanics import (
     Instant,
     Lasting,
-    When,
+    Lasts,
 )
-from holotable.domain.rulesets.d6.model.pack_schema import Lasts, Margin
+from holotable.domain.rulesets.d6.model.pack_schema import Margin
 from holotable.domain.rulesets.d6.powers import difficulty
-from holotable.domain.rulesets.d6.powers.handler import Outcome
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of, note_on
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
     Behind,
     Result,
@@ -28,8 +26,6 @@ from holotable.domain.rulesets.d6.powers.use import (
 )
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import (
-    DAY,
-    MINUTE,
     Fading,
     Held,
     Trait,
@@ -49,38 +45,30 @@ def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
         use.power, difficulty.patient(use.power, play.character(who), targets)
     )
     outcome = Outcome(play, who, use, results, targets)
-    decisive = outcome.decisive
-    margin = _margin_row(use, decisive)
+    margin = _margin_row(use, outcome.decisive)
     listed = [*(row.effects if row else ()), *(margin.effects if margin else ())]
     options = play.rules.options
-    mechanics = [
-        each
-        for each in (*use.mechanics(options), *(e for e in listed if use.calls_for(e, options)))
-        if _earned(each.when, decisive)
-    ]
+    mechanics = [*use.mechanics(options), *(e for e in listed if use.calls_for(e, options))]
     rows = (margin, row, *use.rows)
     lasts = next((each.lasts for each in rows if each and each.lasts), use.power.lasts)
     _Settling(outcome, lasts).settle(mechanics)
     for mechanic in mechanics:
         if isinstance(mechanic, Instant):
-            handler_of(mechanic).happen(outcome, mechanic)
+            outcome.carry_out(mechanic)
     for handler in dict.fromkeys(map(handler_of, mechanics)):
         handler.after_success(outcome)
 
 
 def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:
     for mechanic in use.power.failure:
-        if use.calls_for(mechanic, play.rules.options):
-            handler_of(mechanic).happen(
-                Outcome(play, who, use, results, use.targets(play)), mechanic
-            )
+        Outcome(play, who, use, results, use.targets(play)).carry_out(mechanic)
 
 
 class _Settling:
     """Puts the lasting part of a power on its user and its targets: one effect on each."""
 
     def __init__(self, outcome: Outcome, lasts: Lasts | None) -> None:
-        play, who, use, results, targets = outcome
+        play, who, use, results, targets, _ = outcome
         self.play, self.who, self.use, self.results = play, who, use, results
         self.outcome, self.lasts = outcome, lasts
         self.targets = [each.id for each in targets]
@@ -90,20 +78,21 @@ class _Settling:
     def settle(self, mechanics: Sequence[Lasting | Instant]) -> None:
         ongoing = [each for each in mechanics if isinstance(each, Lasting)]
         own = [each for each in ongoing if each.on == "user" or self.who in self.targets]
-        traits = [*self._bound(self.who, own)]
+        traits = [*self.outcome.traits_for(self.who, own)]
         if self.kept_up:
-            traits += [cast(Trait, each) for each in mechanics if handler_of(each).repeats(each)]
+            repeating = (each for each in mechanics if handler_of(each).repeats(each))
+            traits += [cast(Trait, each) for each in repeating if self._meets_for_anyone(each)]
         parent = self._begin(self.who, traits, None) if traits or self.kept_up else None
         for target in self.targets:
             if target == self.who or wounds.level_of(self.play.character(target)) == "killed":
                 continue
-            if theirs := [*self._bound(target, (e for e in ongoing if e.on == "target"))]:
+            if theirs := [
+                *self.outcome.traits_for(target, (e for e in ongoing if e.on == "target"))
+            ]:
                 self._begin(target, theirs, parent if self.kept_up else None)
 
-    def _bound(self, bearer: str, mechanics: Iterable[Lasting]) -> Iterator[Trait]:
-        for mechanic in mechanics:
-            settled = replace(mechanic, on="user", when=When())
-            yield from handler_of(mechanic).bind(self.outcome, bearer, settled)
+    def _meets_for_anyone(self, rule: Lasting | Instant) -> bool:
+        return any(self.outcome.meets(rule, each) for each in self.targets or [self.who])
 
     def _begin(self, bearer: str, traits: Sequence[Trait], parent: Effect | None) -> Effect:
         play, power, request = self.play, self.use.power, self.use.request
@@ -161,16 +150,9 @@ class _Settling:
         return difficulty.bar_for(self.play.rules, self.use, user, (), skill).against(None).value
 
     def _until(self, bearer: str) -> Until | None:
-        play, lasts = self.play, self.lasts
-        if lasts is None:
-            return None if self.kept_up else effects.for_rounds(play, bearer, 1)
-        if lasts.rounds:
-            return effects.for_rounds(play, bearer, lasts.rounds)
-        if lasts.until == "day_ends":
-            return play.after_seconds(bearer, DAY - play.character(bearer).clock % DAY)
-        if lasts.until:
-            return AtCombatEnd() if lasts.until == "combat_ends" else None
-        return play.after_seconds(bearer, (lasts.minutes or 0) * MINUTE + (lasts.days or 0) * DAY)
+        if self.lasts:
+            return self.outcome.until(bearer, self.lasts)
+        return None if self.kept_up else effects.for_rounds(self.play, bearer, 1)
 
 
 def _reaches(play: Play[D6], use: Use, target: Character) -> bool:
@@ -188,8 +170,3 @@ def _reaches(play: Play[D6], use: Use, target: Character) -> bool:
 def _margin_row(use: Use, result: Result | None) -> Margin | None:
     margin = result.margin if result else 0
     return next((row for row in reversed(use.power.margins) if margin >= row.least), None)
-
-
-def _earned(when: When, result: Result | None) -> bool:
-    times = when.times_difficulty
-    return times is None or (result is not None and result.total >= times * result.target)

@@ -78,6 +78,11 @@ class Use(NamedTuple):
         return [row for row in (self.kind, self.degree) if row]
 
     @property
+    def decisive_skill(self) -> ForceSkill:
+        """The skill whose margin counts."""
+        return self.power.margin_of or [*self.power.checks][-1]
+
+    @property
     def readied(self) -> bool:
         return any(row.readied for row in self.rows)
 

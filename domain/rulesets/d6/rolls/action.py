@@ -187,13 +187,17 @@ def taking_time(actors: Iterable[str], plan: Plan, seconds: int = ROUND) -> Plan
     actors = tuple(actors)
 
     def resolve(play: Play[D6]) -> None:
-        idle = {who: play.character(who).effects for who in actors if not in_combat(play, who)}
+        had = {who: play.character(who).effects for who in actors}
+        idle = [who for who in actors if not in_combat(play, who)]
         for who in actors:
             play.close_offers(who)
         plan(play)
-        for who, effects in idle.items():
+        for who in actors:
             for hooks in play.rules.hooks:
-                hooks.after_action_out_of_combat(play, who, effects)
+                hooks.after_action(play, who, had[who])
+        for who in idle:
+            for hooks in play.rules.hooks:
+                hooks.after_action_out_of_combat(play, who, had[who])
             play.pass_time(who, seconds)
 
     return resolve

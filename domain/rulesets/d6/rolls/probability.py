@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, pairwise, product, zip_longest
 from math import fsum, prod
 from typing import NamedTuple
 
@@ -29,6 +29,15 @@ class Spread(NamedTuple):
         """The chance of meeting a target that depends on another roll's total."""
         totals = enumerate(other.chances, other.lowest)
         return min(1.0, fsum(chance * self.at_least(target_for(n)) for n, chance in totals))
+
+    def plus(self, other: "Spread") -> "Spread":
+        """The sum of two rolls."""
+        chances = [0.0] * (len(self.chances) + len(other.chances) - 1)
+        for (mine, chance), (theirs, also) in product(
+            enumerate(self.chances), enumerate(other.chances)
+        ):
+            chances[mine + theirs] += chance * also
+        return Spread(self.lowest + other.lowest, chances)
 
     def shown(self) -> tuple[tuple[int, float], ...]:
         totals = enumerate(self.chances, self.lowest)

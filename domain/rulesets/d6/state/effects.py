@@ -61,7 +61,13 @@ class Berserk(Struct, frozen=True, tag="berserk"):
     per_point: PerPoint
 
 
-Trait = Lasting | Damage | Doubled | Atoning | Fading | Raising | Entranced | Berserk
+class Borrowed(Struct, frozen=True, tag="borrowed"):
+    """Force Points that she loses when this ends, unless she has spent them."""
+
+    points: int
+
+
+Trait = Lasting | Damage | Borrowed | Doubled | Atoning | Fading | Raising | Entranced | Berserk
 TraitT = TypeVar("TraitT", bound=Trait)
 
 

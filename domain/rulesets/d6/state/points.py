@@ -39,6 +39,8 @@ def require_force_points(character: Character, points: int) -> None:
 
 def spend_force_point(play: Play[D6], who: str, on: str, grade: Grade | None = None) -> None:
     play.spend(who, FORCE_POINTS, 1, on)
+    for hooks in play.rules.hooks:
+        hooks.on_force_point_spent(play, who)
     if not play.character(who).npc:
         # A key for each, so that one spent in private stays private.
         key = f"{_SPENT}{play.seq}:{play.character(who).pools[FORCE_POINTS].value}"
@@ -74,6 +76,8 @@ def has_fallen(character: Character) -> bool:
 
 def gain_dark_side_point(play: Play[D6], who: str, why: str) -> None:
     """She turns if one plain die comes up below her new total, and in any case at six."""
+    for hooks in play.rules.hooks:
+        hooks.on_dark_side_point(play, who)
     play.change(who, DARK_SIDE_POINTS, 1, why)
     character = play.character(who)
     effects.end_all(play, who, (effect for effect, _ in traits(character, Atoning)), why)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from holotable.domain.api import PowerInfo, Term
-from holotable.domain.rulesets.d6.model.mechanics import Effects, Instant, Lasting, When
+from holotable.domain.rulesets.d6.model.mechanics import Effects, Instant, Lasting, Lasts, When
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_schema import Check, Content, Lasts, Power, Row
+from holotable.domain.rulesets.d6.model.pack_schema import Check, Content, Power, Row
 from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, ForceSkill
 from holotable.domain.rulesets.d6.powers.mechanics import phrase
 
@@ -28,11 +28,6 @@ _USABLE = {
 _SIDES = {"swayed": "Those with a Dark Side Point", "not_fallen": "Those who have not fallen"}
 _RETRY = {"next_combat": "After a failure, not in the same combat", "next_day": "Once a day"}
 _KEPT_UP = {"yes": "Yes", "if_willing": "While the target is willing"}
-_UNTIL = {
-    "day_ends": "until the day ends",
-    "combat_ends": "until the combat ends",
-    "ended": "until ended",
-}
 _INTRODUCTION = """\
 # D6 powers
 
@@ -101,11 +96,11 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
         "Requires": ", ".join(content.powers[each].name for each in power.requires),
         "Open to": _SIDES.get(power.side or ""),
         "Cost": " and ".join(costs).replace("a", "A", 1),
-        "Time": _lasts(Lasts(minutes=power.minutes)) or _ACTIONS.get(power.action),
+        "Time": str(Lasts(minutes=power.minutes)) or _ACTIONS.get(power.action),
         "When": _USABLE.get(power.usable),
         "Tries": _RETRY.get(power.retry),
         "Kept up": _KEPT_UP.get(power.kept_up),
-        "Lasts": _lasts(power.lasts or Lasts()).capitalize(),
+        "Lasts": str(power.lasts or Lasts()).capitalize(),
         "Effect": effect[:1].upper() + effect[1:],
     }
     yield from (Term(name, value) for name, value in facts.items() if value)
@@ -120,6 +115,7 @@ def _difficulty(power: Power, skill: ForceSkill, check: Check) -> str:
     elif check.resist:
         parts.append(_RESISTANCE[check.resist] + willing)
     parts += ["plus proximity"] * check.proximity + ["plus relationship"] * check.relationship
+    parts += [f"plus ({check.adds})"] if check.adds else []
     if power.count and power.count.skill == skill:
         parts.append(f"+{power.count.each} for each after the first ({power.count.label.lower()})")
     parts += [
@@ -139,7 +135,7 @@ def _cells(row: Row) -> tuple[str, str]:
 
 def _effects(effects: Effects, lasts: Lasts | None) -> str:
     said = "; ".join(filter(None, map(_effect, effects)))
-    return f"{said} ({_lasts(lasts)})".strip() if lasts else said
+    return f"{said} ({lasts})".strip() if lasts else said
 
 
 def _effect(mechanic: Lasting | Instant) -> str:
@@ -150,14 +146,9 @@ def _effect(mechanic: Lasting | Instant) -> str:
 def _when(when: When) -> str:
     settings = (f"`{name}` {str(value).lower()}" for name, value in when.options.items())
     times = [f"at {when.times_difficulty} times the difficulty"] if when.times_difficulty else []
-    return " or ".join([*when.kind, *when.degree, *settings, *times])
-
-
-def _lasts(lasts: Lasts) -> str:
-    for unit, number in (("round", lasts.rounds), ("minute", lasts.minutes), ("day", lasts.days)):
-        if number:
-            return f"{number} {unit}{'s' * (number > 1)}"
-    return _UNTIL.get(lasts.until or "", "")
+    return " or ".join(
+        [*when.kind, *when.degree, *settings, *times, *([f"if {when.holds}"] if when.holds else [])]
+    )
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -74,7 +74,7 @@ def test_a_pack_changes_one_figure_of_a_power():
 
 
 def test_the_manuals_example_works_as_it_says():
-    [pack] = re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    pack, *_ = re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     table = Table({"powers": ["battle-calm"]}, packs=[pack]).fight()
     table.use("battle-calm", {"control": (4, 12), "alter": (4, 25)}, targets=["dash", "vex"])
     assert [table.code("Blaster", each) for each in ("dash", "vex", "kira")] == ["6D", "6D", "2D"]

@@ -14,20 +14,25 @@ from holotable.domain.rulesets.d6.powers.mechanics.change_points import ChangePo
 from holotable.domain.rulesets.d6.powers.mechanics.condition import ConditionHandler
 from holotable.domain.rulesets.d6.powers.mechanics.damage import DamageHandler
 from holotable.domain.rulesets.d6.powers.mechanics.detect_life import DetectLifeHandler
+from holotable.domain.rulesets.d6.powers.mechanics.end import EndHandler
 from holotable.domain.rulesets.d6.powers.mechanics.forewarn import ForewarnHandler
 from holotable.domain.rulesets.d6.powers.mechanics.heal import HealHandler
 from holotable.domain.rulesets.d6.powers.mechanics.healing_rolls import HealingRollsHandler
 from holotable.domain.rulesets.d6.powers.mechanics.helpless import HelplessHandler
 from holotable.domain.rulesets.d6.powers.mechanics.hibernate import HibernateHandler
 from holotable.domain.rulesets.d6.powers.mechanics.ignore_pain import IgnorePainHandler
+from holotable.domain.rulesets.d6.powers.mechanics.inflict import InflictHandler
 from holotable.domain.rulesets.d6.powers.mechanics.modify import ModifyHandler
 from holotable.domain.rulesets.d6.powers.mechanics.parry_bolts import ParryBoltsHandler
 from holotable.domain.rulesets.d6.powers.mechanics.pass_out import PassOutHandler
 from holotable.domain.rulesets.d6.powers.mechanics.report import ReportHandler
 from holotable.domain.rulesets.d6.powers.mechanics.resist_stun import ResistStunHandler
+from holotable.domain.rulesets.d6.powers.mechanics.side_effect import SideEffectHandler
 from holotable.domain.rulesets.d6.powers.mechanics.stasis import StasisHandler
 from holotable.domain.rulesets.d6.powers.mechanics.stay_awake import StayAwakeHandler
 from holotable.domain.rulesets.d6.powers.mechanics.trance import TranceHandler
+from holotable.domain.rulesets.d6.powers.mechanics.trigger import TriggerHandler
+from holotable.domain.rulesets.d6.powers.mechanics.ward import WardHandler
 from holotable.domain.rulesets.d6.state.effects import Trait
 
 # Occasions reach them in this order, which is therefore the order of their events.
@@ -52,6 +57,11 @@ HANDLERS: tuple[Handler[Any], ...] = (
     ResistStunHandler(),
     StasisHandler(),
     StayAwakeHandler(),
+    EndHandler(),
+    InflictHandler(),
+    SideEffectHandler(),
+    TriggerHandler(),
+    WardHandler(),
 )
 _BY_KIND = {kind: handler for handler in HANDLERS for kind in handler.kinds}
 _INERT: Handler[Any] = Handler()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from holotable.domain.api import (
     Problem,
@@ -12,7 +12,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     Condition,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.powers.handler import Handler
+from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.state import wounds
 
 
@@ -22,6 +22,6 @@ class ConditionHandler(Handler[Condition]):
     def phrase(self, rule: Condition) -> str:
         return in_words(rule.name).lower()
 
-    def problems(self, rule: Condition, skills: Sequence[str]) -> Iterator[Problem]:
+    def problems(self, rule: Condition, scope: Scope) -> Iterator[Problem]:
         if rule.name in wounds.LEVELS:
             yield Problem("name", f"{quoted(rule.name)} is a wound. Use `damage` or `heal`.")

@@ -15,17 +15,19 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.combat import damage
 from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
 from holotable.domain.rulesets.d6.model.blows import Blow
-from holotable.domain.rulesets.d6.model.die_codes import Code, known
+from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
     Damage,
     Helpless,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import bad_code
-from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.model.pack_problems import bad_code, unknown_names
+from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
     Results,
     Use,
+    behind,
     use_behind,
 )
 from holotable.domain.rulesets.d6.rolls import rolling
@@ -35,6 +37,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
     pool_for,
     score_of,
 )
+from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import (
@@ -52,14 +55,21 @@ class DamageHandler(Handler[Damage]):
     def phrase(self, rule: Damage) -> str:
         return ", ".join(_phrases(rule))
 
-    def problems(self, rule: Damage, skills: Sequence[str]) -> Iterator[Problem]:
+    def problems(self, rule: Damage, scope: Scope) -> Iterator[Problem]:
         yield from bad_code("dice", rule.dice)
         yield from bad_code("scale", rule.scale)
-        if sum(map(bool, (rule.dice, rule.dice_of, rule.by_margin))) > 1:
-            yield Problem("", "Give one of `dice`, `dice_of` and `by_margin`.")
+        yield from scope.amount("amount", rule.amount)
+        yield from unknown_names("aimed_with", filter(None, [rule.aimed_with]), scope.skills)
+        yield from unknown_names("resisted_with", filter(None, [rule.resisted_with]), scope.skills)
+        if sum(map(bool, (rule.dice, rule.dice_of, rule.by_margin, rule.amount))) > 1:
+            yield Problem("", "Give one of `dice`, `dice_of`, `amount` and `by_margin`.")
+        if rule.melee and not rule.aimed_with:
+            yield Problem("melee", "It needs `aimed_with`, the skill to hit with.")
+        if rule.each_round and scope.in_trigger:
+            yield Problem("each_round", "Use a trigger on the occasion `round_start`.")
 
     def asks(self, rule: Damage) -> Iterator[str]:
-        if rule.aimed_with:
+        if rule.aimed_with and not rule.melee:
             yield "range"
 
     def attacks(self, rule: Damage) -> bool:
@@ -69,8 +79,7 @@ class DamageHandler(Handler[Damage]):
         return rule.each_round
 
     def happen(self, outcome: Outcome, rule: Damage) -> None:
-        victims = outcome.bearers(rule)
-        _strike(outcome.play, outcome.user, outcome.use, rule, victims, outcome.results)
+        _strike(outcome, rule, outcome.results)
 
     def on_round_start(self, play: Play[D6], who: str) -> None:
         _carry_on(play, who, play.character(who).effects)
@@ -84,16 +93,18 @@ class DamageHandler(Handler[Damage]):
             effects.end_all(play, who, harmful, "It cannot be kept up for minutes")
 
 
-def _strike(
-    play: Play[D6], who: str, use: Use, rule: Damage, victims: Sequence[str], results: Results
-) -> None:
+def _strike(outcome: Outcome, rule: Damage, results: Results) -> None:
     """`results` is empty in the later rounds of a power that is kept up."""
+    play, who, use, victims = outcome.play, outcome.user, outcome.use, outcome.bearers(rule)
     blow = Blow(use.power.name, rule.harm, rule.stun, rule.ignores_armour, rule.absorb_at)
-    pool = _dice(play, who, use, rule, results)
+    blow = blow._replace(resisted_with=rule.resisted_with, dealer=who)
+    pool = _dice(outcome, rule, results, None) if not rule.amount else None
     for victim in _each_beam(use, victims) if rule.backlash else victims:
         if _is_dead(play, victim) or not _lands(play, who, use, rule, victim):
             continue
         hurt = False
+        if rule.amount:  # it may differ for each victim
+            pool = _dice(outcome, rule, results, victim)
         if rule.by_margin and results:
             last = [*results.values()][-1]
             hurt = damage.exceed(play, victim, blow, last.total - last.resistance)
@@ -112,14 +123,18 @@ def _carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
         if not rules or all(each.id != effect.id for each in play.character(who).effects):
             continue
         use = use_behind(play.rules, play.character(who), effect)
-        scene = play.character(who).scene
+        kept, scene = behind(play.character(who), effect), play.character(who).scene
         present = [each.id for each in use.targets(play) if each.scene == scene] if use else []
         targets = [each for each in present if not _is_dead(play, each)]
         if use is None or (use.request.targets and not targets):
             play.end_effect(who, effect, "It has no target left")
             continue
         for rule in rules:
-            _strike(play, who, use, rule, targets if rule.on == "target" else [who], {})
+            reached = [play.character(each) for each in targets]
+            outcome = Outcome(play, who, use, kept.results if kept else {}, reached)
+            if rule.on == "target" and rule.when.holds:
+                reached = [each for each in reached if outcome.meets(rule, each.id)]
+            _strike(outcome._replace(targets=reached), rule, {})
 
 
 def _harms_of(effect: Effect) -> list[Damage]:
@@ -134,8 +149,13 @@ def _each_beam(use: Use, victims: Sequence[str]) -> Sequence[str]:
     return [each for each in aimed if each in victims]
 
 
-def _dice(play: Play[D6], who: str, use: Use, rule: Damage, results: Results) -> DicePool | None:
-    if rule.dice_of:
+def _dice(outcome: Outcome, rule: Damage, results: Results, victim: str | None) -> DicePool | None:
+    play, who, use = outcome.play, outcome.user, outcome.use
+    if rule.amount:
+        code = Code(min(outcome.figure(rule.amount, victim), MOST_DICE))
+        if code.dice < 1:
+            return None
+    elif rule.dice_of:
         dice = score_of(play.rules, play.rules.sheet(play.character(who)), rule.dice_of).code.dice
         doubled = rule.dice_of in results and results[rule.dice_of].doubled
         code = Code(dice * (2 if doubled else 1) // rule.divided_by)
@@ -151,6 +171,8 @@ def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> boo
     if rule.aimed_with is None or victim == who:
         return True
     threat = Threat(who, at_range(play.rules, use.request.range))
+    if rule.melee:
+        threat = Threat(who, Target.of("Very easy", play.rules.options.number("very_easy")), True)
     defended = defend(play, victim, threat)
     user = play.character(who)
     task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
@@ -188,6 +210,8 @@ def _phrases(rule: Damage) -> Iterator[str]:
         yield f"{rule.dice} {kind}{whose}" + (f" (+{rule.scale} for scale)" if rule.scale else "")
     elif rule.dice_of:
         yield f"1D of {kind}{whose} for each {rule.divided_by}D of {in_words(rule.dice_of)}"
+    elif rule.amount:
+        yield f"({rule.amount})D {kind}{whose}"
     elif rule.by_margin:
         yield f"the roll is {kind}{whose}"
     if rule.blinds:

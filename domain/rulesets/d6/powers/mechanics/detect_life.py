@@ -17,8 +17,9 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 )
 from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS
 from holotable.domain.rulesets.d6.powers import difficulty
-from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.handler import Handler
 from holotable.domain.rulesets.d6.powers.impressions import force_in
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
     Use,
     is_private,

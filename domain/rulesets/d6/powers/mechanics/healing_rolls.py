@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -24,7 +24,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     HealingRolls,
 )
 from holotable.domain.rulesets.d6.model.pack_problems import bad_bonus
-from holotable.domain.rulesets.d6.powers.handler import POINTS, Handler
+from holotable.domain.rulesets.d6.powers.handler import POINTS, Handler, Scope
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     Effort,
@@ -102,7 +102,7 @@ class HealingRollsHandler(Handler[HealingRolls]):
     def phrase(self, rule: HealingRolls) -> str:
         return f"healing rolls at {rule.bonus}, with no rest: {rule.rolls}"
 
-    def problems(self, rule: HealingRolls, skills: Sequence[str]) -> Iterator[Problem]:
+    def problems(self, rule: HealingRolls, scope: Scope) -> Iterator[Problem]:
         return bad_bonus("bonus", rule.bonus)
 
     def choices(self, character: Character) -> Iterator[Choice]:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from holotable.domain.api import (
     Problem,
 )
-from holotable.domain.rulesets.d6.model.die_codes import known
+from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
     Modify,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.pack_problems import bad_bonus, unknown_names
-from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
+from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
 
 _ONLY = {
     "chosen_attribute": "one attribute and its skills",
@@ -30,9 +32,13 @@ class ModifyHandler(Handler[Modify]):
     def phrase(self, rule: Modify) -> str:
         return f"{_change(rule)} on {_rolls(rule)}"
 
-    def problems(self, rule: Modify, skills: Sequence[str]) -> Iterator[Problem]:
+    def problems(self, rule: Modify, scope: Scope) -> Iterator[Problem]:
         yield from bad_bonus("bonus", rule.bonus)
-        yield from unknown_names("skills", rule.skills, skills)
+        yield from unknown_names("skills", rule.skills, scope.skills)
+        yield from scope.amount("dice", rule.dice)
+        yield from scope.amount("pips", rule.pips)
+        if rule.whose == "user" and not rule.dice_of:
+            yield Problem("whose", "It needs `dice_of`, the skill to read.")
 
     def asks(self, rule: Modify) -> Iterator[str]:
         if rule.only in _ASKS:
@@ -46,7 +52,25 @@ class ModifyHandler(Handler[Modify]):
             rule = replace(rule, skills=(request.skill,))
         elif rule.only == "against_targets":
             rule = replace(rule, opponents=tuple(each.id for each in outcome.targets))
-        yield rule
+        if not rule.is_worked_out:
+            yield rule
+            return
+        bonus = _worked_out(outcome, bearer, rule)
+        lent = rule.dice_of if rule.whose == "bearer" else None
+        rule = replace(rule, dice=None, pips=None, whose="bearer", dice_of=lent)
+        if bonus.dice < 0 < bonus.pips:  # one code cannot say this, since -1D+1 is minus 1D+1
+            yield replace(rule, bonus=Code(0, bonus.pips).signed, dice_of=None, lose_pips=0)
+            bonus = Code(bonus.dice)
+        yield replace(rule, bonus=bonus.signed)
+
+
+def _worked_out(outcome: Outcome, bearer: str, rule: Modify) -> Code:
+    rules, user = outcome.play.rules, outcome.play.character(outcome.user)
+    bonus = known(rule.bonus)
+    bonus += Code(outcome.figure(rule.dice or 0, bearer), outcome.figure(rule.pips or 0, bearer))
+    if rule.dice_of and rule.whose == "user":
+        bonus += score_of(rules, rules.sheet(user), rule.dice_of).code
+    return Code(*(max(-MOST_DICE, min(each, MOST_DICE)) for each in (bonus.dice, bonus.pips)))
 
 
 def _change(modify: Modify) -> str:
@@ -54,7 +78,12 @@ def _change(modify: Modify) -> str:
     if modify.less_per_dark_side_point:
         parts.append(f"(less {modify.less_per_dark_side_point} a Dark Side Point)")
     if modify.dice_of:
-        parts.append(f"+{in_words(modify.dice_of)}")
+        whose = "the user's " if modify.whose == "user" else ""
+        parts.append(f"+{whose}{in_words(modify.dice_of)}")
+    if modify.dice:
+        parts.append(f"+({modify.dice})D")
+    if modify.pips:
+        parts.append(f"+({modify.pips})")
     if modify.lose_pips:
         parts.append(f"-{modify.lose_pips} pip{'s' * (modify.lose_pips > 1)}")
     return " ".join(parts) or "+0"

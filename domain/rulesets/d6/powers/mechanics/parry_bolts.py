@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 )
 from holotable.domain.rulesets.d6.model.options import Range
 from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
-from holotable.domain.rulesets.d6.powers.handler import Handler
+from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
     DicePool,
@@ -61,8 +61,8 @@ class ParryBoltsHandler(Handler[ParryBolts]):
     def phrase(self, rule: ParryBolts) -> str:
         return "can parry bolts, and redirect them"
 
-    def problems(self, rule: ParryBolts, skills: Sequence[str]) -> Iterator[Problem]:
-        return unknown_names("skill", [rule.skill], skills)
+    def problems(self, rule: ParryBolts, scope: Scope) -> Iterator[Problem]:
+        return unknown_names("skill", [rule.skill], scope.skills)
 
     def bolt_parry(self, character: Character) -> str | None:
         found = trait(character, ParryBolts)
@@ -73,7 +73,7 @@ class ParryBoltsHandler(Handler[ParryBolts]):
     ) -> None:
         redirects, attacker = play.additions(Redirect, who), play.character(shooter)
         if earlier < len(redirects):
-            _redirect(play, redirects[earlier], known(damage), blow)
+            _redirect(play, redirects[earlier], known(damage), blow._replace(dealer=who))
         elif not attacker.hidden:
             play.offer(Redirect(who, play.seq, shooter), f"Redirect {attacker.name}'s bolt")
 

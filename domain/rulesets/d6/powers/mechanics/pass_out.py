@@ -6,7 +6,8 @@ from holotable.domain.rulesets.d6.health import consciousness
 from holotable.domain.rulesets.d6.model.mechanics import (
     PassOut,
 )
-from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.handler import Handler
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 
 
 class PassOutHandler(Handler[PassOut]):

@@ -16,7 +16,8 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     StayAwake,
 )
 from holotable.domain.rulesets.d6.powers.eligibility import repertoire
-from holotable.domain.rulesets.d6.powers.handler import Handler, Outcome
+from holotable.domain.rulesets.d6.powers.handler import Handler
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import keep_round, round_of
 from holotable.domain.rulesets.d6.state.effects import (

@@ -14,6 +14,7 @@ from holotable.domain.api import (
     Effect,
     Plan,
     Play,
+    Problem,
     Refusal,
     RollOdds,
     Until,
@@ -27,7 +28,8 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 )
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.powers.difficulty import band, by_points
-from holotable.domain.rulesets.d6.powers.handler import POINTS, Handler, Outcome
+from holotable.domain.rulesets.d6.powers.handler import POINTS, Handler, Scope
+from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
     Use,
     total_behind,
@@ -142,6 +144,11 @@ class TranceHandler(Handler[Trance | Entranced]):
 
     def parts(self, rule: Trance | Entranced) -> dict[str, Modify]:
         return {f"afterwards[{n}]": each for n, each in enumerate(_as_written(rule).afterwards)}
+
+    def problems(self, rule: Trance | Entranced, scope: Scope) -> Iterator[Problem]:
+        for path, modify in self.parts(rule).items():
+            if modify.is_worked_out or modify.when.holds:
+                yield Problem(path, "It takes no formulas. Use a trigger on the occasion `end`.")
 
     def asks(self, rule: Trance | Entranced) -> Iterator[str]:
         yield "minutes"

@@ -1,0 +1,118 @@
+"""The names that a power's formulas can use, and their values. docs/d6.md lists them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from holotable.domain.api import (
+    Character,
+    Facts,
+)
+from holotable.domain.rulesets.d6.model.options import PROXIMITIES, RELATIONSHIPS
+from holotable.domain.rulesets.d6.model.pack_schema import Power
+from holotable.domain.rulesets.d6.model.sheet import (
+    CHARACTER_POINTS,
+    DARK_SIDE_POINTS,
+    FORCE_POINTS,
+    FORCE_SKILLS,
+)
+from holotable.domain.rulesets.d6.powers.use import (
+    Request,
+    Results,
+    Use,
+)
+from holotable.domain.rulesets.d6.rolls.dice_pool import (
+    score_of,
+)
+from holotable.domain.rulesets.d6.state import points, wounds
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
+
+
+_POOLS = (FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS)
+_STATES = ("sensitive", "trained", "fallen", "droid", "unwilling", "wounds", "chosen")
+_OF_THE_REQUEST = ("count", "targets", "proximity", "relationship")
+_OF_A_ROLL = ("total", "difficulty", "margin")
+
+
+def names_before_rolls(skills: Iterable[str]) -> list[str]:
+    return [*_OF_THE_REQUEST, *_of_sides(skills, "user", "target")]
+
+
+def names_after_rolls(skills: Iterable[str], power: Power) -> list[str]:
+    by_skill = (f"{fact}.{skill}" for fact in _OF_A_ROLL for skill in power.checks)
+    return [*_OF_A_ROLL, "shortfall", *by_skill, *names_before_rolls(skills)]
+
+
+def names_in_a_trigger(skills: Iterable[str]) -> list[str]:
+    """A trigger has these as well."""
+    return ["amount", *_of_sides(skills, "other")]
+
+
+def facts_of(
+    rules: D6, use: Use, sides: Mapping[str, Character | None], results: Results, amount: int = 0
+) -> Facts:
+    """A name is 0 if it speaks of a side that nobody is on, or of a roll that was not made."""
+
+    def fact(name: str) -> int:
+        subject, _, detail = name.partition(".")
+        if subject in _OF_A_ROLL:
+            by_skill = {str(skill): result for skill, result in results.items()}
+            result = by_skill.get(detail or use.decisive_skill)
+            return getattr(result, subject.replace("difficulty", "target")) if result else 0
+        if subject in _OF_THE_REQUEST:
+            return _of_request(rules, use.request, sides, subject)
+        if subject == "shortfall":
+            return max([0, *(each.target - each.total for each in results.values())])
+        if subject == "amount":
+            return amount
+        character = sides.get(subject)
+        return _of_character(rules, use.request, character, detail) if character else 0
+
+    return fact
+
+
+def _of_sides(skills: Iterable[str], *sides: str) -> list[str]:
+    details = (*_POOLS, *_STATES, *map(_spelt, skills))
+    return [f"{side}.{detail}" for side in sides for detail in details]
+
+
+def _spelt(skill: str) -> str:
+    """A hyphen in a formula would be a minus."""
+    return skill.replace("-", "_")
+
+
+def _of_request(
+    rules: D6, request: Request, sides: Mapping[str, Character | None], name: str
+) -> int:
+    if name == "relationship":
+        user, target = sides.get("user"), sides.get("target")
+        usual = rules.sheet(user).relationships.get(target.id) if user and target else None
+        relationship = request.relationship or usual
+        return RELATIONSHIPS[relationship] if relationship else 0
+    if name == "proximity":
+        return PROXIMITIES[request.proximity] if request.proximity else 0
+    return request.count if name == "count" else len(request.targets)
+
+
+def _of_character(rules: D6, request: Request, character: Character, name: str) -> int:
+    sheet = rules.sheet(character)
+
+    def dice(skill: str) -> int:
+        return score_of(rules, sheet, skill).code.dice
+
+    if name in _POOLS:
+        return character.pools[name].value
+    if name not in _STATES:
+        return dice(next((key for key in rules.content.skills if _spelt(key) == name), name))
+    return {
+        "sensitive": sheet.force_sensitive,
+        "trained": any(map(dice, FORCE_SKILLS)),
+        "fallen": points.has_fallen(character),
+        "droid": sheet.droid,
+        "unwilling": request.resisted or sheet.unwilling,
+        "wounds": wounds.LEVELS.index(wounds.level_of(character)),
+        "chosen": dice(request.skill or request.attribute),
+    }[name]
