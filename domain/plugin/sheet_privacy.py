@@ -24,13 +24,15 @@ def sheets_are_private(game: Game) -> bool:
 
 
 def recast(play: Play[Any], character_id: str, *, npc: bool) -> None:
-    """Make a character an NPC, or a player character whose sheet is as private as the table's."""
+    """Make a character an NPC, or a player character whose sheet is as private as the table's.
+
+    Her offers lapse, since an addition would be told to the sheet's earlier readers.
+    """
     was = play.character(character_id)
     private = not npc and sheets_are_private(play.game)
     if (was.npc, was.private) == (npc, private):
         return
     veiled = _notes_to_keep(play, was) if was.npc else was.veiled
-    play.close_offers(character_id)  # an addition would be told to the sheet's earlier readers
     play.emit(Recast(character_id, npc, private))
     play.emit(
         SheetRestated(
