@@ -79,3 +79,8 @@ async def test_the_demo_runs(installed, tmp_path):
         demo.terminate()
         await demo.communicate()
     assert demo.returncode == 0
+
+    # The audit's templates and styles are data, which a wheel holds only if it is told to.
+    run(installed, "play", ROOT / "fixtures/d100-contest.session", "--db", tmp_path / "db")
+    run(installed, "export", "The ambush at the ford", "-o", "log", "--db", "db", cwd=tmp_path)
+    assert "<svg" in run(installed, "audit", "log", "--format", "html", cwd=tmp_path)
