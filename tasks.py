@@ -8,6 +8,7 @@ Each installs into .venv first. Further arguments go to `holotable demo`, `holot
 pytest. On Windows, type `py` for `python`.
 """
 
+import os
 import signal
 import subprocess
 import sys
@@ -51,8 +52,10 @@ def main(arguments: "list[str]") -> int:
         sys.exit(__doc__)
     task, *rest = arguments
     install()
-    folder = ROOT if task == "test" else None  # a host's paths are from where she stands
-    with subprocess.Popen([PYTHON, "-m", *TASKS[task], *rest], cwd=folder) as process:
+    if task == "test":
+        os.chdir(ROOT)
+        os.environ["PYTHONUTF8"] = "1"  # the tests read their own files as UTF-8
+    with subprocess.Popen([PYTHON, "-m", *TASKS[task], *rest]) as process:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the task, which stops cleanly
         signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         return process.wait()

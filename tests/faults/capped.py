@@ -1,7 +1,7 @@
 """A server process that dies if it takes more memory or processor time than it should."""
 
 import re
-import resource
+import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
@@ -30,8 +30,10 @@ class Capped(Served):
 @asynccontextmanager
 async def capped(folder, *flags, setting=set_table):
     db = folder / "tables.db"  # none of this depends on the database
-    if not hasattr(resource, "prlimit"):
+    if sys.platform != "linux":
         pytest.skip("Only Linux can limit another process")
+    import resource  # which Windows lacks
+
     with open_store(str(db)) as store:
         table, next_door = setting(store), set_table(store)
     server = ServerProcess(db)

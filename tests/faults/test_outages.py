@@ -1,6 +1,5 @@
 """When the database fails, commands are refused. When it is back, play goes on."""
 
-import resource
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from psycopg.conninfo import conninfo_to_dict
 from holotable.server.storage import postgres as postgres_backend
 from holotable.server.storage import sqlite_datastore
 from holotable.server.storage.open import open_store
+from tests.platforms import needs_linux
 from tests.postgres import Link
 from tests.rows import connection_to, is_postgres, sql
 from tests.servers import Served, ServerProcess, serving, set_table
@@ -59,8 +59,10 @@ async def seated(served):
     return await served.sit("alice"), await served.sit("bob")
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux can limit another process")
+@needs_linux
 async def test_a_full_disk(db, server_process):
+    import resource  # which Windows lacks
+
     with open_store(str(db)) as store:
         table = set_table(store)
     async with AsyncExitStack() as stack:

@@ -6,11 +6,13 @@ from holotable.server.addresses import NetworkAddress
 from holotable.server.live import lobby
 from holotable.server.live.lobby import Host
 from holotable.server.transport import listener
+from tests.platforms import needs_loopback_range
 from tests.servers import serving
 
 HOST = Host("a-host-token-for-tests")
 
 
+@needs_loopback_range
 async def test_the_host_changes_the_address_in_links(browser, db, monkeypatch):
     # Links to loopback count as local, so these addresses are said not to be.
     ours = [NetworkAddress("127.0.0.2", "Ethernet"), NetworkAddress("127.0.0.3", "Wi-Fi")]

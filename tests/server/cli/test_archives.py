@@ -10,6 +10,7 @@ from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.open import open_store
 from holotable.server.storage.secrets import hash_token
 from tests.conftest import FIXTURES
+from tests.platforms import needs_posix
 
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
@@ -166,6 +167,7 @@ def test_a_table_is_found_whatever_the_case_of_its_name(holotable, ford, db, tmp
     assert holotable("export", "the AMBUSH at the ford", "-o", tmp_path / "x", "--db", db).code == 0
 
 
+@needs_posix
 def test_an_output_that_is_no_regular_file_is_left_alone(holotable, ford, db, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     assert holotable("backup", "-o", pipe, "--db", db).refuses("a pipe")
@@ -175,6 +177,7 @@ def test_an_output_that_is_no_regular_file_is_left_alone(holotable, ford, db, tm
     assert pipe.is_fifo()
 
 
+@needs_posix
 def test_a_backup_goes_where_a_link_points(holotable, ford, db, tmp_path):
     (link := tmp_path / "link").symlink_to(elsewhere := tmp_path / "elsewhere")
     assert holotable("backup", "-o", link, "--db", db).code == 0

@@ -7,6 +7,7 @@ import pytest
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.open import open_store
 from holotable.server.storage.rows import FORMAT_STREAM, Format, Row
+from tests.platforms import needs_posix
 
 CREATE = ["table", "create", "Friday", "--ruleset", "d100"]
 
@@ -57,6 +58,7 @@ def test_a_database_from_a_newer_format_is_refused(holotable, db):
     assert holotable("serve", "--db", db).refuses("format 99", "Upgrade")
 
 
+@needs_posix
 def test_a_path_with_odd_characters_is_just_a_path(holotable, tmp_path):
     db = tmp_path / "new folder" / "what? #1 100%.db"
     holotable(*CREATE, "--db", db)

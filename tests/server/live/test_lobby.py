@@ -5,6 +5,7 @@ import pytest
 from holotable.server.addresses import NetworkAddress
 from holotable.server.live.lobby import Host
 from holotable.server.transport import listener
+from tests.platforms import needs_loopback_range
 from tests.servers import serving
 
 TOKEN = "the-token-of-the-host"
@@ -88,6 +89,7 @@ async def test_the_host_gets_into_a_table_and_nobody_is_turned_out(table):
     assert (await ask(host, "open_table", table="nowhere"))["code"] == "unknown_table"
 
 
+@needs_loopback_range
 async def test_opening_to_the_network_listens_there_and_changes_the_links(table, monkeypatch):
     gm, host = await table.sit("gm"), await as_host(table)
     assert host.lobby["local_only"]
@@ -104,6 +106,7 @@ async def test_opening_to_the_network_listens_there_and_changes_the_links(table,
     assert (await table.sit(invited["token"])).welcome["seat"] == "dana"
 
 
+@needs_loopback_range
 async def test_the_host_can_pick_another_of_the_computers_addresses(table, monkeypatch):
     ours = [NetworkAddress("127.0.0.2", "VPN"), NetworkAddress("127.0.0.3", "Wi-Fi")]
     monkeypatch.setattr(listener, "network_addresses", lambda: ours)
