@@ -35,6 +35,7 @@ from holotable.server.application.queries.actions import Actions, ActionsQuery, 
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.queries.history import HistoryQuery
 from holotable.server.application.queries.ledger import LedgerQuery
+from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
 from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.application.seats import first_gm
@@ -44,6 +45,7 @@ from holotable.testing.editions import corrected, reworded
 from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.random_play import Idea, RandomPlay
+from holotable.testing.searching import search_faults
 
 
 class Broken(AssertionError):
@@ -79,6 +81,7 @@ def check_properties(
     - bounds: no pool passes them, and each ledger sums to its pool
     - agreement: live state, clients, a restart, each export and each character's stream agree
     - secrecy: nothing hidden from a seat is sent or exported to it
+    - search: a seat finds what its history shows, and no secret gives it a hit
     - transcript: every event can be put into words
     - verification: every seat's export verifies
     - upgrade: an amendment changes no entry that its edit does not touch
@@ -126,6 +129,7 @@ class _Trial:
             if done % 25 == 0:
                 self._void_then_restore()
                 self._check_from_scratch()
+                SearchQuery(limit=1).answer(self._repository, self._gm)  # later play must update it
         self._try(Idea(self._gm, {"type": "end_session"}))
         self._check_from_scratch()
         self._require(list(self._stored(0)) == self._written, "append only", "an entry changed")
@@ -135,6 +139,8 @@ class _Trial:
             self._check_export(seat)
         for seat in self._seats:
             self._check_answers(seat)
+            for fault in search_faults(self._repository, seat, Random(self._seed)):
+                self._require(False, "search", f"for {seat.name}, {fault}")
         events = (
             e for each in self._repository.log.entries(0, len(self._written)) for e in each.events
         )
@@ -353,6 +359,7 @@ class _Trial:
         table = self._repository.table
         queries: list[TableQuery] = [
             *(HistoryQuery(after, limit=200) for after in range(0, table.seq, 200)),
+            SearchQuery("secret", limit=200),
             StateQuery(self._random.randint(1, table.seq)),
             StateQuery(self._random.randint(1, table.seq), as_played=True),
             *(LedgerQuery(key) for key in table.game.characters),

@@ -29,6 +29,7 @@ from holotable.server.application.queries.actions import Actions, ActionsQuery, 
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.queries.history import HistoryQuery, PostQuery
 from holotable.server.application.queries.ledger import LedgerPage, LedgerQuery
+from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
@@ -200,6 +201,8 @@ class Twins:
         """Of the characters, it asks about those whom the secret command names."""
         yield from (StateQuery(), HistoryQuery(after), PostQuery(after + 1, "markdown", True))
         actor = command.get("character")
+        for success in (True, False):
+            yield SearchQuery(success=success, character=actor, limit=1)
         targets = _targets(command)
         aims: Json = {"target": targets[0], "targets": targets[:1]} if targets else {}
         for character in filter(None, (actor, *targets)):

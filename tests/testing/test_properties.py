@@ -14,8 +14,10 @@ from holotable.domain.plugin import resolution
 from holotable.domain.state import audience
 from holotable.domain.state.character import Pool
 from holotable.projections.views import ledger, undo_preview
+from holotable.server.application.queries import search
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.plugins import installed, load_plugin
+from holotable.server.storage import search_index
 from holotable.testing import Broken, check_properties, properties
 
 
@@ -103,6 +105,21 @@ def an_amendments_reason_is_always_public(patch):
     patch.setattr(retry, "narrowest", lambda first, *rest: first)
 
 
+def every_seat_searches_the_gms_cards(patch):
+    patch.setattr(search, "audiences_of", lambda _: [audience.TABLE, audience.GM])
+
+
+def the_index_ignores_amendments(patch):
+    findables = search_index.findables
+    first_seen = {}
+
+    def once(*span):
+        for seq, views in findables(*span):
+            yield seq, first_seen.setdefault(views[audience.TABLE].card.head, views)
+
+    patch.setattr(search_index, "findables", once)
+
+
 def an_amendment_forgets_the_unedited_game(patch):
     patch.setattr(merge.Merge, "keepable", lambda *_, **__: iter(()))
 
@@ -119,6 +136,8 @@ def an_amendment_forgets_the_unedited_game(patch):
         (a_void_leaves_no_trace_on_a_stream, "agreement"),
         (private_actions_are_told_to_all, "secrecy"),
         (an_amendments_reason_is_always_public, "secrecy"),
+        (every_seat_searches_the_gms_cards, "search: .* not show"),
+        (the_index_ignores_amendments, "search: .* other cards"),
         (an_amendment_forgets_the_unedited_game, "upgrade"),
     ],
 )
