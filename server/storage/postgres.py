@@ -40,6 +40,7 @@ PATIENCE_SECONDS = 3.0
 
 _CHANNEL = "holotable"
 _PAUSE_SECONDS = 0.1
+_OPENING_SECONDS = 15
 _CONNECTIONS = 8
 # Unless the URL says otherwise. Without these, a link that goes silent would hang for hours.
 _DEFAULTS = {
@@ -76,6 +77,8 @@ class Datastore(PostgresDatastore):
             timeout=2 * _PAUSE_SECONDS,  # the library tries each read ten times
             reconnect_timeout=1,  # or it would wait ever longer, and miss the database's return
         )
+        # That timeout is too short for a first connection to a busy or distant database.
+        self.pool.open(wait=True, timeout=_OPENING_SECONDS)
         self._thread = local()
 
     @contextmanager
