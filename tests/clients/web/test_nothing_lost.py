@@ -87,3 +87,18 @@ async def test_correcting_an_edit_leaves_the_rest_of_the_sheet(seat, table):
     await expect(gm.card(edit["seq"]).locator(".story").first).to_have_text(
         "Kira's sheet is edited: Bonus 5 → 8."
     )
+
+
+async def test_passing_time_is_corrected_from_a_scene_to_a_character(seat, table):
+    gm, wire = await seat("gm"), await table.sit("gm")
+    passed = await wire.do("pass_time", minutes=60, scene="main")
+    await gm.press(f"Undo entry {passed['seq']}")
+    await gm.fill({"Correct": True, "Reason": "Only she rested"})
+    await gm.dialog.get_by_text("Other fields").click()
+    await gm.fill({"Kira": True})
+    await expect(gm.dialog.locator(".outlook")).to_contain_text("not both")
+    await gm.field("Scene").select_option(value="")
+    await expect(gm.dialog.locator(".outlook")).to_contain_text("Oren")
+    await gm.submit()
+    characters = (await wire.query("state"))["characters"]
+    assert (characters["kira"]["clock"], characters["oren"]["clock"]) == (3600, 0)

@@ -56,3 +56,10 @@ async def test_a_card_tells_an_edit_as_played_and_as_amended(table):
     assert kept["lines"] == ["Kira's sheet is edited: Bonus 5 → 9."]
     post = await gm.query("post", entry=third["seq"], format="markdown")
     assert "Side none → dark" in post["text"]
+
+
+async def test_the_audit_tells_an_edit(table, holotable, db, tmp_path):
+    await (await table.sit("gm")).do("edit_character", character="kira", sheet={"bonus": 7})
+    export = tmp_path / "carol.jsonl"
+    assert holotable("export", table.id, "--seat", "carol", "-o", export, "--db", db).code == 0
+    assert "sheet is edited: Bonus 5 → 7." in holotable("audit", export).out
