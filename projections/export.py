@@ -1,6 +1,7 @@
 """The export format: JSON Lines, with a header and then each entry as it was sealed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -106,6 +107,11 @@ class Export:
         for done, (self.line, text) in enumerate(lines, 1):
             yield decode_line(self.line, text, Sealed)
             self.progress(done, self.header.entries)
+
+    def between(self, after: int, upto: int) -> Iterator[Sealed]:
+        """Some entries of an export that has been checked. The others are not decoded."""
+        lines = islice(numbered(self._lines()), after + 1, upto + 1)
+        return (decode_line(number, text, Sealed) for number, text in lines)
 
     def entries(self) -> Iterator[Entry]:
         return (entry for _, entry in checked(self.header, self.sealed()))

@@ -15,10 +15,10 @@ from holotable.projections.audit.blocks import (
 from holotable.projections.audit.document import document
 from holotable.projections.audit.report import Report
 
-# Entities, because not every Markdown honours a backslash before these.
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+# These get a backslash, which CommonMark and Discord both honour. Discord shows an entity as typed.
 _MARKUP = re.compile(
-    r"[&<>\\`*_\[\]{}|~#$^@]"
+    r"[<>\\`*_\[\]{}|~#$^@]"
+    r"|&(?=#?\w+;)"  # an entity
     r"|:(?=[^\s\d]|\d+:)|(?<=www)\."  # a bare link, or an emoji's name
     r"|^[-+=]|(?<=\d)[.)](?=\s|$)",  # a list or a rule, should the text start a line
     re.IGNORECASE,
@@ -34,7 +34,7 @@ def as_markdown(report: Report) -> Iterator[str]:
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(lambda found: _ENTITIES.get(found[0], f"\\{found[0]}"), one_line(text))
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
 def _struck(text: str, struck: bool) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.log.entry import Entry
 from holotable.domain.log.hash_chain import Damaged
+from holotable.domain.log.history import Table
 from holotable.projections.export import Export
 from holotable.projections.verification.dice import DiceCheck
 from holotable.projections.verification.inquiry import Inquiry, Wrong
@@ -15,7 +16,7 @@ from holotable.projections.verification.rules import RulesCheck
 from holotable.projections.verification.senders import SenderCheck
 from holotable.projections.verification.verdict import UNCHECKED, Failure, Verdict
 
-__all__ = ["UNCHECKED", "Failure", "Verdict", "verify"]
+__all__ = ["UNCHECKED", "Failure", "Verdict", "verify", "verify_and_fold"]
 
 
 def verify(
@@ -25,6 +26,13 @@ def verify(
     sent_ids: Iterable[str] | None = None,
 ) -> Verdict:
     """`head` is a hash that the reader kept, or its start. `sent_ids` are all her commands' ids."""
+    return verify_and_fold(export, plugin, head, sent_ids)[0]
+
+
+def verify_and_fold(
+    export: Export, plugin: Plugin | None, head: str | None, sent_ids: Iterable[str] | None
+) -> tuple[Verdict, Table]:
+    """The verdict, and the table as far as the log was found sound."""
     inquiry = Inquiry(export.header)
     senders = SenderCheck(inquiry, sent_ids)
     dice, rules = DiceCheck(inquiry, export), RulesCheck(inquiry, plugin)
@@ -35,7 +43,7 @@ def verify(
             senders.check(entry, before)
             inquiry.log.append(entry)
             dice.check(entry, before)
-            rules.check(entry, before)
+            rules.check(entry, before, inquiry.log.history)
         except Wrong as wrong:
             raise Damaged(entry.seq, str(wrong)) from None
         except Exception as error:
@@ -53,7 +61,7 @@ def verify(
     if head and not head_entry and not failure:
         failure = Failure(None, None, "no entry has that head: the log was cut short or rewritten")
     counts, table = inquiry.counts, inquiry.log.table
-    return Verdict(
+    verdict = Verdict(
         ok=failure is None,
         failure=failure,
         seat=export.header.seat.name if export.header.seat else None,
@@ -71,3 +79,4 @@ def verify(
         rolled_back=rules.rolled_back,
         unchecked_entries={key: sorted(inquiry.skipped[key]) for key in UNCHECKED if counts[key]},
     )
+    return verdict, table

@@ -13,7 +13,7 @@ from holotable.domain.events.game import SessionEnded, SessionStarted
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.entry import Entry, Shares, events_in
 from holotable.domain.log.facts import differing
-from holotable.domain.log.history import AmendedEntry, Table, rulings_of
+from holotable.domain.log.history import AmendedEntry, History, Table, rulings_of
 from holotable.domain.log.versions import Version
 from holotable.domain.plugin.command import Action, Addition, Command, Move
 from holotable.domain.plugin.ruleset import installed_version
@@ -41,7 +41,8 @@ class RulesCheck:
         self._plugin = plugin
         self._previous: Version | None = None
 
-    def check(self, entry: Entry, before: Table) -> None:
+    def check(self, entry: Entry, before: Table, history: History, only: int | None = None) -> None:
+        """`history` ends with the entry. Of all that it may amend, `only` picks one to check."""
         version = Version.parse(entry.stamp.rules)
         if version is None:
             raise Wrong("it names no version of the rules")
@@ -58,7 +59,7 @@ class RulesCheck:
             self._inquiry.skip("other_rules", entry.seq)
             return
         try:
-            _Retrial(self._inquiry, plugin, entry).run(before)
+            _Retrial(self._inquiry, plugin, entry, history).run(before, only)
         except Exception as error:  # rules may fail in any way on what another version stored
             if age == "same":
                 raise
@@ -78,19 +79,19 @@ class RulesCheck:
 class _Retrial:
     """One entry, decided again. Its methods return whether they could check, or raise `Wrong`."""
 
-    def __init__(self, inquiry: Inquiry, plugin: Plugin, entry: Entry) -> None:
+    def __init__(self, inquiry: Inquiry, plugin: Plugin, entry: Entry, history: History) -> None:
         self._inquiry = inquiry
         self._plugin = plugin
         self._entry = entry
-        self._history = inquiry.log.history
+        self._history = history
         self._reworded = False
 
-    def run(self, before: Table) -> None:
+    def run(self, before: Table, only: int | None) -> None:
         command = self._plugin.command_of(AmendedEntry.of(self._entry))
         checked = command is not None and self._command(before, command)
         if earliest := self._entry.earliest_touched():
             require(not command or isinstance(command, Amend | Addition), "it revises the past")
-            checked &= self._span(earliest)
+            checked &= self._span(earliest, only)
         if checked:
             self._inquiry.counts.update(rules=1, reworded=int(self._reworded))
         else:
@@ -125,15 +126,16 @@ class _Retrial:
                 return True
         return False
 
-    def _span(self, earliest: int) -> bool:
+    def _span(self, earliest: int, only: int | None) -> bool:
         """Run an amendment's merge again, over the entries as it left them."""
         history, last = self._history, self._entry.seq - 1
         amendments = history.amendments(earliest - 1, last)
         touched = {earliest, *touched_by(history, rulings_of(self._entry))}
         standings = {seq: amendments.standing(seq) for seq in touched}
         merge = Merge(self._plugin, history, last, standings, redacted=self._inquiry.redacted)
-        game, checked = history.as_amended(earliest - 1).game, True
-        for played in history.span(earliest - 1, last):
+        after, upto = (only - 1, only) if only else (earliest - 1, last)
+        game, checked = history.as_amended(after).game, True
+        for played in history.span(after, upto):
             checked &= self._decides_the_same(game, played, merge)
             game = evolve(game, played.events)
         return checked

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict
 
 from holotable.domain.refusal import Refusal
 from holotable.projections import replay as replaying
 from holotable.projections import verification
+from holotable.projections.proof.answer import Answer, answer_from
+from holotable.projections.proof.evidence import gather_proof
+from holotable.projections.proof.rules import judge_verified
 from holotable.projections.terminal import state_lines
 from holotable.projections.transcript.phrases import count
 from holotable.projections.verification import UNCHECKED, Verdict
@@ -18,6 +24,12 @@ from holotable.server.cli.files import read_text
 from holotable.server.plugins import working_plugin
 
 _MOST_LISTED = 20
+_STATUSES = {
+    "holds": "Checked",
+    "fails": "FAILED",
+    "waiting": "Not yet",
+    "unchecked": "Not checked",
+}
 _IDS_BYTES = 64 * 1024 * 1024
 
 
@@ -47,6 +59,10 @@ def verify(
         Path | None, typer.Option(help="The ids of all the commands that you sent, one on a line.")
     ] = None,
     as_json: AsJson = False,
+    entry: Annotated[int | None, typer.Option(min=1, help="An entry to explain.")] = None,
+    unchecked: Annotated[
+        bool, typer.Option("--unchecked", help="List the entries that could not be checked.")
+    ] = False,
 ) -> None:
     """Check a log's chain, dice and rules. Exits 1 if it fails; unchecked is not failed."""
     head = head and head.strip().lower()
@@ -57,11 +73,18 @@ def verify(
         if ids and not export.header.seat:
             raise Refusal("bad_field", "--ids needs the export of one seat.")
         plugin = working_plugin(export.header.ruleset)
-        verdict = verification.verify(export, plugin, head, sent)
+        if entry and entry > (last := export.header.entries):
+            raise Refusal("unknown_entry", f"There is no entry {entry}; the latest is {last}.")
+        verdict, table = verification.verify_and_fold(export, plugin, head, sent)
+        answer = None
+        if entry and verdict.ok:
+            judge = partial(judge_verified, verdict)
+            proof = gather_proof(export.between, table, entry, export.header.reader, judge)
+            answer = answer_from(proof)
     if as_json:
-        say_json(verdict)
+        say_json({**asdict(verdict), "entry": answer} if entry else verdict)
     else:
-        say(_report(verdict))
+        say([*_report(verdict, unchecked), *(_explanation(answer) if answer else ())])
     if not verdict.ok:
         raise typer.Exit(FAILED)
 
@@ -72,7 +95,15 @@ def _ids_in(file: Path) -> set[str]:
     return {each for line in lines for each in (line, line.strip()) if each}
 
 
-def _report(verdict: Verdict) -> Iterator[str]:
+def _explanation(answer: Answer) -> Iterator[str]:
+    yield from ("", f"Entry {answer.entry}")
+    yield from (f"  {line}" for line in answer.story)
+    yield from (f"  {_STATUSES[each.status]}: {each.text}" for each in answer.findings)
+    if any(each.status == "waiting" for each in answer.findings):
+        yield "  Any player can reveal the seed, with Check on the entry's card. Then export again."
+
+
+def _report(verdict: Verdict, list_unchecked: bool) -> Iterator[str]:
     if failure := verdict.failure:
         where = f" at entry {failure.entry} (line {failure.line})" if failure.entry else ""
         yield f"FAILED{where}: {failure.cause}."
@@ -92,7 +123,7 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield f"  Your head is entry {verdict.head_entry:,}: nothing up to there has been edited."
     if verdict.ids_checked is not None:
         yield f"  Entries of yours, each under an id that you sent: {verdict.ids_checked:,}"
-    if gaps := [f"  {each}" for each in _gaps(verdict)]:
+    if gaps := [f"  {each}" for each in _gaps(verdict, list_unchecked)]:
         yield from ("Not checked:", *gaps)
 
 
@@ -114,9 +145,19 @@ def _headline(verdict: Verdict, chain: str) -> Iterator[str]:
         yield f"Verified: the {chain}."
 
 
-def _gaps(verdict: Verdict) -> Iterator[str]:
-    yield from (f"{UNCHECKED[key]}: {number:,}" for key, number in verdict.unchecked.items())
+def _gaps(verdict: Verdict, list_unchecked: bool) -> Iterator[str]:
+    for key, number in verdict.unchecked.items():
+        yield f"{UNCHECKED[key]}: {number:,}"
+        if list_unchecked:
+            yield f"  Entries: {', '.join(_runs(verdict.unchecked_entries[key]))}"
     if not verdict.head_entry:
         yield "Whether the log was cut short or rewritten whole: give --head a hash that you kept"
     if verdict.seat and verdict.ids_checked is None:
         yield "Whether your dice came from the command ids that you chose: give them with --ids"
+
+
+def _runs(numbers: list[int]) -> Iterator[str]:
+    """Such as 3, 7-9."""
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        first, *rest = (number for _, number in pairs)
+        yield f"{first}-{rest[-1]}" if rest else str(first)

@@ -15,6 +15,10 @@ from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.table_repository import TableRepository
 
 Since = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+# Where the browser table is served. It can hold no token, and nothing that would end a link.
+PageAddress = Annotated[
+    str, Meta(pattern=r"^https?://(\[[0-9A-Fa-f:.]+\])?[\w.~:/%+@=,;!-]*$(?!\n)", max_length=500)
+]
 
 _PAGE_BYTES = 1024 * 1024
 
@@ -64,9 +68,11 @@ class PostQuery(TableQuery, frozen=True, tag="post"):
     entry: Seq
     format: Markup
     secrets: bool = False
+    page: PageAddress | None = None  # with it, the post ends in a link to the entry
 
     def answer(self, repository: TableRepository, seat: Seat) -> Post:
         history = repository.history
         seq = history.existing(self.entry)
         [card] = cards(history, seq - 1, seq, seat if self.secrets else ONLOOKER)
-        return Post(forum_post(card, history.table.game.name, self.format))
+        link = self.page and f"{self.page}#table={repository.id}&entry={seq}"
+        return Post(forum_post(card, history.table.game.name, self.format, link))

@@ -160,7 +160,7 @@ async def test_users_text_stays_text_on_the_page_and_in_a_forum_post(seat, table
     await alice.cards.last.get_by_role("button", name="Copy").click()
     await expect(alice.field("Post")).to_have_value(re.compile(r"^\[quote\].*⟦b⟧", re.DOTALL))
     await alice.field("Markdown").check()
-    await expect(alice.field("Post")).to_have_value(re.compile(r"&lt;img.*\\\*\\\*x"))
+    await expect(alice.field("Post")).to_have_value(re.compile(r"\\<img.*\\\*\\\*x"))
     await alice.press("Copy")
     await alice.escape()
     await alice.box.press("ControlOrMeta+v")
