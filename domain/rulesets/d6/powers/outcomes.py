@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, cast
 
+from msgspec.structs import replace
+
 from holotable.domain.api import Character, Effect, Play, Until
 from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -55,13 +57,14 @@ def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
     for mechanic in mechanics:
         if isinstance(mechanic, Instant):
             outcome.carry_out(mechanic)
-    for handler in dict.fromkeys(map(handler_of, mechanics)):
+    for handler in dict.fromkeys(handler_of(each) for each in mechanics if outcome.meets(each)):
         handler.after_success(outcome)
 
 
 def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:
     for mechanic in use.power.failure:
-        Outcome(play, who, use, results, use.targets(play)).carry_out(mechanic)
+        when = replace(mechanic.when, times_difficulty=None)  # it measures a success only
+        Outcome(play, who, use, results, use.targets(play)).carry_out(replace(mechanic, when=when))
 
 
 class _Settling:

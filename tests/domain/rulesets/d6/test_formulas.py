@@ -87,6 +87,13 @@ def test_a_failure_leaves_a_side_effect_for_a_rolled_time():
     assert game.code("Blaster") == "4D"
 
 
+def test_times_difficulty_does_not_limit_a_failure():
+    effect = '{ type = "pass_out", when = { times_difficulty = 2 } }'
+    game = table(f"failure = [{effect}]", alter="{ difficulty = 28 }")
+    use(game)
+    assert game.conditions() == {"unconscious"}
+
+
 def test_a_report_has_figures():
     game = table(
         'effects = [{ type = "report", text = "{far} m", figures = { far = "margin * 2" } }]'

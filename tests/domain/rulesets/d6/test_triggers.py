@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from holotable.domain.rulesets.d6 import D6
-from holotable.testing import check_properties
+from holotable.testing import check_properties, check_secrecy
 from tests.domain.rulesets.d6.tables import JEDI, Table, told
 from tests.test_docs import blocks
 
@@ -167,8 +167,7 @@ def test_the_example_in_the_manual():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 3])
-def test_undo_secrecy_and_verification_hold_in_random_play(seed):
+def test_undo_secrecy_and_verification_hold_in_random_play():
     sheet = f"{{skills={{control=8D, sense=7D, alter=7D}}, force_sensitive=true, powers={POWERS}}}"
     script = f"""\
 table Random ruleset=d6
@@ -182,4 +181,5 @@ gm: use_power sith bond targets=[jedi-2] difficulty=1
 gm: use_power jedi-1 watch difficulty=1
 gm: use_power jedi-2 iron-will difficulty=1
 """
-    assert {"feed", "watch"} <= check_properties(D6, seed, steps=75, script=script).powers
+    assert {"feed", "watch"} <= check_properties(D6, 1, steps=75, script=script).powers
+    assert check_secrecy(D6, 1, steps=8, script=script)

@@ -76,7 +76,7 @@ def phrase(rule: Trait | Instant) -> str:
     """A mechanic in words, for the sheet and for the reference of powers."""
     handler = handler_of(rule)
     parts = ", ".join(filter(None, map(phrase, handler.parts(rule).values())))
-    return f"{handler.phrase(rule)} {parts}".strip()
+    return f"{handler.phrase(rule)} {parts}".strip(" :")
 
 
 def note_on(traits: Iterable[Trait]) -> str:

@@ -56,7 +56,7 @@ _PHRASES: dict[Occasion, str] = {
     "warded": "when a ward saves the bearer",
     "round_start": "each round",
     "time": "every {every:,} minutes",
-    "scene_entered": "when {who} enters a scene",
+    "scene_entered": "when {who} arrives",
     "end": "when it ends",
 }
 _SEEN_BY_OTHERS = ("action", "attacked", "damage", "injury", "dark_side_point", "scene_entered")
