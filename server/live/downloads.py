@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from copy import copy
 from itertools import islice
-from time import monotonic
 
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation.names import slug
@@ -21,8 +20,8 @@ _CHARACTERS_IN_A_CHUNK = 128 * 1024
 
 
 async def send_file(live_table: LiveTable, client: Client, message: Download) -> None:
+    await live_table.allowances[client.seat.name].downloads.wait()
     live_table.require_seated(client)
-    live_table.allowances[client.seat.name].downloads.take(monotonic())
     repository = copy(live_table.repository)  # a copy stays at this entry as play goes on
     file = message.file
     seat = None if client.seat.is_gm else client.seat

@@ -1,11 +1,14 @@
 """How much of a server one seat may use."""
 
 import asyncio
+from time import monotonic
 
 from holotable.domain.refusal import Refusal
 
 QUERIES_FOR_A_COMMAND = 4  # a page asks for its menus after each update
 DOWNLOADS_A_MINUTE = 20
+# Long enough that a program which asks for one thing at a time is slowed, and never refused.
+LONGEST_WAIT = 5.0
 
 _BURST_SECONDS = 4
 
@@ -19,15 +22,22 @@ class TokenBucket:
         self._limit = limit
         self._then: float | None = None
 
-    def take(self, now: float) -> None:
+    def take(self, now: float, patience: float = 0) -> float:
+        """The seconds until this token is due. It refuses if that is longer than `patience`."""
         if not self._rate:
-            return
+            return 0
         if self._then is not None:
             self._left = min(self._most, self._left + (now - self._then) * self._rate)
         self._then = now
-        if self._left < 1:
+        wait = max(0, (1 - self._left) / self._rate)
+        if wait > patience:
             raise Refusal("rate_limited", f"A seat may {self._limit}. Wait a little and try again.")
         self._left -= 1
+        return wait
+
+    async def wait(self) -> None:
+        """Take a token when it is due. Other work runs first in any case."""
+        await asyncio.sleep(self.take(monotonic(), LONGEST_WAIT))
 
 
 class Allowance:

@@ -108,11 +108,10 @@ class LiveTable:
         raise Refusal("busy", "Other servers kept writing to this table first. Send it again.")
 
     async def query(self, client: Client, message: protocol.Query) -> None:
+        await self.allowances[client.seat.name].queries.wait()
         self.require_seated(client)
-        self.allowances[client.seat.name].queries.take(monotonic())
         query = message.query
         if isinstance(query, PresenceQuery):
-            await asyncio.sleep(0)  # a flood of these must not keep the loop to itself
             result = query.answer(ClientPresence(self.clients, client))
         else:
             answer = partial(query.answer, copy(self.repository), client.seat)

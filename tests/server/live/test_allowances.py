@@ -7,7 +7,7 @@ import pytest
 from holotable.domain.refusal import Refusal
 from holotable.server.application import archives
 from holotable.server.application.queries.history import HistoryQuery
-from holotable.server.live import quota
+from holotable.server.live import quota, rate_limit
 from holotable.server.live.rate_limit import Allowance
 from tests.servers import PATIENCE, serving
 
@@ -34,7 +34,22 @@ def test_the_default_rates(kind, burst, seconds_each, limit):
     bucket.take(now=1.1 * seconds_each)
 
 
-async def test_a_seats_queries_and_downloads_are_limited_over_all_its_sockets(db):
+def test_past_its_burst_a_seat_waits_its_turn_and_only_a_crowd_is_refused():
+    downloads = Allowance(50).downloads
+    assert [downloads.take(0, rate_limit.LONGEST_WAIT) for _ in range(21)] == [0] * 20 + [3]
+    with pytest.raises(Refusal, match="20 files a minute"):
+        downloads.take(0, rate_limit.LONGEST_WAIT)  # it would have to wait 6 seconds
+    assert downloads.take(3, rate_limit.LONGEST_WAIT) == pytest.approx(3)
+
+
+async def test_a_program_that_asks_one_thing_at_a_time_is_never_refused(db):
+    async with serving(db, rate_limit=2) as table:
+        alice = await table.sit("alice")
+        assert [await alice.points() for _ in range(36)] == [20] * 36  # 32 are its burst
+
+
+async def test_a_seats_queries_and_downloads_are_limited_over_all_its_sockets(db, monkeypatch):
+    monkeypatch.setattr(rate_limit, "LONGEST_WAIT", 0)
     async with serving(db, rate_limit=1) as table:
         first, second, bob = [await table.sit(seat) for seat in ("alice", "alice", "bob")]
         answers = [await wire.query("online") for wire in (first, second) * 16]
