@@ -3,16 +3,17 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from threading import Event
-from time import monotonic, sleep
+from time import monotonic
 
-from eventsourcing.persistence import OperationalError, PersistenceError
+from eventsourcing.persistence import PersistenceError
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteCursor
 
 from holotable.domain.refusal import Refusal
 from holotable.server.storage.backend import EVENTS, SNAPSHOTS, Changed, Page, Place
-from holotable.server.storage.sqlite_datastore import LOCK_SECONDS, READERS, Datastore
+from holotable.server.storage.sqlite_datastore import READERS, Datastore, in_turn
 from holotable.server.storage.sqlite_read_models import SqliteReadModels
 
 IDLE_SECONDS = 1.0  # without a commit, after which the write-ahead log is copied into the file
@@ -97,7 +98,7 @@ def open_sqlite(path: Path, create: bool) -> Sqlite:
             path.touch(mode=0o600)  # it will hold seeds
         else:
             raise Refusal("bad_database", f"There is no database at {path}.")
-        backend = _open_in_turn(path)
+        backend = in_turn(partial(Sqlite, path))
         durable = backend.pragma("synchronous") >= _SYNCHRONOUS_FULL
     except (OSError, sqlite3.Error, PersistenceError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -106,18 +107,6 @@ def open_sqlite(path: Path, create: bool) -> Sqlite:
         backend.close()
         raise Refusal("bad_database", "This build of SQLite does not sync each commit to disk.")
     return backend
-
-
-def _open_in_turn(path: Path) -> Sqlite:
-    """While another program is setting up a new file, SQLite refuses at once and does not wait."""
-    deadline = monotonic() + LOCK_SECONDS
-    while True:
-        try:
-            return Sqlite(path)
-        except (sqlite3.OperationalError, OperationalError) as error:
-            if "locked" not in str(error) or monotonic() > deadline:
-                raise
-            sleep(_WATCH_SECONDS)
 
 
 def is_database(path: Path) -> bool:

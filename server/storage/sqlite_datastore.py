@@ -1,16 +1,23 @@
 """The library's SQLite datastore, as the events and the read models both use it."""
 
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import local
+from time import monotonic, sleep
+from typing import TypeVar
 
+from eventsourcing.persistence import OperationalError
 from eventsourcing.sqlite import SQLiteCursor, SQLiteDatastore
+
+T = TypeVar("T")
 
 LOCK_SECONDS = 5
 READERS = 32
 
 _KEPT_OPEN = 3
+_PAUSE_SECONDS = 0.05
 
 
 class Datastore(SQLiteDatastore):
@@ -41,3 +48,15 @@ class Datastore(SQLiteDatastore):
     def pragma(self, text: str) -> list[int]:
         with self.get_connection(commit=True) as connection, connection.cursor() as cursor:
             return list(cursor.execute(f"PRAGMA {text}").fetchone() or ())
+
+
+def in_turn(set_up: Callable[[], T]) -> T:
+    """While another program is setting up a new file, SQLite refuses at once and does not wait."""
+    deadline = monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            return set_up()
+        except (sqlite3.OperationalError, OperationalError) as error:
+            if "locked" not in str(error) or monotonic() > deadline:
+                raise
+            sleep(_PAUSE_SECONDS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -10,7 +11,7 @@ from eventsourcing.persistence import IntegrityError, OperationalError
 from eventsourcing.sqlite import SQLiteConnection, SQLiteTrackingRecorder
 
 from holotable.server.storage.backend import Dialect
-from holotable.server.storage.sqlite_datastore import READERS, Datastore
+from holotable.server.storage.sqlite_datastore import READERS, Datastore, in_turn
 
 
 class _UnsyncedDatastore(Datastore):
@@ -43,11 +44,7 @@ class SqliteReadModels:
         with self._writing, _file_errors():
             if self._path and not self._path.exists():
                 self._path.touch(mode=0o600)  # it will hold hidden rolls
-            with suppress(IntegrityError):  # another program has made it at the same moment
-                self.tracking.create_table()
-            for statement in statements:
-                with self.transaction():
-                    self.execute(statement)
+            in_turn(partial(self._set_up, statements))
             self._created.add(statements)
 
     @contextmanager
@@ -73,6 +70,13 @@ class SqliteReadModels:
 
     def close(self) -> None:
         self._datastore.close()
+
+    def _set_up(self, statements: tuple[str, ...]) -> None:
+        with suppress(IntegrityError):  # another program has made it at the same moment
+            self.tracking.create_table()
+        with self.transaction():
+            for statement in statements:
+                self.execute(statement)
 
     def _open(self) -> None:
         self._datastore = _UnsyncedDatastore(self._path, READERS if self._path else 1)
