@@ -26,6 +26,8 @@ from holotable.domain.plugin.turn_order import set_order
 from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Hidden, Refusal
+from holotable.domain.stat_blocks.markup import Line
+from holotable.domain.stat_blocks.reader import StatBlock, StatBlockReader
 from holotable.domain.state.character import (
     AtCombatEnd,
     AtTime,
@@ -38,6 +40,7 @@ from holotable.domain.state.character import (
 )
 from holotable.domain.state.dice import Dice, Die, Throw, limit_dice
 from holotable.domain.state.game import Game
+from holotable.domain.validation import limits
 from holotable.domain.validation.fields import (
     Amount,
     Change,
@@ -51,6 +54,7 @@ from holotable.domain.validation.fields import (
     Slug,
 )
 from holotable.domain.validation.names import choose, look_up, quoted, slug, suggestion
+from holotable.domain.validation.spelling import respelling
 
 __all__ = [
     "Action",
@@ -90,6 +94,7 @@ __all__ = [
     "HealPool",
     "Hidden",
     "Item",
+    "Line",
     "Minutes",
     "Move",
     "Name",
@@ -115,6 +120,8 @@ __all__ = [
     "Seq",
     "Slug",
     "Stat",
+    "StatBlock",
+    "StatBlockReader",
     "TableRemembered",
     "Term",
     "Throw",
@@ -123,9 +130,11 @@ __all__ = [
     "choose",
     "formula_problems",
     "limit_dice",
+    "limits",
     "look_up",
     "match_name",
     "quoted",
+    "respelling",
     "set_order",
     "slug",
     "suggestion",

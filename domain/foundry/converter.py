@@ -1,15 +1,13 @@
 """What a game supplies so that its characters can come from Foundry, and stay in step with it."""
 
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from holotable.domain.foundry.actor import Actor
 from holotable.domain.validation.names import quoted, slug
-
-_ALIKE = 0.9  # enough for a slip or another spelling, and too much for a different name
+from holotable.domain.validation.spelling import respelling
 
 
 class Gauge(Struct, frozen=True, omit_defaults=True):
@@ -36,6 +34,7 @@ class Converter(NamedTuple):
     gauges: tuple[Gauge, ...] = ()
     npc_types: tuple[str, ...] = ()
     starting_fields: tuple[str, ...] = ()  # of the sheet, which only say how a pool starts
+    note_fields: tuple[str, ...] = ()  # of the sheet, to which importing again only adds lines
 
 
 def match_name(actor: Actor, name: str, known: Iterable[tuple[str, str]]) -> str | None:
@@ -44,7 +43,7 @@ def match_name(actor: Actor, name: str, known: Iterable[tuple[str, str]]) -> str
     wanted = slug(name)
     if wanted in spellings:
         return spellings[wanted]
-    for nearest in get_close_matches(wanted, spellings, n=1, cutoff=_ALIKE):
+    if nearest := respelling(wanted, spellings):
         actor.warn(f"{quoted(name)} was taken to be {spellings[nearest]}.")
         return spellings[nearest]
     return None

@@ -13,6 +13,7 @@ from holotable.domain.packs.merge import read_packs
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
 from holotable.domain.refusal import Hidden
+from holotable.domain.stat_blocks.reader import StatBlockReader
 from holotable.domain.state.character import Character, Effect, Pool
 from holotable.domain.state.game import Game, Pack
 from holotable.domain.validation.decode import decode
@@ -53,6 +54,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
     foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
+    stat_blocks: ClassVar[StatBlockReader | None] = None  # and how they come from pasted text
 
     def __init__(self, options: OptionsT, content: ContentT) -> None:
         self.options = options

@@ -61,12 +61,15 @@ def import_actor(
         key = unused(slug(new.name)[:190] or "character", table.record.used_ids, "-")
         pools = dict(rules.pools(decode(new.sheet, rules.sheet_type, "the sheet")))
         old, known = Character(key, "", "", pools=pools), {}
-        added = {"character": key, "name": new.name, "sheet": new.sheet, "npc": new.npc}
+        wanted["name"] = unused(new.name, (each.name for each in view.cast()))
+        added = {"character": key, "name": wanted["name"], "sheet": new.sheet, "npc": new.npc}
         commands = [{"type": "add_character", **added}]
     else:
         old = view.character(into)
         known = {"name": old.name, **(old.sheet or {})}
         wanted = {k: v for k, v in wanted.items() if k not in converter.starting_fields}
+        for field in wanted.keys() & converter.note_fields:
+            wanted[field] = _with_lines(known.get(field, ""), wanted[field])
         commands = list(_edit(old, {k: v for k, v in wanted.items() if v != known.get(k)}))
 
     changes = list(differences({key: known.get(key) for key in wanted}, wanted))
@@ -95,6 +98,11 @@ def _edit(character: Character, changed: Json) -> Iterator[Json]:
     if changed:
         name = changed.pop("name", None)
         yield {"type": "edit_character", "character": character.id, "name": name, "sheet": changed}
+
+
+def _with_lines(text: str, more: str) -> str:
+    fresh = (line for line in more.splitlines() if line not in text.splitlines())
+    return "\n".join(filter(None, (text, *fresh)))
 
 
 def _value_in(conversion: Conversion, gauge: Gauge) -> int:
@@ -146,12 +154,12 @@ def differences(was: object, now: object, field: str = "") -> Iterator[Differenc
 
 def _in_words(value: object) -> str | None:
     match value:
-        case None | []:
+        case None | [] | "":
             return None
         case bool():
             return "yes" if value else "no"
         case list() | tuple():
-            return ", ".join(map(str, value))
+            return ", ".join(f"({_in_words(v)})" if isinstance(v, dict) else str(v) for v in value)
         case dict():
             said = ((key.replace("_", " "), _in_words(each)) for key, each in value.items())
             return ", ".join(f"{key} {each}" for key, each in said if each not in (None, "no"))

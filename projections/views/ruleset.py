@@ -33,6 +33,7 @@ class Description(Struct, frozen=True):
     powers: tuple[PowerInfo, ...]
     sheet_choices: Mapping[str, Mapping[str, str]]
     imports_from: tuple[str, ...]  # the Foundry game systems whose actors it can import
+    stat_block_example: str | None  # if it can read stat blocks
 
 
 def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
@@ -57,4 +58,5 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
         imports_from=ruleset.foundry.systems if ruleset.foundry else (),
+        stat_block_example=ruleset.stat_blocks.example if ruleset.stat_blocks else None,
     )

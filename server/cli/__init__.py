@@ -22,6 +22,7 @@ from holotable.server.cli import (
     play,
     rebuild,
     serve,
+    stat_blocks,
     tables,
 )
 from holotable.server.cli.console import BAD_INPUT, complain, write_utf8_to_pipes
@@ -47,6 +48,7 @@ app.command()(logs.verify)
 app.command()(odds.odds)
 app.add_typer(packs.app, name="pack")
 app.command()(foundry.convert_actor)
+app.command()(stat_blocks.convert_statblock)
 app.command()(foundry.foundry_module)
 app.command()(games.rulesets)
 app.command()(games.schema)

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from holotable.domain.packs.merge import open_pack
-from holotable.domain.plugin.ruleset import rules_for
+from holotable.domain.plugin.ruleset import Rules, rules_for
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Game
-from holotable.projections.foundry.conversion import convert, ruleset_of
+from holotable.projections.foundry.conversion import Conversion, convert, ruleset_of
 from holotable.projections.foundry.import_plan import differences
 from holotable.server.cli.console import AsJson, Output, require_expendable, say, say_json
 from holotable.server.cli.files import read_text, write_whole
@@ -20,26 +20,39 @@ from holotable.server.transport.foundry_module import module_zip
 
 ACTOR_BYTES = 20 * 1024 * 1024
 
+MorePacks = Annotated[list[Path] | None, typer.Option(help="A pack with more powers.")]
+
 
 def convert_actor(
     file: Annotated[Path, typer.Argument(help="What Foundry's Export Data wrote.")],
-    pack: Annotated[list[Path] | None, typer.Option(help="A pack with more powers.")] = None,
+    pack: MorePacks = None,
     as_json: AsJson = False,
 ) -> None:
     """Turn a Foundry actor into a sheet, and list what was guessed or left out."""
     data = _read_json(file)
     ruleset, converter = ruleset_of(data, (each.ruleset for each in working_plugins()))
-    texts = (*ruleset.starter_packs, *checked_packs(ruleset, pack or ()))
-    packs = tuple(open_pack(text, ruleset.id) for text in texts)
-    converted = convert(rules_for(ruleset, Game(packs=packs)), converter, data)
+    converted = convert(starter_rules(ruleset, pack), converter, data)
     if as_json:
         say_json(converted)
-        return
+    else:
+        say_conversion(converted, ruleset.title)
+
+
+def starter_rules(ruleset: type[Rules], more_packs: list[Path] | None) -> Rules:
+    """The rules of a new table that has also loaded these packs."""
+    texts = (*ruleset.starter_packs, *checked_packs(ruleset, more_packs or ()))
+    return rules_for(ruleset, Game(packs=tuple(open_pack(text, ruleset.id) for text in texts)))
+
+
+def say_conversion(converted: Conversion, game: str) -> None:
     rows = list(differences({}, converted.sheet))
     width = max(len(row.field) for row in rows)
-    say([f"{converted.name} ({ruleset.title}{', NPC' if converted.npc else ''})"])
-    say(f"  {row.field:<{width}}  {row.now}" for row in rows)
-    say(["Guessed or left out:", *(f"  {warning}" for warning in converted.warnings)])
+    say([f"{converted.name} ({game}{', NPC' if converted.npc else ''})"])
+    for row in rows:
+        first, *more = (row.now or "").split("\n")
+        say([f"  {row.field:<{width}}  {first}", *(f"  {'':<{width}}  {line}" for line in more)])
+    if converted.warnings:
+        say(["Guessed or left out:", *(f"  {warning}" for warning in converted.warnings)])
 
 
 def foundry_module(

@@ -11,10 +11,12 @@ from holotable.domain.log.hash_chain import SealedPart, digest, entry_hash
 from holotable.domain.refusal import Refusal
 from holotable.domain.rulesets.d6.model.die_codes import parse_bonus, parse_code
 from holotable.domain.state.audience import ALL_SEEING
+from holotable.projections.stat_blocks import preview
 from holotable.projections.views.history import cards
 from holotable.projections.views.ruleset import describe
 from holotable.server.application import archives
 from holotable.server.application.table_repository import TableRepository
+from holotable.server.cli.foundry import starter_rules
 from holotable.server.live.registry import TableRegistry
 from holotable.server.plugins import load_plugin
 from holotable.server.scripts.runner import ScriptRun
@@ -185,6 +187,17 @@ def test_actors(run, name):
     for chance in trials(name, 5):
         with trying(text := mutate_text(json.dumps(sound), chance)):
             run("convert-actor", text)
+
+
+@pytest.mark.parametrize("file", sorted(FIXTURES.glob("stat-blocks/*")), ids=lambda file: file.name)
+def test_stat_blocks(run, file):
+    rules, sound = starter_rules(load_plugin("d6").ruleset, None), file.read_text("utf-8")
+    for chance in trials(file.name, 60):
+        with trying(text := mutate_text(mutate_text(sound, chance), chance)), suppress(Refusal):
+            preview(rules, text)
+    for chance in trials(file.name, 3):
+        with trying(text := mutate_text(sound, chance)):
+            run("convert-statblock", text)
 
 
 def test_backups(run, tmp_path):

@@ -65,6 +65,7 @@ export interface Description {
   conditions: Record<string, string>;
   powers: Power[];
   imports_from: string[];
+  stat_block_example: string | null;
   sheet_choices: Record<string, Record<string, string>>;
 }
 
@@ -296,6 +297,13 @@ export interface ActorImport {
   warnings: string[];
   differences: { field: string; was: string | null; now: string | null }[];
   commands: Command[];
+}
+
+export interface PastedCharacter {
+  name: string;
+  sheet: Fields;
+  warnings: string[];
+  summary: { heading: string; text: string }[];
 }
 
 export interface Gauge {

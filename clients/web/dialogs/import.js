@@ -1,5 +1,5 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { ActorImport, Json } from "../connection/wire.js" */
+/** @import { ActorImport, Character, Json } from "../connection/wire.js" */
 import { Refusal, randomId } from "../connection/socket.js";
 import { h, patch } from "../drawing/dom.js";
 import { prose } from "../drawing/words.js";
@@ -30,12 +30,15 @@ export function openImportFile(from, table) {
  * It rejects, with no dialog, if the server does not take this for an actor of the table's game.
  * @param {Element} from @param {Table} table @param {Json} actor
  * @param {{into?: string | null, hidden?: boolean, imported?: (character: string) => unknown}} options
- *   `into` is the character to offer first, or null for a new one. By default it is her namesake.
+ *   `into` is the character to offer first, or null for a new one. By default it is the player character of
+ *   the same name, if there is one.
  */
 export async function openImport(from, table, actor, { into, hidden = false, imported } = {}) {
   const first = await previewImport(table, actor, null);
   const cast = Object.entries(table.state?.characters ?? {}).filter(([, each]) => !each.retired);
-  const namesake = cast.find(([, each]) => each.name === first.name)?.[0];
+  // An NPC imported again is most often one more of its kind.
+  const isSame = (/** @type {Character} */ each) => each.name === first.name && !each.npc;
+  const namesake = first.npc ? undefined : cast.find(([, each]) => isSame(each))?.[0];
   const value = (into === undefined ? namesake : into) ?? "";
   const target = select({ title: "Import as", shape: {}, value: value || 0, required: true }, [
     [0, "A new character"],

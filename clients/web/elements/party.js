@@ -3,6 +3,7 @@
 import { openNewCharacter } from "../dialogs/character.js";
 import { openCommand } from "../dialogs/command.js";
 import { openImportFile } from "../dialogs/import.js";
+import { openPaste } from "../dialogs/paste.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
@@ -28,6 +29,9 @@ export class PartyElement extends TableElement {
         ? h("p.note.nobody", {}, "Nobody is here yet. Characters appear as the GM adds them.")
         : Object.entries(state.scenes).map(([id, scene]) => this.#scene(table, state, id, scene)),
       running && button("Add character", add, { look: "dashed", icon: "plus" }),
+      running &&
+        table.game.stat_block_example &&
+        button("Paste a stat block", () => openPaste(this, table), { look: "quiet" }),
       running &&
         table.game.imports_from.length > 0 &&
         button("Import from Foundry", () => openImportFile(this, table), { look: "quiet" }),

@@ -48,6 +48,7 @@ from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
 from holotable.domain.rulesets.d6.sheets import creation
 from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
+from holotable.domain.rulesets.d6.stat_blocks.reader import READER
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import forget_round
 from holotable.domain.rulesets.d6.ui import menu, reference, stats
@@ -99,6 +100,7 @@ class D6(Ruleset[Sheet, Options, Content]):
         files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8") for name in _PACKS
     )
     foundry = CONVERTER
+    stat_blocks = READER
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod

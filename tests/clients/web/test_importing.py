@@ -46,3 +46,10 @@ async def test_an_actor_is_previewed_added_and_updated(table, browser, tmp_path)
     await expect(gm.dialog.get_by_role("row")).to_have_text(rows)
     await gm.submit()
     await expect(gm.pool("Character Points")).to_have_text("7")
+
+    for name in ("Dock Guard", "Dock Guard 2"):  # an NPC imported again is another of its kind
+        await gm.press("Import from Foundry")
+        await choose((ACTORS / "od6s-old-npc.json").read_bytes())
+        await expect(gm.dialog).to_contain_text("Guessed or left out")
+        await gm.submit()
+        await expect(gm.party).to_contain_text(name)

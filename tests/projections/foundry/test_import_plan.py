@@ -91,3 +91,16 @@ def test_only_the_gm_imports(sela):
     sela.when("invite", seat="alice")
     with pytest.raises(Refusal, match="Only the GM"):
         bring_in(sela, actor("od6s-jedi"), seat="alice")
+
+
+def test_importing_again_adds_to_the_notes_and_erases_none(sela):
+    sela.when("edit_character", character="sela-váyne", sheet={"notes": "Owes Jorra."})
+    for _ in range(2):
+        bring_in(sela, actor("od6s-jedi"), "sela-váyne")
+    first, second = sela["sela-váyne"]["sheet"]["notes"].splitlines()
+    assert first == "Owes Jorra."
+    assert "Weather Sense" in second
+
+
+def test_a_second_of_one_name_is_numbered(sela):
+    assert sela[bring_in(sela, actor("od6s-jedi")).character]["name"] == "Sela Váyne 2"

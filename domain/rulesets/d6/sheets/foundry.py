@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from holotable.domain.api import Actor, Converter, Gauge, Item, Reading, match_name, quoted, slug
 from holotable.domain.rulesets.d6.model.die_codes import parse_code
@@ -14,7 +14,9 @@ from holotable.domain.rulesets.d6.model.sheet import (
     FORCE_SKILLS,
     Attribute,
 )
-from holotable.domain.rulesets.d6.sheets.foundry_gear import armour, code, pips, weapons
+from holotable.domain.rulesets.d6.sheets.foundry_gear import Equipment, code, pips
+from holotable.domain.rulesets.d6.sheets.names import attribute_by_name, listed_power
+from holotable.domain.rulesets.d6.sheets.notes import fitted, unknown_powers
 from holotable.domain.rulesets.d6.state.wounds import LEVELS, STUNNED
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ _FORCE_NAMES = {
     "sense": "sense",
     **dict.fromkeys(("alter", "transform"), "alter"),
 }
+_TRAITS = ("specialability", "advantage", "disadvantage", "cybernetic")
+_DROID = re.compile(r"\bdroid\b", re.IGNORECASE)
 # Templates have no field for these, and say them in the names of dummy powers.
 _STARTS_WITH = re.compile(r"start with", re.IGNORECASE)
 _STARTING_SKILL = re.compile(r"(control|sense|alter):? (\d+d(?:\+\d)?)", re.IGNORECASE)
@@ -55,8 +59,9 @@ def _read(rules: D6, actor: Actor) -> Reading:
     notes = " ".join(item.name for item in manifestations if _STARTS_WITH.search(item.name))
     skills = _Skills(rules, actor)
     skills.add_force_skills(notes)
-    powers = _powers(rules, actor, [m for m in manifestations if not _STARTS_WITH.search(m.name)])
-    arms, in_hand = weapons(rules, actor, skills.wielding)
+    named = [item for item in manifestations if not _STARTS_WITH.search(item.name)]
+    powers, other_powers = _powers(rules, actor, named)
+    equipment = Equipment(rules, actor, worn_by_default=template).sheet(skills.wielding)
     skills.settle_untrained()
 
     gauges = {
@@ -73,12 +78,11 @@ def _read(rules: D6, actor: Actor) -> Reading:
         "force_sensitive": _is_sensitive(actor, any(s in skills.codes for s in FORCE_SKILLS)),
         "powers": powers,
         **{gauge.pool: value for gauge, value in gauges.items() if gauge.pool},
-        "weapons": arms,
-        "weapon": in_hand,
-        "armour": armour(actor),
+        **equipment,
+        **_particulars(actor, other_powers),
     }
     actor.leave_out_fields(
-        *("move", "credits", "funds.score", "scale.score", "species", "species.content", "stuns"),
+        *("funds.score", "scale.score", "stuns"),
         *("wounds.body_points.max", "custom2", "custom3", "custom4"),
         *(f"attributes.ca{n}.base" for n in range(1, 5)),
         *(f"attributes.{key}.mod" for key in (*_ATTRIBUTES, "met")),
@@ -86,6 +90,27 @@ def _read(rules: D6, actor: Actor) -> Reading:
         *(f"{key}.mod" for key in ("pr", "er", "initiative", "strengthdamage")),
     )
     return Reading(sheet, gauges)
+
+
+def _particulars(actor: Actor, other_powers: list[str]) -> dict[str, Any]:
+    """Only those that the actor gives, so that importing again does not blank the others."""
+    system = actor.system
+    species = system["species.content"].text or system["species"].text
+    kinds = (species, system["chartype.content"].text, actor.name)
+    droid = bool(_DROID.search(species)) or any(each.lower().endswith(" droid") for each in kinds)
+    if droid:
+        actor.warn("Taken to be a droid.")
+    traits = [item.name for item in actor.take(*_TRAITS)]
+    if traits:
+        actor.warn("Special abilities and the like are named in the notes, and are not played.")
+    fields = {
+        "species": species,
+        "droid": droid,
+        "move": system["move"].number(),
+        "credits": system["credits"].number(),
+        "notes": fitted([*traits, unknown_powers(other_powers, actor.warn)], "notes", actor.warn),
+    }
+    return {field: value for field, value in fields.items() if value}
 
 
 def _attribute(actor: Actor, key: str) -> int:
@@ -112,7 +137,7 @@ class _Skills:
         self.specialisations: dict[str, dict[str, str]] = {}
         self.unlisted: dict[str, Attribute] = {}
         self._force: dict[str, int] = {}
-        self._untrained: dict[str, tuple[str, Attribute]] = {}
+        self._untrained: dict[str, tuple[str, Attribute | None]] = {}
         for item in actor.take("skill"):
             self._add(item)
         for item in actor.take("specialization"):
@@ -149,8 +174,10 @@ class _Skills:
 
     def settle_untrained(self) -> None:
         """An NPC lists only the skills that matter to her. A character lists every one there is."""
-        if self._actor.type in _NPCS:
-            for key, (_, attribute) in self._untrained.items():
+        for key, (_, attribute) in self._untrained.items():
+            # A skill that no pack lists can be rolled only if the sheet has it.
+            only_here = self._actor.type == _TEMPLATE and key not in self._listed
+            if attribute and (only_here or self._actor.type in _NPCS):
                 self._keep(key, attribute)
         unused = (name for key, (name, _) in self._untrained.items() if key not in self.codes)
         self._actor.leave_out("skills with no dice of their own (roll the attribute)", unused)
@@ -164,16 +191,17 @@ class _Skills:
             return
         key = self._key(item.name)
         attribute = self._attribute_of(item, key)
+        advanced = item.system["isAdvancedSkill"].flag or "(A)" in item.name
         if key in self.codes or key in self.attributes:
             self._actor.warn(f"Left out: the skill {item.name}, whose name is already taken.")
-        elif item.system["isAdvancedSkill"].flag or attribute is None:
+        elif not above:
+            self._untrained[key] = item.name, None if advanced else attribute
+        elif advanced or attribute is None:
             self.codes[key] = code(above)
             self.unlisted |= {key: attribute} if attribute else {}
             self._actor.warn(f"{item.name} stands alone at {code(above)}, with no attribute added.")
-        elif above:
-            self._keep(key, attribute, above)
         else:
-            self._untrained[key] = item.name, attribute
+            self._keep(key, attribute, above)
 
     def _specialise(self, item: Item) -> None:
         """It adds to the attribute, not to its skill."""
@@ -193,7 +221,7 @@ class _Skills:
 
     def _keep(self, key: str, attribute: Attribute, above: int = 0) -> str:
         if key not in self.codes and key not in self.attributes:
-            attribute = self._untrained[key][1] if key in self._untrained else attribute
+            attribute = self._untrained.get(key, ("", None))[1] or attribute
             self.codes[key] = code(self.attributes[attribute] + above)
             if key not in self._listed or self._listed[key].attribute != attribute:
                 self.unlisted[key] = attribute
@@ -206,7 +234,7 @@ class _Skills:
     def _attribute_of(self, item: Item, skill: str) -> Attribute | None:
         if stated := item.system["attribute"].text.lower():
             return _ATTRIBUTES.get(stated)
-        return self._listed[skill].attribute if skill in self._listed else None
+        return self._listed[skill].attribute if skill in self._listed else attribute_by_name(skill)
 
     def _pips(self, item: Item) -> int:
         if modifier := item.system["mod"].number(least=-600):
@@ -214,26 +242,22 @@ class _Skills:
         return pips(item.system["base"])
 
 
-def _powers(rules: D6, actor: Actor, items: list[Item]) -> list[str]:
-    """Packs leave a power's difficulties at their defaults, so only its name tells what it is."""
-    known = [
-        (spelling, key)
-        for key, power in rules.content.powers.items()
-        for spelling in (key, power.name, *power.aliases)
-    ]
-    matched = [(item, match_name(actor, item.name, known)) for item in items]
-    unknown = (item.name for item, key in matched if key is None)
-    actor.leave_out("notes, and powers that no pack of this table has", unknown)
+def _powers(rules: D6, actor: Actor, items: list[Item]) -> tuple[list[str], list[str]]:
+    """The powers that the table has, and the names of the rest.
+
+    Packs leave a power's difficulties at their defaults, so only its name tells what it is.
+    """
+    matched = [(item, listed_power(rules, item.name, actor.warn)) for item in items]
     for item, key in matched:
         if key and item.system["active"].flag:
-            actor.warn(f"{item.name} is active in Foundry. She knows it, and must raise it again.")
-    return [key for _, key in matched if key]
+            actor.warn(f"{item.name} is active in Foundry. It is known, and must be raised again.")
+    return [key for _, key in matched if key], [item.name for item, key in matched if not key]
 
 
 def _is_sensitive(actor: Actor, has_force_skills: bool) -> bool:
     stated = actor.system["me" if actor.type == _TEMPLATE else "metaphysicsextranormal"]
     if has_force_skills and not stated.given:
-        actor.warn("She has Force skills, so she was taken to be Force-sensitive.")
+        actor.warn("Taken to be Force-sensitive, for having Force skills.")
         return True
     return stated.flag
 
@@ -279,5 +303,6 @@ CONVERTER = Converter(
     read=_read,
     gauges=(_WOUNDS, _FORCE, _CHARACTER, _DARK_SIDE),
     npc_types=_NPCS,
-    starting_fields=(FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS),
+    starting_fields=(FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS, "credits"),
+    note_fields=("notes",),
 )

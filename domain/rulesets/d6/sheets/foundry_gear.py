@@ -1,23 +1,29 @@
-"""An od6s actor's weapons and armour."""
+"""An od6s actor's weapons, armour and gear."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from msgspec.structs import asdict
+import msgspec
 
-from holotable.domain.api import Actor, Data, Item, slug, unused
+from holotable.domain.api import Actor, Data, Item, unused
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, PIPS_PER_DIE, Code, parse_code
 from holotable.domain.rulesets.d6.model.options import BANDS
+from holotable.domain.rulesets.d6.sheets.gear_text import (
+    one_suit,
+    read_armour,
+    read_weapon,
+    rising,
+    stated_damage,
+)
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 _MOST_PIPS = MOST_DICE * PIPS_PER_DIE
-# Such as "Vibroblade (STR+1D+2)". Templates' weapons often have the right damage only here.
-_NAMED_DAMAGE = re.compile(r"\((STR\+)?(\d{1,2}D(?:\+\d)?)[ )]", re.IGNORECASE)
+_FARTHEST = 100_000  # metres, the most that a sheet holds
+_ZONES = ("1", "2", "3", "4")
 
 
 def pips(field: Data) -> int:
@@ -30,20 +36,59 @@ def code(in_pips: int) -> str:
     return str(Code.of_pips(max(0, min(in_pips, _MOST_PIPS))))
 
 
-def weapons(
-    rules: D6, actor: Actor, wielding: Callable[[Item], str | None]
-) -> tuple[dict[str, Any], str | None]:
-    """Her weapons, and the first that she has equipped."""
-    arms: dict[str, Any] = {}
-    in_hand = None
-    for item in actor.take("weapon"):
-        skill = wielding(item)
-        weapon = _weapon(actor, item, skill) if skill else _usual(rules, actor, item)
-        if weapon:
-            name = unused(item.name, arms)
-            arms[name] = weapon
-            in_hand = in_hand or (name if item.system["equipped"].flag else None)
-    return arms, in_hand
+class Equipment:
+    """A template's items hold nothing but their names, and none is marked as equipped."""
+
+    def __init__(self, rules: D6, actor: Actor, worn_by_default: bool) -> None:
+        self._rules = rules
+        self._actor = actor
+        self._worn_by_default = worn_by_default
+        self._gear = [_counted(item) for item in actor.take("gear")]
+
+    def sheet(self, wielding: Callable[[Item], str | None]) -> dict[str, Any]:
+        """`wielding` gives the skill that a weapon names, if it names one."""
+        arms: dict[str, Any] = {}
+        in_hand = None
+        for item in self._actor.take("weapon"):
+            skill = wielding(item)
+            if weapon := _weapon(self._actor, item, skill) if skill else self._by_name(item):
+                name = unused(item.name, arms)
+                arms[name] = weapon
+                in_hand = in_hand or (name if item.system["equipped"].flag else None)
+        fields = {"weapons": arms, "weapon": in_hand, "armour": self._armour()}
+        return fields | ({"gear": self._gear} if self._gear else {})
+
+    def _by_name(self, item: Item) -> dict[str, Any] | None:
+        weapon = read_weapon(self._rules, item.name, self._actor.warn, certain=True)
+        if weapon is None:
+            self._carry(item, "it has no figures to fight with")
+            return None
+        return dict(msgspec.to_builtins(weapon))
+
+    def _armour(self) -> dict[str, str] | None:
+        suits = self._actor.take("armor")
+        bare = [item for item in suits if self._worn_by_default and not item.system.fields()]
+        worn = [item for item in suits if item.system["equipped"].flag]
+        for item in (each for each in suits if each not in (*bare, *worn)):
+            self._carry(item, "it is not worn")
+        stated = _stated_armour(self._actor, worn)
+        named = {item: read_armour(item.name, self._actor.warn, certain=True) for item in bare}
+        suit = None if stated else one_suit([*filter(None, named.values())], self._actor.warn)
+        for item, piece in named.items():
+            if piece is None:
+                self._carry(item, "it has no figures to fight with")
+            elif piece is not suit:
+                self._gear.append(item.name)
+        return stated or msgspec.to_builtins(suit)
+
+    def _carry(self, item: Item, why: str) -> None:
+        self._gear.append(item.name)
+        self._actor.warn(f"Kept as gear, since {why}: {item.name}.")
+
+
+def _counted(item: Item) -> str:
+    count = item.system["quantity"].number(default=1)
+    return item.name if count == 1 else f"{item.name[:190]} ({count})"
 
 
 def _weapon(actor: Actor, item: Item, skill: str) -> dict[str, Any]:
@@ -61,7 +106,9 @@ def _weapon(actor: Actor, item: Item, skill: str) -> dict[str, Any]:
         "melee": melee if system["subtype"].given else None,
         "energy": energy if system["damage.type"].given else None,
     }
-    if named := _named_damage(item):
+    if zones := _zones(actor, item):
+        weapon |= {"blast": zones, "damage": code(damage) if damage > 0 else zones[0]["damage"]}
+    elif named := _named_damage(item):
         if any(weapon[key] != value for key, value in named.items()):
             actor.warn(f"The damage of {item.name} was read from its name, not its {code(damage)}.")
         weapon |= named
@@ -72,33 +119,47 @@ def _weapon(actor: Actor, item: Item, skill: str) -> dict[str, Any]:
     difficulty = system["difficulty"].text.lower().removeprefix("od6s.difficulty_")
     if melee and difficulty in BANDS:
         weapon["difficulty"] = difficulty
-    extras = ("mods.attack", "mods.difficulty", "scale.score", "stun.score", "blast_radius.1.range")
+    if not melee:
+        weapon["ranges"] = _ranges(actor, item)
+    extras = ("mods.attack", "mods.difficulty", "scale.score", "stun.score", "ammo")
     held = (f"{key} {system[key].text}" for key in extras if system[key].text not in ("", "0"))
     actor.leave_out(f"from {item.name}", held)
-    actor.warn("Left out: the weapons' ranges and ammunition.")
     return weapon
 
 
-def _usual(rules: D6, actor: Actor, item: Item) -> dict[str, Any] | None:
-    """A template may hold no more of a weapon than its name."""
-    usual = rules.content.weapons.get(slug(item.name.partition("(")[0]))
-    if usual is None:
-        actor.warn(f"Left out: the weapon {item.name}, which names no skill.")
-        return None
-    actor.warn(f"{item.name} names no skill, so it was taken to be the usual one of that name.")
-    return {**asdict(usual), **_named_damage(item)}
+def _zones(actor: Actor, item: Item) -> list[dict[str, Any]]:
+    """Unlike everything else in od6s, a zone's damage is in whole dice."""
+    zones = [item.system[f"blast_radius.{key}"] for key in _ZONES]
+    given = [(zone["range"].number(most=_FARTHEST), zone["damage"]) for zone in zones]
+    given = [(radius, damage) for radius, damage in given if radius]
+    if rising(radius for radius, _ in given):
+        return [{"radius": r, "damage": f"{dice.number(most=MOST_DICE)}D"} for r, dice in given]
+    actor.warn(f"Left out: the blast of {item.name}, whose zones do not widen one by one.")
+    return []
+
+
+def _ranges(actor: Actor, item: Item) -> list[int]:
+    """People type either the far end of each range, or both ends, as in "3-10"."""
+    typed = [item.system[f"range.{band}"].text for band in ("short", "medium", "long")]
+    ends = [each.rpartition("-")[2].strip() for each in typed]
+    metres = [int(end) for end in ends if end.isdecimal() and int(end) <= _FARTHEST]
+    if len(metres) == len(typed) and rising(metres):
+        return metres
+    if set(typed) - {"", "0"}:
+        actor.warn(
+            f"Left out: the ranges of {item.name} ({'/'.join(typed)}), which do not rise in metres."
+        )
+    return []
 
 
 def _named_damage(item: Item) -> dict[str, Any]:
-    found = _NAMED_DAMAGE.search(item.name)
-    return {"damage": found[2].upper(), "adds_strength": bool(found[1])} if found else {}
+    """Such as "Vibroblade (STR+1D+2)". A weapon often has the right damage only there."""
+    found = stated_damage(item.name.partition("(")[2])
+    return {"damage": found[0], "adds_strength": found[1]} if found else {}
 
 
-def armour(actor: Actor) -> dict[str, str] | None:
-    """All that she wears, as one suit. Its cost in Dexterity is an active effect."""
-    suits = actor.take("armor")
-    worn = [item for item in suits if item.system["equipped"].flag]
-    actor.leave_out("armour that is not worn", (item.name for item in suits if item not in worn))
+def _stated_armour(actor: Actor, worn: list[Item]) -> dict[str, str] | None:
+    """All that is worn, as one suit. Its cost in Dexterity is an active effect."""
     penalty, others = 0, []
     for change in actor.changes():
         slows = change.field == "attributes.agi.mod" and change.value.text.startswith("-")
@@ -110,7 +171,7 @@ def armour(actor: Actor) -> dict[str, str] | None:
     if not worn:
         return None
     if len(worn) > 1:
-        actor.warn(f"She wears {len(worn)} pieces of armour, which were added together.")
+        actor.warn(f"The {len(worn)} pieces of armour that are worn were added together.")
     return {
         "name": worn[0].name if len(worn) == 1 else "Armour",
         "physical": code(sum(pips(item.system["pr"]) for item in worn)),

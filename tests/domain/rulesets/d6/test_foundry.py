@@ -37,7 +37,7 @@ def test_attributes_skills_and_points(jedi):
     assert result.pools.items() <= sheet.items()
     assert warned(result, "no dice of their own", "Bargain")
     assert warned(result, "Dark Side Points", "custom field")
-    assert warned(result, "'gear'", "Glow rod")
+    assert (list(sheet["gear"]), sheet["move"]) == (["Glow rod"], 10)
 
 
 def test_a_specialisation_adds_to_the_attribute_and_not_to_its_skill(jedi):
@@ -50,12 +50,15 @@ def test_powers_are_matched_by_name(jedi):
     result = converted(jedi)
     known = ["lightsaber-combat", "control-anothers-pain", "control-pain", "hibernation-trance"]
     assert result.sheet["powers"] == known
-    assert warned(result, "'Hibernaton Trance'", "hibernation-trance")
-    assert warned(result, "Left out", "Weather Sense")
+    assert warned(result, "'Hibernaton Trance'", "Hibernation Trance")
+    assert warned(result, "Kept as a note", "Weather Sense")
+    assert "Other powers: Weather Sense" in result.sheet["notes"]
     assert warned(result, "Control Pain is active")
 
 
-@pytest.mark.parametrize("name", ["Control Another's Disease", "Sense Force Potential"])
+@pytest.mark.parametrize(
+    "name", ["Control Another's Disease", "Sense Force Potential", "Force Flight"]
+)
 def test_a_different_power_is_not_taken_for_a_misspelt_one(jedi, name):
     jedi["items"] = [{"name": name, "type": "manifestation"}]
     assert converted(jedi).sheet["powers"] == []
@@ -166,8 +169,8 @@ def test_a_template_says_its_force_skills_in_notes():
     assert result.pools == {"force_points": 2, "character_points": 5, "dark_side_points": 2}
     assert sheet["force_sensitive"]
     assert sheet["weapons"]["Vibroblade (STR+1D+2)"]["damage"] == "1D+2"
-    assert warned(result, "Left out", "Walking staff")
-    assert warned(result, "Left out", "You May Select Two Force Powers")
+    assert warned(result, "Walking staff", "usual damage of Strength + 1D")
+    assert warned(result, "Kept as a note", "You May Select Two Force Powers")
 
 
 def test_a_template_with_only_the_force_attribute_means_control():
@@ -176,3 +179,58 @@ def test_a_template_with_only_the_force_attribute_means_control():
     template["data"] |= {"items": {}, "me": "false"}
     sheet = converted(template).sheet
     assert (sheet["skills"], sheet["force_sensitive"]) == ({"control": "1D"}, False)
+
+
+def template(*items, **system):
+    data = actor("od6s-template")
+    data["data"] |= {"items": [{"name": name, "type": kind} for kind, name in items], **system}
+    return converted(data)
+
+
+def test_no_skill_of_a_template_is_left_unrollable():
+    names = ("Walker Repair", "Airlock Repair", "Whistling", "(A) Medicine")
+    result = template(*(("skill", name) for name in names))
+    assert result.sheet["skills"] == {"airlock-repair": "2D"}
+    assert result.sheet["skill_attributes"] == {"airlock-repair": "technical"}
+    assert warned(result, "no dice of their own", "Walker Repair", "Whistling", "(A) Medicine")
+
+
+@pytest.mark.parametrize(
+    ("name", "skill", "damage", "adds_strength"),
+    [
+        ("Knife (STR+2)", "melee-combat", "0D+2", True),
+        ("Sporting Blaster (3D+2)", "blaster", "3D+2", False),
+        ("Cane sword (a keepsake) (STR+1D+1)", "melee-combat", "1D+1", True),
+        ("Two Lightsabers (4D)", "lightsaber", "4D", False),
+        ("E-9 Blaster Rifle", "blaster", "5D", False),
+        ("Four Grenades, Fragmentation", "grenade", "5D", False),
+    ],
+)
+def test_a_templates_weapon_is_read_from_its_name(name, skill, damage, adds_strength):
+    weapon = template(("weapon", name)).sheet["weapons"][name]
+    assert (weapon["skill"], weapon["damage"]) == (skill, damage)
+    assert weapon.get("adds_strength", False) == adds_strength
+
+
+def test_a_template_wears_its_armour_and_carries_what_has_no_figures():
+    suit = "Guard plate (+2D Physical, +1 Energy, -1D Dexterity)"
+    result = template(("armor", suit), ("armor", "Rain cape"), ("weapon", "Garrotte"))
+    assert list(result.sheet["armour"].values()) == ["Guard plate", "2D", "0D+1", "1D"]
+    assert list(result.sheet["gear"]) == ["Garrotte", "Rain cape"]
+    assert (result.sheet["credits"], warned(result, "Kept as gear", "Rain cape")) == (250, True)
+
+
+@pytest.mark.parametrize(("species", "droid"), [("Droid", True), ("Rodian", False)])
+def test_a_droid_is_told_by_its_species(species, droid):
+    sheet = template(species=species).sheet
+    assert (sheet["species"], sheet.get("droid", False)) == (species, droid)
+
+
+def test_a_grenade_has_its_damage_by_zone_in_whole_dice(jedi):
+    zones = {"1": {"range": 3, "damage": 6}, "2": {"range": 5, "damage": 4}, "3": {"range": 0}}
+    system = {"stats": {"skill": "Grenade"}, "damage": {"score": 0}, "blast_radius": zones}
+    system["range"] = {"short": "3-7", "medium": "20", "long": 40}
+    jedi["items"] = [{"name": "Frag", "type": "weapon", "system": system}]
+    frag = converted(jedi).sheet["weapons"]["Frag"]
+    assert (frag["damage"], list(frag["ranges"])) == ("6D", [7, 20, 40])
+    assert [tuple(zone.values()) for zone in frag["blast"]] == [(3, "6D"), (5, "4D")]

@@ -1,0 +1,1 @@
+"""Characters from stat blocks, in the layouts that people post."""
