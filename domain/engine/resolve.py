@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from holotable.domain.edits import Standing
 from holotable.domain.engine.physical_dice import enter_faces
+from holotable.domain.events.sheet import OffersOpened
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.entry import AddressedEvent
 from holotable.domain.log.history import AmendedEntry
@@ -170,4 +171,7 @@ def _resolve(
         plan(play)
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal
+    if isinstance(move, Action) and occasion.audience not in (TABLE, GM):
+        for actor in move.actors:
+            play.emit(OffersOpened(actor, occasion.audience), occasion.audience)
     return play

@@ -209,6 +209,19 @@ class Offered(SheetEvent, frozen=True):
         return replace(character, offers=tuple(each for each in offers if each not in stale))
 
 
+class OffersOpened(SheetEvent, frozen=True):
+    """A private action may make offers. They are closed later whether it did or not, since anyone
+    can see that an entry has a part for this audience."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    audience: str
+
+    def evolve(self, character: Character) -> Character:
+        opened = tuple(sorted({*character.offers_open_to, self.audience}))
+        return replace(character, offers_open_to=opened)
+
+
 class OffersClosed(SheetEvent, frozen=True):
     bookkeeping: ClassVar[bool] = True
 
@@ -216,7 +229,8 @@ class OffersClosed(SheetEvent, frozen=True):
 
     def evolve(self, character: Character) -> Character:
         offers = tuple(each for each in character.offers if each.audience != self.audience)
-        return replace(character, offers=offers)
+        opened = tuple(each for each in character.offers_open_to if each != self.audience)
+        return replace(character, offers=offers, offers_open_to=opened)
 
 
 class Remembered(SheetEvent, frozen=True):
@@ -269,6 +283,7 @@ AnySheetEvent = (
     | ConditionGained
     | ConditionLost
     | Offered
+    | OffersOpened
     | OffersClosed
     | Remembered
     | Veiled

@@ -348,7 +348,8 @@ class Play(Generic[RulesT]):
                     self.end_effect(character, effect, f"{effect.name} ran out")
 
     def close_offers(self, character: str) -> None:
-        audiences = {each.audience or "" for each in self.character(character).offers}
+        known = self.character(character)
+        audiences = {each.audience or "" for each in known.offers}.union(known.offers_open_to)
         for audience in (Audience(each) or None for each in sorted(audiences)):
             self.emit(sheet.OffersClosed(character, audience), audience)
 

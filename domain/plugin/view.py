@@ -59,12 +59,12 @@ def _without_secrets(seat: Seat, character: Character) -> Character:
 
     In the result, `blind` lists the keys of memory that were left out.
     """
-    if not (character.veiled or character.offers):
+    if not (character.veiled or character.offers or character.offers_open_to):
         return character
     unseen = character.blind if may_see(seat, controllers_of(character)) else character.veiled
     memory = {key: value for key, value in character.memory.items() if key not in unseen}
     offers = tuple(e for e in character.offers if may_see(seat, Audience(e.audience or TABLE)))
-    return replace(character, memory=memory, offers=offers, blind=unseen)
+    return replace(character, memory=memory, offers=offers, blind=unseen, offers_open_to=())
 
 
 class _SeenCharacters(Mapping[str, Character]):

@@ -99,6 +99,7 @@ class Character(Struct, frozen=True):
     veiled: tuple[str, ...] = ()  # the keys of memory that the table may not read
     private: bool = False  # a player character whose sheet is for her player and the GM only
     blind: tuple[str, ...] = ()  # the veiled keys that her own player may not read either
+    offers_open_to: tuple[str, ...] = ()  # the audiences of her private actions since offers closed
 
     @property
     def sheet_is_public(self) -> bool:

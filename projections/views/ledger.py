@@ -150,6 +150,7 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
                 | sheet.ConditionGained()
                 | sheet.ConditionLost()
                 | sheet.Offered()
+                | sheet.OffersOpened()
                 | sheet.OffersClosed()
                 | sheet.Remembered()
                 | sheet.Veiled()

@@ -41,6 +41,17 @@ def test_an_exports_parts_do_not_tell_whether_a_private_sheet_changed():
     assert Twins(BRAWL.format(private="on")).compare("gm", punch, "blind")
 
 
+def test_an_exports_parts_do_not_tell_whether_a_secret_roll_made_an_offer(monkeypatch):
+    offer = Play.offer
+
+    def only_for_damage(play, addition, label):
+        if addition.roll == "damage":
+            offer(play, addition, label)
+
+    monkeypatch.setattr(Play, "offer", only_for_damage)
+    assert Twins(BRAWL.format(private="off")).compare("alice", PUNCH, "gm", LOOK)
+
+
 def only_a_hit_is_noted(patch):
     keep = attacks.keep_touch
     patch.setattr(attacks, "keep_touch", lambda *given: given[-1] and keep(*given))

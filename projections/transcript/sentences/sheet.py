@@ -52,7 +52,13 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             return f"{who} may now hold {limit} {title(pool)}{why}."
         case sheet.RechargeTicked() | sheet.PoolClosed() | sheet.SheetRestated():
             return None
-        case sheet.Offered() | sheet.OffersClosed() | sheet.Remembered() | sheet.Veiled():
+        case (
+            sheet.Offered()
+            | sheet.OffersOpened()
+            | sheet.OffersClosed()
+            | sheet.Remembered()
+            | sheet.Veiled()
+        ):
             return None
         case _:
             assert_never(event)
