@@ -62,7 +62,7 @@ class Browser:
 async def launch_chromium(playwright):
     """It can reach nothing but loopback."""
     require(CHROMIUM, NO_BROWSER)
-    rules = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND"
+    rules = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP localhost 127.0.0.1, MAP * ~NOTFOUND"
     return await playwright.chromium.launch(executable_path=CHROMIUM, args=[rules, "--disable-gpu"])
 
 

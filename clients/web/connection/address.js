@@ -25,6 +25,18 @@ export function socketUrl(server) {
   return `${url.protocol.replace("http", "ws")}//${url.host}${path}/ws`;
 }
 
+/** Where a server's browser table is, with nothing after the path. @param {string} server */
+export function pageUrl(server) {
+  const { origin, pathname } = new URL(server);
+  return `${origin}${pathname.replace(/\/(index\.html|ws)?$/, "")}/`;
+}
+
+/** It holds no token, so it opens only for those who have a seat.
+ * @param {Address} address @param {number} entry */
+export function entryLink({ server, table }, entry) {
+  return `${pageUrl(server)}#table=${table}&entry=${entry}`;
+}
+
 /** @param {string} link */
 export function isLocalOnly(link) {
   return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);

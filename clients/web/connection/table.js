@@ -1,5 +1,7 @@
 /** @import { Address } from "./address.js" */
 /** @import * as Wire from "./wire.js" */
+import { Excerpt } from "./excerpt.js";
+import { KeptHeads } from "./kept-heads.js";
 import { Log } from "./log.js";
 import { Replay } from "./replay.js";
 import { SentIds } from "./sent-ids.js";
@@ -28,6 +30,10 @@ export class Table extends EventTarget {
   online = [];
   /** @type {Replay | null} */
   replay = null;
+  /** What the log shows in place of its latest cards. @type {Excerpt | null} */
+  excerpt = null;
+  /** The entry that was last asked for: a new object each time. @type {{entry: number} | null} */
+  sought = null;
   log = new Log(
     (query) => this.query(query),
     () => this.#changed(),
@@ -44,7 +50,7 @@ export class Table extends EventTarget {
   /**
    * @param {Address} address
    * @param {{lastVisit?: number, keepIds?: boolean}} options `lastVisit` is the `seq` that this
-   *   seat last saw; `keepIds` is whether `sentIds` last between visits, in local storage
+   *   seat last saw; `keepIds` is whether `sentIds` and `heads` last between visits
    */
   constructor(address, { lastVisit = 0, keepIds = false } = {}) {
     super();
@@ -52,6 +58,7 @@ export class Table extends EventTarget {
     this.lastVisit = lastVisit;
     const { server, table, token } = address;
     this.#sent = new SentIds(table, keepIds);
+    this.heads = new KeptHeads(table, keepIds, async (seq) => (await this.log.card(seq))?.head);
     this.#socket = new Socket(server, {
       hello: () => ({ type: "hello", table, token, since: this.#heard || null, presence: true }),
       receive: (message) => this.#receive(message),
@@ -140,6 +147,25 @@ export class Table extends EventTarget {
     return /** @type {Promise<Wire.Menu>} */ (menu);
   }
 
+  /** Show the log around an entry, however far back it is. @param {number} entry */
+  async showEntry(entry) {
+    if (!(entry >= 1 && entry <= this.seq)) {
+      const message = `There is no entry ${entry}; the latest is ${this.seq}.`;
+      throw new Refusal("unknown_entry", message);
+    }
+    const held = this.log.cards.some(({ seq }) => seq === entry);
+    const excerpt = held ? null : new Excerpt(this.log, entry, () => this.#changed());
+    await excerpt?.load();
+    Object.assign(this, { excerpt, sought: { entry }, replay: null });
+    this.#changed();
+  }
+
+  /** Go back to the latest cards. */
+  showLatest() {
+    this.excerpt = this.sought = null;
+    this.#changed();
+  }
+
   async startReplay() {
     const replay = new Replay(this, () => this.#changed());
     await replay.open(this.state?.session ?? 1);
@@ -186,6 +212,11 @@ export class Table extends EventTarget {
     this.#describe();
     this.#heard ||= seq;
     this.log.resume(this.#heard).catch(unlessRefusal);
+    this.excerpt?.load().catch(unlessRefusal);
+    this.heads.compare().then(() => {
+      this.heads.keep(this.seq, this.head);
+      this.#changed();
+    }, unlessRefusal);
   }
 
   /** @param {Wire.Update} update */
@@ -201,6 +232,9 @@ export class Table extends EventTarget {
       if (repacked || update.revised_from) this.#describe();
     }
     this.#heard = update.seq;
+    this.heads.keep(update.seq, update.head);
+    const revises = update.revised_from || update.events.some(({ type }) => type === "revealed");
+    if (revises) this.excerpt?.load().catch(unlessRefusal);
     this.log.add(update, this.state.session).catch(unlessRefusal);
     this.dispatchEvent(new CustomEvent("update", { detail: update }));
   }

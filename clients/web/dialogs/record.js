@@ -2,6 +2,7 @@
 
 /** @import { Table } from "../connection/table.js" */
 /** @import { Card, Fields } from "../connection/wire.js" */
+import { entryLink, pageUrl } from "../connection/address.js";
 import { download } from "../connection/download.js";
 import { unlessRefusal } from "../connection/table.js";
 import { button, copyButton, segments } from "../drawing/controls.js";
@@ -15,9 +16,12 @@ export async function openCopy(from, table, card) {
   const field = h("textarea.code", { readonly: true, rows: 8, "aria-label": "Post" });
   const shape = { description: "Otherwise it is what the whole table sees." };
   const secrets = checkbox({ title: "Include secrets", shape, value: false, required: false });
+  const page = pageUrl(table.address.server);
+  const value = entryLink(table.address, card.seq);
+  const link = h("input", { readonly: true, value, "aria-label": "Link to this entry" });
   let format = "bbcode";
   const fetch = latest(
-    () => table.query({ type: "post", entry: card.seq, format, secrets: secrets.read() }),
+    () => table.query({ type: "post", entry: card.seq, format, page, secrets: secrets.read() }),
     ({ text }) => {
       field.value = text;
     },
@@ -25,13 +29,16 @@ export async function openCopy(from, table, card) {
   const show = () => fetch().catch(unlessRefusal);
   secrets.node.addEventListener("input", show);
   const body = [
-    segments("Format", { bbcode: "BBCode", markdown: "Markdown" }, (chosen) => {
+    segments("Format", { bbcode: "BBCode", markdown: "Markdown", discord: "Discord" }, (chosen) => {
       format = chosen;
       show();
     }),
     field,
     (table.isGm || card.private) && secrets.node,
     copyButton(field, "Copy"),
+    h("p.note", {}, "The link opens for anyone who has a seat here, or the GM's reading link."),
+    link,
+    copyButton(link, "Copy only the link", "plain"),
   ];
   await fetch();
   openDialog(from, { title: `Copy entry ${card.seq}` }, h("div.dialog-body", {}, body));
@@ -92,7 +99,7 @@ function commandIds(table) {
 }
 
 /** @param {File} file */
-function save(file) {
+export function save(file) {
   const href = URL.createObjectURL(file);
   h("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

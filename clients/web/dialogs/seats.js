@@ -1,6 +1,7 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Accepted, Seat } from "../connection/wire.js" */
 import { isLocalOnly } from "../connection/address.js";
+import { Refusal } from "../connection/socket.js";
 import { button, copyButton } from "../drawing/controls.js";
 import { h, patch, svg } from "../drawing/dom.js";
 import { label, seatName } from "../drawing/words.js";
@@ -8,6 +9,9 @@ import { fieldsOf } from "../forms/fields.js";
 import { commandSchema } from "../forms/schema.js";
 import { openCommand, settingOf } from "./command.js";
 import { openDialog, openForm, ownerOf } from "./dialog.js";
+
+const PERSONAL = "Whoever has this link can take the seat, so send it to that person alone.";
+const READING = "Post this where your readers are. Once they open it, links to entries work too.";
 
 /** Who has a seat, and the GM's ways to change that. @param {Element} from @param {Table} table */
 export function openSeats(from, table) {
@@ -22,9 +26,10 @@ export function openSeats(from, table) {
     look: "primary",
     icon: "plus",
   });
+  const publish = button("Reading link", () => openReadingLink(owner, table));
   const dialog = openDialog(owner, { title: "Seats", lead: "Each seat has a link of its own." }, [
     h("div.dialog-body", {}, list),
-    table.isGm && table.canAct && h("footer", {}, invite),
+    table.isGm && table.canAct && h("footer", {}, publish, invite),
   ]);
   table.addEventListener("change", draw);
   dialog.addEventListener("close", () => table.removeEventListener("change", draw));
@@ -47,13 +52,32 @@ export function openInvite(from, table, characters = []) {
   });
 }
 
+/** A spectator's seat, for a whole forum to share. @param {Element} owner @param {Table} table */
+function openReadingLink(owner, table) {
+  const lead =
+    "Anyone who has this link can read all that the whole table sees, follow links to entries, " +
+    "and check rolls. They cannot act, and see no secrets. You can revoke it under Seats.";
+  /** The name of a revoked seat is never used again. @param {number} number */
+  async function publish(number) {
+    const seat = number === 1 ? "readers" : `readers ${number}`;
+    try {
+      const accepted = await table.send({ type: "invite", seat, role: "spectator" });
+      await showNewLink(owner, table, seat, accepted, READING);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.code === "seat_taken")) throw error;
+      await publish(number + 1);
+    }
+  }
+  const heading = { title: "Publish a reading link", lead, verb: "Make a link" };
+  openForm(owner, heading, null, () => publish(1));
+}
+
 /**
  * A seat's link, to copy or to scan.
  * @param {Element} from @param {{seat: string, url: string, qr_code: string[]}} link
  */
-export function openLink(from, { seat, url, qr_code }) {
+export function openLink(from, { seat, url, qr_code }, lead = PERSONAL) {
   const field = h("input", { readonly: true, value: url, "aria-label": "Link" });
-  const lead = "Whoever has this link can take the seat, so send it to that person alone.";
   const local =
     "This link works only on the computer that runs the server. To let phones and laptops in, " +
     "the host chooses Open to this network in the lobby.";
@@ -67,11 +91,11 @@ export function openLink(from, { seat, url, qr_code }) {
 }
 
 /** @param {Element} owner @param {Table} table @param {string} seat @param {Accepted} accepted */
-async function showNewLink(owner, table, seat, { result: { url } }) {
+async function showNewLink(owner, table, seat, { result: { url } }, lead = PERSONAL) {
   // An invitation that was sent again after a lost connection is accepted with no token.
   const link = url ?? (await table.send({ type: "reissue", seat })).result.url ?? "";
   const { rows } = await table.query({ type: "qr_code", text: link });
-  setTimeout(() => openLink(owner, { seat, url: link, qr_code: rows }));
+  setTimeout(() => openLink(owner, { seat, url: link, qr_code: rows }, lead));
 }
 
 /** @param {Table} table */

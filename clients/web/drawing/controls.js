@@ -77,7 +77,7 @@ export function emptyState(picture, title, ...advice) {
  * Text that is shown, selected and copied. The clipboard API is absent over plain http.
  * @param {HTMLInputElement | HTMLTextAreaElement} field @param {string} text of the button
  */
-export function copyButton(field, text) {
+export function copyButton(field, text, look = "primary") {
   const note = h("span.note", { role: "status" });
   function copy() {
     field.focus();
@@ -85,7 +85,7 @@ export function copyButton(field, text) {
     const copied = field.ownerDocument.execCommand("copy");
     note.textContent = copied ? "Copied." : "Now copy the selected text.";
   }
-  return h("div.row", {}, button(text, copy, { look: "primary", icon: "copy" }), note);
+  return h("div.row", {}, button(text, copy, { look, icon: "copy" }), note);
 }
 
 let ids = 0;

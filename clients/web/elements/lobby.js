@@ -23,6 +23,7 @@ export class LobbyElement extends StyledElement {
   #joining = this.#joinForm();
   /** @type {Host | null} */
   #host = null;
+  #notice = "";
   /** @type {KeptSeat[]} */
   #kept = [];
 
@@ -38,9 +39,9 @@ export class LobbyElement extends StyledElement {
     this.body.append(h("div.page", {}, top, this.#content, this.#joining));
   }
 
-  /** @param {Host | null} host @param {KeptSeat[]} kept */
-  show(host, kept) {
-    [this.#host, this.#kept] = [host, kept];
+  /** @param {Host | null} host @param {KeptSeat[]} kept @param {string} notice */
+  show(host, kept, notice = "") {
+    [this.#host, this.#kept, this.#notice] = [host, kept, notice];
     host?.addEventListener("change", () => this.#draw());
     this.#draw();
   }
@@ -51,6 +52,7 @@ export class LobbyElement extends StyledElement {
     this.#joining.hidden = Boolean(lobby) || host?.condition === "connecting";
     patch(
       this.#content,
+      this.#notice && h("p.hint", { role: "status" }, this.#notice),
       host?.condition === "lost" &&
         h("p.hint", { role: "status" }, "The server cannot be reached. Trying again."),
       host?.condition === "closed" && h("p.hint", { role: "alert" }, host.refusal?.message),

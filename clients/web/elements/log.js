@@ -1,6 +1,7 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Card, Contest, State } from "../connection/wire.js" */
 import { unlessRefusal } from "../connection/table.js";
+import { openCheck } from "../dialogs/check.js";
 import { openCommand } from "../dialogs/command.js";
 import { openCopy } from "../dialogs/record.js";
 import { openContest, openUndo } from "../dialogs/undo.js";
@@ -34,35 +35,82 @@ export class LogElement extends TableElement {
   /** @type {{table: Table, earlier: State | null, now: State | null, entries: number} | null} */
   #absence = null;
   #newest = 0;
+  /** @type {Table["sought"]} */
+  #found = null;
   /** All that each card on show was drawn from. @type {Map<number, unknown[]>} */
   #drawnFrom = new Map();
 
   constructor() {
     super("log");
     this.body.append(this.#notices, this.#scroller, this.#spoken);
+    const scroll = () => this.table && this.#scrollToSought(this.table);
+    new ResizeObserver(scroll).observe(this.#scroller);
   }
 
   /** @param {Table} table */
   draw(table) {
     const { state, replay, log } = table;
     if (!state || !table.game || !log.loaded) return;
+    const excerpt = replay ? null : table.excerpt;
     const contests = replay ? [] : state.contests;
     patch(
       this.#notices,
       !replay && this.#news(table),
+      excerpt && this.#wayBack(table),
       contests.map((each) => this.#contest(table, each)),
     );
 
-    const older = !replay && log.hasOlder && button("Show earlier entries", () => log.loadOlder());
-    patch(this.#cards, older, this.#views(table, contests));
-    this.#follow(table, (replay?.cards ?? log.cards).at(-1));
+    const pages = excerpt ?? log;
+    const { cards } = replay ?? pages;
+    patch(
+      this.#cards,
+      !replay && pages.hasOlder && button("Show earlier entries", () => pages.loadOlder()),
+      this.#views(table, cards, contests),
+      excerpt &&
+        cards.at(-1)?.seq !== table.seq &&
+        button("Show later entries", () => this.#loadNewer(table)),
+    );
+    this.#follow(table, (replay ?? log).cards.at(-1));
+    this.#scrollToSought(table);
+  }
+
+  /** @param {Table} table */
+  #wayBack(table) {
+    return h(
+      "div.notice",
+      {},
+      h("b.grow", {}, `Around entry ${table.sought?.entry}`),
+      button("Back to the latest", () => table.showLatest()),
+    );
+  }
+
+  /** The scroller holds on to its end, so the card being read is put back in view. @param {Table} table */
+  async #loadNewer({ excerpt }) {
+    const last = excerpt?.cards.at(-1)?.seq;
+    await excerpt?.loadNewer();
+    setTimeout(() => this.#card(last)?.scrollIntoView({ block: "center" }));
+  }
+
+  /** @param {Table} table */
+  #scrollToSought({ sought }) {
+    // Nothing can be scrolled until this pane is on show.
+    const card = this.#card(sought?.entry);
+    if (sought === this.#found || !this.#scroller.clientHeight || (sought && !card)) return;
+    this.#found = sought;
+    if (card) card.scrollIntoView({ block: "center" });
+    else this.#scroller.scrollTop = 0;
+  }
+
+  /** @param {number | undefined} seq */
+  #card(seq) {
+    return this.#cards.querySelector(`:scope > article[data-key="${seq}"]`);
   }
 
   /**
    * Drawing an evening's cards afresh would stall a phone at each entry, so most are kept.
-   * @param {Table} table @param {Contest[]} contests
+   * @param {Table} table @param {Card[]} cards @param {Contest[]} contests
    */
-  #views(table, contests) {
+  #views(table, cards, contests) {
     const { replay, log, game, canAct } = table;
     const revealed = new Set(
       log.cards.flatMap(({ events }) =>
@@ -72,27 +120,30 @@ export class LogElement extends TableElement {
     const names = Object.values(table.shown?.characters ?? {}).map(({ name }) => name);
     const shared = [game, canAct, replay, JSON.stringify(names), new Date().toDateString()];
     const onShow = new Map([...this.#cards.children].map((n) => [n.getAttribute("data-key"), n]));
-    const unseenTurns = new Set(table.isGm ? [] : hiddenTurns(table, replay?.cards ?? log.cards));
+    const unseenTurns = new Set(table.isGm ? [] : hiddenTurns(table, cards));
     const before = this.#drawnFrom;
     this.#drawnFrom = new Map();
-    return (replay?.cards ?? log.cards).map((card) => {
+    return cards.map((card) => {
       const { seq } = card;
-      const told = replay ? card : withOutcome(card, log.cards);
+      const told = replay ? card : withOutcome(card, cards);
       const secret = card.private && !revealed.has(seq);
       const disputes = contests.filter((each) => each.entry === seq);
       const [contested, mine] = [disputes.length > 0, disputes.some((c) => c.seat === table.seat)];
+      const sought = seq === table.sought?.entry;
       const draw = () => {
         const shown = { ...told, private: secret };
         const tools = !replay && this.#tools(table, shown, mine);
-        return cardView(shown, (id) => table.nameOf(id), { tools, contested });
+        const view = cardView(shown, (id) => table.nameOf(id), { tools, contested });
+        if (sought) view.setAttribute("aria-current", "true");
+        return view;
       };
-      const from = [told, secret, contested, mine, ...shared];
+      const from = [told, secret, contested, mine, sought, ...shared];
       this.#drawnFrom.set(seq, from);
       const same = before.get(seq)?.every((each, index) => each === from[index]);
       const unread = !replay && seq === table.lastVisit + 1 && this.#absence?.earlier;
       return [
         unread && h("p.divider", {}, "New since your last visit"),
-        !unseenTurns.has(seq) && ((same && onShow.get(String(seq))) || draw()),
+        (sought || !unseenTurns.has(seq)) && ((same && onShow.get(String(seq))) || draw()),
       ];
     });
   }
@@ -100,10 +151,18 @@ export class LogElement extends TableElement {
   /** @param {Table} table @param {Card | undefined} card */
   #follow(table, card) {
     if (!card || card.seq === this.#newest) return;
-    if (this.#newest) this.#spoken.textContent = card.lines.join(" ");
+    const first = !this.#newest;
+    if (!first) this.#spoken.textContent = card.lines.join(" ");
     this.#newest = card.seq;
     // The scroller runs backwards, so 0 is its end.
-    if (table.replay || card.seat === table.seat) this.#scroller.scrollTop = 0;
+    // One who reveals a seed or contests an entry is still reading that entry.
+    const aside = ["reveal_seed", "contest", "amend"].includes(card.command?.type ?? "");
+    const moved = table.sought ? !aside : card.command?.type !== "reveal_seed";
+    if (table.replay) this.#scroller.scrollTop = 0;
+    else if (!first && card.seat === table.seat && moved) {
+      this.#scroller.scrollTop = 0;
+      if (table.sought) table.showLatest();
+    }
   }
 
   /** @param {Table} table @param {Card} card @param {boolean} contested by this seat */
@@ -123,6 +182,7 @@ export class LogElement extends TableElement {
         amendable &&
         !contested &&
         tool("Contest", "flag", () => openContest(this, table, seq)),
+      tool("Check", "check", () => openCheck(this, table, seq)),
       card.lines.length > 0 && tool("Copy", "copy", () => openCopy(this, table, card)),
     ];
   }

@@ -1,12 +1,14 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { State } from "../connection/wire.js" */
 import { DEAD_LINK } from "../connection/socket.js";
+import { unlessRefusal } from "../connection/table.js";
 import { openNewCharacter } from "../dialogs/character.js";
 import { openTableMenu } from "../dialogs/menus.js";
 import { packUpdateNotice } from "../dialogs/pack-updates.js";
 import { openDownloads } from "../dialogs/record.js";
 import { openSeats } from "../dialogs/seats.js";
-import { button, emptyState } from "../drawing/controls.js";
+import { contradictionWarning } from "../drawing/contradiction.js";
+import { attempt, button, emptyState } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
 import { seatName } from "../drawing/words.js";
@@ -43,11 +45,14 @@ export class WholeTableElement extends TableElement {
   #title = h("div.title");
   #tools = h("div.tools", { "data-refusals": true });
   #warnings = h("div.warnings", { role: "status" });
+  #missing = h("div", { "data-refusals": true });
   #waiting = h("div.waiting");
   #welcome = h("div");
   #tabs = h("nav.tabs", { "aria-label": "Panes" });
   #panes;
   #pane = "";
+  /** @type {Table["sought"]} */
+  #sought = null;
 
   constructor() {
     super("table");
@@ -67,7 +72,15 @@ export class WholeTableElement extends TableElement {
     );
     const slot = (/** @type {string} */ name) => h("slot", { name });
     const bar = h("header.bar", {}, slot("start"), this.#title, this.#tools, slot("end"));
-    this.body.append(bar, this.#warnings, timeline, this.#waiting, this.#panes, this.#tabs);
+    this.body.append(
+      bar,
+      this.#warnings,
+      this.#missing,
+      timeline,
+      this.#waiting,
+      this.#panes,
+      this.#tabs,
+    );
     this.addEventListener("holotable-select", (event) => {
       this.character = /** @type {CustomEvent<string>} */ (event).detail;
       this.#turnTo("character");
@@ -80,11 +93,20 @@ export class WholeTableElement extends TableElement {
     const state = table.game && table.condition !== "closed" ? table.shown : null;
     // Someone who has been away starts with what she missed.
     if (state) this.#pane ||= table.lastVisit && table.lastVisit < table.seq ? "log" : "character";
+    if (table.sought && table.sought !== this.#sought) this.#pane = "log";
+    this.#sought = table.sought;
     this.#panes.hidden = this.#tabs.hidden = !state;
     this.body.toggleAttribute("data-replay", Boolean(table.replay));
     this.body.dataset.pane = this.#pane;
     patch(this.#waiting, !state && waiting(table));
-    patch(this.#warnings, state && [warning(table), packUpdateNotice(this, table)]);
+    patch(
+      this.#warnings,
+      state && [
+        contradictionWarning(table, this.redraw),
+        warning(table),
+        packUpdateNotice(this, table),
+      ],
+    );
     patch(this.#title, title(table, state));
     patch(this.#tools, state && this.#toolbar(table));
     const chosen = state ? this.#chosen(table, state) : "";
@@ -95,6 +117,14 @@ export class WholeTableElement extends TableElement {
       this.#tabs,
       PANES.map((pane) => this.#tab(table, ...pane)),
     );
+  }
+
+  /** Open the log at an entry once the seat has been taken, or say why not. @param {number} entry */
+  showEntry(entry) {
+    return attempt(this.#missing, async () => {
+      await this.table?.ready().catch(unlessRefusal);
+      if (this.table?.state) await this.table.showEntry(entry);
+    });
   }
 
   /** @param {string} pane */

@@ -2,7 +2,11 @@
 
 /** @import { KeptSeat } from "../elements/lobby.js" */
 
-/** @typedef {{seats: (KeptSeat & {seq: number})[], host?: string, theme?: string}} Memory */
+/**
+ * `awaited` is an entry whose link was opened before this browser had a seat at its table.
+ * @typedef {{seats: (KeptSeat & {seq: number, watching?: boolean})[], host?: string,
+ *   theme?: string, awaited?: {table: string, entry: number} | null}} Memory
+ */
 
 const KEY = "holotable";
 

@@ -16,12 +16,16 @@ let connection = null;
 function route() {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [table, seat, host] = [fields.get("table"), fields.get("seat"), fields.get("host")];
-  const kept = recall().seats.find((each) => each.table === table && (!seat || each.seat === seat));
+  const seats = recall().seats.filter((e) => e.table === table && (!seat || e.seat === seat));
+  // A player who has also opened the reading link is still a player.
+  const kept = seats.find((each) => !each.watching) ?? seats[0];
+  const entry = Number(fields.get("entry")?.match(/^\d+/)?.[0]);
   const token = fields.get("token") ?? kept?.token;
   if (host) remember({ host });
   connection?.close();
+  if (table && entry) remember({ awaited: { table, entry } });
   if (table && token) showTable(table, token);
-  else showLobby();
+  else showLobby(table && entry ? noSeatFor(entry) : "");
 }
 
 /** @param {Record<string, string>} fields */
@@ -31,7 +35,16 @@ function showAddress(fields) {
   history.replaceState(null, "", fragment ? `#${fragment}` : location.pathname);
 }
 
-function showLobby() {
+/** @param {number} entry */
+function noSeatFor(entry) {
+  return (
+    `That link is to entry ${entry} of a table where this browser has no seat. Open your own ` +
+    "link to the table, or the reading link that its GM has published, and you will come to it."
+  );
+}
+
+/** @param {string} notice */
+function showLobby(notice) {
   const { host: token, seats } = recall();
   const host = token ? new Host(server, token) : null;
   host?.addEventListener("change", () => {
@@ -39,7 +52,7 @@ function showLobby() {
   });
   connection = host;
   const lobby = new LobbyElement();
-  lobby.show(host, seats);
+  lobby.show(host, seats, notice);
   lobby.append(theme);
   lobby.addEventListener("holotable-enter", (event) => {
     const { server: theirs = server, table, token } = /** @type {CustomEvent} */ (event).detail;
@@ -72,7 +85,14 @@ function showTable(id, token) {
     if (!state || table.condition !== "live") return;
     const seq = document.hidden ? kept.seq : table.seq;
     if (seq !== kept.seq || seat !== kept.seat) {
-      kept = { ...kept, seat, name: state.name, gm: isGm, seq };
+      kept = {
+        ...kept,
+        seat,
+        name: state.name,
+        gm: isGm,
+        seq,
+        watching: table.role === "spectator",
+      };
       keepSeat(kept);
     }
     showAddress({ table: id, seat });
@@ -88,6 +108,10 @@ function showTable(id, token) {
   element.table = table;
   element.append(home, theme);
   main.replaceChildren(element);
+  const { awaited } = recall();
+  if (awaited?.table !== id) return;
+  remember({ awaited: null });
+  element.showEntry(awaited.entry);
 }
 
 function showTheme() {
