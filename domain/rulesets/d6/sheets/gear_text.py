@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -185,7 +186,7 @@ def _zones(name: str, text: str, weapon: Weapon, warn: Warn) -> tuple[Zone, ...]
     return tuple(map(Zone, radii, damages))
 
 
-def _usual_weapon(rules: D6, words: list[str], certain: bool) -> Weapon | None:
+def _usual_weapon(rules: D6, words: Sequence[str], certain: bool) -> Weapon | None:
     weapons = usual_gear.WEAPONS | rules.content.weapons
     key = _best_match(words, weapons)
     # "Blaster power packs" are not a blaster.
@@ -194,16 +195,17 @@ def _usual_weapon(rules: D6, words: list[str], certain: bool) -> Weapon | None:
     return weapons[key]
 
 
-def _best_match(words: list[str], keys: Collection[str]) -> str | None:
+def _best_match(words: Sequence[str], keys: Collection[str]) -> str | None:
     """The key with the most words that are all among these. Of equals, the last."""
     within = [key for key in keys if {*_words(key)} <= {*words}]
     return max(reversed(within), key=lambda key: key.count("-"), default=None)
 
 
-def _words(name: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _words(name: str) -> tuple[str, ...]:
     """In the singular, and in one spelling."""
     plain = re.sub(r"\barmou?r(?:ed)?\b", "armour", slug(name).replace("holdout", "hold-out"))
-    return [word.removesuffix("s") for word in plain.split("-")]
+    return tuple(word.removesuffix("s") for word in plain.split("-"))
 
 
 def _code(text: str) -> Code:

@@ -265,6 +265,7 @@ SHIP = "The Wren\nCraft: Light freighter\nHull: 4D\nWeapons: Laser cannon (4D)"
         ("Bring snacks on Friday.", "no die codes"),
         (" \n\ufeff", "empty"),
         ("x" * 50_001, "the limit is 50,000"),
+        (PLAIN + "knife (1D), " * 401, "A block may list 400 things"),
         (PLAIN * 51, "more than 50 blocks"),
         (f"{PLAIN}Force Points: 99999999", "In the block of 'Guard'"),
     ],
