@@ -9,6 +9,8 @@ _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u2018\u2019\u02bc", "'")
     | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | {"\ufb00": "ff", "\ufb01": "fi", "\ufb02": "fl", "\ufb03": "ffi", "\ufb04": "ffl"}
+    | {chr(0xFEE0 + code): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
 )
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
@@ -22,6 +24,7 @@ _TAGS = (
 _MARKUP = [
     (re.compile(pattern, re.IGNORECASE), plain)
     for pattern, plain in (
+        (r"\x1b\[[0-9;]{0,20}m", ""),  # a terminal's colours
         (r"\[img[^\]\n]{0,200}\][^\[\n]{0,500}\[/img\]|!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)", ""),
         (r"\[([^\[\]\n]{1,200})\]\((?:https?:|[/#])[^)\n]{0,500}\)", r"\1"),
         (r"\[\[(?:[^|\[\]\n]{0,200}\|)?([^\[\]\n]{1,200})\]\]", r"\1"),
@@ -34,8 +37,8 @@ _MARKUP = [
     )
 ]
 _QUOTING = re.compile(r"^(?: {0,3}> ?)+")
-_BULLET = re.compile(r"(?:[-*+] +|[•·▪●◦] *|\d{1,2}[.)] +)")
-_HEADING = re.compile(r"#{1,6} |={2,6}(?=[^=])")
+_BULLET = re.compile(r"(?:[-*+]\s+|-(?=[^\W\d])|[•·▪●◦]\s*|\d{1,2}[.)]\s+)")
+_HEADING = re.compile(r"#{1,6}\s|={2,6}(?=[^=])")
 _RULE = re.compile(r"[-=_*~|: ]{3,}|(?:```|~~~)\w*")
 _LEAD = re.compile(r"\*\*([^*]{1,200})\*\*")
 _EMPHASIS = re.compile(r"[*`]+|'{2,}|(?<!\w)_+|(?<!_)_+(?!\w)|\\(?=\W|$)")
@@ -55,7 +58,7 @@ def plain_lines(text: str) -> list[Line]:
         text = pattern.sub(plain, text)
     # A number too long for `unescape` is no character's, so it is left as it was typed.
     text = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY))
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
     return [_line(each) for each in text.split("\n")]
 
 
@@ -66,7 +69,7 @@ def _line(raw: str) -> Line:
     if _RULE.fullmatch(text):
         return Line("")
     if heading := _HEADING.match(text):
-        text = text.strip("#= ")
+        text = text.strip("#=").strip()
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
     lead = bold[1].strip() if (bold := _LEAD.match(text)) else ""

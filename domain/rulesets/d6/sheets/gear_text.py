@@ -45,7 +45,10 @@ _FIGURES = _pattern(
 _GIVES = _pattern(rf"(?<![\w])([+-]) ?({BONUS})")
 _PHYSICAL = _pattern(r"\bphys|^ ?p\b")
 _ENERGY = _pattern(r"\ben(?:ergy|g|rg)?\b|^ ?e\b|\bblaster")
-_PROTECTS = _pattern(r"\bresist\w* (?:\w+ )?damage|\b(?:against|vs\.?) (?:all )?(?:damage|attacks)")
+_PROTECTS = _pattern(
+    r"\bto str(?:ength)?(?: code)? for damage"
+    r"|\bresist\w* (?:\w+ )?damage|\b(?:against|vs\.?) (?:all )?(?:damage|attacks)"
+)
 _SLOWS = _pattern(r"\bdex")
 
 # The first of these that shares a word with a weapon's name is the skill that wields it.
@@ -149,7 +152,8 @@ def read_armour(text: str, warn: Warn, certain: bool = False) -> Armour | None:
         return Armour(name, **figures)
     if key := _best_match(words, usual_gear.ARMOUR):
         usual = replace(usual_gear.ARMOUR[key], name=name, **figures)
-        warn(f"{name} was given the usual {usual.physical} physical and {usual.energy} energy.")
+        physical, energy = known(usual.physical).signed, known(usual.energy).signed
+        warn(f"{name} was given the usual {physical} physical and {energy} energy.")
         return usual
     return None
 

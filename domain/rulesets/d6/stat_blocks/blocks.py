@@ -82,6 +82,8 @@ def _could_be_title(field: Field) -> bool:
     whole_line = text == field.line.text
     if whole_line and (field.line.bullet or ": " in text or text.endswith(",")):
         return False
+    if whole_line and text.endswith(":") and not (field.after_gap or field.line.lead):
+        return False  # a label that was left blank
     sentence = text.endswith((".", "!", "?", '."')) and len(text.split()) > 4
     return len(text.split()) <= _LONGEST_TITLE and not sentence
 

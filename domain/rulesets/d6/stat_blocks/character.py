@@ -45,7 +45,8 @@ class BlockReader:
         self._rules = rules
         self._warnings: list[str] = []
         self._warn = self._warnings.append
-        self._skills = Skills(rules, self._warn)
+        self._unread: list[str] = []
+        self._skills = Skills(rules, self._warn, self._unread.append)
         self._possessions = Possessions(rules, self._warn)
         self._section = _NO_SECTION  # the label that an unlabelled line carries on from
         self._numbers: dict[str, int] = {}
@@ -56,7 +57,6 @@ class BlockReader:
         self._powers: list[str] = []
         self._unknown_powers: list[str] = []
         self._untrained: list[str] = []
-        self._unread: list[str] = []
         self._description: list[str] = []
         self._abilities: list[str] = []
 

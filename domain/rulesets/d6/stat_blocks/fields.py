@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from holotable.domain.api import Line
@@ -47,7 +47,7 @@ _WORDS = {
     "description": "capsule|(?:physical )?description|background|appearance|personality"
     "|objectives?|(?:a )?quote|history|notes?",
     "detail": "gender|sex|age|height|weight|size|scale|orneriness|homeworld|affiliation|source|cost"
-    "|attribute dice",
+    "|attribute dice|(?:hair|eye|skin) colou?r",
     "craft": "craft",
 }
 _NUMBER = r"(?=[0-9][0-9,]{0,12}(?![0-9,]*[dD]\b))"
@@ -71,6 +71,9 @@ _CELL_OF_DICE = re.compile(rf" \| (?=\+?{CODE}|\+[0-9])")
 _SEVERAL_POINTS = re.compile(
     r"\b((?:CP|FP|DSP)(?:/(?:CP|FP|DSP)){1,2}):? ([0-9]+(?: ?/ ?[0-9]+){1,2})", re.IGNORECASE
 )
+_CAPTION = re.compile("|".join([*_NUMBERS.values(), "force[- ]sensitive"]), re.IGNORECASE)
+_VALUE = re.compile(r"[0-9,]{1,9}|y|n|yes|no", re.IGNORECASE)
+_MORE_OF_A_WEAPON = re.compile(r"(?:damage|ranges?|ammo|blast radius|difficulty):", re.IGNORECASE)
 _FEWEST_COLUMNS = 3
 _SHORTEST_PARAGRAPH = 12  # words
 _WRAPPED_WIDTH = 30
@@ -95,7 +98,7 @@ class Field(NamedTuple):
 
 
 def fields_of(lines: Sequence[Line]) -> Iterator[Field]:
-    for before, line in pairwise([Line(""), *_unwrapped(_untabled(lines))]):
+    for before, line in pairwise([Line(""), *_unwrapped(_uncaptioned(_untabled(lines)))]):
         text = _SEVERAL_POINTS.sub(_apart, _CELL_OF_DICE.sub(" ", line.text))
         labels = [each for each in _LABEL.finditer(masked(text)) if _is_label(each)]
         edges = [*(each.start() for each in labels), len(text)]
@@ -164,6 +167,24 @@ def _untabled(lines: Sequence[Line]) -> Iterator[Line]:
             yield line
 
 
+def _uncaptioned(lines: Iterator[Line]) -> Iterator[Line]:
+    """A sheet copied from a web page has each number and its caption on lines of their own.
+
+    Either may come first.
+    """
+    held: list[Line] = []
+    for line in lines:
+        for caption, value in permutations([*held, line], 2):
+            if _CAPTION.fullmatch(caption.text.removesuffix(":")) and _VALUE.fullmatch(value.text):
+                yield Line(f"{caption.text.removesuffix(':')}: {value.text}")
+                held = []
+                break
+        else:
+            yield from held
+            held = [line]
+    yield from held
+
+
 def _unwrapped(lines: Iterator[Line]) -> list[Line]:
     """Join the lines that a page's width has broken, and a value to the label above it."""
     joined: list[Line] = []
@@ -178,11 +199,13 @@ def _unwrapped(lines: Iterator[Line]) -> list[Line]:
 
 
 def _continues(last: str, line: Line) -> bool:
-    if line.bullet or line.heading:
+    if _MORE_OF_A_WEAPON.match(line.text):
+        return True
+    if line.bullet or line.heading or _LABEL.match(line.text):
         return False
     if last.count("(") > last.count(")"):
         return line.text.count(")") > line.text.count("(")
-    if _STARTS_WITH_CODE.match(line.text) or line.text.isdecimal():
+    if _STARTS_WITH_CODE.match(line.text):
         return not _ENDS_WITH_CODE.search(last)
     in_mid_phrase = len(last) >= _WRAPPED_WIDTH and not re.search(rf"(?:{CODE}|[.,;)0-9])$", last)
     return in_mid_phrase and (line.text[0].islower() or line.text[0] == "(")

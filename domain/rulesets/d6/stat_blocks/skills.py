@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from holotable.domain.api import quoted, slug, unused
@@ -38,7 +39,8 @@ class _Dice(NamedTuple):
 class Skills:
     """Collects them as they are read. Relative dice are worked out at the end."""
 
-    def __init__(self, rules: D6, warn: Warn) -> None:
+    def __init__(self, rules: D6, warn: Warn, keep_unread: Callable[[str], None]) -> None:
+        self._keep_unread = keep_unread
         self._rules = rules
         self._warn = warn
         self._attributes: dict[str, Code] = {}
@@ -83,7 +85,7 @@ class Skills:
             # "Blaster 4D (heavy pistol 5D)" is a specialisation, and "(3D in armour)" is not.
             reduced = re.search(r"armou?r|reduced|\b(?:with|in|when|if)\b", aside)
             if reduced or "(" in aside or not self.add(f"(s) {aside}", indent, True):
-                self._warn(f"Left out, after {name}: {quoted(aside)}.")
+                self._keep_unread(f"{name} ({aside})")
         return True
 
     def wielder(self, name: str, weapon: Weapon) -> str:
@@ -125,7 +127,7 @@ class Skills:
     def _all_attributes(self) -> dict[str, Code]:
         missing = ", ".join(in_words(each) for each in ATTRIBUTES if each not in self._attributes)
         otherwise = self._attributes.get(ALL, known(AVERAGE))
-        if self._attributes.keys() == _A_CREATURES:
+        if self._attributes.keys() == _A_CREATURES and not self.uses_the_force:
             otherwise = Code()
             self._warn(f"It has only a creature's three attributes, so these are 0D: {missing}.")
         elif missing and ALL not in self._attributes:

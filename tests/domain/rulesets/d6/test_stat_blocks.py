@@ -154,6 +154,8 @@ def test_a_creature_on_one_line():
         "'''STRENGTH 2D+2'''",
         '<h2 class="npc">Oro</h2><p><b>Dexterity</b>&nbsp;3D</p><ul><li>Blaster 4D+1</li>'
         "<li>Dodge 4D</li></ul><p><b>Strength</b> 2D+2</p>",
+        "\x1b[32mOro\x1b[0m\n-Dexterity \uff13D\n-Blaster 4D+1\n-Dodge 4D\n-Strength 2D+2",
+        "Oro\n\nAge: 30\nEye Color:\n\nDexterity: 3D\nBlaster: 4D+1\nDodge: 4D\n\nStrength: 2D+2",
         "> Oro\n> DEXTERITY 3D\n> Blaster 4D+1, dodge 4D\n> STRENGTH 2D+2",
     ],
 )
@@ -229,6 +231,35 @@ def test_a_helmet_and_a_vest_do_not_add_up():
     guard = read(f"{PLAIN}Equipment: helmet (+2 physical), vest (+1D physical, +1 energy)")
     assert guard.sheet["armour"]["physical"] == "1D"
     assert list(guard.sheet["gear"]) == ["Helmet (+2 physical)"]
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        "9\nCharacter Points\n2\nForce Points\nY\nForce Sensitive",
+        "Character Points\n9\nForce Points\n2\nForce Sensitive\nYes",
+        "powers: telekinesis, lightsaber combat\nforce points 2, character points 9",
+    ],
+)
+def test_numbers_go_with_their_own_captions(numbers):
+    sheet = read(PLAIN + numbers).sheet
+    assert (sheet["character_points"], sheet["force_points"]) == (9, 2)
+    assert (sheet["force_sensitive"], sheet["notes"]) == (True, "")
+
+
+def test_a_weapons_figures_on_lines_of_their_own():
+    sheet = read(f"{PLAIN}Weapons:\nBlaster pistol\nDamage: 4D+1\nRange: 3-9/30/90").sheet
+    [(name, pistol)] = sheet["weapons"].items()
+    assert (name, pistol["damage"], list(pistol["ranges"])) == (
+        "Blaster pistol",
+        "4D+1",
+        [9, 30, 90],
+    )
+
+
+def test_first_edition_armour_adds_to_strength():
+    sheet = read(f"{PLAIN}Equipment: plate (+1D to Strength code for damage purposes)").sheet
+    assert list(sheet["armour"].values()) == ["Plate", "1D", "1D", "0D"]
 
 
 def test_a_droid():
