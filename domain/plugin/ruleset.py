@@ -51,6 +51,9 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     content_type: ClassVar[type[Form]] = Form  # what the table's packs add up to
     commands: ClassVar[Sequence[type["Command"]]] = ()  # one may replace a core command by name
     conditions: ClassVar[Mapping[str, str]] = {}  # each with its meaning
+    visible_conditions: ClassVar[frozenset[str]] = frozenset()  # an onlooker can tell these
+    idle_conditions: ClassVar[frozenset[str]] = frozenset()  # with one, her turn is skipped
+    out_conditions: ClassVar[frozenset[str]] = frozenset()  # and with these she joins no new fight
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
     foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
@@ -109,6 +112,10 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     def initiative(self, play: "Play[Any]", characters: Sequence[str]) -> Sequence[str]:
         """The order of a combat for which the GM gave none."""
         return characters
+
+    def initiative_again(self, play: "Play[Any]", characters: Sequence[str]) -> Sequence[str]:
+        """A new order for a combat that is running."""
+        return self.initiative(play, characters)
 
     def on_combat_join(self, play: "Play[Any]", character: str) -> None: ...
 

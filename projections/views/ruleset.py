@@ -30,6 +30,8 @@ class Description(Struct, frozen=True):
     commands: dict[str, CommandForm]
     definitions: dict[str, Schema]
     conditions: dict[str, str]
+    idle_conditions: list[str]  # with one of these, a character's turn is skipped
+    out_conditions: list[str]  # with one of these, she is dead or defeated too
     powers: tuple[PowerInfo, ...]
     sheet_choices: Mapping[str, Mapping[str, str]]
     imports_from: tuple[str, ...]  # the Foundry game systems whose actors it can import
@@ -55,6 +57,8 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         },
         definitions=definitions,
         conditions=dict(ruleset.conditions),
+        idle_conditions=sorted(ruleset.idle_conditions | ruleset.out_conditions),
+        out_conditions=sorted(ruleset.out_conditions),
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
         imports_from=ruleset.foundry.systems if ruleset.foundry else (),
