@@ -25,6 +25,9 @@ def problems(content: Content) -> Iterator[Problem]:
     for key, weapon in content.weapons.items():
         yield from unknown_names(f"weapons.{key}.skill", [weapon.skill], content.skills)
         yield from bad_code(f"weapons.{key}.damage", weapon.damage)
+        for zone in weapon.blast:
+            yield from bad_code(f"weapons.{key}.blast", zone.damage)
+        yield from (Problem(f"weapons.{key}.{field}", why) for field, why in weapon.bad_distances())
     for key, power in content.powers.items():
         for path, message in _power(content, power):
             yield Problem(f"powers.{key}.{path}".rstrip("."), message)

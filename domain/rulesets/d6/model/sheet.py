@@ -1,5 +1,7 @@
 """A D6 character."""
 
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
@@ -22,7 +24,8 @@ USUAL_MOVE = 10
 Defence = Literal["dodge", "parry", "none"]
 Resistance = Literal["best", "control", "perception"]
 
-Metres = Annotated[int, Meta(ge=1, le=100_000)]
+FARTHEST = 100_000
+Metres = Annotated[int, Meta(ge=1, le=FARTHEST)]
 
 # A pool begins with this value, and play then changes the pool and not the sheet.
 _STARTING = Meta(extra_json_schema={"starting_value": True})
@@ -57,6 +60,20 @@ class Weapon(Form, frozen=True, omit_defaults=True):
         tuple[Zone, ...],
         Meta(max_length=10, description="A grenade's zones, from the centre outwards."),
     ] = ()
+
+    def bad_distances(self) -> Iterator[tuple[str, str]]:
+        """Each field whose distances are out of order, with what to do about it."""
+        if self.ranges and (len(self.ranges) != 3 or not rising(self.ranges)):
+            yield (
+                "ranges",
+                "Give the far ends of short, medium and long range, each beyond the last.",
+            )
+        if not rising(zone.radius for zone in self.blast):
+            yield "blast", "Each zone must end beyond the last."
+
+
+def rising(distances: Iterable[int]) -> bool:
+    return all(near < far for near, far in pairwise((0, *distances)))
 
 
 class Armour(Form, frozen=True):

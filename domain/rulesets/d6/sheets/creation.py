@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 _ATTRIBUTE_DICE = Code(18)
-_RANGES = ("short", "medium", "long")
 
 
 def accept(rules: D6, sheet: Sheet) -> Sheet:
@@ -101,14 +99,8 @@ def warnings(rules: D6, sheet: Sheet) -> Iterator[str]:
 
 
 def _weapon(rules: D6, sheet: Sheet, weapon: Weapon, field: str) -> Weapon:
-    if weapon.ranges and (len(weapon.ranges) != len(_RANGES) or not _rising(weapon.ranges)):
-        raise Refusal(
-            "bad_sheet",
-            f"In field `{field}.ranges`: give the far ends of {', '.join(_RANGES)} range, "
-            "each beyond the last, such as 10, 30, 120.",
-        )
-    if not _rising([zone.radius for zone in weapon.blast]):
-        raise Refusal("bad_sheet", f"In field `{field}.blast`: each zone ends beyond the last.")
+    for name, advice in weapon.bad_distances():
+        raise Refusal("bad_sheet", f"In field `{field}.{name}`: {advice}")
     return replace(
         weapon,
         skill=skill_named(rules, sheet, weapon.skill),
@@ -117,10 +109,6 @@ def _weapon(rules: D6, sheet: Sheet, weapon: Weapon, field: str) -> Weapon:
             replace(zone, damage=_code(zone.damage, f"{field}.blast")) for zone in weapon.blast
         ),
     )
-
-
-def _rising(distances: Sequence[int]) -> bool:
-    return all(near < far for near, far in pairwise(distances))
 
 
 def _skill(name: str) -> str:

@@ -10,11 +10,11 @@ import msgspec
 from holotable.domain.api import Actor, Data, Item, unused
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, PIPS_PER_DIE, Code, parse_code
 from holotable.domain.rulesets.d6.model.options import BANDS
+from holotable.domain.rulesets.d6.model.sheet import FARTHEST, rising
 from holotable.domain.rulesets.d6.sheets.gear_text import (
     one_suit,
     read_armour,
     read_weapon,
-    rising,
     stated_damage,
 )
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 _MOST_PIPS = MOST_DICE * PIPS_PER_DIE
-_FARTHEST = 100_000  # metres, the most that a sheet holds
 _ZONES = ("1", "2", "3", "4")
 
 
@@ -130,7 +129,7 @@ def _weapon(actor: Actor, item: Item, skill: str) -> dict[str, Any]:
 def _zones(actor: Actor, item: Item) -> list[dict[str, Any]]:
     """Unlike everything else in od6s, a zone's damage is in whole dice."""
     zones = [item.system[f"blast_radius.{key}"] for key in _ZONES]
-    given = [(zone["range"].number(most=_FARTHEST), zone["damage"]) for zone in zones]
+    given = [(zone["range"].number(most=FARTHEST), zone["damage"]) for zone in zones]
     given = [(radius, damage) for radius, damage in given if radius]
     if rising(radius for radius, _ in given):
         return [{"radius": r, "damage": f"{dice.number(most=MOST_DICE)}D"} for r, dice in given]
@@ -142,7 +141,7 @@ def _ranges(actor: Actor, item: Item) -> list[int]:
     """People type either the far end of each range, or both ends, as in "3-10"."""
     typed = [item.system[f"range.{band}"].text for band in ("short", "medium", "long")]
     ends = [each.rpartition("-")[2].strip() for each in typed]
-    metres = [int(end) for end in ends if end.isdecimal() and int(end) <= _FARTHEST]
+    metres = [int(end) for end in ends if end.isdecimal() and int(end) <= FARTHEST]
     if len(metres) == len(typed) and rising(metres):
         return metres
     if set(typed) - {"", "0"}:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from msgspec.structs import replace
 from holotable.domain.api import slug
 from holotable.domain.rulesets.d6.model.die_codes import Code, known, parse_bonus
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.sheet import Armour, Weapon, Zone
+from holotable.domain.rulesets.d6.model.sheet import Armour, Weapon, Zone, rising
 from holotable.domain.rulesets.d6.sheets import usual_gear
 from holotable.domain.rulesets.d6.sheets.names import Warn
 
@@ -165,10 +164,6 @@ def one_suit(pieces: Sequence[Armour], warn: Warn) -> Armour | None:
     best = max(pieces, key=lambda each: known(each.physical).in_pips + known(each.energy).in_pips)
     warn(f"Of {len(pieces)} pieces of armour, the best is worn: {best.name}. The rest are gear.")
     return best
-
-
-def rising(distances: Iterable[int]) -> bool:
-    return all(near < far for near, far in pairwise((0, *distances)))
 
 
 def _zones(name: str, text: str, weapon: Weapon, warn: Warn) -> tuple[Zone, ...]:

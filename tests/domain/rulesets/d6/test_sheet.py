@@ -35,7 +35,7 @@ def test_a_weapon_has_ranges_and_zones():
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"ranges": [7, 20]}, "short, medium, long"),
+        ({"ranges": [7, 20]}, "short, medium and long"),
         ({"ranges": [7, 40, 20]}, "each beyond the last"),
         ({"blast": [{"radius": 4, "damage": "5D"}] * 2}, "beyond the last"),
         ({"blast": [{"radius": 4, "damage": "lots"}]}, "not a die code"),
@@ -44,3 +44,16 @@ def test_a_weapon_has_ranges_and_zones():
 def test_distances_out_of_order_are_refused(fields, cause):
     with pytest.raises(Refusal, match=cause):
         added(weapons={"Frag": {**GRENADE, **fields}})
+
+
+def test_a_packs_weapon_is_checked_in_the_same_way():
+    pack = """
+        pack = { name = "Mine", ruleset = "d6" }
+        [weapons.frag]
+        skill = "grenade"
+        damage = "5D"
+        ranges = [9, 8, 7]
+        blast = [{ radius = 2, damage = "lots" }]
+    """
+    with pytest.raises(Refusal, match=r"(?s)not a die code.*each beyond the last"):
+        Spec(D6).when("load_pack", text=pack)
