@@ -35,6 +35,7 @@ from holotable.server.application.queries.actions import Actions, ActionsQuery, 
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.queries.history import HistoryQuery
 from holotable.server.application.queries.ledger import LedgerQuery
+from holotable.server.application.queries.proof import CheckedEntry, ProofQuery
 from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
 from holotable.server.application.queries.undo import PreviewQuery
@@ -46,6 +47,8 @@ from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.random_play import Idea, RandomPlay
 from holotable.testing.searching import search_faults
+
+_PROVE_EVERY = 19  # entries
 
 
 class Broken(AssertionError):
@@ -362,6 +365,7 @@ class _Trial:
             SearchQuery("secret", limit=200),
             StateQuery(self._random.randint(1, table.seq)),
             StateQuery(self._random.randint(1, table.seq), as_played=True),
+            *(ProofQuery(seq) for seq in range(table.seq, 1, -_PROVE_EVERY)),
             *(LedgerQuery(key) for key in table.game.characters),
             *(ActionsQuery(key) for key in table.game.characters),
         ]
@@ -369,5 +373,8 @@ class _Trial:
             with suppress(Refusal):
                 result = query.answer(self._repository, seat)
                 self._show(seat, result)
+                if isinstance(result, CheckedEntry):
+                    failed = [each for each in result.answer.findings if each.status == "fails"]
+                    self._require(not failed, "proof", (query, failed))
                 if isinstance(result, Actions):
                     queries += (OddsQuery(each.command) for each in result.actions[:20])

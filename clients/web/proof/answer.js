@@ -47,7 +47,8 @@ async function brokenLink({ chain, entries }, hashes) {
   const before = new Map();
   let last = 0;
   for (const { after, previous, links, head } of chain) {
-    if (after < last) return after + 1;
+    // Stretches that meet must join, or a kept head would seem to cover what it does not.
+    if (after < last || previous !== (hashes.get(after) ?? previous)) return after + 1;
     let hash = previous;
     last = after;
     for (const link of links) {

@@ -91,6 +91,18 @@ async def test_a_roll_of_the_open_session_is_checked_in_two_taps(secure_seat):
         await expect(alice.dialog).to_contain_text(text)
     assert await alice.faults() == []
 
+    # As if the server had rewritten the entry, and lied about its hash on connecting.
+    await alice.escape()
+    await alice.page.evaluate(
+        """() => {
+            const key = Object.keys(localStorage).find((each) => each.includes("-heads "));
+            localStorage[key] = localStorage[key].replaceAll('"hash":"', '"hash":"0');
+        }"""
+    )
+    await alice.press(f"Check entry {entry}")
+    await expect(alice.dialog).to_contain_text("This does not check out.")
+    await expect(alice.dialog).to_contain_text("This browser saw another entry")
+
 
 async def test_on_plain_http_the_saved_proof_checks_itself_and_fails_if_changed(
     seat, table, browser, tmp_path
@@ -126,6 +138,8 @@ async def test_on_plain_http_the_saved_proof_checks_itself_and_fails_if_changed(
     await expect(honest).to_contain_text("This checks out.")
     await expect(honest).to_contain_text("Rolled </script><b>x")
 
+    head = digest("other", str(entry + 2))
+    unjoined = {"after": entry + 1, "previous": "other", "links": [[]], "head": head}
     other_die = edit(1, r'("faces":\[|"face":|"total":)\d+', r"\g<1>1001")
     for change, cause in [
         (other_die, f"Entry {entry} does not fit the chain"),
@@ -133,6 +147,7 @@ async def test_on_plain_http_the_saved_proof_checks_itself_and_fails_if_changed(
         (rehashed(edit(1, r'"faces":\[\d+', '"faces":[1001')), "does not show the dice on record"),
         (rehashed(edit(2, '"seed":"', '"seed":"00')), "reveals another"),
         (lambda proof: proof["chain"][0]["links"].pop(2), "does not fit the chain"),
+        (lambda proof: proof["chain"].append(unjoined), f"Entry {entry + 2} does not fit"),
         (lambda proof: proof["entries"].pop(0), "no seed promised"),
         (lambda proof: proof["entries"].pop(1), "not whole"),
     ]:

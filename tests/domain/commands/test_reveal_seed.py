@@ -12,6 +12,8 @@ from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.open import open_store
 from tests.conftest import FIXTURES
 from tests.played import Played, playing
+from tests.projections.test_verification import change, forge
+from tests.projections.test_verification import verdict as verdict_on
 
 
 @pytest.fixture
@@ -80,6 +82,15 @@ def test_a_reveal_leaves_a_preview_fresh_and_cannot_be_undone(played):
     played.amend("reroll", rolled, head=head)
     with pytest.raises(Refusal, match="cannot be amended"):
         played.amend("void", reveal)
+
+
+def test_verification_catches_a_host_who_picks_the_next_seed(played):
+    played.roll()
+    reveal = played.send("reveal_seed").seq
+    lines = [json.loads(line) for line in played.export()]
+    change(lines[reveal], r'"seed_hash":"\w+', f'"seed_hash":"{sha256("00")}')
+    failure = verdict_on(forge(lines)).failure
+    assert (failure.entry, failure.cause) == (reveal, "the next seed is not from the chain")
 
 
 def test_the_chain_has_an_end(db, monkeypatch):
