@@ -56,6 +56,7 @@ class RandomPlay:
             self._amend: 12,
             self._adjust: 6,
             self._talk: 8,
+            self._reveal_seed: 4,
             self._recast: 4,
         }
         return self._random.choices(list(makers), list(makers.values()))[0]()
@@ -109,12 +110,14 @@ class RandomPlay:
                 self._seat(),
                 {"type": "contest", "entry": self.recent_entry(), "reason": self._mark()},
             ),
-            (self._seat(), {"type": "reveal_seed"}),
             (self._gm, {"type": "dismiss", "contest": self._random.choice(contests or [1])}),
         ]
         if self._random.random() < 0.2:
             return Idea(self._gm, {"type": "reveal", "entry": self.recent_entry()})
         return Idea(*self._random.choice(ideas), self._visibility())
+
+    def _reveal_seed(self) -> Idea:
+        return Idea(self._seat(), {"type": "reveal_seed"})
 
     def _recast(self) -> Idea:
         table, random = self._repository.table, self._random
