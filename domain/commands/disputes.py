@@ -4,15 +4,18 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
-from holotable.domain.edits import GmEdit
+from holotable.domain.commands.remedies import admit_remedy
+from holotable.domain.edits import Add, GmEdit
 from holotable.domain.engine.amend import amend, require_fresh, require_single_rerolls
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.table_command import TableCommand
 from holotable.domain.events.administration import ContestClosed, Contested
+from holotable.domain.log.history import rulings_of
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import TABLE, may_see, narrowest, only
 from holotable.domain.state.permanent import OpenContest
+from holotable.domain.state.remedy import Remedy
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Name, Note, Reason, Seq
 
@@ -20,7 +23,7 @@ Edits = Annotated[tuple[GmEdit, ...], Meta(min_length=1, max_length=limits.EDITS
 
 
 class Contest(TableCommand, frozen=True):
-    """Ask the GM to look again at an entry."""
+    """Ask the GM to look again at an entry, and perhaps propose what to do about it."""
 
     gm_only: ClassVar[bool] = False
     always_public: ClassVar[bool] = False
@@ -28,6 +31,7 @@ class Contest(TableCommand, frozen=True):
 
     entry: Seq
     reason: Reason
+    remedy: Remedy | None = None
 
     def execute(self, builder: EntryBuilder) -> None:
         played = builder.played(self.entry)
@@ -39,9 +43,14 @@ class Contest(TableCommand, frozen=True):
             raise Refusal("already_contested", f"You are already contesting entry {self.entry}.")
         if len(mine) >= limits.OPEN_CONTESTS:
             raise Refusal("too_many_contests", f"A seat may have {limits.OPEN_CONTESTS} open.")
-        public = narrowest(played.audience, builder.chosen) == TABLE
+        remedy = self.remedy and admit_remedy(builder, played, self.remedy)
+        # A correction tells of the command, which fewer may have read than saw the action.
+        about = played.entry.command_audience if remedy and remedy.changes else played.audience
+        public = narrowest(played.audience, about, builder.chosen) == TABLE
         builder.audience = played.audience if public else only(seat)
-        contest = OpenContest(builder.seq, self.entry, seat.name, self.reason, builder.audience)
+        contest = OpenContest(
+            builder.seq, self.entry, seat.name, self.reason, builder.audience, remedy
+        )
         builder.announce(Contested(contest), builder.audience)
 
 
@@ -64,7 +73,8 @@ class Dismiss(TableCommand, frozen=True):
 class Amend(TableCommand, frozen=True):
     """Edit earlier entries, and decide all that followed again.
 
-    It upholds the open contests of the entries that it edits, and any others in `upholds`.
+    It upholds the open contests of the entries that it edits, of any entry whose addition it
+    edits, and any others in `upholds`.
     """
 
     amendable: ClassVar[bool] = True
@@ -83,6 +93,8 @@ class Amend(TableCommand, frozen=True):
         require_fresh(builder, self.head)
         named = [_open_contest(builder, each) for each in self.upholds]
         edited = {edit.entry for edit in self.edits}
+        rulings = [each for seq in edited for each in rulings_of(builder.played(seq).entry)]
+        edited |= {each.edit.entry for each in rulings if isinstance(each.edit, Add)}
         amend(builder, self.edits, self.reason)
         builder.audience = narrowest(builder.audience, *(each.audience for each in named))
         for contest in builder.table.record.contests:

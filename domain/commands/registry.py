@@ -8,6 +8,7 @@ from holotable.domain.commands import (
     disputes,
     effects,
     options_and_packs,
+    previews,
     reveal,
     scenes,
     seats,
@@ -55,6 +56,8 @@ CORE_COMMANDS: tuple[type[Command], ...] = (
     disputes.Contest,
     disputes.Dismiss,
     disputes.Amend,
+    previews.ShowPreview,
+    previews.WithdrawPreview,
 )
 
 

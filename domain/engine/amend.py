@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import (
     Add,
@@ -30,7 +30,7 @@ from holotable.domain.engine.resolve import Physical, view_for
 from holotable.domain.events import Revealed
 from holotable.domain.events.administration import Amended, Edited, Lapsed
 from holotable.domain.events.story import Rolled
-from holotable.domain.log.entry import gather
+from holotable.domain.log.entry import Entry, gather
 from holotable.domain.log.history import AmendedEntry, rulings_of
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.dice_source import stand_in
@@ -45,9 +45,19 @@ from holotable.domain.validation.names import suggestion
 
 
 class Admitted(NamedTuple):
-    edit: Edit
+    event: Edited
     audience: Audience  # who may read the edit
     action_audience: Audience
+    reason_audience: Audience | None = None  # if more may read the reason than the edit
+
+    @property
+    def edit(self) -> Edit:
+        return self.event.edit
+
+
+def is_talk(builder: EntryBuilder, entry: Entry) -> bool:
+    """Whether its reader can tell that an entry left the game where it was."""
+    return bool(entry.intent and builder.plugin.parse(entry.intent.command).quiet)
 
 
 def require_fresh(builder: EntryBuilder, head: str) -> None:
@@ -56,7 +66,7 @@ def require_fresh(builder: EntryBuilder, head: str) -> None:
         entry = builder.history.entry(seq)
         if entry.hash == head:
             return
-        if not (entry.intent and builder.plugin.parse(entry.intent.command).quiet):
+        if not is_talk(builder, entry):
             break
     raise Refusal("stale_head", "The game has moved on since that head. Preview the edits again.")
 
@@ -79,7 +89,9 @@ def admit(builder: EntryBuilder, edits: Sequence[GmEdit]) -> list[Admitted]:
 
 
 def rulings_for(builder: EntryBuilder, admitted: Sequence[Admitted], reason: str) -> list[Ruling]:
-    audience = narrowest(builder.chosen, *(each.audience for each in admitted))
+    audience = narrowest(
+        builder.chosen, *(each.reason_audience or each.audience for each in admitted)
+    )
     return [
         Ruling(each.edit, builder.seq, builder.seat.name, reason, audience) for each in admitted
     ]
@@ -104,8 +116,9 @@ def amend(builder: EntryBuilder, edits: Sequence[GmEdit], reason: str) -> None:
     admitted = admit(builder, edits)
     rulings = rulings_for(builder, admitted, reason)
     rehearsal = rehearse(builder, rulings)
-    builder.audience = rulings[0].reason_audience
-    builder.announce(Amended(reason), builder.audience)
+    builder.known_to = rulings[0].reason_audience
+    builder.audience = narrowest(builder.known_to, *(each.audience for each in admitted))
+    builder.announce(Amended(reason), builder.known_to)
     _commit(builder, admitted, rulings, rehearsal)
 
 
@@ -125,9 +138,8 @@ def add(builder: EntryBuilder, addition: Addition, faces: Sequence[int]) -> None
         addition.check(builder.view)
 
     builder.audience = played.audience if addition.secrecy(builder.view) == "open" else GM
-    admitted = [
-        Admitted(Add(addition.entry, to_json_data(addition)), builder.audience, played.audience)
-    ]
+    added = Edited(Add(addition.entry, to_json_data(addition)), addition.title(builder.view))
+    admitted = [Admitted(added, builder.audience, played.audience)]
     rulings = rulings_for(builder, admitted, "")
     physical = Physical(faces, addition.actors) if faces else None
     rehearsal = rehearse(builder, rulings, physical)
@@ -146,10 +158,10 @@ def _commit(
     touched = touched_by(builder.history, rulings)
     if rebased.needs_seed:
         rebased = rebase(builder.plugin, builder.history, touched, rulings, builder.draw, physical)
-    for edit, audience, action_audience in admitted:
+    for event, audience, action_audience, _ in admitted:
         if audience != action_audience:
-            builder.announce(Edited(Undisclosed(edit.entry)), action_audience)
-        builder.announce(Edited(edit), audience)
+            builder.announce(Edited(Undisclosed(event.edit.entry)), action_audience)
+        builder.announce(event, audience)
     # Voiding an amendment in private withdraws edits that others may have read.
     private = any(each.audience != TABLE for each in admitted)
     indirect = touched - {each.edit.entry for each in admitted}
@@ -181,7 +193,7 @@ def _admit(builder: EntryBuilder, edit: GmEdit) -> Iterator[Admitted]:
                 f"Entry {edit.entry} rerolled dice, and a draw cannot be taken back. "
                 "Overrule or void the roll itself.",
             )
-        yield Admitted(edit, played.audience, played.audience)
+        yield Admitted(Edited(edit), played.audience, played.audience)
     elif not isinstance(command, Move):
         raise Refusal(
             "not_amendable", f"Entry {edit.entry} changed another, so it can only be voided."
@@ -207,7 +219,11 @@ def _admit_replacement(
     if isinstance(spelt_out := new.meant(then), Move):
         new = spelt_out
     readers = played.entry.command_audience if new.secrecy(then) == "open" else GM
-    return Admitted(replace(edit, command=to_json_data(new)), readers, played.audience)
+    was = asdict(old)
+    changes = {field: value for field, value in asdict(new).items() if value != was[field]}
+    event = Edited(replace(edit, command=to_json_data(new)), changes=to_json_data(changes))
+    # An NPC's command tells of its sheet, but those who saw it act are owed the reason.
+    return Admitted(event, readers, played.audience, played.audience if new.actors else None)
 
 
 def _admit_roll_edit(
@@ -225,7 +241,7 @@ def _admit_roll_edit(
         hint = suggestion(edit.roll or "", {roll.roll for roll, _ in rolls})
         raise Refusal("unknown_roll", f"Entry {edit.entry} has no such {kind}. {hint}")
     if isinstance(edit, Reroll) and edit.roll is None and edit.character is None:
-        yield Admitted(edit, played.audience, played.audience)
+        yield Admitted(Edited(edit), played.audience, played.audience)
         return
     own = [(roll, to) for roll, to in chosen if roll.character in move.actors]
     by_character = {roll.character: to for roll, to in reversed(own or chosen)}
@@ -234,7 +250,7 @@ def _admit_roll_edit(
         raise Refusal("missing_input", f"Say which `character`'s {kind} you mean. {hint}")
     for character, audience in sorted(by_character.items()):
         explicit = replace(edit, character=character or None)
-        yield Admitted(explicit, narrowest(audience, played.audience), played.audience)
+        yield Admitted(Edited(explicit), narrowest(audience, played.audience), played.audience)
 
 
 def _require_legal_replacements(

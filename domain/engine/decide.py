@@ -84,7 +84,7 @@ def decide(builder: EntryBuilder, request: Request, command: Command) -> Decisio
         elif isinstance(command, TableCommand):
             command.execute(builder)
     except NoSeed:
-        raise _no_seed(builder) from None
+        raise builder.no_seed() from None
     slip = GmMetadata(request.digest, _action_audience(builder, command), basis)
     return seal_entry(builder, Intent(to_json_data(command), visibility), slip)
 
@@ -122,13 +122,7 @@ def _permit_faces(builder: EntryBuilder, command: Command) -> None:
             "entered_dice_off", "Players may not enter faces here: the option entered_dice is off."
         )
     if not builder.table.game.session_open:
-        raise _no_seed(builder)
-
-
-def _no_seed(builder: EntryBuilder) -> Refusal:
-    if builder.table.game.session_open:
-        return Refusal("damaged", "This session's seed is missing. The GM can start a new session.")
-    return Refusal("no_session", "That needs dice, and no session is open. The GM can start one.")
+        raise builder.no_seed()
 
 
 def _action_audience(builder: EntryBuilder, command: Command) -> Audience:
@@ -140,7 +134,7 @@ def _action_audience(builder: EntryBuilder, command: Command) -> Audience:
         and command.secrecy(builder.view) != "hidden"
     ):
         return TABLE
-    return builder.audience
+    return builder.known_to or builder.audience
 
 
 def seal_entry(builder: EntryBuilder, intent: Intent | None, slip: GmMetadata) -> Decision:

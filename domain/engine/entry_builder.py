@@ -67,6 +67,7 @@ class EntryBuilder:
         self.environment = environment
 
         self.audience = TABLE  # who may read the command
+        self.known_to: Audience | None = None  # who knows of it, if more do than may read it
         self.addressed: list[AddressedEvent] = []
         self.dice: list[tuple[Audience, Throw]] = []
         self.revisions: list[tuple[Audience, Revision]] = []
@@ -84,6 +85,19 @@ class EntryBuilder:
 
     def played(self, seq: int) -> AmendedEntry:
         return self.history.played(self.history.existing(seq))
+
+    def no_seed(self) -> Refusal:
+        if self.table.game.session_open:
+            return Refusal(
+                "damaged", "This session's seed is missing. The GM can start a new session."
+            )
+        return Refusal(
+            "no_session", "That needs dice, and no session is open. The GM can start one."
+        )
+
+    def require_seed(self) -> None:
+        if self.seeds is None:
+            raise self.no_seed()
 
     def require_amendable(self, played: AmendedEntry) -> None:
         command = self.plugin.command_of(played)

@@ -1,5 +1,7 @@
 """Seats, contests and amendments."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from holotable.domain.edits import Edit
@@ -54,8 +56,20 @@ class Amended(StoryEvent, frozen=True):
     reason: str
 
 
-class Edited(StoryEvent, frozen=True):
+class Edited(StoryEvent, frozen=True, omit_defaults=True):
     edit: Edit
+    name: str = ""  # of an addition, such as Deflect
+    changes: dict[str, Any] | None = None  # of a correction, the fields that it gives new values
+
+
+class PreviewShown(StoryEvent, frozen=True):
+    """The GM lets the table see what these edits would do."""
+
+    edits: tuple[Edited, ...]
+
+
+class PreviewWithdrawn(StoryEvent, frozen=True):
+    pass
 
 
 class Voided(StoryEvent, frozen=True):
@@ -82,4 +96,6 @@ AnyAdministrationEvent = (
     | Edited
     | Voided
     | Lapsed
+    | PreviewShown
+    | PreviewWithdrawn
 )

@@ -164,6 +164,10 @@ class Addition(Command, frozen=True):
     def check(self, view: View[Any]) -> None:
         """Refuse what the character cannot afford now."""
 
+    def title(self, view: View[Any]) -> str:
+        """What the log calls it, such as "Deflect" or "2 Character Points"."""
+        return self.tag().replace("_", " ").capitalize()
+
     def asks(self, view: View[Any]) -> tuple[Ask, ...]:
         """What a client should ask before it takes up the offer."""
         return ()

@@ -1,6 +1,6 @@
 """Whether something names a hidden character, and so cannot be shown to the table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 
 from msgspec import Struct, inspect
@@ -22,6 +22,14 @@ def hidden_in_command(game: Game, command: Struct) -> Character | None:
     return _first_hidden(game, to_json_data([getattr(command, name) for name in fields]))
 
 
+def named_in_command(command: Struct, fields: Container[str]) -> Iterator[str]:
+    """The characters that these fields of a command name."""
+    values = (getattr(command, each) for each in _character_fields(type(command)) if each in fields)
+    for value in values:
+        named = [*value] if isinstance(value, dict | tuple | list) else [value]
+        yield from (each for each in named if isinstance(each, str))
+
+
 def hidden_in_events(game: Game, events: Iterable[AnyEvent]) -> Character | None:
     named: list[object] = []
     for event in events:
@@ -34,16 +42,16 @@ def hidden_in_events(game: Game, events: Iterable[AnyEvent]) -> Character | None
 
 
 def _first_hidden(game: Game, data: object) -> Character | None:
-    named = (game.characters.get(text) for text in _strings(data))
+    named = (game.characters.get(text) for text in strings_in(data))
     return next((each for each in named if each and each.hidden), None)
 
 
-def _strings(data: object) -> Iterator[str]:
+def strings_in(data: object) -> Iterator[str]:
     if isinstance(data, str):
         yield data
     elif isinstance(data, dict | list):
         for item in [*data, *data.values()] if isinstance(data, dict) else data:
-            yield from _strings(item)
+            yield from strings_in(item)
 
 
 @cache

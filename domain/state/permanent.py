@@ -3,14 +3,16 @@
 from msgspec import Struct
 
 from holotable.domain.state.audience import Audience, Seat
+from holotable.domain.state.remedy import Remedy
 
 
-class OpenContest(Struct, frozen=True):
+class OpenContest(Struct, frozen=True, omit_defaults=True):
     id: int  # the seq of the entry that raised it
     entry: int
     seat: str
     reason: str
     audience: Audience
+    remedy: Remedy | None = None
 
 
 class Reach(Struct, frozen=True, array_like=True):

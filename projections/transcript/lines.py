@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from holotable.domain.edits import Undisclosed
 from holotable.domain.events import AnyEvent, Revealed, administration, game, story
 from holotable.domain.events.base import SheetEvent
 from holotable.domain.events.sheet import SheetSet
@@ -102,7 +103,18 @@ def _joined(events: list[AnyEvent]) -> list[_Joined]:
     """Where the table heard a short version and this reader also has the full one, keep that."""
     last = {type(event): event for event in events}
     once = (e for e in events if type(e) not in _TOLD_TWICE or e is last[type(e)])
-    return _join_reveals(list(_join_reasons(_join_rolls(_apart(once)))))
+    return _join_reveals(list(_join_reasons(_join_rolls(_apart(_known_edits([*once]))))))
+
+
+def _known_edits(events: list[AnyEvent]) -> Iterator[AnyEvent]:
+    """A stand-in for an edit is told only to a reader who has the reason and not the edit."""
+    edits = [event.edit for event in events if isinstance(event, administration.Edited)]
+    read = {edit.entry for edit in edits if not isinstance(edit, Undisclosed)}
+    has_reason = any(isinstance(event, administration.Amended) for event in events)
+    for event in events:
+        edit = event.edit if isinstance(event, administration.Edited) else None
+        if not isinstance(edit, Undisclosed) or (has_reason and edit.entry not in read):
+            yield event
 
 
 def _join_rolls(told: list[_Joined]) -> Iterator[_Joined]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.base import SheetEvent
 from holotable.domain.events.characters import CharacterAdded
+from holotable.domain.events.game import SceneOpened
 from holotable.domain.events.sheet import SheetSet
 from holotable.domain.state.game import Draft, Game
+from holotable.projections.transcript.phrases import title
 
 
 class Stage(Draft):
@@ -19,6 +21,8 @@ class Stage(Draft):
         super().__init__(game)
         self.running = running
         self._earlier = earlier.characters if earlier else {}
+        self._scenes = [game.scenes, earlier.scenes if earlier else {}]
+        self._opened: dict[str, str] = {}
         self._sheets_set: list[SheetSet] = []
         self.arrivals: set[str] = set()
 
@@ -29,6 +33,8 @@ class Stage(Draft):
             self._sheets_set.append(event)
         elif isinstance(event, CharacterAdded):
             self.arrivals.add(event.character)
+        elif isinstance(event, SceneOpened):
+            self._opened[event.scene] = event.name
 
     def sheet_before(self, event: SheetSet) -> dict[str, object] | None:
         """The sheet that the event being told has replaced, if there was one and it is known."""
@@ -44,7 +50,9 @@ class Stage(Draft):
         return ", ".join(map(self.name, keys))
 
     def scene(self, key: str) -> str:
-        return found.name if (found := self.game.scenes.get(key)) else key
+        """Its name, even if it has closed by now."""
+        known = (scenes[key].name for scenes in self._scenes if key in scenes)
+        return self._opened.get(key) or next(known, title(key))
 
     def now(self, event: SheetEvent, pool: str) -> str:
         return f" → {self.characters[event.character].pools[pool].value}" if self.running else ""

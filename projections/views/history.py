@@ -4,14 +4,18 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from holotable.domain.commands.reveal import Reveal
+from holotable.domain.edits import Add
 from holotable.domain.events import AnyEvent
-from holotable.domain.events.administration import Lapsed, Voided
+from holotable.domain.events.administration import Edited, Lapsed, Voided
 from holotable.domain.events.evolve import evolve
 from holotable.domain.log.entry import AddressedEvent, gather
 from holotable.domain.log.history import AmendedEntry, History
 from holotable.domain.state.audience import GM, Seat, may_see
 from holotable.domain.state.game import Game
+from holotable.projections.transcript.edits import addition_name
 from holotable.projections.transcript.lines import edits_a_sheet, line_events, tell
 
 Status = Literal["stands", "void", "lapsed"]
@@ -21,6 +25,14 @@ class Telling(Struct, frozen=True):
     events: list[AnyEvent]
     lines: list[str]
     line_events: list[list[int]] = []  # for each line, the places in `events` of what it tells of
+
+
+class Added(Struct, frozen=True):
+    """An addition that is in force, such as a reaction. It is an entry of its own."""
+
+    entry: int
+    character: str
+    name: str
 
 
 class Card(Struct, frozen=True):
@@ -37,6 +49,7 @@ class Card(Struct, frozen=True):
     lines: list[str]
     as_played: Telling | None  # what happened at the time, if an amendment has changed it
     line_events: list[list[int]] = []
+    additions: list[Added] = []
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:
@@ -76,6 +89,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
     """
     seen = played.seen_by(seat)
     entry, events = seen.entry, seen.events
+    events = _undone_reveal(history, seen) or events
     original, shown = news(entry.events), news(events)
     lines = tell(events, before)
     revealed = entry.seq in history.table.record.revealed
@@ -93,7 +107,27 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         lines=[line.text for line in lines],
         line_events=line_events(lines, shown),
         as_played=None if original == shown else _as_played(history, entry.seq, original, before),
+        additions=list(_additions(history, played, seat)),
     )
+
+
+def _additions(history: History, played: AmendedEntry, seat: Seat) -> Iterator[Added]:
+    for ruling in played.standing.rulings:
+        if isinstance(ruling.edit, Add):
+            for event in history.entry(ruling.amendment).seen_by(seat).events:
+                if isinstance(event, Edited) and isinstance(event.edit, Add):
+                    character = event.edit.command["character"]
+                    yield Added(ruling.amendment, character, addition_name(event))
+
+
+def _undone_reveal(history: History, seen: AmendedEntry) -> list[AnyEvent]:
+    """A reveal falls with the entry that it showed. Its notice never gives the reason."""
+    intent = seen.entry.intent
+    if intent is None or intent.command["type"] != Reveal.tag():
+        return []
+    now = history.played(intent.command["entry"]).events
+    notices = [each for each in now if isinstance(each, Voided | Lapsed)]
+    return [replace(each, reason="") for each in notices[:1]]
 
 
 def _as_played(history: History, seq: int, events: list[AnyEvent], before: Game) -> Telling:

@@ -1,26 +1,36 @@
 """What an amendment would change. It draws no dice and stores nothing."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import GmEdit, Overrule, Reroll, Ruling, covers
 from holotable.domain.engine.amend import admit, rehearse, rulings_for
 from holotable.domain.engine.entry_builder import EntryBuilder
-from holotable.domain.engine.rebase import Change, Rebased
+from holotable.domain.engine.rebase import Change
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Lapsed
-from holotable.domain.events.story import Rolled, RollExplained
+from holotable.domain.events.game import RoundBegan, TurnBegan, TurnEnded
+from holotable.domain.events.sheet import ClockAdvanced, ConditionGained, ConditionLost
+from holotable.domain.events.story import PowerDeclared, Rolled, RollExplained
+from holotable.domain.log.history import AmendedEntry
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import Seat
-from holotable.domain.state.game import Game
+from holotable.domain.state.audience import Seat, may_see
+from holotable.projections.transcript.edits import roll_in_words
 from holotable.projections.transcript.lines import edits_a_sheet, narrate
-from holotable.projections.transcript.phrases import duration, title
-from holotable.projections.transcript.sheet_changes import Names, sheet_changes
+from holotable.projections.transcript.phrases import because, count
 from holotable.projections.transcript.stage import Stage
 from holotable.projections.views.history import Status, news, status_of
-from holotable.projections.views.state import CharacterState, character_state
+from holotable.projections.views.new_dice import doubts_of
+from holotable.projections.views.preview_lines import character_lines, table_lines
+from holotable.projections.views.state import CharacterState, character_state, table_state
+
+# How an entry changes, with what matters most first.
+Kind = Literal["edited", "lapse", "outcome", "detail", "routine"]
+
+_IN_DOUBT = " (depends on new dice)"
 
 
 class EntryChange(Struct, frozen=True):
@@ -29,16 +39,26 @@ class EntryChange(Struct, frozen=True):
     before: list[str]
     after: list[str]
     new_dice: list[str]  # the rolls that would be drawn at the commit
-    other_rules: bool  # whether it was played under other rules than those that now decide it
+    other_rules: bool = False  # whether it was played under other rules than now decide it
+    kind: Kind = "detail"
+    uncertain: bool = False  # whether it rests on new dice, its own or an earlier entry's
+    was: Status = "stands"
 
 
 class CharacterChange(Struct, frozen=True):
     before: CharacterState | None
     after: CharacterState | None
     lines: list[str]
+    uncertain: bool = False
 
 
-class Forecast(Struct, frozen=True):
+class _TableLines(Struct, frozen=True, kw_only=True):
+    """Keyword-only, so that the fields of `Preview` keep their places."""
+
+    table: list[str] = []  # what becomes of fights, scenes and options, in plain words
+
+
+class Forecast(_TableLines, frozen=True):
     entries: list[EntryChange]
     characters: dict[str, CharacterChange]
     lines: list[str]  # all of it in plain words
@@ -54,17 +74,20 @@ class Preview(Forecast, frozen=True):
 def preview(builder: EntryBuilder, edits: Sequence[GmEdit]) -> Preview:
     if not builder.seat.is_gm:
         raise Refusal("not_allowed", "Only the GM can preview an amendment.")
+    return share_of_preview(builder, edits, builder.seat)
+
+
+def share_of_preview(builder: EntryBuilder, edits: Sequence[GmEdit], seat: Seat) -> Preview:
+    """What `seat` would be sent if the GM, whose builder this is, committed the edits."""
     rulings = rulings_for(builder, admit(builder, edits), "")
-    likely = _forecast(builder, rehearse(builder, rulings))
-    whole = Preview(
-        likely.entries, likely.characters, likely.lines, likely.certain, builder.table.head
-    )
-    if not (verdicts := list(_rerolled_checks(builder, rulings))):
+    likely = _Forecaster(builder, rulings, seat).forecast()
+    whole = Preview(**asdict(likely), head=builder.table.head)
+    if not (verdicts := list(_rerolled_checks(builder, rulings, seat))):
         return whole
 
     def branch(success: bool) -> Forecast:
         assumed = [replace(rulings[0], edit=replace(each, success=success)) for each in verdicts]
-        return _forecast(builder, rehearse(builder, [*rulings, *assumed]))
+        return _Forecaster(builder, [*rulings, *assumed], seat).forecast()
 
     won, lost = branch(True), branch(False)
     lines = [
@@ -74,14 +97,16 @@ def preview(builder: EntryBuilder, edits: Sequence[GmEdit]) -> Preview:
     return replace(whole, lines=lines, on_success=won, on_failure=lost)
 
 
-def _rerolled_checks(builder: EntryBuilder, rulings: Sequence[Ruling]) -> Iterator[Overrule]:
+def _rerolled_checks(
+    builder: EntryBuilder, rulings: Sequence[Ruling], seat: Seat
+) -> Iterator[Overrule]:
     """The checks on which a reroll turns: the actor's own, if any of those is rerolled."""
     for edit in (each.edit for each in rulings if isinstance(each.edit, Reroll)):
         played = builder.played(edit.entry)
-        command = builder.plugin.command_of(played)
+        command, seen = builder.plugin.command_of(played), played.seen_by(seat)
         rollers = {
             event.character
-            for event in (played.events if played.stands else played.entry.events)
+            for event in (seen.events if seen.stands else seen.entry.events)
             if isinstance(event, Rolled)
             and event.success is not None
             and covers(edit, event.character, event.roll)
@@ -90,99 +115,123 @@ def _rerolled_checks(builder: EntryBuilder, rulings: Sequence[Ruling]) -> Iterat
             yield Overrule(edit.entry, None, edit.roll, roller)
 
 
-def _forecast(builder: EntryBuilder, rebased: Rebased) -> Forecast:
-    before, after = builder.table.game, rebased.game
-    everyone = replace(before, characters={**after.characters, **before.characters})
-    entries = [
-        _entry_change(change, everyone, builder)
-        for change in rebased.changes
-        if change.drawn or news(change.before.events) != news(change.after.events)
-    ]
-    characters = {
-        key: change
-        for key in everyone.characters
-        if (change := _character_change(key, before, after, builder.seat))
-    }
-    by_seq = {change.seq: change for change in rebased.changes}
-    lines = [line for each in entries for line in _entry_lines(each, by_seq[each.entry])]
-    lines += [line for each in characters.values() for line in each.lines]
-    return Forecast(entries, characters, lines or ["Nothing would change."], not rebased.needs_seed)
+class _Forecaster:
+    """One rehearsal, for one seat. Each side is filtered first, and only then compared."""
+
+    def __init__(self, builder: EntryBuilder, rulings: Sequence[Ruling], seat: Seat) -> None:
+        self._builder = builder
+        self._seat = seat
+        self._edited = {each.edit.entry for each in rulings}
+        self._rebased = rehearse(builder, rulings)
+        self._doubts = doubts_of(builder, self._rebased, seat)
+        before, after = builder.table.game, self._rebased.game
+        self._names = replace(
+            before,
+            characters={**after.characters, **before.characters},
+            scenes={**after.scenes, **before.scenes},
+        )
+        self._stage = Stage(self._names, running=False, earlier=None)
+
+    def forecast(self) -> Forecast:
+        told = [found for change in self._rebased.changes if (found := self._entry(change))]
+        characters = {key: c for key in self._names.characters if (c := self._character(key))}
+        table = self._table()
+        weighty = sorted(told, key=lambda each: get_args(Kind).index(each[0].kind))
+        lines = [line for each, said in weighty if each.kind != "routine" for line in said]
+        if routine := sum(each.kind == "routine" for each, _ in told):
+            lines.append(f"Routine changes to {count(routine, 'turn')}.")
+        lines += [*table, *(line for each in characters.values() for line in each.lines)]
+        entries, certain = [each for each, _ in told], not self._doubts.entries
+        return Forecast(
+            entries, characters, lines or ["Nothing would change."], certain, table=table
+        )
+
+    def _entry(self, change: Change) -> tuple[EntryChange, list[str]] | None:
+        builder, seq = self._builder, change.seq
+        before, after = change.before.seen_by(self._seat), change.after.seen_by(self._seat)
+        drawn = dict.fromkeys(
+            (each.roll, each.character) for to, each in change.drawn if may_see(self._seat, to)
+        )
+        if not drawn and news(before.events) == news(after.events):
+            return None
+
+        def known(event: AnyEvent) -> bool:
+            is_roll = isinstance(event, Rolled | RollExplained)
+            return not (is_roll and (getattr(event, "roll", ""), event.about or "") in drawn)
+
+        unedited = (
+            builder.history.as_amended(seq - 1).game if edits_a_sheet(before.events) else None
+        )
+        entry = EntryChange(
+            entry=seq,
+            status=status_of(after.events),
+            before=narrate(before.events, self._names, running=False, earlier=unedited),
+            after=narrate(
+                filter(known, after.events), self._names, running=False, earlier=change.follows
+            ),
+            new_dice=[roll_in_words(roll, whose, self._stage) for roll, whose in drawn],
+            other_rules=change.decided and before.entry.stamp.rules != builder.stamp.rules,
+            kind="edited" if seq in self._edited else _kind(before, after, bool(drawn)),
+            uncertain=seq in self._doubts.entries,
+            was=status_of(before.events),
+        )
+        return entry, list(_entry_lines(entry, after))
+
+    def _character(self, key: str) -> CharacterChange | None:
+        games = self._builder.table.game, self._rebased.game
+        old, new = (character_state(game.characters.get(key), self._seat) for game in games)
+        if old == new:
+            return None
+        uncertain = key in self._doubts.characters
+        return CharacterChange(
+            old, new, _marked(character_lines(old, new, self._stage), uncertain), uncertain
+        )
+
+    def _table(self) -> list[str]:
+        before = self._builder.table
+        after = replace(before, game=self._rebased.game)
+        old, new = table_state(before, self._seat), table_state(after, self._seat)
+        return _marked(table_lines(old, new, self._stage), self._doubts.scenes)
 
 
-def _entry_change(change: Change, game: Game, builder: EntryBuilder) -> EntryChange:
-    edits = edits_a_sheet(change.before.events)
-    unedited = builder.history.as_amended(change.seq - 1).game if edits else None
-    undrawn = {(each.character, each.roll) for _, each in change.drawn}
-
-    def known(event: AnyEvent) -> bool:
-        is_roll = isinstance(event, Rolled | RollExplained)
-        return not (is_roll and (event.about or "", getattr(event, "roll", "")) in undrawn)
-
-    def whose(key: str) -> str:
-        return f"{game.characters[key].name}'s" if key in game.characters else "the"
-
-    return EntryChange(
-        entry=change.seq,
-        status=status_of(change.after.events),
-        before=narrate(change.before.events, game, running=False, earlier=unedited),
-        after=narrate(
-            filter(known, change.after.events), game, running=False, earlier=change.follows
-        ),
-        new_dice=[f"{whose(each.character)} {each.roll} roll" for _, each in change.drawn],
-        other_rules=change.decided and change.before.entry.stamp.rules != builder.stamp.rules,
-    )
+def _marked(lines: Iterator[str], uncertain: bool) -> list[str]:
+    return [f"{line}{_IN_DOUBT if uncertain else ''}." for line in lines]
 
 
-def _entry_lines(entry: EntryChange, change: Change) -> Iterator[str]:
-    told = entry.before if change.before.stands else entry.after
+def _kind(before: AmendedEntry, after: AmendedEntry, draws: bool) -> Kind:
+    def outcome(played: AmendedEntry) -> list[object]:
+        events = played.events
+        verdicts = [(e.character, e.roll, e.success) for e in events if isinstance(e, Rolled)]
+        conditions = [e for e in events if isinstance(e, ConditionGained | ConditionLost)]
+        return [played.stands, verdicts, [replace(each, why="") for each in conditions]]
+
+    if before.stands and not after.stands:
+        return "lapse"
+    if draws or outcome(before) != outcome(after):
+        return "outcome"
+    ticks = TurnBegan | TurnEnded | RoundBegan | ClockAdvanced
+    is_turn = any(isinstance(event, ticks) for event in (*before.events, *after.events))
+    acts = any(isinstance(event, PowerDeclared | Rolled) for event in after.events)
+    return "routine" if is_turn and not acts else "detail"
+
+
+def _entry_lines(entry: EntryChange, after: AmendedEntry) -> Iterator[str]:
+    told = entry.before if entry.was == "stands" else entry.after
     subject = f"Entry {entry.entry}" + (f" ({told[0].rstrip('.')})" if told else "")
+    doubt = _IN_DOUBT if entry.uncertain else ""
     if entry.status == "void":
         yield f"{subject} is voided."
     elif entry.status == "lapsed":
-        reasons = [each.reason for each in change.after.events if isinstance(each, Lapsed)]
-        yield f"{subject} lapses: {reasons[-1]}"
-    elif not change.before.stands:
-        yield f"{subject} comes back."
+        reasons = [each.reason for each in after.events if isinstance(each, Lapsed)]
+        yield f"{subject} lapses{doubt}{because(reasons[-1])}"
+    elif entry.was != "stands":
+        yield f"{subject} comes back{doubt}."
     else:
-        yield f"{subject} goes differently."
-        yield from (f"  No longer: {line}" for line in entry.before if line not in entry.after)
-        yield from (f"  Instead: {line}" for line in entry.after if line not in entry.before)
+        yield f"{subject} goes differently{doubt}."
+        gone, come = ("Perhaps no longer", "Perhaps") if doubt else ("No longer", "Instead")
+        yield from (f"  {gone}: {line}" for line in entry.before if line not in entry.after)
+        yield from (f"  {come}: {line}" for line in entry.after if line not in entry.before)
     if entry.other_rules:
         yield "  It was played under another version of the rules, and now follows today's."
     if entry.new_dice:
         yield f"  New dice will be drawn for {', '.join(entry.new_dice)}."
-
-
-def _character_change(key: str, before: Game, after: Game, seat: Seat) -> CharacterChange | None:
-    old, new = (character_state(game.characters.get(key), seat) for game in (before, after))
-    if old and new:
-        names = Stage(after, running=False, earlier=None).name
-        lines = [f"{old.name}: {each}." for each in _differences(old, new, names)]
-        return CharacterChange(old, new, lines) if old != new else None
-    gone = f"{old.name} is no longer at the table." if old else None
-    return CharacterChange(old, new, [gone or f"{new.name if new else key} is back at the table."])
-
-
-def _differences(old: CharacterState, new: CharacterState, names: Names) -> Iterator[str]:
-    def figure(state: CharacterState, key: str) -> str:
-        pool = state.pools.get(key)
-        return f"{pool.value}{f' ({pool.held} held)' if pool.held else ''}" if pool else "none"
-
-    def marks(state: CharacterState) -> list[str]:
-        return [
-            *(f"{each.name} ({each.lasts})" for each in state.effects),
-            *(f"the wait for {each.name}" for each in state.cooldowns),
-            *(f"the condition {each}" for each in state.conditions),
-        ]
-
-    for key in {**old.pools, **new.pools}:
-        if figure(old, key) != figure(new, key):
-            yield f"{title(key)} {figure(old, key)} → {figure(new, key)}"
-    yield from (f"loses {each}" for each in marks(old) if each not in marks(new))
-    yield from (f"gains {each}" for each in marks(new) if each not in marks(old))
-    if old.clock != new.clock:
-        yield f"clock {duration(old.clock)} → {duration(new.clock)}"
-    for field in ("name", "scene", "retired"):
-        if getattr(old, field) != getattr(new, field):
-            yield f"{field} {getattr(old, field)} → {getattr(new, field)}"
-    yield from sheet_changes(old.sheet or {}, new.sheet or {}, names)

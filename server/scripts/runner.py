@@ -15,7 +15,6 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Visibility
 from holotable.domain.validation.decode import decode
 from holotable.domain.validation.names import look_up, quoted, unknown
-from holotable.projections.views.undo_preview import preview
 from holotable.server.application.environment import SeededEnvironment, SystemEnvironment
 from holotable.server.application.queries.undo import PreviewQuery
 from holotable.server.application.table_repository import TableRepository
@@ -101,8 +100,8 @@ class ScriptRun:
         seat = look_up("seat", statement.seat, self.repository.table.record.seats)
         if statement.verb == "preview":
             given = self._read_for(PreviewQuery, _named(statement, ["edits"]))
-            edits = decode(settled(given, self.labels), PreviewQuery, "the preview").edits
-            lines = preview(self.repository.builder(seat, Request(command_id, {})), edits).lines
+            query = decode(settled(given, self.labels), PreviewQuery, "the preview")
+            lines = query.answer(self.repository, seat).lines
             self._aside(seat.name, ["Previews an amendment:", *(f"  {each}" for each in lines)])
             return
 

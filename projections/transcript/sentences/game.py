@@ -25,7 +25,7 @@ def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C90
         case game.SceneOpened(_, name):
             return f"A scene opens: {name}."
         case game.SceneClosed(scene):
-            return f"The scene {scene} closes."
+            return f"The scene {stage.scene(scene)} closes."
         case game.CombatStarted(scene):
             return f"Combat starts in {stage.scene(scene)}."
         case game.OrderSet(_, order):

@@ -38,6 +38,9 @@ class Interrupt(Addition, frozen=True):
     def meant(self, view: View[AGE]) -> Interrupt:
         return replace(self, power=choose("interrupt", self.power, _interrupts(view.rules)))
 
+    def title(self, view: View[AGE]) -> str:
+        return view.rules.content.powers[self.meant(view).power].name
+
     def check(self, view: View[AGE]) -> None:
         # She may well be defeated just now: by the very hit that she is about to stop.
         key = self.meant(view).power

@@ -65,6 +65,9 @@ class React(Addition, frozen=True):
     def asks(self, view: View[D6]) -> tuple[Ask, ...]:
         return (Ask("defence"),)
 
+    def title(self, view: View[D6]) -> str:
+        return self.defence.capitalize()
+
 
 class SetStance(Action, frozen=True):
     """Change your standing choices, which hold even while you are away. It takes no action."""

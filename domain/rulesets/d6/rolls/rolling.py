@@ -58,6 +58,9 @@ class AddPoints(Addition, frozen=True):
         Name | None, Meta(description="Which of her rolls in the entry. By default, the first.")
     ] = None
 
+    def title(self, view: View[D6]) -> str:
+        return f"{self.points} Character Point{'s' if self.points > 1 else ''}"
+
     def meant(self, view: View[D6]) -> AddPoints:
         offered = self._offered(view.character(self.character))
         if not offered:
