@@ -86,7 +86,7 @@ def test_an_open_roll_cannot_be_passed_off_as_hidden(log, label):
 
 def test_a_seats_own_part_cannot_be_withheld_from_her(log):
     lines = log("bob")
-    [part] = [p for entry in lines[1:] for p in entry["parts"] if p["audience"] == "seat:bob"]
+    part = next(p for entry in lines[1:] for p in entry["parts"] if p["audience"] == "seat:bob")
     del part["body"], part["salt"]
     assert "withheld" in verdict(lines).failure.cause
 
