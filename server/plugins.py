@@ -5,9 +5,9 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from traceback import walk_tb
 
+from holotable.domain.commands.built_in_packs import built_in_packs
 from holotable.domain.commands.registry import plugin_for
 from holotable.domain.engine.resolve import Plugin
-from holotable.domain.packs.merge import open_pack
 from holotable.domain.plugin.ruleset import Ruleset, rules_for
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Game
@@ -34,8 +34,7 @@ def load_plugin(ruleset_id: str) -> Plugin:
             raise ValueError(f"its id is {ruleset.id!r}, which is not its entry point's name")
         plugin = plugin_for(ruleset)._replace(package=_package(point))
         # What every table will need fails here, and not in the middle of someone's game.
-        starters = tuple(open_pack(text, ruleset_id) for text in ruleset.starter_packs)
-        describe(plugin, rules_for(ruleset, Game(packs=starters)))
+        describe(plugin, rules_for(ruleset, Game(packs=tuple(built_in_packs(ruleset)))))
     except (Exception, SystemExit) as error:
         raise Refusal(
             "broken_ruleset",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from holotable.domain.commands.built_in_packs import pack_text
 from holotable.domain.commands.sessions import StartSession
 from holotable.domain.engine.decide import Decision, Request, begin_entry, seal_entry
 from holotable.domain.engine.entry_builder import Environment
@@ -38,7 +39,7 @@ def create_table(
     builder = begin_entry(plugin, MemoryLog().history, None, FIRST_GM, request, environment)
     builder.announce(TableCreated(table_id, name, ruleset.id, chosen, plugin.package))
     for text in (*ruleset.starter_packs, *packs):
-        builder.announce(PackLoaded(open_pack(text, ruleset.id)))
+        builder.announce(PackLoaded(open_pack(pack_text(ruleset, text), ruleset.id)))
     rules_for(ruleset, evolve(builder.table.game, (each.event for each in builder.addressed)))
     builder.announce(SceneOpened(FIRST_SCENE, "Main scene", builder.seq))
     builder.announce(SeatInvited(FIRST_GM.name, FIRST_GM.role, ()))

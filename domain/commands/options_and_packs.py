@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
+from holotable.domain.commands.built_in_packs import pack_text, require_addable
 from holotable.domain.events.game import OptionsSet, PackLoaded
 from holotable.domain.packs.merge import open_pack
 from holotable.domain.packs.parse import overlay
@@ -61,6 +62,14 @@ class LoadPack(Move, frozen=True):
     @property
     def slow(self) -> bool:
         return True
+
+    def meant(self, view: View[Any]) -> Self:
+        # An optional pack is stored as its text, so that a later release cannot change the entry.
+        ruleset = type(view.rules)
+        text = pack_text(ruleset, self.text)
+        if text != self.text:
+            require_addable(ruleset, view.game.packs, open_pack(text, ruleset.id))
+        return replace(self, text=text)
 
     def check(self, view: View[Any]) -> Plan:
         event = PackLoaded(open_pack(self.text, view.game.ruleset))

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
+from holotable.domain.commands.built_in_packs import built_in_packs
 from holotable.domain.events.evolve import evolve
 from holotable.domain.events.game import PackLoaded
 from holotable.domain.packs.merge import open_pack
@@ -54,10 +55,6 @@ class UpdatePacks(Move, frozen=True):
                 play.emit(PackLoaded(pack))
 
         return resolve
-
-
-def built_in_packs(ruleset: type[Rules]) -> list[Pack]:
-    return [open_pack(text, ruleset.id) for text in ruleset.starter_packs]
 
 
 def newer_packs(ruleset: type[Rules], game: Game) -> Sequence[Pack]:

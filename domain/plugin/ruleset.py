@@ -55,6 +55,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     idle_conditions: ClassVar[frozenset[str]] = frozenset()  # with one, her turn is skipped
     out_conditions: ClassVar[frozenset[str]] = frozenset()  # and with these she joins no new fight
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
+    optional_packs: ClassVar[Mapping[str, str]] = {}  # TOML that a table may load, by a short id
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
     foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
     stat_blocks: ClassVar[StatBlockReader | None] = None  # and how they come from pasted text

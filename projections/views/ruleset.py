@@ -5,6 +5,7 @@ from inspect import getdoc
 
 from msgspec import Struct
 
+from holotable.domain.commands.built_in_packs import OptionalPack, optional_packs
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.plugin.ruleset import Rules, rules_version
 from holotable.domain.plugin.ui import PowerInfo
@@ -36,6 +37,7 @@ class Description(Struct, frozen=True):
     sheet_choices: Mapping[str, Mapping[str, str]]
     imports_from: tuple[str, ...]  # the Foundry game systems whose actors it can import
     stat_block_example: str | None  # if it can read stat blocks
+    optional_packs: tuple[OptionalPack, ...]
 
 
 def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
@@ -62,5 +64,6 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
         imports_from=ruleset.foundry.systems if ruleset.foundry else (),
+        optional_packs=tuple(optional_packs(ruleset)),
         stat_block_example=ruleset.stat_blocks.example if ruleset.stat_blocks else None,
     )

@@ -31,7 +31,9 @@ def read_pack(path: Path) -> str:
         raise BadPack([Finding(str(path), "", cause)]) from None
 
 
-def game_of(path: Path) -> type[Rules]:
+def game_of(paths: Sequence[Path]) -> type[Rules]:
+    """The game that the first file is for. Optional built-in packs may be named before it."""
+    path = next(filter(Path.exists, paths), paths[0])
     header = read_header(tidy(read_pack(path)), str(path))
     try:
         return load_plugin(header.ruleset).ruleset
@@ -47,7 +49,7 @@ def checked_packs(ruleset: type[Rules], paths: Sequence[Path]) -> list[str]:
     findings: list[Finding] = []
     for path in paths:
         try:
-            pack = open_pack(read_pack(path), ruleset.id, str(path))
+            pack = open_pack(_built_in(ruleset, path) or read_pack(path), ruleset.id, str(path))
         except BadPack as bad:
             findings += bad.findings
             continue
@@ -63,3 +65,8 @@ def checked_packs(ruleset: type[Rules], paths: Sequence[Path]) -> list[str]:
     if findings:
         raise BadPack(findings)
     return [pack.text for pack in files.values()]
+
+
+def _built_in(ruleset: type[Rules], path: Path) -> str | None:
+    """The optional pack that has this id, unless a file has it for a name."""
+    return None if path.is_file() else ruleset.optional_packs.get(str(path).lower())

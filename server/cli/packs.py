@@ -22,7 +22,7 @@ def check(
 ) -> None:
     """List every problem in a pack. The exit status is 2 if there is any."""
     try:
-        ruleset = game_of(files[0])
+        ruleset = game_of(files)
         checked_packs(ruleset, files)
     except BadPack as bad:
         if as_json:

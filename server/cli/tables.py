@@ -36,7 +36,9 @@ def create(
     name: str,
     ruleset: Annotated[str, typer.Option(help="The game. `holotable rulesets` lists them.")],
     option: Options = None,
-    pack: Annotated[list[Path] | None, typer.Option(help="A TOML pack. Repeatable.")] = None,
+    pack: Annotated[
+        list[Path] | None, typer.Option(help="A TOML file, or a built-in pack's id. Repeatable.")
+    ] = None,
     db: Database = None,
     url: BaseUrl = DEFAULT_URL,
     as_json: AsJson = False,

@@ -11,6 +11,7 @@ from holotable.domain.commands.disputes import Amend
 from holotable.domain.commands.options_and_packs import LoadPack, SetOptions
 from holotable.domain.engine.decide import Faces, Request
 from holotable.domain.events.administration import SeatInvited
+from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Visibility
 from holotable.domain.validation.decode import decode
@@ -89,10 +90,14 @@ class ScriptRun:
             plugin,
             opening.name,
             settled(read_for(plugin.ruleset.options_type, options), {}),
-            map(self._read_pack, opening.packs),
+            (self._pack(plugin.ruleset, name) for name in opening.packs),
             SystemEnvironment() if seed is None else SeededEnvironment(seed),
         )
         return repository
+
+    def _pack(self, ruleset: type[Rules], name: str) -> str:
+        """A file's text. The id of an optional built-in pack stands for itself."""
+        return name if name.lower() in ruleset.optional_packs else self._read_pack(name)
 
     def _play(self, statement: Statement, command_id: str) -> None:
         if statement.seat is None:
@@ -142,7 +147,7 @@ class ScriptRun:
         if kind is Amend:
             fields.setdefault("head", self.repository.table.head)
         elif kind is LoadPack and isinstance(fields.get("file"), str):
-            fields["text"] = self._read_pack(fields.pop("file"))
+            fields["text"] = self._pack(plugin.ruleset, fields.pop("file"))
         return fields
 
     def _read_for(self, kind: type, given: dict[str, Any]) -> dict[str, Any]:

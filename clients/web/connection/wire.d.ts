@@ -64,6 +64,7 @@ export interface Description {
   definitions: Record<string, Schema>;
   conditions: Record<string, string>;
   powers: Power[];
+  optional_packs: { id: string; name: string; summary: string }[];
   imports_from: string[];
   stat_block_example: string | null;
   sheet_choices: Record<string, Record<string, string>>;

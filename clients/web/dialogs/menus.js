@@ -27,7 +27,23 @@ const ROLLING = ["start_combat", "next_turn", "next_round", "pass_time"];
 /** @param {Element} from @param {Table} table */
 export function openTableMenu(from, table) {
   const types = unplaced(table).filter((type) => !isAboutOne(table, type));
-  openMenu(from, "Run the table", grouped(types.map((type) => item(table, { type }))));
+  const items = types.map((type) => item(table, { type }));
+  openMenu(from, "Run the table", grouped([...items, ...packsToAdd(table)]));
+}
+
+/** The game's optional packs that the table lacks. @param {Table} table @returns {Item[]} */
+function packsToAdd(table) {
+  return settingOf(table)
+    .game.optional_packs.filter(({ name }) => !table.state?.packs.includes(name))
+    .map(({ id, name, summary }) => ({
+      group: "House rules",
+      label: `Add ${name}`,
+      note: summary,
+      open(from) {
+        const heading = { title: `Add ${name}`, lead: summary, verb: "Add to the table" };
+        openForm(from, heading, [], () => table.send({ type: "load_pack", text: id }));
+      },
+    }));
 }
 
 /** @param {Element} from @param {Table} table @param {string} id */

@@ -2,7 +2,7 @@
 /** @import { Description } from "../connection/wire.js" */
 import { h } from "../drawing/dom.js";
 import { fieldsOf } from "../forms/fields.js";
-import { packFiles, textInput } from "../forms/inputs.js";
+import { checkbox, packFiles, textInput } from "../forms/inputs.js";
 import { openForm } from "./dialog.js";
 
 /**
@@ -18,13 +18,20 @@ export function openNewTable(from, host, games, created) {
   const forms = games.map((game) => ({
     game,
     options: fieldsOf({ game, server: host }, game.options),
+    extras: game.optional_packs.map(({ id, name, summary }) => {
+      const shape = { description: summary };
+      return { id, ...checkbox({ title: name, shape, value: false, required: false }) };
+    }),
   }));
   let [chosen] = forms;
   const options = h("div", {}, chosen?.options.node);
+  const offered = () => chosen?.extras.map((each) => each.node) ?? [];
+  const extras = h("div", {}, offered());
   const choices = forms.map((form) => {
     function onchange() {
       chosen = form;
       options.replaceChildren(form.options.node);
+      extras.replaceChildren(...offered());
     }
     return h(
       "label.tile",
@@ -37,6 +44,7 @@ export function openNewTable(from, host, games, created) {
   const content = [
     name.node,
     h("fieldset", {}, h("legend", {}, "Game"), h("div.tiles", {}, choices)),
+    extras,
     h("details", {}, h("summary", {}, "Options and packs"), options, packs.node),
   ];
   const lead = "You will be its GM. Options can be changed, and packs added, at any time.";
@@ -45,11 +53,12 @@ export function openNewTable(from, host, games, created) {
     { title: "New table", lead, verb: "Create table", wide: true },
     content,
     async () => {
+      const ticked = chosen?.extras.filter((each) => each.read()).map((each) => each.id) ?? [];
       const seat = await host.createTable({
         name: name.read() ?? "",
         ruleset: chosen?.game.id ?? "",
         options: await chosen?.options.read(),
-        packs: await packs.read(),
+        packs: [...ticked, ...(await packs.read())],
       });
       created(seat);
     },
