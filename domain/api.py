@@ -18,10 +18,12 @@ from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
 from holotable.domain.plugin.formula import Facts, Formula, FormulaText, formula_problems, work_out
 from holotable.domain.plugin.gm_only import GmOnly
+from holotable.domain.plugin.initiative import by_initiative
 from holotable.domain.plugin.pass_time import PassTime
 from holotable.domain.plugin.pool_effects import DrainPool, HealPool, PackEffect
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
+from holotable.domain.plugin.squad import SquadConsequence
 from holotable.domain.plugin.turn_order import set_order
 from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
 from holotable.domain.plugin.view import View
@@ -119,6 +121,7 @@ __all__ = [
     "Ruleset",
     "Seq",
     "Slug",
+    "SquadConsequence",
     "Stat",
     "StatBlock",
     "StatBlockReader",
@@ -127,6 +130,7 @@ __all__ = [
     "Throw",
     "Until",
     "View",
+    "by_initiative",
     "choose",
     "formula_problems",
     "limit_dice",

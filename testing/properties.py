@@ -47,6 +47,7 @@ from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.random_play import Idea, RandomPlay
 from holotable.testing.searching import search_faults
+from holotable.testing.turns import turn_faults
 
 _PROVE_EVERY = 19  # entries
 
@@ -82,6 +83,7 @@ def check_properties(
     - preview: one that needs no new dice equals its commit
     - append only: earlier entries keep their bytes
     - bounds: no pool passes them, and each ledger sums to its pool
+    - turns: everyone who can act has exactly one turn a round
     - agreement: live state, clients, a restart, each export and each character's stream agree
     - secrecy: nothing hidden from a seat is sent or exported to it
     - search: a seat finds what its history shows, and no secret gives it a hit
@@ -231,7 +233,8 @@ class _Trial:
             watch.npcs.add(added.character)
             watch.keep(added.character, nobody, added.character)
         if command["type"] in ("reveal", "reveal_character"):
-            watch.reveal(command.get("entry") or command["character"])
+            for each in (command.get("entry") or command["character"], *command.get("others", ())):
+                watch.reveal(each)
         elif command["type"] in ("amend", "contest"):
             for edited in (each["entry"] for each in command.get("edits", [command])):
                 if (knowers := watch.knowers(edited)) is not None:
@@ -317,6 +320,8 @@ class _Trial:
             repository.plugin, list(repository.log.entries(0, repository.table.seq))
         )
         self._require(game == repository.table.game, "from scratch", "the states differ")
+        for fault in turn_faults(repository.plugin.ruleset, repository.history):
+            self._require(False, "turns", fault)
 
     # Reading it all back
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from holotable.domain.events.sheet import CooldownEnded
-from holotable.domain.plugin.command import Consequence
 from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.squad import SquadConsequence
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.character import Character
@@ -13,7 +13,7 @@ from holotable.domain.validation.fields import Amount, Change, Name, Reason
 from holotable.domain.validation.names import choose, quoted, slug
 
 
-class Adjust(Consequence, frozen=True):
+class Adjust(SquadConsequence, frozen=True):
     """Change a pool (by `change`, or to `value`), give or lift a condition, or ready a power."""
 
     reason: Reason
@@ -25,11 +25,20 @@ class Adjust(Consequence, frozen=True):
     ready: Name | None = None
 
     def check(self, view: View[Any]) -> Plan:
-        character = view.character(self.character)
+        squad = view.characters(self.subjects)
         if self.pool is None and (self.change is not None or self.value is not None):
             raise Refusal("missing_input", "Say which `pool` to change.")
         if not (self.pool or self.condition or self.ready):
             raise Refusal("missing_input", "Give a `pool`, a `condition` or a power to `ready`.")
+        plans = [self._adjusting(view, each) for each in squad]
+
+        def resolve(play: Play[Any]) -> None:
+            for plan in plans:
+                plan(play)
+
+        return resolve
+
+    def _adjusting(self, view: View[Any], character: Character) -> Plan:
         steps = []
         if self.pool:
             steps.append(self._pool(character, self.pool))

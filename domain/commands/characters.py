@@ -6,12 +6,12 @@ from msgspec import Meta
 
 from holotable.domain.commands.sheet_merge import Clash, clashes, merged
 from holotable.domain.events.characters import CharacterAdded, CharacterRevealed, Renamed, Retired
-from holotable.domain.events.game import TurnBegan
 from holotable.domain.events.sheet import PoolLimited, PoolOpened
 from holotable.domain.plugin import sheet_privacy, turn_order
 from holotable.domain.plugin.command import Move, Secrecy
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import Form, Rules
+from holotable.domain.plugin.squad import SquadMove, squad_secrecy
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import GM, TABLE
@@ -91,24 +91,21 @@ class AddCharacter(Move, frozen=True):
         return {f"{self.character}-{n}": f"{self.name} {n}" for n in range(1, self.copies + 1)}
 
 
-class _AboutOne(Move, frozen=True):
-    character: CharacterId
-
-    @property
-    def subjects(self) -> tuple[str, ...]:
-        return (self.character,)
-
-
-class EditCharacter(_AboutOne, frozen=True):
+class EditCharacter(Move, frozen=True):
     """Rename a character, or replace some fields of her sheet.
 
     A field that is also in `was` is not replaced whole: only what differs from `was` changes.
     """
 
+    character: CharacterId
     name: Name | None = None
     sheet: SheetData | None = None
     was: SheetData | None = None
     overwrite: bool = False  # even what something else has changed since `was`
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return (self.character,)
 
     def meant(self, view: View[Any]) -> Self:
         character, wanted = view.character(self.character), self.sheet or {}
@@ -164,53 +161,61 @@ class EditCharacter(_AboutOne, frozen=True):
         return resolve
 
 
-class RevealCharacter(Move, frozen=True):
-    """Let the table know of a hidden character."""
+class RevealCharacter(SquadMove, frozen=True):
+    """Let the table know of hidden characters. This cannot be undone."""
 
     amendable: ClassVar[bool] = False
     always_public: ClassVar[bool] = True
 
-    character: CharacterId
-
     def check(self, view: View[Any]) -> Plan:
-        character = view.character(self.character)
-        if not character.hidden:
-            raise Refusal("not_hidden", f"{character.name} is not hidden.")
-        fight = view.game.combat_of(character)
+        squad = view.characters(self.squad)
+        if known := [each.name for each in squad if not each.hidden]:
+            raise Refusal("not_hidden", f"{known[0]} is not hidden.")
 
         def resolve(play: Play[Any]) -> None:
-            if fight:  # out of the order first, so that the table hears of her place in it
-                turn_order.set_order(
-                    play, character.scene, [k for k in fight.order if k != character.id]
-                )
-            play.emit(CharacterRevealed(character.id, character.name, character.scene), TABLE)
-            if fight:
-                turn_order.set_order(play, character.scene, fight.order)
-                if fight.turn == character.id:
-                    play.emit(TurnBegan(character.scene, character.id))
+            for character in squad:
+                _reveal(play, character)
 
         return resolve
 
 
-class RetireCharacter(_AboutOne, frozen=True):
-    """Take a character out of play for good. Her history stays, and her id is not reused."""
+class RetireCharacter(SquadMove, frozen=True):
+    """Take characters out of play for good. Their history stays, and no id is reused."""
 
     always_public: ClassVar[bool] = True
 
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return self.squad
+
     def can_be_private(self, view: View[Any]) -> bool:
-        return view.character(self.character).hidden
+        return all(each.hidden for each in view.characters(self.squad))
+
+    def secrecy(self, view: View[Any]) -> Secrecy:
+        return squad_secrecy(self, view)
 
     def check(self, view: View[Any]) -> Plan:
-        view.character(self.character)
+        view.characters(self.squad)
 
         def resolve(play: Play[Any]) -> None:
-            turn_order.leave(play, self.character)
-            while effects := play.character(self.character).effects:  # one's end may begin another
-                play.end_effect(self.character, effects[0], "Retired")
-            play.close_offers(self.character)
-            play.emit(Retired(self.character))
+            turn_order.leave(play, *self.squad)
+            for who in self.squad:
+                while effects := play.character(who).effects:  # one's end may begin another
+                    play.end_effect(who, effects[0], "Retired")
+                play.close_offers(who)
+                play.emit(Retired(who))
 
         return resolve
+
+
+def _reveal(play: Play[Any], character: Character) -> None:
+    fight = play.game.combat_of(character)
+    if fight:  # out of the order first, so that the table hears of her place in it
+        turn_order.set_order(play, character.scene, [k for k in fight.order if k != character.id])
+    play.emit(CharacterRevealed(character.id, character.name, character.scene), TABLE)
+    if fight:
+        turn_order.set_order(play, character.scene, fight.order)
+    turn_order.restate_turn(play, character.id)
 
 
 def _accepted(rules: Rules, data: dict[str, Any]) -> Form:

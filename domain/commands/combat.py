@@ -1,13 +1,15 @@
 """Running a combat."""
 
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
+from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.events.characters import Moved
 from holotable.domain.plugin import turn_order
 from holotable.domain.plugin.command import Move
 from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.squad import SquadMove
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.character import Character
@@ -17,7 +19,10 @@ from holotable.domain.validation.names import suggestion
 
 
 class StartCombat(Move, frozen=True):
-    """Begin round 1 and the first turn. With no `order`, the whole scene joins by initiative."""
+    """Begin round 1 and the first turn. With no `order`, the scene joins by initiative.
+
+    The dead and the defeated stay out, unless they are named.
+    """
 
     always_public: ClassVar[bool] = True
 
@@ -31,11 +36,14 @@ class StartCombat(Move, frozen=True):
             raise Refusal("combat_running", f"A combat is running in {view.scene(scene).name}.")
         if absent := [each.name for each in named if each.scene != scene]:
             raise Refusal("other_scene", f"{absent[0]} is not in {view.scene(scene).name}.")
-        fighters = [each.id for each in (view.cast(scene) if self.order is None else named)]
+        standing = (each for each in view.cast(scene) if not turn_order.is_out(view.rules, each))
+        fighters = [each.id for each in (standing if self.order is None else named)]
         if not fighters:
             raise Refusal("missing_input", "A combat needs at least one character in its `order`.")
         return lambda play: turn_order.start(
-            play, scene, self.order or play.rules.initiative(play, fighters)
+            play,
+            scene,
+            self.order or turn_order.rolled_order(play, fighters, play.rules.initiative),
         )
 
 
@@ -53,9 +61,17 @@ class _Advance(Move, frozen=True):
 class NextTurn(_Advance, frozen=True):
     """Pass the turn on. After the last character, the next round begins."""
 
+    past: Annotated[
+        Characters, Meta(description="A squad that has acted together. Its turns pass as well.")
+    ] = ()
+
+    def meant(self, view: View[Any]) -> Self:
+        view.characters(self.past)  # not in the check: the turn passes even if one is amended away
+        return super().meant(view)
+
     def check(self, view: View[Any]) -> Plan:
         scene = _fought_in(view, self.scene)
-        return lambda play: turn_order.next_turn(play, scene)
+        return lambda play: turn_order.next_turn(play, scene, self.past)
 
 
 class NextRound(_Advance, frozen=True):
@@ -66,6 +82,63 @@ class NextRound(_Advance, frozen=True):
         return lambda play: turn_order.next_round(play, scene)
 
 
+class RollInitiative(_Advance, frozen=True):
+    """Roll for a new order. Whoever has had her turn in this round does not get another."""
+
+    def check(self, view: View[Any]) -> Plan:
+        scene = _fought_in(view, self.scene)
+
+        def resolve(play: Play[Any]) -> None:
+            combat = play.game.scenes[scene].combat
+            assert combat, "the check found one"
+            order = turn_order.rolled_order(play, combat.order, play.rules.initiative_again)
+            turn_order.set_order(play, scene, order)
+
+        return resolve
+
+
+class DelayTurn(Move, frozen=True):
+    """Put off the rest of your turn until later in the round. You keep your new place."""
+
+    gm_only: ClassVar[bool] = False
+    always_public: ClassVar[bool] = True
+
+    character: CharacterId
+    after: Annotated[CharacterId | None, Meta(description="By default, after everyone.")] = None
+
+    @property
+    def actors(self) -> tuple[str, ...]:
+        return (self.character,)
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return ()  # the next turn begins in the open, even if she is hidden
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return self.tag(), self.character
+
+    def check(self, view: View[Any]) -> Plan:
+        character = view.character(self.character)
+        if _combat_of(view, character).turn != character.id:
+            raise Refusal("not_your_turn", f"It is not {character.name}'s turn.")
+        if not turn_order.can_take_turn(view.rules, character):
+            raise Refusal("cannot_act", f"{character.name} cannot act.")
+        waiting = still_to_act(view, character)
+        if self.after is not None and self.after not in waiting:
+            name = view.character(self.after).name
+            raise Refusal("not_waiting", f"{name} has no turn to come in this round.")
+        if not waiting:
+            raise Refusal("not_waiting", "Nobody else has a turn to come in this round.")
+        return lambda play: turn_order.delay(play, character.scene, character.id, self.after)
+
+
+def still_to_act(view: View[Any], character: Character) -> dict[str, str]:
+    """The names of those in her combat who have a turn to come, as far as the seat can tell."""
+    waiting = map(view.character, _combat_of(view, character).waiting)
+    return {each.id: each.name for each in waiting if turn_order.can_take_turn(view.rules, each)}
+
+
 class EndCombat(_Advance, frozen=True):
     """End the combat."""
 
@@ -74,17 +147,15 @@ class EndCombat(_Advance, frozen=True):
         return lambda play: turn_order.end(play, scene)
 
 
-class _Combatant(Move, frozen=True):
+class _Combatant(SquadMove, frozen=True):
     always_public: ClassVar[bool] = True
 
-    character: CharacterId
-
     def can_be_private(self, view: View[Any]) -> bool:
-        return view.character(self.character).hidden
+        return all(each.hidden for each in view.characters(self.squad))
 
 
 class JoinCombat(_Combatant, frozen=True):
-    """Bring a character into a running combat, ahead of another or last."""
+    """Bring characters into a running combat, ahead of another or last."""
 
     before: CharacterId | None = None
     scene: SceneId | None = None
@@ -95,41 +166,46 @@ class JoinCombat(_Combatant, frozen=True):
         return replace(self, scene=_fought_in(view, scene))
 
     def check(self, view: View[Any]) -> Plan:
-        character = view.character(self.character)
-        if view.game.combat_of(character):
-            raise Refusal("in_combat", f"{character.name} is already in a combat.")
+        squad = view.characters(self.squad)
+        if fighting := [each.name for each in squad if view.game.combat_of(each)]:
+            raise Refusal("in_combat", f"{fighting[0]} is already in a combat.")
         scene = _fought_in(view, self.scene)
         _check_place(view, scene, self.before)
 
         def resolve(play: Play[Any]) -> None:
-            if scene != character.scene:
-                play.emit(Moved(character.id, scene))
-            turn_order.place(play, scene, character.id, self.before)
-            play.rules.on_combat_join(play, character.id)
+            for character in squad:
+                if scene != character.scene:
+                    play.emit(Moved(character.id, scene))
+            turn_order.place(play, scene, self.squad, self.before)
+            for character in squad:
+                play.rules.on_combat_join(play, character.id)
 
         return resolve
 
 
 class MoveInCombat(_Combatant, frozen=True):
-    """Change a character's place in the order: ahead of another, or last."""
+    """Change places in the order: ahead of another, or last. Nobody gains or loses a turn."""
 
     before: CharacterId | None = None
 
     def check(self, view: View[Any]) -> Plan:
-        character = view.character(self.character)
-        _combat_of(view, character)
-        if self.before == character.id:
-            raise Refusal("bad_field", f"{character.name} cannot be both `character` and `before`.")
-        _check_place(view, character.scene, self.before)
-        return lambda play: turn_order.place(play, character.scene, character.id, self.before)
+        squad = view.characters(self.squad)
+        scene = squad[0].scene
+        for character in squad:
+            _check_place(view, scene, character.id)
+            if self.before == character.id:
+                raise Refusal("bad_field", f"{character.name} cannot both move and be `before`.")
+        _check_place(view, scene, self.before)
+        return lambda play: turn_order.place(play, scene, self.squad, self.before)
 
 
 class LeaveCombat(_Combatant, frozen=True):
-    """Take a character out of the combat. If it is her turn, the turn passes on."""
+    """Take characters out of the combat. If the turn is one of theirs, it passes on."""
 
     def check(self, view: View[Any]) -> Plan:
-        _combat_of(view, view.character(self.character))
-        return lambda play: turn_order.leave(play, self.character)
+        for character in view.characters(self.squad):
+            _combat_of(view, character)
+        return lambda play: turn_order.leave(play, *self.squad)
 
 
 def _fought_in(view: View[Any], scene: str | None) -> str:

@@ -31,6 +31,8 @@ CORE_COMMANDS: tuple[type[Command], ...] = (
     combat.StartCombat,
     combat.NextTurn,
     combat.NextRound,
+    combat.RollInitiative,
+    combat.DelayTurn,
     combat.EndCombat,
     combat.JoinCombat,
     combat.MoveInCombat,

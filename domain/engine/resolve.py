@@ -14,6 +14,7 @@ from holotable.domain.events.sheet import OffersOpened
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.entry import AddressedEvent
 from holotable.domain.log.history import AmendedEntry
+from holotable.domain.plugin import marks
 from holotable.domain.plugin.command import Action, Addition, Command, Move
 from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.plugin.resolution import Occasion, Plan, Play
@@ -169,6 +170,7 @@ def _resolve(
         if isinstance(move, Action):
             play.close_offers(move.character)
         plan(play)
+        marks.update(play, view.game)
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal
     if isinstance(move, Action) and occasion.audience not in (TABLE, GM):

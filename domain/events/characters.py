@@ -1,5 +1,7 @@
 """Characters arriving, moving and leaving."""
 
+from typing import ClassVar
+
 from msgspec.structs import replace
 
 from holotable.domain.events.base import CharacterEvent
@@ -53,7 +55,7 @@ class Recast(CharacterEvent, frozen=True):
     private: bool
 
     def evolve(self, character: Character) -> Character:
-        return replace(character.outline(), npc=self.npc, private=self.private)
+        return replace(character.outline(), npc=self.npc, private=self.private, marks=())
 
 
 class Renamed(CharacterEvent, frozen=True):
@@ -75,4 +77,15 @@ class Retired(CharacterEvent, frozen=True):
         return replace(character, retired=True)
 
 
-AnyCharacterEvent = CharacterAdded | CharacterRevealed | Renamed | Moved | Retired | Recast
+class Marked(CharacterEvent, frozen=True):
+    """The conditions that the table now knows her to have, although it cannot read her sheet."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    marks: tuple[str, ...]
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, marks=self.marks)
+
+
+AnyCharacterEvent = CharacterAdded | CharacterRevealed | Renamed | Moved | Retired | Recast | Marked

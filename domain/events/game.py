@@ -132,7 +132,7 @@ class RoundBegan(CombatEvent, frozen=True):
     round: int
 
     def after(self, combat: Combat) -> Combat:
-        return replace(combat, round=self.round)
+        return replace(combat, round=self.round, acted=(), delayed=())
 
     def last_turn(self, game: Game, scene: Scene) -> None:
         return None
@@ -142,7 +142,9 @@ class TurnBegan(CombatEvent, frozen=True):
     character: str
 
     def after(self, combat: Combat) -> Combat:
-        return replace(combat, turn=self.character)
+        acted = (*_without(combat.acted, self.character), self.character)
+        delayed = _without(combat.delayed, self.character)
+        return replace(combat, turn=self.character, acted=acted, delayed=delayed)
 
     def last_turn(self, game: Game, scene: Scene) -> str | None:
         return scene.last_turn if game.characters[self.character].hidden else self.character
@@ -152,12 +154,43 @@ class TurnEnded(CombatEvent, frozen=True):
     character: str
 
     def after(self, combat: Combat) -> Combat:
-        return replace(combat, turn=None)
+        turn = None if combat.turn == self.character else combat.turn
+        return replace(combat, turn=turn, delayed=_without(combat.delayed, self.character))
+
+
+class TurnDelayed(CombatEvent, frozen=True):
+    """Her turn stops without ending. It begins again later in the round."""
+
+    character: str
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, turn=None, delayed=(*combat.delayed, self.character))
+
+
+class TurnRestated(CombatEvent, frozen=True):
+    """A character who has just been revealed has had her turn in this round, or has delayed it."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    character: str
+    delayed: bool
+
+    def after(self, combat: Combat) -> Combat:
+        her = (self.character,)
+        return replace(
+            combat,
+            acted=_without(combat.acted, self.character) + her,
+            delayed=_without(combat.delayed, self.character) + her * self.delayed,
+        )
 
 
 class CombatEnded(CombatEvent, frozen=True):
     def after(self, combat: Combat) -> None:
         return None
+
+
+def _without(characters: tuple[str, ...], character: str) -> tuple[str, ...]:
+    return tuple(each for each in characters if each != character)
 
 
 AnyGameEvent = (
@@ -176,4 +209,6 @@ AnyGameEvent = (
     | TurnBegan
     | TurnEnded
     | CombatEnded
+    | TurnDelayed
+    | TurnRestated
 )

@@ -1,6 +1,10 @@
-"""The flow of a combat: who is in it, and how turns and rounds follow one another."""
+"""The flow of a combat: who is in it, and how turns and rounds follow one another.
 
-from collections.abc import Sequence
+The turn always passes to the first in the order who has not had one in this round. So the order
+can change at any moment, and nobody loses a turn or gains one.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from holotable.domain.events.game import (
@@ -9,12 +13,36 @@ from holotable.domain.events.game import (
     OrderSet,
     RoundBegan,
     TurnBegan,
+    TurnDelayed,
     TurnEnded,
+    TurnRestated,
 )
 from holotable.domain.plugin.resolution import Play
+from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.state.audience import GM
-from holotable.domain.state.character import AtCombatEnd, AtTurn, Until
+from holotable.domain.state.character import AtCombatEnd, AtTurn, Character, Until
 from holotable.domain.state.game import Combat
+
+
+def can_take_turn(rules: Rules, character: Character) -> bool:
+    return not is_out(rules, character) and rules.idle_conditions.isdisjoint(
+        character.shown_conditions
+    )
+
+
+def is_out(rules: Rules, character: Character) -> bool:
+    """Whether she is dead or defeated."""
+    return not rules.out_conditions.isdisjoint(character.shown_conditions)
+
+
+def rolled_order(
+    play: Play[Any],
+    characters: Sequence[str],
+    roll: Callable[[Play[Any], Sequence[str]], Sequence[str]],
+) -> list[str]:
+    """Those who can take no turn make no roll, and go last."""
+    able = [each for each in characters if can_take_turn(play.rules, play.character(each))]
+    return [*roll(play, able), *(each for each in characters if each not in able)]
 
 
 def start(play: Play[Any], scene: str, order: Sequence[str]) -> None:
@@ -45,47 +73,79 @@ def _announce_order(play: Play[Any], scene: str, order: Sequence[str]) -> None:
         play.emit(OrderSet(scene, tuple(order)), GM)
 
 
-def place(play: Play[Any], scene: str, character: str, before: str | None) -> None:
-    """Put a character ahead of another, or last."""
-    order = [each for each in _combat(play, scene).order if each != character]
-    order.insert(order.index(before) if before else len(order), character)
-    set_order(play, scene, order)
+def place(play: Play[Any], scene: str, characters: Sequence[str], before: str | None) -> None:
+    """Put some characters ahead of another, or last."""
+    rest = [each for each in _combat(play, scene).order if each not in characters]
+    at = rest.index(before) if before else len(rest)
+    set_order(play, scene, [*rest[:at], *characters, *rest[at:]])
 
 
-def next_turn(play: Play[Any], scene: str) -> None:
-    following = _following(_combat(play, scene))
-    _end_turn(play, scene)
-    _carry_on(play, scene, following)
+def next_turn(play: Play[Any], scene: str, past: Collection[str] = ()) -> None:
+    """Each of `past` who comes up next has her turn begun and ended, but only in this round."""
+    began = _combat(play, scene).round
+    while True:
+        combat = _combat(play, scene)
+        _end_turn(play, scene, combat.turn)
+        _carry_on(play, scene, _after_turn(combat))
+        if _combat(play, scene).turn not in past or _combat(play, scene).round != began:
+            return
 
 
 def next_round(play: Play[Any], scene: str) -> None:
-    _end_turn(play, scene)
-    _carry_on(play, scene, None)
+    _end_turn(play, scene, _combat(play, scene).turn)
+    _end_round(play, scene)
+    _begin_round(play, scene)
 
 
-def leave(play: Play[Any], character: str) -> None:
-    """Take a character out of her combat, if she is in one. If it is her turn, it passes on."""
-    scene = play.character(character).scene
-    combat = play.game.combat_of(play.character(character))
-    if combat is None:
-        return
-    if combat.order == (character,):
+def delay(play: Play[Any], scene: str, character: str, after: str | None) -> None:
+    """Stop her turn, and move her to behind another or to the end."""
+    combat = _combat(play, scene)
+    rest = [each for each in combat.order if each != character]
+    behind = rest[rest.index(after) + 1 :] if after else []
+    play.emit(TurnDelayed(scene, character))
+    place(play, scene, [character], next(iter(behind), None))
+    _carry_on(play, scene, _after_turn(combat))
+
+
+def leave(play: Play[Any], *characters: str) -> None:
+    """Take characters out of any combat. If the turn is one of theirs, it passes to another."""
+    for scene in dict.fromkeys(play.character(each).scene for each in characters):
+        combat = play.game.scenes[scene].combat
+        if combat and (leaving := [each for each in combat.order if each in characters]):
+            _leave(play, scene, leaving)
+
+
+def _leave(play: Play[Any], scene: str, leaving: Sequence[str]) -> None:
+    combat = _combat(play, scene)
+    if len(leaving) == len(combat.order):
         end(play, scene)
         return
-    if combat.turn == character:
-        _end_turn(play, scene)
-    _announce_order(play, scene, [each for each in combat.order if each != character])
-    _stand_down(play, character)
-    if combat.turn == character:
-        _carry_on(play, scene, _following(combat))
+    for character in (combat.turn, *combat.delayed):
+        if character in leaving:
+            _end_turn(play, scene, character)
+    _announce_order(play, scene, [each for each in combat.order if each not in leaving])
+    for character in leaving:
+        _stand_down(play, character)
+    if combat.turn in leaving:
+        _carry_on(play, scene, _after_turn(combat))
 
 
 def end(play: Play[Any], scene: str) -> None:
-    order = _combat(play, scene).order
-    _end_turn(play, scene)
+    combat = _combat(play, scene)
+    for each in (combat.turn, *combat.delayed):
+        _end_turn(play, scene, each)
     play.emit(CombatEnded(scene))
-    for character in order:
+    for character in combat.order:
         _stand_down(play, character)
+
+
+def restate_turn(play: Play[Any], character: str) -> None:
+    """Tell the table how the round stands for a character who was hidden until now."""
+    for key, scene in play.game.scenes.items():
+        if scene.combat and scene.combat.turn == character:
+            play.emit(TurnBegan(key, character))
+        elif scene.combat and character in scene.combat.acted:
+            play.emit(TurnRestated(key, character, character in scene.combat.delayed))
 
 
 def _combat(play: Play[Any], scene: str) -> Combat:
@@ -94,40 +154,62 @@ def _combat(play: Play[Any], scene: str) -> Combat:
     return combat
 
 
-def _following(combat: Combat) -> str | None:
-    later = combat.order[combat.order.index(combat.turn) + 1 :] if combat.turn else ()
-    return later[0] if later else None
+def _after_turn(combat: Combat) -> Sequence[str]:
+    return combat.order[combat.order.index(combat.turn) + 1 :] if combat.turn else ()
 
 
-def _carry_on(play: Play[Any], scene: str, following: str | None) -> None:
-    if following:
-        _begin_turn(play, scene, following)
-        return
-    order = _combat(play, scene).order
-    for character in order:
+def _carry_on(play: Play[Any], scene: str, unreached: Sequence[str]) -> None:
+    if not _begin_next_turn(play, scene, unreached):
+        _end_round(play, scene)
+        _begin_round(play, scene)
+
+
+def _begin_next_turn(play: Play[Any], scene: str, unreached: Sequence[str]) -> bool:
+    """Return whether anyone was left to take one.
+
+    Someone who cannot is passed over. If her place was still `unreached`, whatever lasts until
+    her turn ends now.
+    """
+    for character in _combat(play, scene).waiting:
+        if can_take_turn(play.rules, play.character(character)):
+            _begin_turn(play, scene, character)
+            return True
+        if character in unreached:
+            _expire(play, AtTurn(character, "start"))
+            _expire(play, AtTurn(character, "end"))
+    return False
+
+
+def _end_round(play: Play[Any], scene: str) -> None:
+    combat = _combat(play, scene)
+    for character in combat.delayed:
+        _end_turn(play, scene, character)
+    for character in combat.order:
         play.close_offers(character)
-    for character in order:
+    for character in combat.order:
         play.rules.on_round_end(play, character)
-    for character in order:
+    for character in combat.order:
         play.pass_time(character, play.rules.round_seconds)
-    _begin_round(play, scene)
 
 
 def _begin_round(play: Play[Any], scene: str) -> None:
+    """If nobody can act, the round has no turn."""
     play.emit(RoundBegan(scene, _combat(play, scene).round + 1))
     for character in _combat(play, scene).order:
         play.rules.on_round_start(play, character)
-    _begin_turn(play, scene, _combat(play, scene).order[0])
+    _begin_next_turn(play, scene, _combat(play, scene).order)
 
 
 def _begin_turn(play: Play[Any], scene: str, character: str) -> None:
+    resumed = character in _combat(play, scene).delayed
     play.emit(TurnBegan(scene, character))
-    _expire(play, AtTurn(character, "start"))
-    play.rules.on_turn_start(play, character)
+    if not resumed:
+        _expire(play, AtTurn(character, "start"))
+        play.rules.on_turn_start(play, character)
 
 
-def _end_turn(play: Play[Any], scene: str) -> None:
-    if character := _combat(play, scene).turn:
+def _end_turn(play: Play[Any], scene: str, character: str | None) -> None:
+    if character:
         play.rules.on_turn_end(play, character)
         _expire(play, AtTurn(character, "end"))
         play.emit(TurnEnded(scene, character))

@@ -25,6 +25,8 @@ class Ask(Struct, frozen=True):
     field: str
     required: bool = False
     choices: Mapping[str, str] | None = None  # the values that make sense here, with their labels
+    row_choices: Mapping[str, str] | None = None  # for a table, the same for each row's value
+    oneself: bool = False  # whether the character who acts is among those that it can name
 
 
 class Choice(NamedTuple):

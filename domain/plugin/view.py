@@ -40,7 +40,13 @@ def combat_seen_by(seat: Seat, game: Game, combat: Combat) -> Combat:
     order = tuple(
         each for each in combat.order if may_see(seat, presence_audience(game.characters[each]))
     )
-    return Combat(order, combat.round, combat.turn if combat.turn in order else None)
+    return Combat(
+        order,
+        combat.round,
+        combat.turn if combat.turn in order else None,
+        tuple(each for each in order if each in combat.acted),
+        tuple(each for each in order if each in combat.delayed),
+    )
 
 
 @contextmanager

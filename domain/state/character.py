@@ -99,12 +99,18 @@ class Character(Struct, frozen=True):
     veiled: tuple[str, ...] = ()  # the keys of memory that the table may not read
     private: bool = False  # a player character whose sheet is for her player and the GM only
     blind: tuple[str, ...] = ()  # the veiled keys that her own player may not read either
+    marks: tuple[str, ...] = ()  # if her sheet is not public, the conditions that the table knows
     offers_open_to: tuple[str, ...] = ()  # the audiences of her private actions since offers closed
 
     @property
     def sheet_is_public(self) -> bool:
         """If not, keep her numbers out of whatever the table is told."""
         return not (self.npc or self.private)
+
+    @property
+    def shown_conditions(self) -> tuple[str, ...]:
+        """Her conditions, or for an outline those that the table knows of."""
+        return self.marks if self.sheet is None else self.conditions
 
     def effect(self, power: str) -> Effect | None:
         return next((effect for effect in self.effects if effect.power == power), None)
@@ -130,4 +136,5 @@ class Character(Struct, frozen=True):
             self.hidden,
             self.retired,
             private=self.private,
+            marks=self.marks,
         )

@@ -14,6 +14,13 @@ class Combat(Struct, frozen=True):
     order: tuple[str, ...] = ()
     round: int = 0
     turn: str | None = None  # None, to a player, while a hidden character acts
+    acted: tuple[str, ...] = ()  # those whose turn has begun in this round
+    delayed: tuple[str, ...] = ()  # those of them who have put the rest of it off
+
+    @property
+    def waiting(self) -> list[str]:
+        """Those who have a turn to come in this round, if they are able to take it."""
+        return [each for each in self.order if each not in self.acted or each in self.delayed]
 
 
 class Scene(Struct, frozen=True):

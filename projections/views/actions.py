@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from holotable.domain.commands.combat import DelayTurn, still_to_act
 from holotable.domain.commands.effects import Drop
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.engine.visibility import visibilities
@@ -100,6 +101,10 @@ def _choices(
             asks = addition.asks(view) if isinstance(addition, Addition) else ()
             yield offer.label, "Now", addition, asks, True
     yield from _until_hidden(view.rules.choices, view, character)
+    combat = view.game.combat_of(character)
+    if combat and combat.turn == character.id:
+        after = Ask("after", choices=still_to_act(view, character))
+        yield "Delay", "Combat", DelayTurn(character.id), (after,), False
     for effect in character.effects:
         if effect.droppable:
             drop = Drop(character.id, effect.power or effect.id)

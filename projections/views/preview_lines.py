@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from holotable.domain.state.game import Combat
 from holotable.projections.transcript.phrases import duration, title
 from holotable.projections.transcript.sheet_changes import sheet_changes
 from holotable.projections.transcript.stage import Stage
-from holotable.projections.views.state import CharacterState, TableState
+from holotable.projections.views.state import CharacterState, Combat, TableState
 
 
 def character_lines(

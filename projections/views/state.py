@@ -9,7 +9,7 @@ from holotable.domain.log.history import Table
 from holotable.domain.plugin.view import character_seen_by, combat_seen_by
 from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
-from holotable.domain.state.game import Combat, Game, Scene
+from holotable.domain.state.game import Game, Scene
 from holotable.domain.state.permanent import OpenContest
 from holotable.projections.views.effects import EffectState, effects_of
 from holotable.projections.views.pools import pools_of
@@ -28,12 +28,21 @@ class CharacterState(Struct, frozen=True):
     cooldowns: tuple[Cooldown, ...]
     conditions: tuple[str, ...]
     offers: tuple[Offer, ...]
+    marks: tuple[str, ...] = ()  # the conditions that the table knows of, if not from the sheet
+
+
+class Combat(Struct, frozen=True):
+    order: tuple[str, ...] = ()
+    round: int = 0
+    turn: str | None = None  # None, to a player, while a hidden character acts
 
 
 class SceneState(Struct, frozen=True):
     name: str
     combat: Combat | None
     acting: str | None = None  # whom to show as acting, even while the turn is a hidden character's
+    acted: tuple[str, ...] = ()  # those whose turn has begun in this round
+    delayed: tuple[str, ...] = ()  # those of them who have put the rest of it off
 
 
 class TableState(Struct, frozen=True):
@@ -94,6 +103,7 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
         cooldowns=seen.cooldowns,
         conditions=seen.conditions,
         offers=seen.offers,
+        marks=seen.marks,
     )
 
 
@@ -102,4 +112,5 @@ def _scene(game: Game, scene: Scene, seat: Seat) -> SceneState:
         return SceneState(scene.name, None)
     combat = combat_seen_by(seat, game, scene.combat)
     seen = (each for each in (combat.turn, scene.last_turn, *combat.order) if each in combat.order)
-    return SceneState(scene.name, combat, next(seen, None))
+    shown = Combat(combat.order, combat.round, combat.turn)
+    return SceneState(scene.name, shown, next(seen, None), combat.acted, combat.delayed)

@@ -126,8 +126,8 @@ def secrets_stream(table: str) -> str:
 
 
 def snapshot_stream(table: str, seq: int) -> str:
-    """Raise the 2 when the state gains something that old snapshots lack. They go unread."""
-    return f"{table}/snapshot-2/{seq}"
+    """Raise the 3 when the state gains something that old snapshots lack. They go unread."""
+    return f"{table}/snapshot-3/{seq}"
 
 
 def entry_rows(

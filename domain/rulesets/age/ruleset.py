@@ -91,7 +91,9 @@ class AGE(Ruleset[Sheet, Options, Content]):
     conditions = {
         wounds.PRONE: "On the ground. Standing up is a minor action.",
         wounds.DEFEATED: "Out of health, and unable to act until some comes back.",
+        wounds.DEAD: "Only the GM gives this, and only the GM lifts it.",
     }
+    out_conditions = visible_conditions = frozenset({wounds.DEFEATED, wounds.DEAD})
     starter_packs = (files(__package__).joinpath("powers.toml").read_text("utf-8"),)
     foundry = CONVERTER
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")

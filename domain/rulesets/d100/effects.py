@@ -18,6 +18,7 @@ from holotable.domain.api import (
     suggestion,
     work_out,
 )
+from holotable.domain.rulesets.d100 import defeat
 from holotable.domain.rulesets.d100.checks import defence_check, force_power_check
 from holotable.domain.rulesets.d100.content import FORCE_POWER, AddBonus, Content, Effects, Power
 from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, HEALTH
@@ -62,6 +63,8 @@ class Source(NamedTuple):
                     self._begin_bonus(rule, bearer, amount, had[bearer])
                 else:
                     rule.apply(self.play, self.user, bearer, amount, self.name)
+                    defeat.judge(self.play, bearer)
+                    defeat.judge(self.play, self.user)
 
     def _figure(self, written: str | int, bearer: str) -> int:
         target = bearer if bearer in self.targets else next(iter(self.targets), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from holotable.domain import api
 from holotable.domain.api import (
     Character,
     Choice,
+    Dice,
     Effect,
     Play,
     Pool,
@@ -19,9 +20,10 @@ from holotable.domain.api import (
     Ruleset,
     Stat,
     View,
+    by_initiative,
     choose,
 )
-from holotable.domain.rulesets.d100 import channeling, effects, learning, menu, recharge
+from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning, menu, recharge
 from holotable.domain.rulesets.d100.checks import Roll
 from holotable.domain.rulesets.d100.content import Content
 from holotable.domain.rulesets.d100.powers import UsePower
@@ -46,6 +48,8 @@ class D100(Ruleset[Sheet, Options, Content]):
     options_type = Options
     content_type = Content
     commands = (UsePower, Roll, learning.Train, recharge.PassTime, AddEffect)
+    conditions = defeat.CONDITIONS
+    out_conditions = visible_conditions = frozenset(defeat.CONDITIONS)
     starter_packs = (files(__package__).joinpath("starter.toml").read_text("utf-8"),)
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
@@ -86,6 +90,14 @@ class D100(Ruleset[Sheet, Options, Content]):
     def stats(self, view: View[D100], character: Character) -> Iterator[Stat]:
         return menu.stats(self, character)
 
+    def initiative_again(self, play: Play[D100], characters: Sequence[str]) -> Sequence[str]:
+        """The game has no initiative, so this is a plain D100. As ever, low rolls win."""
+        standings = {}
+        for who in characters:
+            thrown = play.throw(who, "initiative", Dice(1, 100))
+            standings[who] = (-play.rolled(thrown, "Initiative", under=True).total,)
+        return by_initiative(play, standings)
+
     def on_combat_join(self, play: Play[D100], character: str) -> None:
         recharge.interrupt(play, character)
 
@@ -105,3 +117,4 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     def on_adjust(self, play: Play[D100], character: str) -> None:
         learning.graduate(play, character)
+        defeat.judge(play, character)

@@ -66,6 +66,9 @@ class D6(Ruleset[Sheet, Options, Content]):
     options_type = Options
     content_type = Content
     conditions = wounds.CONDITIONS
+    visible_conditions = frozenset({*wounds.LEVELS[1:], wounds.STUNNED, wounds.UNCONSCIOUS})
+    idle_conditions = frozenset({wounds.UNCONSCIOUS})
+    out_conditions = frozenset({"killed"})
     commands = (
         roll.Roll,
         roll.Declare,

@@ -23,5 +23,7 @@ def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
         case characters.Recast(_, npc, private):
             readers = "the GM" if npc else "the player and the GM" if private else "everyone"
             return f"{who}'s sheet is now seen by {readers}."
+        case characters.Marked():
+            return None
         case _:
             assert_never(event)

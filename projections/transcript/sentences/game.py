@@ -34,9 +34,11 @@ def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C90
             return f"Round {number}."
         case game.TurnBegan(_, character):
             return f"{stage.name(character)}'s turn."
+        case game.TurnDelayed(_, character):
+            return f"{stage.name(character)} delays."
         case game.CombatEnded(scene):
             return f"Combat ends in {stage.scene(scene)}."
-        case game.TurnEnded() | game.TableRemembered():
+        case game.TurnEnded() | game.TurnRestated() | game.TableRemembered():
             return None
         case _:
             assert_never(event)

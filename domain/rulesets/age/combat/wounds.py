@@ -13,6 +13,7 @@ from holotable.domain.rulesets.age.rolls.modifiers import Score, armour
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
+DEAD = "dead"
 DEFEATED = "defeated"
 PRONE = "prone"
 
@@ -80,6 +81,8 @@ def judge_health(play: Play[AGE], character: str) -> None:
 
 
 def require_standing(character: Character) -> None:
+    if DEAD in character.conditions:
+        raise Refusal("defeated", f"{character.name} is dead.")
     if DEFEATED in character.conditions:
         raise Refusal("defeated", f"{character.name} is defeated, and needs health to act.")
 

@@ -19,6 +19,7 @@ from holotable.domain.api import (
     Refusal,
     Rolled,
     View,
+    by_initiative,
 )
 from holotable.domain.rulesets.age.model.sheet import Ability
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
@@ -108,7 +109,7 @@ def initiative(play: Play[AGE], characters: Sequence[str]) -> list[str]:
     for character in map(play.character, characters):
         test = ability_test(play.rules, character, "dexterity", "initiative")
         standings[character.id] = test.standing(test.roll(play, "initiative", None).faces)
-    return sorted(characters, key=standings.__getitem__, reverse=True)
+    return by_initiative(play, standings, ("on the higher stunt die", "on the higher Dexterity"))
 
 
 def _oppose(play: Play[AGE], test: AbilityTest, opposing: AbilityTest) -> Rolled:

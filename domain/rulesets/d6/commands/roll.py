@@ -19,6 +19,7 @@ from holotable.domain.api import (
     Refusal,
     RollOdds,
     View,
+    by_initiative,
     choose,
 )
 from holotable.domain.rulesets.d6.combat.defence import must_wait
@@ -183,15 +184,14 @@ def target_at(rules: D6, difficulty: Difficulty) -> Target:
 
 def initiative(play: Play[D6], characters: Sequence[str]) -> list[str]:
     """Highest Perception roll first. Those who act at will roll nothing, and lead."""
-    ranks = {}
-    for who in characters:
-        rank = first(each.initiative_rank(play.character(who)) for each in play.rules.hooks)
-        if rank is not None:
-            ranks[who] = (1, rank)
-        else:
-            pool = pool_for(play.rules, play.character(who), Task("perception", "initiative"))
-            ranks[who] = (
-                0,
-                rolling.roll(play, who, "initiative", pool.called("Initiative")).total,
-            )
-    return sorted(characters, key=ranks.__getitem__, reverse=True)
+    rules, at_will, standings = play.rules, {}, {}
+    for character in map(play.character, characters):
+        if (rank := first(each.initiative_rank(character) for each in rules.hooks)) is not None:
+            at_will[character.id] = rank
+            continue
+        pool = pool_for(rules, character, Task("perception", "initiative")).called("Initiative")
+        total = rolling.roll(play, character.id, "initiative", pool).total
+        perception = score_of(rules, rules.sheet(character), "perception").code
+        standings[character.id] = total, perception.in_pips, not character.npc
+    rolled = by_initiative(play, standings, ("on the higher Perception", "as a player's character"))
+    return [*sorted(at_will, key=at_will.__getitem__, reverse=True), *rolled]
