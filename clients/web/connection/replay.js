@@ -75,6 +75,6 @@ export class Replay {
 }
 
 /** @param {Card} card @returns {Card} */
-function asItWasPlayed(card) {
+export function asItWasPlayed(card) {
   return { ...card, ...card.as_played, status: "stands", as_played: null };
 }

@@ -4,6 +4,7 @@ import { Excerpt } from "./excerpt.js";
 import { KeptHeads } from "./kept-heads.js";
 import { Log } from "./log.js";
 import { Replay } from "./replay.js";
+import { Search } from "./search.js";
 import { SentIds } from "./sent-ids.js";
 import { offline, Refusal, randomId, Socket } from "./socket.js";
 
@@ -38,6 +39,7 @@ export class Table extends EventTarget {
     (query) => this.query(query),
     () => this.#changed(),
   );
+  search = new Search(this, () => this.#changed());
 
   #socket;
   #sent;

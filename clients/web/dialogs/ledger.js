@@ -16,13 +16,18 @@ export async function openLedger(from, table, character, pool) {
   /** @type {Ledger} */
   const ledger = { lines: [], undone: [], more: false };
   const body = h("div.dialog-body", { tabindex: 0, "data-refusals": true });
+  /** @param {number} entry */
+  async function open(entry) {
+    await table.showEntry(entry);
+    body.closest("dialog")?.close();
+  }
   async function load() {
     const before = ledger.lines[0]?.entry;
     /** @type {Ledger} */
     const page = await table.query({ type: "ledger", character, pool, before, limit: PAGE });
     ledger.lines.unshift(...page.lines);
     ledger.undone.unshift(...page.undone);
-    patch(body, ledgerView(ledger), page.more && button("Show earlier changes", load));
+    patch(body, ledgerView(ledger, open), page.more && button("Show earlier changes", load));
   }
   await load();
   const lead = `Why ${table.nameOf(character)} has ${ledger.lines.at(-1)?.value ?? 0}.`;
@@ -39,12 +44,14 @@ export function openTerms(from, { name, value, terms }) {
   openDialog(from, { title: `${name}: ${value}`, lead }, h("div.dialog-body", {}, sum));
 }
 
-/** @param {Ledger} ledger */
-function ledgerView({ lines, undone }) {
+/** @param {Ledger} ledger @param {(entry: number) => unknown} open */
+function ledgerView({ lines, undone }, open) {
+  const link = (/** @type {number} */ entry) =>
+    button(`#${entry}`, () => open(entry), { look: "link", name: `Show entry ${entry}` });
   const counted = lines.map(({ entry, why, seat, at, change, held, value }) => ({
     entry,
     cells: [
-      h("td", {}, why, h("p.note", {}, `#${entry} · ${seatName(seat)} · ${when(at)}`)),
+      h("td", {}, why, h("p.note", {}, link(entry), ` · ${seatName(seat)} · ${when(at)}`)),
       h(
         change < 0 ? "td.number.loss" : "td.number.gain",
         {},
@@ -61,7 +68,7 @@ function ledgerView({ lines, undone }) {
         "td",
         {},
         h("del", {}, why),
-        h("p.note", {}, `#${entry} · undone${reason && `: ${reason}`}`),
+        h("p.note", {}, link(entry), ` · undone${reason && `: ${reason}`}`),
       ),
       h("td.number", {}, h("del", {}, signed(change))),
       h("td"),

@@ -12,6 +12,7 @@ import { h, patch } from "../drawing/dom.js";
 import { unfolded } from "../drawing/roll.js";
 import { count } from "../drawing/words.js";
 import { TableElement } from "./element.js";
+import { SearchBar } from "./search-bar.js";
 
 /** Whether each of these events leaves a combat with nobody in sight whose turn it is. */
 const BETWEEN_TURNS = new Map([
@@ -23,6 +24,7 @@ const BETWEEN_TURNS = new Map([
 
 /** The cards, newest last, under the open contests and the news since the last visit. */
 export class LogElement extends TableElement {
+  #searchBar = new SearchBar();
   #notices = h("div.notices", { tabindex: 0, role: "region", "aria-label": "Notices" });
   #cards = h("div.cards", { "data-refusals": true });
   #scroller = h(
@@ -35,6 +37,8 @@ export class LogElement extends TableElement {
   /** @type {{table: Table, earlier: State | null, now: State | null, entries: number} | null} */
   #absence = null;
   #newest = 0;
+  /** The filters whose matches are on show. @type {object | null} */
+  #filters = null;
   /** @type {Table["sought"]} */
   #found = null;
   /** All that each card on show was drawn from. @type {Map<number, unknown[]>} */
@@ -42,24 +46,36 @@ export class LogElement extends TableElement {
 
   constructor() {
     super("log");
-    this.body.append(this.#notices, this.#scroller, this.#spoken);
+    this.body.append(this.#searchBar.node, this.#notices, this.#scroller, this.#spoken);
     const scroll = () => this.table && this.#scrollToSought(this.table);
     new ResizeObserver(scroll).observe(this.#scroller);
   }
 
   /** @param {Table} table */
   draw(table) {
-    const { state, replay, log } = table;
+    const { state, replay, log, search } = table;
     if (!state || !table.game || !log.loaded) return;
+    this.#searchBar.draw(table);
     const excerpt = replay ? null : table.excerpt;
     const contests = replay ? [] : state.contests;
     patch(
       this.#notices,
-      !replay && this.#news(table),
-      excerpt && this.#wayBack(table),
+      !replay && !search.shown && this.#news(table),
+      (excerpt || (search.active && table.sought)) && this.#wayBack(table),
       contests.map((each) => this.#contest(table, each)),
     );
 
+    if (search.shown) this.#drawMatches(table, contests);
+    else this.#drawLog(table, contests);
+    this.#turnScroller(search.shown ? search.filters : null);
+    this.#follow(table, (replay ?? log).cards.at(-1));
+    this.#scrollToSought(table);
+  }
+
+  /** @param {Table} table @param {Contest[]} contests */
+  #drawLog(table, contests) {
+    const { replay, log } = table;
+    const excerpt = replay ? null : table.excerpt;
     const pages = excerpt ?? log;
     const { cards } = replay ?? pages;
     patch(
@@ -70,8 +86,24 @@ export class LogElement extends TableElement {
         cards.at(-1)?.seq !== table.seq &&
         button("Show later entries", () => this.#loadNewer(table)),
     );
-    this.#follow(table, (replay ?? log).cards.at(-1));
-    this.#scrollToSought(table);
+  }
+
+  /** @param {Table} table @param {Contest[]} contests */
+  #drawMatches(table, contests) {
+    const { search } = table;
+    patch(
+      this.#cards,
+      this.#views(table, search.cards, contests),
+      search.more && button("Show earlier matches", () => search.loadMore()),
+    );
+  }
+
+  /** Matches run down from the box, newest first. @param {object | null} filters */
+  #turnScroller(filters) {
+    if (filters === this.#filters) return;
+    this.#filters = filters;
+    this.#scroller.toggleAttribute("data-matches", Boolean(filters));
+    this.#scroller.scrollTop = 0;
   }
 
   /** @param {Table} table */
@@ -80,7 +112,9 @@ export class LogElement extends TableElement {
       "div.notice",
       {},
       h("b.grow", {}, `Around entry ${table.sought?.entry}`),
-      button("Back to the latest", () => table.showLatest()),
+      button(table.search.active ? "Back to the matches" : "Back to the latest", () =>
+        table.showLatest(),
+      ),
     );
   }
 
@@ -112,15 +146,23 @@ export class LogElement extends TableElement {
    */
   #views(table, cards, contests) {
     const { replay, log, game, canAct } = table;
+    const matches = table.search.shown;
     const revealed = new Set(
       log.cards.flatMap(({ events }) =>
         events.filter((e) => e.type === "revealed").map((e) => e.entry),
       ),
     );
     const names = Object.values(table.shown?.characters ?? {}).map(({ name }) => name);
-    const shared = [game, canAct, replay, JSON.stringify(names), new Date().toDateString()];
+    const shared = [
+      game,
+      canAct,
+      replay,
+      matches,
+      JSON.stringify(names),
+      new Date().toDateString(),
+    ];
     const onShow = new Map([...this.#cards.children].map((n) => [n.getAttribute("data-key"), n]));
-    const unseenTurns = new Set(table.isGm ? [] : hiddenTurns(table, cards));
+    const unseenTurns = new Set(table.isGm ? [] : hiddenTurns(table, cards, matches));
     const before = this.#drawnFrom;
     this.#drawnFrom = new Map();
     return cards.map((card) => {
@@ -132,7 +174,8 @@ export class LogElement extends TableElement {
       const sought = seq === table.sought?.entry;
       const draw = () => {
         const shown = { ...told, private: secret };
-        const tools = !replay && this.#tools(table, shown, mine);
+        const usual = !replay && this.#tools(table, shown, mine);
+        const tools = matches ? [usual, inPlace(table, seq)] : usual;
         const view = cardView(shown, (id) => table.nameOf(id), { tools, contested });
         if (sought) view.setAttribute("aria-current", "true");
         return view;
@@ -140,7 +183,7 @@ export class LogElement extends TableElement {
       const from = [told, secret, contested, mine, sought, ...shared];
       this.#drawnFrom.set(seq, from);
       const same = before.get(seq)?.every((each, index) => each === from[index]);
-      const unread = !replay && seq === table.lastVisit + 1 && this.#absence?.earlier;
+      const unread = !replay && !matches && seq === table.lastVisit + 1 && this.#absence?.earlier;
       return [
         unread && h("p.divider", {}, "New since your last visit"),
         (sought || !unseenTurns.has(seq)) && ((same && onShow.get(String(seq))) || draw()),
@@ -156,12 +199,15 @@ export class LogElement extends TableElement {
     this.#newest = card.seq;
     // The scroller runs backwards, so 0 is its end.
     // One who reveals a seed or contests an entry is still reading that entry.
-    const aside = ["reveal_seed", "contest", "amend"].includes(card.command?.type ?? "");
-    const moved = table.sought ? !aside : card.command?.type !== "reveal_seed";
+    const aside = ["reveal_seed", "contest", "amend", "reveal", "dismiss"].includes(
+      card.command?.type ?? "",
+    );
+    const away = table.sought || table.search.active;
+    const moved = away ? !aside : card.command?.type !== "reveal_seed";
     if (table.replay) this.#scroller.scrollTop = 0;
     else if (!first && card.seat === table.seat && moved) {
       this.#scroller.scrollTop = 0;
-      if (table.sought) table.showLatest();
+      if (away) table.search.find({});
     }
   }
 
@@ -259,18 +305,25 @@ export class LogElement extends TableElement {
   }
 }
 
+/** @param {Table} table @param {number} seq */
+function inPlace({ search }, seq) {
+  const name = `Show entry ${seq} in the log`;
+  return button("In the log", () => search.goTo(seq), { look: "quiet", icon: "log", name });
+}
+
 /**
  * The entries that pass the turn to a hidden character, or that a GM makes out of sight during
  * that turn. Even a blank card would show that someone is there.
  * @param {Table} table @param {Card[]} cards
+ * @param {boolean} scattered whether there are gaps, in which any turn may have begun
  */
-function* hiddenTurns(table, cards) {
+function* hiddenTurns(table, cards, scattered) {
   let between = false;
   for (const { seq, seat, command, events, lines, as_played } of cards) {
     for (const { type } of events) between = BETWEEN_TURNS.get(type) ?? between;
     const blank = !lines.length && !as_played?.lines.length;
     const byGm = table.state?.seats[seat]?.role === "gm";
-    if (blank && byGm && (between || command)) yield seq;
+    if (blank && byGm && (scattered || between || command)) yield seq;
   }
 }
 

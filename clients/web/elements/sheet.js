@@ -98,6 +98,11 @@ export class SheetElement extends TableElement {
           place?.acting === id && h("span.tag.warm", {}, "Acting now"),
         ),
       ),
+      button("History", () => table.search.find({ character: id }), {
+        look: "quiet",
+        icon: "log",
+        name: `History of ${name}`,
+      }),
       tools && h("div.row", {}, tools),
     );
   }

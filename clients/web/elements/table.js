@@ -53,6 +53,7 @@ export class WholeTableElement extends TableElement {
   #pane = "";
   /** @type {Table["sought"]} */
   #sought = null;
+  #filters = {};
 
   constructor() {
     super("table");
@@ -95,6 +96,8 @@ export class WholeTableElement extends TableElement {
     if (state) this.#pane ||= table.lastVisit && table.lastVisit < table.seq ? "log" : "character";
     if (table.sought && table.sought !== this.#sought) this.#pane = "log";
     this.#sought = table.sought;
+    if (table.search.active && table.search.filters !== this.#filters) this.#pane = "log";
+    this.#filters = table.search.filters;
     this.#panes.hidden = this.#tabs.hidden = !state;
     this.body.toggleAttribute("data-replay", Boolean(table.replay));
     this.body.dataset.pane = this.#pane;
