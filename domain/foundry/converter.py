@@ -33,7 +33,7 @@ class Converter(NamedTuple):
     read: Callable[[Any, Actor], Reading]  # given the table's rules
     gauges: tuple[Gauge, ...] = ()
     npc_types: tuple[str, ...] = ()
-    starting_fields: tuple[str, ...] = ()  # of the sheet, which only say how a pool starts
+    starting_fields: tuple[str, ...] = ()  # of the sheet, which only the first import sets
     note_fields: tuple[str, ...] = ()  # of the sheet, to which importing again only adds lines
 
 

@@ -97,7 +97,9 @@ def _test_choices(sheet: Sheet, who: str, modifier: tuple[Ask, ...]) -> Iterator
 def _ways_to_use(
     command: UsePower, power: Power, sheet: Sheet
 ) -> Iterator[tuple[str, UsePower, list[Ask]]]:
-    aimed = [Ask("targets")] if power.targets and power.action != "interrupt" else []
+    attacks_them = power.attack or power.weapon_attack or power.move or power.damage or power.drain
+    targets = Ask("targets", oneself=not attacks_them)
+    aimed = [targets] if power.targets and power.action != "interrupt" else []
     aimed += [Ask("distance")] if power.range is not None else []
     thing = [Ask("object")] + ([Ask("weight_kg")] if power.most_kg is not None else [])
     if power.weapon_attack:

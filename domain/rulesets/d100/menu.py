@@ -52,7 +52,7 @@ def choices(rules: D100, character: Character) -> Iterator[Choice]:
 def _asks(rules: D100, power: Power) -> Iterator[Ask]:
     yield Ask("manner")
     if can_be_resisted(rules, power, area=False) or effects.reach_targets(power):
-        yield Ask("targets")
+        yield Ask("targets", oneself=not can_be_resisted(rules, power, area=False))
     if power.strength or (power.damage and power.damage.points_per_bonus) or effects.scale(power):
         yield Ask("points")
     defences = (rules.content.defences[each] for each in rules.content.defences_against(power))

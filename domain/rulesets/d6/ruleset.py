@@ -19,7 +19,7 @@ from holotable.domain.api import (
     Stat,
     View,
 )
-from holotable.domain.rulesets.d6.combat import attacks, defence
+from holotable.domain.rulesets.d6.combat import attacks, blast, defence, full_dodge
 from holotable.domain.rulesets.d6.commands import (
     adventures,
     dark_side,
@@ -28,7 +28,7 @@ from holotable.domain.rulesets.d6.commands import (
     learning,
     roll,
 )
-from holotable.domain.rulesets.d6.health import consciousness, natural_healing
+from holotable.domain.rulesets.d6.health import consciousness, natural_healing, passing_time
 from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.die_codes import read_code
 from holotable.domain.rulesets.d6.model.options import Options
@@ -74,6 +74,8 @@ class D6(Ruleset[Sheet, Options, Content]):
         roll.Declare,
         AddPoints,
         attacks.Attack,
+        blast.Blast,
+        full_dodge.FullDodge,
         defence.React,
         defence.SetStance,
         UsePower,
@@ -82,8 +84,9 @@ class D6(Ruleset[Sheet, Options, Content]):
         dark_side.CallOnDarkSide,
         dark_side.Atone,
         first_aid.FirstAid,
+        first_aid.Repair,
         first_aid.Treat,
-        natural_healing.PassTime,
+        passing_time.PassTime,
         learning.LearnSkill,
         learning.RaiseSkill,
         learning.LearnPower,
@@ -167,8 +170,11 @@ class D6(Ruleset[Sheet, Options, Content]):
         for hooks in self.hooks:
             hooks.on_time(play, character, seconds, cause)
         upkeep.review(play, character)
-        rest = cause.rest if isinstance(cause, natural_healing.PassTime) else None
-        natural_healing.live_through(play, character, seconds, rest)
+        if isinstance(cause, passing_time.PassTime):
+            spare = cause.is_long and not play.character(character).npc
+            natural_healing.live_through(play, character, seconds, cause.rest, spare)
+        else:
+            natural_healing.live_through(play, character, seconds, None)
         for hooks in self.hooks:
             hooks.after_time(play, character)
 

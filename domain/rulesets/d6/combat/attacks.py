@@ -10,7 +10,6 @@ from msgspec import Meta
 from holotable.domain.api import (
     Character,
     CharacterId,
-    GmOnly,
     Name,
     Plan,
     Play,
@@ -20,17 +19,17 @@ from holotable.domain.api import (
     suggestion,
 )
 from holotable.domain.rulesets.d6.combat import damage
+from holotable.domain.rulesets.d6.combat.aim import Cover, Ruling, Sight, Stated, take_aim
 from holotable.domain.rulesets.d6.combat.damage import KeepsPowers
 from holotable.domain.rulesets.d6.combat.defence import (
     Threat,
-    at_range,
     defend,
     must_wait,
     odds_to_hit,
 )
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE
-from holotable.domain.rulesets.d6.model.options import Difficulty, Range
+from holotable.domain.rulesets.d6.model.options import Range
 from holotable.domain.rulesets.d6.rolls import rolling, weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
@@ -39,7 +38,6 @@ from holotable.domain.rulesets.d6.rolls.action import (
     taking_time,
 )
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_pool
-from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import Wielded
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.action_count import (
@@ -71,11 +69,12 @@ class Attack(GroupEffort, frozen=True):
             "(if negative) to take off it. By default, all that she can."
         ),
     ] = None
-    difficulty: Annotated[
-        GmOnly[Difficulty | None],
-        Meta(description="The GM's number, if the target does not react."),
-    ] = None
+    difficulty: Ruling = None
     keeps_powers: KeepsPowers = False
+    cover: Annotated[Cover | None, Meta(description="Adds 1D, 2D or 4D to the difficulty.")] = None
+    sight: Annotated[Sight | None, Meta(description="Bad light or smoke adds 1D to 4D more.")] = (
+        None
+    )
 
     def check(self, view: View[D6]) -> Plan:
         target = self._target(view).id
@@ -118,13 +117,11 @@ class Attack(GroupEffort, frozen=True):
         wielded = weapons.weapon_named(rules, rules.sheet(attacker), self.weapon)
         load = self.load(rules, attacker)
         task = Task(wielded.weapon.skill, "attack", load, self.target, self.force_point)
-        if self.difficulty is not None:
-            unopposed = Target.of("GM", rules.options.number(self.difficulty))
-        elif wielded.melee:
-            unopposed = Target.of(wielded.name, rules.options.number(wielded.weapon.difficulty))
-        else:
-            unopposed = at_range(rules, self.range)
-        threat = Threat(attacker.id, unopposed, wielded.melee, wielded.harm == "bolt")
+        aim = take_aim(rules, wielded, Stated(self.range, self.difficulty, self.cover, self.sight))
+        bolt = wielded.harm == "bolt"
+        threat = Threat(
+            attacker.id, aim.difficulty, wielded.melee, bolt, aim.ruled, aim.obstructions
+        )
         return _Swing(wielded, task, self.dice_pool(rules, attacker, task).called("Attack"), threat)
 
     def _attack(self, play: Play[D6], who: str, target: str, parried: int) -> bool:

@@ -12,6 +12,7 @@ from holotable.domain.api import (
     Addition,
     Ask,
     Character,
+    Dice,
     Name,
     Plan,
     Play,
@@ -19,21 +20,21 @@ from holotable.domain.api import (
     RollOdds,
     View,
 )
+from holotable.domain.rulesets.d6.combat.aim import Obstruction
 from holotable.domain.rulesets.d6.hooks import first
+from holotable.domain.rulesets.d6.model.die_codes import Code
 from holotable.domain.rulesets.d6.model.mechanics import Modify
-from holotable.domain.rulesets.d6.model.options import RANGES, Range, in_words
 from holotable.domain.rulesets.d6.model.sheet import Defence, Resistance
 from holotable.domain.rulesets.d6.rolls import rolling, weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.rolls.probability import Spread, highest, spread
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
-from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.state.action_count import DODGE, keep_round, load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
-
-_DODGE = "dodge"
 
 
 class Threat(NamedTuple):
@@ -41,15 +42,18 @@ class Threat(NamedTuple):
     unopposed: Target  # what hits her if she does not react
     melee: bool = False
     bolt: bool = False
+    ruled: bool = False  # `unopposed` is the GM's number, and no reaction makes it lower
+    obstructions: tuple[Obstruction, ...] = ()
 
 
 class Reaction(NamedTuple):
     skill: str
     pool: DicePool
+    full: bool = False  # a full dodge adds to the difficulty, where any other replaces it
 
     @property
     def parries(self) -> bool:
-        return self.skill != _DODGE
+        return self.skill != DODGE
 
 
 class Defended(NamedTuple):
@@ -101,26 +105,45 @@ class SetStance(Action, frozen=True):
         return lambda play: play.set_sheet(self.character, replace(sheet, **changes), why.lower())
 
 
-def at_range(rules: D6, distance: Range) -> Target:
-    return Target.of(f"{in_words(distance)} range", rules.options.number(RANGES[distance]))
-
-
 def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence) -> Reaction | None:
     """A blow is parried with what she holds. A shot is dodged, unless she can parry it."""
-    if choice == "none" or wounds.hindrance(rules, defender):
+    if wounds.hindrance(rules, defender):
         return None
-    skill = _DODGE
+    if round_of(defender).full_dodge:
+        dodge = None if threat.melee else _reaction(rules, defender, threat, DODGE)
+        return dodge and dodge._replace(full=True)
+    if choice == "none":
+        return None
+    if choice == "when_it_helps":
+        return _helpful(rules, defender, threat)
+    skill = DODGE
     if threat.melee:
         skill = weapons.in_hand(rules, rules.sheet(defender)).parry
     elif threat.bolt and choice == "parry":
-        skill = first(each.bolt_parry(defender) for each in rules.hooks) or _DODGE
+        skill = first(each.bolt_parry(defender) for each in rules.hooks) or DODGE
+    return _reaction(rules, defender, threat, skill)
+
+
+def _reaction(rules: D6, defender: Character, threat: Threat, skill: str) -> Reaction | None:
     load = load_of(rules, defender, round_of(defender).reacting(skill))
     # A reaction cancels the bonus of her concentration, so it never gains from it.
     lost = [effect for effect, modify in traits(defender, Modify) if modify.is_focus]
     distracted = replace(defender, effects=tuple(e for e in defender.effects if e not in lost))
     pool = pool_for(rules, distracted, Task(skill, "defence", load, threat.attacker))
-    pool = pool.called("Dodge" if skill == _DODGE else "Parry")
+    pool = pool.called("Dodge" if skill == DODGE else "Parry")
     return Reaction(skill, pool) if pool.code.dice > 0 else None
+
+
+def _helpful(rules: D6, defender: Character, threat: Threat) -> Reaction | None:
+    """Her better reaction, if on average it beats the number that it would replace."""
+
+    def average(reaction: Reaction) -> float:
+        return round(rolling.spread_of(rules, reaction.pool).mean, 6)
+
+    parry = reaction_to(rules, defender, threat, "parry")
+    dodge = reaction_to(rules, defender, threat, "dodge")
+    best = max(filter(None, (parry, dodge)), key=average, default=None)
+    return best if best and average(best) > threat.unopposed.value else None
 
 
 def must_wait(play: Play[D6], attacker: str, victim: str) -> bool:
@@ -129,17 +152,30 @@ def must_wait(play: Play[D6], attacker: str, victim: str) -> bool:
 
 
 def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
-    """Roll the defender's reaction, if any. It replaces the difficulty, even if it is lower."""
+    """Roll the defender's reaction, if any, and then her cover."""
     for hooks in play.rules.hooks:
         hooks.on_attacked(play, who, threat.attacker)
+    target, parried = _react(play, who, threat)
+    for each in threat.obstructions:
+        thrown = play.throw(who, "cover", Dice(each.dice))
+        target = target.plus(each.name, play.rolled(thrown, each.name, terms=[each.term]).total)
+    return Defended(target, parried)
+
+
+def _react(play: Play[D6], who: str, threat: Threat) -> Defended:
     defender = play.character(who)
     choice = play.rules.sheet(defender).defence
-    if choice == "none" and (added := play.additions(React, who)):
-        choice = added[0].defence
     reaction = reaction_to(play.rules, defender, threat, choice)
+    if reaction is None and (added := play.additions(React, who)):
+        choice = added[0].defence
+        reaction = reaction_to(play.rules, defender, threat, choice)
     if reaction is None:
         offered = any(o.entry == play.seq and o.command["type"] == "react" for o in defender.offers)
-        if choice == "none" and not offered and reaction_to(play.rules, defender, threat, "parry"):
+        if (
+            choice in ("none", "when_it_helps")
+            and not offered
+            and reaction_to(play.rules, defender, threat, "parry")
+        ):
             play.offer(React(who, play.seq), "Dodge or parry")
         return Defended(threat.unopposed)
     keep_round(play, who, round_of(defender).reacting(reaction.skill))
@@ -147,6 +183,10 @@ def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
     effects.end_all(play, who, focus, "A reaction broke it")
     total = rolling.roll(play, who, "defence", reaction.pool).total
     source = f"{defender.name}'s {reaction.pool.label.lower()}"
+    if reaction.full:
+        return Defended(threat.unopposed.plus(f"{defender.name}'s full dodge", total))
+    if threat.ruled and total <= threat.unopposed.value:
+        return Defended(threat.unopposed)
     return Defended(Target.of(source, total), reaction.parries)
 
 
@@ -156,8 +196,17 @@ def odds_to_hit(
     if defender.sheet is None:
         return rolling.odds_of(rules, pool, points, None)
     reaction = reaction_to(rules, defender, threat, rules.sheet(defender).defence)
-    if reaction is None:
+    if reaction is None and not threat.obstructions:
         return rolling.odds_of(rules, pool, points, threat.unopposed)
-    theirs = rolling.spread_of(rules, reaction.pool)
-    chance = rolling.spread_of(rules, pool, points).against(theirs, int)
+    number = threat.unopposed.value
+    needed = Spread(number, (1.0,))
+    if reaction:
+        theirs = rolling.spread_of(rules, reaction.pool)
+        if reaction.full:
+            needed = needed.plus(theirs)
+        else:
+            needed = highest([needed, theirs]) if threat.ruled else theirs
+    for each in threat.obstructions:
+        needed = needed.plus(spread(Code(each.dice), "off"))
+    chance = rolling.spread_of(rules, pool, points).against(needed, int)
     return rolling.odds_of(rules, pool, points, None, chance)

@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 
 from holotable.domain import api
-from holotable.domain.api import Consequence, Name, Plan, Play, Refusal, Slug, View
+from holotable.domain.api import (
+    CharacterId,
+    Consequence,
+    Name,
+    Plan,
+    Play,
+    Refusal,
+    Slug,
+    SquadConsequence,
+    View,
+)
 from holotable.domain.rulesets.d6.combat import damage
 from holotable.domain.rulesets.d6.combat.damage import KeepsPowers
 from holotable.domain.rulesets.d6.health import injury
@@ -24,7 +34,7 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
-class Injure(Consequence, frozen=True, kw_only=True):
+class Injure(SquadConsequence, frozen=True, kw_only=True):
     """Injure a character. It adds to her wounds, and drops her powers, as a hit would."""
 
     level: Injury
@@ -32,15 +42,16 @@ class Injure(Consequence, frozen=True, kw_only=True):
     keeps_powers: KeepsPowers = False
 
     def check(self, view: View[D6]) -> Plan:
-        _require_alive(view, self.character)
+        _require_alive(view, self.subjects)
 
         def resolve(play: Play[D6]) -> None:
-            injury.injure(play, self.character, self.level, self.reason, self.keeps_powers)
+            for who in self.subjects:
+                injury.injure(play, who, self.level, self.reason, self.keeps_powers)
 
         return resolve
 
 
-class Hazard(Consequence, frozen=True, kw_only=True):
+class Hazard(SquadConsequence, frozen=True, kw_only=True):
     """Roll damage from a fall, a blast or radiation. She resists it as she would a hit."""
 
     damage: CodeText
@@ -51,17 +62,28 @@ class Hazard(Consequence, frozen=True, kw_only=True):
     ignores_armour: bool = False
     reason: Name = "A hazard"
     keeps_powers: KeepsPowers = False
+    farther_out: Annotated[
+        dict[CharacterId, CodeText],
+        Meta(max_length=100, description="Those in a blast's outer zones, each with her damage."),
+    ] = {}
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return *super().subjects, *self.farther_out
 
     def check(self, view: View[D6]) -> Plan:
-        _require_alive(view, self.character)
-        pool = DicePool.of(self.reason, read_code(self.damage, "damage")).called("Damage taken")
+        _require_alive(view, self.subjects)
+        codes = dict.fromkeys(self.subjects, read_code(self.damage, "damage"))
+        codes |= {who: read_code(each, "farther_out") for who, each in self.farther_out.items()}
         blow = Blow(
             self.reason, self.harm, self.stun, self.ignores_armour, keeps_powers=self.keeps_powers
         )
 
         def resolve(play: Play[D6]) -> None:
-            total = rolling.roll(play, self.character, "damage", pool).total
-            damage.deal(play, self.character, blow, total)
+            for who, code in codes.items():
+                if wounds.level_of(play.character(who)) != "killed":
+                    pool = DicePool.of(self.reason, code).called("Damage taken")
+                    damage.deal(play, who, blow, rolling.roll(play, who, "damage", pool).total)
 
         return resolve
 
@@ -136,7 +158,8 @@ def reconcile(play: Play[D6], who: str) -> None:
             play.end_effect(who, effect, why)
 
 
-def _require_alive(view: View[D6], who: str) -> None:
-    character = view.character(who)
-    if wounds.level_of(character) == "killed":
-        raise Refusal("no_effect", f"{character.name} is dead.")
+def _require_alive(view: View[D6], victims: tuple[str, ...]) -> None:
+    """One of them is enough. The dead among a squad are passed over."""
+    found = view.characters(victims)
+    if all(wounds.level_of(each) == "killed" for each in found):
+        raise Refusal("no_effect", f"{found[0].name} is dead.")

@@ -21,7 +21,8 @@ FORCE_SKILLS: tuple[ForceSkill, ...] = get_args(ForceSkill)
 AVERAGE = "2D"
 USUAL_MOVE = 10
 
-Defence = Literal["dodge", "parry", "none"]
+Defence = Literal["when_it_helps", "dodge", "parry", "none"]
+SUGGESTED_DEFENCE: Defence = "when_it_helps"  # for forms and importers
 Resistance = Literal["best", "control", "perception"]
 
 FARTHEST = 100_000
@@ -113,7 +114,14 @@ class Sheet(Form, frozen=True):
         Name | None, Meta(description="The one in hand: one of her own, or one from a pack.")
     ] = None
     armour: Armour | None = None
-    defence: Annotated[Defence, Meta(description="What she does when she is attacked.")] = "dodge"
+    defence: Annotated[
+        Defence,
+        Meta(
+            description="What she does when she is attacked. A reaction replaces the difficulty, "
+            "so it helps only if her average roll is higher.",
+            extra_json_schema={"suggested": SUGGESTED_DEFENCE},
+        ),
+    ] = "dodge"
     resists_with: Annotated[Resistance, Meta(description="What she rolls against a power.")] = (
         "best"
     )
@@ -123,7 +131,10 @@ class Sheet(Form, frozen=True):
     refuses_lure: Annotated[
         bool, Meta(description="She takes no dice from the dark side, and her powers are harder.")
     ] = False
-    droid: Annotated[bool, Meta(description="Powers for the living pass her by.")] = False
+    droid: Annotated[
+        bool,
+        Meta(description="She is repaired and not healed, and powers for the living pass her by."),
+    ] = False
     relationships: Annotated[
         dict[Name, Relationship],
         Meta(

@@ -25,6 +25,10 @@ class Spread(NamedTuple):
             return 1.0
         return min(1.0, fsum(self.chances[target - self.lowest :]))
 
+    @property
+    def mean(self) -> float:
+        return fsum(total * chance for total, chance in enumerate(self.chances, self.lowest))
+
     def against(self, other: "Spread", target_for: Callable[[int], int]) -> float:
         """The chance of meeting a target that depends on another roll's total."""
         totals = enumerate(other.chances, other.lowest)

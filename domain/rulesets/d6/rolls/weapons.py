@@ -34,6 +34,16 @@ def armoury(rules: D6, sheet: Sheet) -> dict[str, Weapon]:
     return {**sheet.weapons, **common, **sheet.weapons}
 
 
+def explosives(rules: D6, sheet: Sheet) -> list[str]:
+    """Those that she carries, has in hand or is trained for."""
+    return [
+        key
+        for key, weapon in armoury(rules, sheet).items()
+        if weapon.blast
+        and (key in sheet.weapons or key == sheet.weapon or weapon.skill in sheet.skills)
+    ]
+
+
 def weapon_named(rules: D6, sheet: Sheet, word: str | None) -> Wielded:
     if word is None:
         return in_hand(rules, sheet)
@@ -44,7 +54,8 @@ def in_hand(rules: D6, sheet: Sheet) -> Wielded:
     """The sheet's choice, or its first weapon, or the usual one for a skill that she has."""
     if sheet.weapon in armoury(rules, sheet):
         return wielded(rules, sheet, sheet.weapon)
-    usual = (key for key, each in rules.content.weapons.items() if each.skill in sheet.skills)
+    common = rules.content.weapons.items()
+    usual = (key for key, each in common if each.skill in sheet.skills and not each.blast)
     return wielded(rules, sheet, next(iter(sheet.weapons), None) or next(usual, UNARMED))
 
 

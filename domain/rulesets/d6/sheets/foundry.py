@@ -12,6 +12,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
     DARK_SIDE_POINTS,
     FORCE_POINTS,
     FORCE_SKILLS,
+    SUGGESTED_DEFENCE,
     Attribute,
 )
 from holotable.domain.rulesets.d6.sheets.foundry_gear import Equipment, code, pips
@@ -77,6 +78,7 @@ def _read(rules: D6, actor: Actor) -> Reading:
         "skill_attributes": skills.unlisted,
         "force_sensitive": _is_sensitive(actor, any(s in skills.codes for s in FORCE_SKILLS)),
         "powers": powers,
+        "defence": SUGGESTED_DEFENCE,
         **{gauge.pool: value for gauge, value in gauges.items() if gauge.pool},
         **equipment,
         **_particulars(actor, other_powers),
@@ -303,6 +305,6 @@ CONVERTER = Converter(
     read=_read,
     gauges=(_WOUNDS, _FORCE, _CHARACTER, _DARK_SIDE),
     npc_types=_NPCS,
-    starting_fields=(FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS, "credits"),
+    starting_fields=("defence", FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS, "credits"),
     note_fields=("notes",),
 )

@@ -10,6 +10,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
     CHARACTER_POINTS,
     DARK_SIDE_POINTS,
     FORCE_POINTS,
+    SUGGESTED_DEFENCE,
     USUAL_MOVE,
 )
 from holotable.domain.rulesets.d6.sheets.gear_text import CODE
@@ -66,6 +67,7 @@ class BlockReader:
         name = self._name(block.title)
         sheet = {
             **self._skills.sheet(),
+            "defence": SUGGESTED_DEFENCE,
             "force_sensitive": self._is_sensitive(),
             "powers": self._powers,
             **{pool: self._numbers.get(pool, 0) for pool in _POINTS},

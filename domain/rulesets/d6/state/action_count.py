@@ -13,6 +13,8 @@ from holotable.domain.rulesets.d6.state.effects import held, in_combat, kept_up
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
+DODGE = "dodge"
+
 _TOUCHED = "touched"
 _TOUCHED_BLIND = "touched_blind"
 
@@ -24,6 +26,7 @@ class Round(Struct, frozen=True, omit_defaults=True):
     taken: int = 0
     reserved: int = 0  # reactions that she declared
     reactions: tuple[str, ...] = ()
+    full_dodge: bool = False  # it is her one action, and her dodges are part of it
 
     def acting(self, actions: int, declared: int | None = None) -> Round:
         declared = self.declared if declared is None else declared
@@ -31,7 +34,7 @@ class Round(Struct, frozen=True, omit_defaults=True):
 
     def reacting(self, reaction: str) -> Round:
         """One dodge, or one kind of parry, serves for the whole round."""
-        if reaction in self.reactions:
+        if reaction in self.reactions or self.full_dodge:
             return self
         return replace(self, reactions=(*self.reactions, reaction))
 

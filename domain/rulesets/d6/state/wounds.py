@@ -72,6 +72,7 @@ class Body(Struct, frozen=True, omit_defaults=True):
     rested: int = 0  # seconds
     dying: int = 0  # seconds since the last death roll
     death_rolls: int = 0
+    spared: int = 0  # the entry in which time stopped because she would have died
 
 
 def injury_for(excess: int) -> Injury | None:

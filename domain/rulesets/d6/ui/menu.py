@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from holotable.domain.api import Ask, Character, Choice, View
 from holotable.domain.rulesets.d6.combat.attacks import Attack
+from holotable.domain.rulesets.d6.combat.blast import Blast, zone_labels
 from holotable.domain.rulesets.d6.combat.defence import SetStance
+from holotable.domain.rulesets.d6.combat.full_dodge import FullDodge
 from holotable.domain.rulesets.d6.commands.dark_side import Atone, CallOnDarkSide
-from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, Treat
+from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, Repair, Treat
 from holotable.domain.rulesets.d6.commands.gm import GiveDarkSidePoint, Hazard, Injure
 from holotable.domain.rulesets.d6.commands.learning import LearnPower, LearnSkill, RaiseSkill
 from holotable.domain.rulesets.d6.commands.roll import Declare, Roll
@@ -96,17 +98,28 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
     if view.game.combat_of(character):
         asks = Ask("actions", required=True), Ask("reactions"), Ask("next_attacks")
         yield Choice("Declare actions", "Combat", Declare(who), asks)
+        yield Choice("Full dodge", "Combat", FullDodge(who))
     lent = any("damage" in each.rolls and each.dice_of for _, each in traits(character, Modify))
     for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.weapons, weapons.UNARMED]):
         wielded = weapons.wielded(rules, sheet, key)
+        if wielded.weapon.blast:
+            continue
         wanted = {
             "range": not wielded.melee,
+            "cover": not wielded.melee,
+            "sight": True,
             "stun": wielded.harm == "bolt",
             "control_dice": lent and key != weapons.UNARMED,
             "others": character.npc,
         }
         attack = (Ask("target", required=True), *_those(wanted), *POINTS)
         yield Choice(f"Attack: {wielded.name}", "Combat", Attack(who, weapon=key), attack)
+    for key in weapons.explosives(rules, sheet):
+        wielded = weapons.wielded(rules, sheet, key)
+        zones = {str(n): each for n, each in enumerate(zone_labels(wielded.weapon.blast), 1)}
+        victims = Ask("zones", required=True, row_choices=zones, oneself=True)
+        throw = victims, Ask("range"), Ask("stun"), *POINTS
+        yield Choice(f"Throw: {wielded.name}", "Combat", Blast(who, weapon=key), throw)
     armoury = {
         key: weapons.wielded(rules, sheet, key).name for key in weapons.armoury(rules, sheet)
     }
@@ -116,6 +129,10 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
     yield Choice("First aid", "Care", FirstAid(who, medpac=True), (Ask("target"), *POINTS))
     stabilise = Ask("target", required=True), *POINTS
     yield Choice("Stabilise the dying", "Care", FirstAid(who), stabilise)
+    # Whether an NPC is a droid is on her sheet, which a player cannot see.
+    seen = (rules.sheet(each) for each in view.cast(character.scene) if each.sheet is not None)
+    if Repair.skill in sheet.skills or any(each.droid for each in seen):
+        yield Choice("Repair a droid", "Care", Repair(who), (Ask("target"), *POINTS))
 
 
 def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[Ask]:
@@ -191,10 +208,13 @@ def _studies(rules: D6, character: Character, sheet: Sheet) -> Iterator[Choice]:
 
 def _rulings(who: str) -> Iterator[Choice]:
     yield Choice(
-        "Injure", "GM", Injure(character=who, level="wounded"), (Ask("level", required=True),)
+        "Injure",
+        "GM",
+        Injure(character=who, level="wounded"),
+        (Ask("level", required=True), Ask("others")),
     )
     codes = {f"{dice}D": f"{dice}D" for dice in range(1, _MOST_HAZARD_DICE + 1)}
-    hazard = Ask("damage", required=True, choices=codes), Ask("harm"), Ask("stun")
+    hazard = Ask("damage", required=True, choices=codes), Ask("others"), Ask("harm"), Ask("stun")
     yield Choice("Hazard", "GM", Hazard(character=who, damage="4D"), hazard)
     yield Choice("Treat", "GM", Treat(character=who), (Ask("level"),))
     yield Choice("Give a Dark Side Point", "GM", GiveDarkSidePoint(character=who), (Ask("reason"),))

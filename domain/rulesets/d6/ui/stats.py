@@ -39,7 +39,9 @@ def stats(view: View[D6], character: Character) -> Iterator[Stat]:
     if armour := sheet.armour:
         terms = Term("Physical", f"+{armour.physical}"), Term("Energy", f"+{armour.energy}")
         yield Stat("Combat", armour.name, f"+{armour.physical} / +{armour.energy}", terms)
-    yield Stat("Combat", "Standing defence", in_words(sheet.defence))
+    yield Stat(
+        "Combat", "Standing defence", "Full dodge" if so_far.full_dodge else in_words(sheet.defence)
+    )
     if stuns := wounds.stuns_of(character):
         yield Stat("Combat", "Stuns that count", str(len(stuns)))
     for spent in points.ungraded(character).values():

@@ -10,6 +10,10 @@ def jedi():
     return actor("od6s-jedi")
 
 
+def test_an_imported_character_dodges_when_it_helps(jedi):
+    assert converted(jedi).sheet["defence"] == "when_it_helps"
+
+
 def test_attributes_skills_and_points(jedi):
     result = converted(jedi)
     sheet = result.sheet

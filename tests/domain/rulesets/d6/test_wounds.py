@@ -89,6 +89,7 @@ def test_first_aid_stabilises_for_an_hour_and_treatment_for_good():
     treated = table.do("treat", "dash")
     assert table.wait(days=30).of("rolled") == []
     table.void(treated)
+    table.wait(1)
     assert level(table) == "killed"
 
 

@@ -13,7 +13,8 @@ from holotable.domain.api import (
     Problem,
 )
 from holotable.domain.rulesets.d6.combat import damage
-from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
+from holotable.domain.rulesets.d6.combat.aim import at_range
+from holotable.domain.rulesets.d6.combat.defence import Threat, defend
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (

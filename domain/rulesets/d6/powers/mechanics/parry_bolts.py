@@ -16,8 +16,9 @@ from holotable.domain.api import (
     Problem,
     View,
 )
+from holotable.domain.rulesets.d6.combat.aim import at_range
 from holotable.domain.rulesets.d6.combat.damage import deal
-from holotable.domain.rulesets.d6.combat.defence import Threat, at_range, defend
+from holotable.domain.rulesets.d6.combat.defence import Threat, defend
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
