@@ -31,7 +31,7 @@ async def test_no_secret_reaches_a_player_by_any_route(table, holotable, db, tmp
     await gm.do("add_character", character="lurker", name="Lurker", hidden=True, sheet=sheet)
     await gm.do("start_combat", order=["lurker", "kira", "vex"])
     await gm.do("use_power", character="lurker", power="force-lightning", targets=["kira"])
-    await gm.do("use_power", character="vex", power="shield")
+    await gm.do("use_power", character="vex", power="shield", faces=[12])
     bolt = {"character": "kira", "power": "force-lightning"}
     blind = await alice.do("use_power", **bolt, manner="BLIND", visibility="blind", faces=[97])
     whisper = await alice.do("narrate", text="WHISPER", visibility="gm")
