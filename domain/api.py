@@ -1,6 +1,8 @@
 """Everything that a ruleset needs, under one name."""
 
+from holotable.domain.commands.credits import GiveCredits, Pay
 from holotable.domain.commands.effects import AddEffect, Drop
+from holotable.domain.commands.own_sheet import OwnSheetMove
 from holotable.domain.events.game import TableRemembered
 from holotable.domain.events.sheet import (
     CooldownBegan,
@@ -20,10 +22,13 @@ from holotable.domain.plugin.formula import Facts, Formula, FormulaText, formula
 from holotable.domain.plugin.gm_only import GmOnly
 from holotable.domain.plugin.initiative import by_initiative
 from holotable.domain.plugin.pass_time import PassTime
+from holotable.domain.plugin.personal_sheet import PLAYER_FIELDS, STARTING_VALUE, PersonalSheet
 from holotable.domain.plugin.pool_effects import DrainPool, HealPool, PackEffect
 from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.plugin.squad import SquadConsequence
+from holotable.domain.plugin.templates import Template, read_templates
 from holotable.domain.plugin.turn_order import set_order
 from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
 from holotable.domain.plugin.view import View
@@ -55,14 +60,17 @@ from holotable.domain.validation.fields import (
     Seq,
     Slug,
 )
-from holotable.domain.validation.names import choose, look_up, quoted, slug, suggestion
+from holotable.domain.validation.names import choose, look_up, nearest, quoted, slug, suggestion
 from holotable.domain.validation.spelling import respelling
 
 __all__ = [
+    "PLAYER_FIELDS",
+    "STARTING_VALUE",
     "Action",
     "Actor",
     "AddEffect",
     "Addition",
+    "Allowance",
     "Amount",
     "Ask",
     "AtCombatEnd",
@@ -92,6 +100,7 @@ __all__ = [
     "FormulaText",
     "Game",
     "Gauge",
+    "GiveCredits",
     "GmOnly",
     "HealPool",
     "Hidden",
@@ -102,8 +111,11 @@ __all__ = [
     "Name",
     "Note",
     "Odds",
+    "OwnSheetMove",
     "PackEffect",
     "PassTime",
+    "Pay",
+    "PersonalSheet",
     "Plan",
     "Play",
     "Pool",
@@ -116,6 +128,7 @@ __all__ = [
     "Reason",
     "RechargeTicked",
     "Refusal",
+    "Review",
     "RollOdds",
     "Rolled",
     "Ruleset",
@@ -126,6 +139,7 @@ __all__ = [
     "StatBlock",
     "StatBlockReader",
     "TableRemembered",
+    "Template",
     "Term",
     "Throw",
     "Until",
@@ -137,7 +151,9 @@ __all__ = [
     "limits",
     "look_up",
     "match_name",
+    "nearest",
     "quoted",
+    "read_templates",
     "respelling",
     "set_order",
     "slug",

@@ -5,18 +5,26 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import Meta
 
 from holotable.domain.commands.sheet_merge import Clash, clashes, merged
-from holotable.domain.events.characters import CharacterAdded, CharacterRevealed, Renamed, Retired
+from holotable.domain.events.characters import (
+    CharacterAdded,
+    CharacterRevealed,
+    PronounsSet,
+    Renamed,
+    Retired,
+)
 from holotable.domain.events.sheet import PoolLimited, PoolOpened
 from holotable.domain.plugin import sheet_privacy, turn_order
 from holotable.domain.plugin.command import Move, Secrecy
+from holotable.domain.plugin.personal_sheet import CREDITS
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import Form, Rules
 from holotable.domain.plugin.squad import SquadMove, squad_secrecy
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import GM, TABLE
-from holotable.domain.state.character import Character
+from holotable.domain.state.character import Character, Pool
 from holotable.domain.state.game import FIRST_SCENE
+from holotable.domain.state.pronouns import Pronouns
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode_as_typed, to_json_data
 from holotable.domain.validation.fields import CharacterId, Id, Name, SceneId
@@ -35,6 +43,7 @@ class AddCharacter(Move, frozen=True):
     hidden: bool = False
     scene: SceneId = FIRST_SCENE
     copies: Annotated[int, Meta(ge=1, le=limits.CHARACTERS)] | None = None
+    pronouns: Pronouns = "they"
 
     @property
     def new_ids(self) -> tuple[str, ...]:
@@ -73,7 +82,9 @@ class AddCharacter(Move, frozen=True):
 
         def resolve(play: Play[Any]) -> None:
             for character, name in names.items():
-                added = CharacterAdded(character, name, self.scene, npc, self.hidden, private)
+                added = CharacterAdded(
+                    character, name, self.scene, npc, self.hidden, private, self.pronouns
+                )
                 play.emit(added, GM if self.hidden else TABLE)
                 play.set_sheet(character, sheet, "")
                 for key, pool in play.rules.pools(sheet).items():
@@ -92,7 +103,7 @@ class AddCharacter(Move, frozen=True):
 
 
 class EditCharacter(Move, frozen=True):
-    """Rename a character, or replace some fields of her sheet.
+    """Change a character's name or pronouns, or replace some fields of the sheet.
 
     A field that is also in `was` is not replaced whole: only what differs from `was` changes.
     """
@@ -102,6 +113,7 @@ class EditCharacter(Move, frozen=True):
     sheet: SheetData | None = None
     was: SheetData | None = None
     overwrite: bool = False  # even what something else has changed since `was`
+    pronouns: Pronouns | None = None
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -109,7 +121,7 @@ class EditCharacter(Move, frozen=True):
 
     def meant(self, view: View[Any]) -> Self:
         character, wanted = view.character(self.character), self.sheet or {}
-        _require_distinct_rows(view.rules, self._edited(character))
+        _require_distinct_rows(view.rules, self._edited(character), view.rules.sheet(character))
         if self.was is None:
             return self
         if stray := self.was.keys() - wanted.keys():
@@ -118,15 +130,20 @@ class EditCharacter(Move, frozen=True):
         if found and not self.overwrite:
             changes = ", and ".join(map(_clash_in_words, found))
             raise Refusal("sheet_changed", f"Since this edit began, {character.name}'s {changes}.")
-        same_sheet = _accepted(view.rules, self._edited(character)) == view.rules.sheet(character)
-        if same_sheet and self.name in (None, character.name):
+        old = view.rules.sheet(character)
+        same_sheet = _accepted(view.rules, self._edited(character), old) == old
+        if same_sheet and not self._shows(character):
             raise Refusal("no_change", f"{character.name}'s sheet is like that already.")
         return self
 
     def can_be_private(self, view: View[Any]) -> bool:
         character = view.character(self.character)
+        return character.hidden or not (self._shows(character) or character.sheet_is_public)
+
+    def _shows(self, character: Character) -> bool:
+        """Whether it changes what is known of her without her sheet."""
         renamed = self.name not in (None, character.name)
-        return character.hidden or not (renamed or character.sheet_is_public)
+        return renamed or self.pronouns not in (None, character.pronouns)
 
     def _edited(self, character: Character) -> dict[str, Any]:
         current, was = character.sheet or {}, self.was or {}
@@ -137,10 +154,10 @@ class EditCharacter(Move, frozen=True):
 
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)
-        if self.name is None and not self.sheet:
+        if not (self.name or self.pronouns or self.sheet):
             raise Refusal("missing_input", "Give a new `name`, or the `sheet` fields to change.")
         old = view.rules.sheet(character)
-        new = _accepted(view.rules, self._edited(character))
+        new = _accepted(view.rules, self._edited(character), old)
         for key, pool in view.rules.pools(new).items():
             held = character.pools[key].held if key in character.pools else 0
             if pool.max is not None and held > pool.max:
@@ -153,9 +170,12 @@ class EditCharacter(Move, frozen=True):
         def resolve(play: Play[Any]) -> None:
             if self.name not in (None, character.name):
                 play.emit(Renamed(character.id, self.name))
+            if self.pronouns and self.pronouns != character.pronouns:
+                play.emit(PronounsSet(character.id, self.pronouns))
             if new != old:
                 play.set_sheet(character.id, new, "")
                 _refit_pools(play, character.id, old, new)
+                _end_forgotten_powers(play, character.id, old, new)
                 play.rules.on_adjust(play, character.id)
 
         return resolve
@@ -212,26 +232,28 @@ def _reveal(play: Play[Any], character: Character) -> None:
     fight = play.game.combat_of(character)
     if fight:  # out of the order first, so that the table hears of her place in it
         turn_order.set_order(play, character.scene, [k for k in fight.order if k != character.id])
-    play.emit(CharacterRevealed(character.id, character.name, character.scene), TABLE)
+    play.emit(
+        CharacterRevealed(character.id, character.name, character.scene, character.pronouns), TABLE
+    )
     if fight:
         turn_order.set_order(play, character.scene, fight.order)
     turn_order.restate_turn(play, character.id)
 
 
-def _accepted(rules: Rules, data: dict[str, Any]) -> Form:
+def _accepted(rules: Rules, data: dict[str, Any], old: Form | None = None) -> Form:
     typed = decode_as_typed(data, rules.sheet_type, "the sheet", code="bad_sheet")
-    sheet: Form = rules.accept(typed)
+    sheet: Form = rules.accept(typed if old is None else rules.follow_edit(old, typed))
     return sheet
 
 
-def _require_distinct_rows(rules: Rules, data: dict[str, Any]) -> None:
+def _require_distinct_rows(rules: Rules, data: dict[str, Any], old: Form | None = None) -> None:
     """Refuse two spellings of one name, if the game would keep only one of their rows."""
     for field, rows in data.items():
         spellings: dict[str, str] = {}
         for name in rows if isinstance(rows, dict) else ():
             first = spellings.setdefault(slug(name) or name, name)
             if first != name and not {first, name} <= {
-                *to_json_data(_accepted(rules, data)).get(field, ())
+                *to_json_data(_accepted(rules, data, old)).get(field, ())
             }:
                 raise Refusal(
                     "bad_sheet",
@@ -249,11 +271,19 @@ def _clash_in_words(clash: Clash) -> str:
     return f"{what} has become {clash.current}" if plain else f"{what} has changed"
 
 
+def _end_forgotten_powers(play: Play[Any], character: str, old: Form, new: Form) -> None:
+    forgotten = {*play.rules.known_powers(old)} - {*play.rules.known_powers(new)}
+    for effect in play.character(character).effects:
+        if effect.droppable and effect.power in forgotten:
+            play.end_effect(character, effect, "The power is no longer on the sheet")
+
+
 def _refit_pools(play: Play[Any], character: str, old: Form, new: Form) -> None:
     """A new maximum only cuts a pool down. A pool with none takes the sheet's new figure."""
     why = "The sheet was edited"
     before = play.rules.pools(old)
-    for key, start in play.rules.pools(new).items():
+    emptied = {CREDITS: Pool(0)} if CREDITS in before else {}
+    for key, start in {**emptied, **play.rules.pools(new)}.items():
         now = play.character(character).pools.get(key)
         if now is None:
             play.emit(PoolOpened(character, key, start.value, start.max, why=why))

@@ -6,7 +6,7 @@ the end of its family's module. The type checker then names each `match` that mu
 
 from msgspec.structs import replace
 
-from holotable.domain.events import administration, characters, game, sheet, story
+from holotable.domain.events import administration, characters, game, proposals, sheet, story
 from holotable.domain.events.base import StoryEvent
 from holotable.domain.state.permanent import PermanentState
 
@@ -28,5 +28,6 @@ AnyEvent = (
     | sheet.AnySheetEvent
     | game.AnyGameEvent
     | administration.AnyAdministrationEvent
+    | proposals.AnyProposalEvent
     | Revealed
 )

@@ -8,6 +8,7 @@ from holotable.domain.events.base import CharacterEvent
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Draft
 from holotable.domain.state.permanent import PermanentState
+from holotable.domain.state.pronouns import Pronouns
 
 
 class Arrival(CharacterEvent, frozen=True):
@@ -28,10 +29,17 @@ class CharacterAdded(Arrival, frozen=True):
     npc: bool
     hidden: bool
     private: bool = False
+    pronouns: Pronouns = "they"
 
     def create(self) -> Character:
         return Character(
-            self.character, self.name, self.scene, self.npc, self.hidden, private=self.private
+            self.character,
+            self.name,
+            self.scene,
+            self.npc,
+            self.hidden,
+            private=self.private,
+            pronouns=self.pronouns,
         )
 
     def evolve_record(self, record: PermanentState) -> PermanentState:
@@ -41,8 +49,10 @@ class CharacterAdded(Arrival, frozen=True):
 class CharacterRevealed(Arrival, frozen=True):
     """For a player this is the first word of the character, so it can stand as her arrival."""
 
+    pronouns: Pronouns = "they"
+
     def create(self) -> Character:
-        return Character(self.character, self.name, self.scene, npc=True)
+        return Character(self.character, self.name, self.scene, npc=True, pronouns=self.pronouns)
 
     def evolve(self, character: Character) -> Character:
         return replace(character, hidden=False)
@@ -63,6 +73,13 @@ class Renamed(CharacterEvent, frozen=True):
 
     def evolve(self, character: Character) -> Character:
         return replace(character, name=self.name)
+
+
+class PronounsSet(CharacterEvent, frozen=True):
+    pronouns: Pronouns
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, pronouns=self.pronouns)
 
 
 class Moved(CharacterEvent, frozen=True):
@@ -88,4 +105,6 @@ class Marked(CharacterEvent, frozen=True):
         return replace(character, marks=self.marks)
 
 
-AnyCharacterEvent = CharacterAdded | CharacterRevealed | Renamed | Moved | Retired | Recast | Marked
+AnyCharacterEvent = (
+    CharacterAdded | CharacterRevealed | Renamed | PronounsSet | Moved | Retired | Recast | Marked
+)

@@ -54,6 +54,15 @@ class SheetRestated(SheetEvent, frozen=True):
         )
 
 
+class NotesWritten(SheetEvent, frozen=True):
+    """Private notes. Whoever may see the sheet, only her player and the GM hear of them."""
+
+    text: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, private_notes=self.text)
+
+
 class ClockAdvanced(SheetEvent, frozen=True):
     seconds: int
 
@@ -288,6 +297,7 @@ AnySheetEvent = (
     | Remembered
     | Veiled
     | SheetRestated
+    | NotesWritten
 )
 
 

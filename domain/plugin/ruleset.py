@@ -1,6 +1,6 @@
 """What a game supplies. The class is the plugin; an instance is one table's rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, cast
 
@@ -11,6 +11,8 @@ from holotable.domain.foundry.converter import Converter
 from holotable.domain.log.versions import CORE_VERSION, Version
 from holotable.domain.packs.merge import read_packs
 from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.review import Allowance, Review
+from holotable.domain.plugin.templates import Template
 from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
 from holotable.domain.refusal import Hidden
 from holotable.domain.stat_blocks.reader import StatBlockReader
@@ -32,7 +34,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 class BaseOptions(Form, frozen=True):
     entered_dice: Annotated[bool, Meta(description="Players may enter physical dice.")] = False
     private_sheets: Annotated[
-        bool, Meta(description="A player character's sheet is seen by her player and the GM only.")
+        bool, Meta(description="A player character's sheet is seen by its player and the GM only.")
     ] = False
 
 
@@ -56,6 +58,8 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     out_conditions: ClassVar[frozenset[str]] = frozenset()  # and with these she joins no new fight
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     optional_packs: ClassVar[Mapping[str, str]] = {}  # TOML that a table may load, by a short id
+    templates: ClassVar[Sequence[Template]] = ()  # sheets from which a player may start
+    player_fields: ClassVar[frozenset[str]] = frozenset()  # she changes these with no approval
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
     foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
     stat_blocks: ClassVar[StatBlockReader | None] = None  # and how they come from pasted text
@@ -84,6 +88,24 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     def accept(self, sheet: SheetT) -> SheetT:
         """Tidy a sheet as it was typed, or refuse it."""
         return sheet
+
+    def review(self, sheet: SheetT, review: Review) -> SheetT:
+        """`accept`, for a form. Override it to report every problem, each in its own field."""
+        with review.field():
+            return self.accept(sheet)
+        return sheet
+
+    def budget(self, sheet: SheetT) -> Iterable[Allowance]:
+        """What a new character may spend, and what this reviewed sheet has spent."""
+        return ()
+
+    def follow_edit(self, old: SheetT, typed: SheetT) -> SheetT:
+        """Keep what an edit did not mean to change, such as the weapon in hand."""
+        return typed
+
+    def known_powers(self, sheet: SheetT) -> Collection[str]:
+        """When an edit takes one of these away, she stops keeping it up."""
+        return ()
 
     def warnings(self, sheet: SheetT) -> Iterable[str]:
         """What is odd about a new sheet without being wrong, such as a budget overspent."""

@@ -10,9 +10,9 @@ from typing import Any
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.characters import Recast
 from holotable.domain.events.game import OptionsSet
-from holotable.domain.events.sheet import Remembered, SheetRestated
+from holotable.domain.events.sheet import NotesWritten, Remembered, SheetRestated
 from holotable.domain.plugin.resolution import Play
-from holotable.domain.state.audience import GM
+from holotable.domain.state.audience import GM, controllers_of
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Game
 
@@ -47,6 +47,9 @@ def recast(play: Play[Any], character_id: str, *, npc: bool) -> None:
             veiled,
         )
     )
+    if was.private_notes and not was.npc:  # the GM's notes on an NPC are not passed to a player
+        readers = controllers_of(play.character(character_id))
+        play.emit(NotesWritten(character_id, was.private_notes), readers)
     for key in veiled:
         play.emit(Remembered(character_id, key, was.memory.get(key), True, key in was.blind), GM)
 

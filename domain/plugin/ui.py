@@ -46,6 +46,7 @@ class Stat(Struct, frozen=True):
     name: str
     value: str
     terms: tuple[Term, ...] = ()
+    under: str | None = None  # the stat that it is listed beneath, such as a skill's attribute
 
 
 class RollOdds(Struct, frozen=True):

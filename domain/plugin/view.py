@@ -65,6 +65,8 @@ def _without_secrets(seat: Seat, character: Character) -> Character:
 
     In the result, `blind` lists the keys of memory that were left out.
     """
+    if character.private_notes and not may_see(seat, controllers_of(character)):
+        character = replace(character, private_notes="")
     if not (character.veiled or character.offers or character.offers_open_to):
         return character
     unseen = character.blind if may_see(seat, controllers_of(character)) else character.veiled
@@ -114,7 +116,8 @@ class View(Generic[RulesT]):
             for key, each in whole.scenes.items()
         }
         characters = cast(dict[str, Character], self._characters)
-        return replace(whole, scenes=scenes, characters=characters)
+        proposals = tuple(each for each in whole.proposals if may_see(self.seat, each.audience))
+        return replace(whole, scenes=scenes, characters=characters, proposals=proposals)
 
     def character(self, character_id: str) -> Character:
         """Someone still in play. If the seat may not see her sheet, she is an outline."""

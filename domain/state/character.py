@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from holotable.domain.refusal import Hidden
+from holotable.domain.state.pronouns import Pronouns, with_pronouns
 from holotable.domain.validation.tagged import Tagged
 
 T = TypeVar("T")
@@ -101,6 +102,12 @@ class Character(Struct, frozen=True):
     blind: tuple[str, ...] = ()  # the veiled keys that her own player may not read either
     marks: tuple[str, ...] = ()  # if her sheet is not public, the conditions that the table knows
     offers_open_to: tuple[str, ...] = ()  # the audiences of her private actions since offers closed
+    pronouns: Pronouns = "they"
+    private_notes: str = ""  # for her player and the GM, even if her sheet is public
+
+    def say(self, sentence: str, /, **values: object) -> str:
+        """Words about her, such as "{name} master{s} {themself}". See `with_pronouns`."""
+        return with_pronouns(self.pronouns, sentence, name=self.name, **values)
 
     @property
     def sheet_is_public(self) -> bool:
@@ -136,5 +143,6 @@ class Character(Struct, frozen=True):
             self.hidden,
             self.retired,
             private=self.private,
+            pronouns=self.pronouns,
             marks=self.marks,
         )

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from holotable.domain.state.character import Character
+from holotable.domain.state.proposal import Proposal
 
 FIRST_SCENE = "main"
 
@@ -48,6 +49,7 @@ class Game(Struct, frozen=True):
     characters: dict[str, Character] = {}
     memory: dict[str, Any] = {}  # what the rules keep for the whole table
     package: str = ""  # the one that provided the ruleset when the table was made
+    proposals: tuple[Proposal, ...] = ()  # oldest first
 
     def combat_of(self, character: Character) -> Combat | None:
         combat = self.scenes[character.scene].combat

@@ -9,6 +9,7 @@ SEATS = 100
 SCENES = 100
 EFFECTS = 100  # on one character; conditions have the same bound
 OPEN_CONTESTS = 20  # from one seat
+PROPOSALS = 10  # from one seat
 MINUTES = 10 * 366 * 24 * 60
 REACH = 5_000  # entries that one amendment may go back
 EDITS = 100  # in one amendment

@@ -143,6 +143,7 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
             case (
                 sheet.PoolLimited()
                 | sheet.SheetSet()
+                | sheet.NotesWritten()
                 | sheet.ClockAdvanced()
                 | sheet.CooldownBegan()
                 | sheet.CooldownEnded()

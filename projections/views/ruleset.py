@@ -38,6 +38,7 @@ class Description(Struct, frozen=True):
     imports_from: tuple[str, ...]  # the Foundry game systems whose actors it can import
     stat_block_example: str | None  # if it can read stat blocks
     optional_packs: tuple[OptionalPack, ...]
+    player_fields: tuple[str, ...] = ()  # of the sheet: a player changes these with no approval
 
 
 def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
@@ -63,6 +64,7 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         out_conditions=sorted(ruleset.out_conditions),
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
+        player_fields=tuple(sorted(ruleset.player_fields)),
         imports_from=ruleset.foundry.systems if ruleset.foundry else (),
         optional_packs=tuple(optional_packs(ruleset)),
         stat_block_example=ruleset.stat_blocks.example if ruleset.stat_blocks else None,

@@ -11,8 +11,10 @@ from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
 from holotable.domain.state.game import Game, Scene
 from holotable.domain.state.permanent import OpenContest
+from holotable.domain.state.pronouns import Pronouns
 from holotable.projections.views.effects import EffectState, effects_of
 from holotable.projections.views.pools import pools_of
+from holotable.projections.views.proposals import ProposalState, proposals_of
 
 
 class CharacterState(Struct, frozen=True):
@@ -29,6 +31,8 @@ class CharacterState(Struct, frozen=True):
     conditions: tuple[str, ...]
     offers: tuple[Offer, ...]
     marks: tuple[str, ...] = ()  # the conditions that the table knows of, if not from the sheet
+    pronouns: Pronouns = "they"
+    private_notes: str = ""  # blank to all but her player and the GM
 
 
 class Combat(Struct, frozen=True):
@@ -57,10 +61,11 @@ class TableState(Struct, frozen=True):
     scenes: dict[str, SceneState]
     seats: dict[str, Seat]
     contests: tuple[OpenContest, ...]
+    proposals: tuple[ProposalState, ...] = ()  # one with no `sent_back` waits for the GM
 
 
 class State(TableState, frozen=True):
-    characters: dict[str, CharacterState]
+    characters: dict[str, CharacterState] = {}
 
 
 def state_of(table: Table, seat: Seat) -> State:
@@ -82,6 +87,7 @@ def table_state(table: Table, seat: Seat) -> TableState:
         session_open=game.session_open,
         scenes={key: _scene(game, scene, seat) for key, scene in game.scenes.items()},
         seats=record.seats,
+        proposals=proposals_of(game, seat),
         contests=tuple(each for each in record.contests if may_see(seat, each.audience)),
     )
 
@@ -103,6 +109,8 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
         cooldowns=seen.cooldowns,
         conditions=seen.conditions,
         offers=seen.offers,
+        pronouns=seen.pronouns,
+        private_notes=seen.private_notes,
         marks=seen.marks,
     )
 

@@ -16,6 +16,7 @@ from holotable.domain.state.audience import (
     TABLE,
     Audience,
     Seat,
+    controllers_of,
     may_see,
     sheet_audience,
 )
@@ -157,6 +158,9 @@ def _changes(transition: Transition) -> _Changes:
     ]
     if transition.revised:
         characters += [(key, each, None) for key, each in was.items() if key not in now]
+    if transition.reseats:  # what a seat may see of these has changed, although they have not
+        moved = _changed_hands(before, after)
+        characters += [(key, None, each) for key, each in now.items() if key in moved]
     # Most entries change only characters. One who is revealed in a combat changes its order too.
     same_table = (
         before.record is after.record
@@ -166,18 +170,30 @@ def _changes(transition: Transition) -> _Changes:
     return _Changes(characters, not same_table)
 
 
+def _changed_hands(before: Table, after: Table) -> set[str]:
+    was, now = before.record.seats, after.record.seats
+    return {
+        character
+        for seat in was.keys() & now.keys()
+        for character in {*was[seat].characters} ^ {*now[seat].characters}
+    }
+
+
 def _secrets(transition: Transition, changes: _Changes) -> frozenset[Audience]:
     """Each audience short of the table on which some seat's update may depend."""
     audiences = {to for to, part in transition.entry.parts.items() if part.events or part.intent}
     for _, *versions in changes.characters:
         for each in filter(None, versions):
             audiences.add(sheet_audience(each))
+            if each.private_notes:
+                audiences.add(controllers_of(each))
             audiences.update(Audience(offer.audience) for offer in each.offers if offer.audience)
     for old, new in transition.revised:
         audiences.update(old.shares, new.shares)
     if changes.table:
         contests = *transition.before.record.contests, *transition.after.record.contests
-        audiences.update([GM], (each.audience for each in contests))
+        proposals = *transition.before.game.proposals, *transition.after.game.proposals
+        audiences.update([GM], (e.audience for e in contests), (e.audience for e in proposals))
     audiences.discard(TABLE)
     # The GM never shares an update with a seat that has been let into one secret.
     return frozenset(audiences | {GM} if audiences else ())

@@ -9,12 +9,14 @@ from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.administration import AnyAdministrationEvent
 from holotable.domain.events.characters import AnyCharacterEvent
 from holotable.domain.events.game import AnyGameEvent
+from holotable.domain.events.proposals import AnyProposalEvent
 from holotable.domain.events.sheet import AnySheetEvent
 from holotable.domain.events.story import AnyStoryEvent
 from holotable.projections.transcript.sentences import (
     administration,
     characters,
     game,
+    proposals,
     sheet,
     story,
 )
@@ -33,6 +35,8 @@ def sentence(event: AnyEvent, stage: Stage) -> str | None:
         return game.sentence(event, stage)
     if isinstance(event, AnyAdministrationEvent):
         return administration.sentence(event, stage)
+    if isinstance(event, AnyProposalEvent):
+        return proposals.sentence(event, stage)
     if isinstance(event, Revealed):
         return f"Entry {event.entry} is revealed:"
     assert_never(event)

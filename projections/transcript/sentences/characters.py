@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from holotable.domain.events import characters
+from holotable.domain.state.pronouns import with_pronouns
 from holotable.projections.transcript.stage import Stage
 
 
@@ -16,6 +17,8 @@ def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
             return f"{name} appears."
         case characters.Renamed(character, name):
             return f"The character {character} is now called {name}."
+        case characters.PronounsSet(_, pronouns):
+            return with_pronouns(pronouns, "{who} is spoken of as {they}/{them}.", who=who)
         case characters.Moved(_, scene):
             return f"{who} moves to {stage.scene(scene)}."
         case characters.Retired():

@@ -15,6 +15,8 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
     match event:
         case sheet.SheetSet():
             return f"{who}: {event.why}." if event.why else _edited(event, stage)
+        case sheet.NotesWritten():
+            return f"{who}'s private notes change."
         case sheet.ChannelBegan(_, effect):
             return f"{who} channels {effect.name}{_moved('holding', effect.holds, event, stage)}."
         case sheet.EffectBegan(_, effect):
