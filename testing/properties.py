@@ -36,12 +36,14 @@ from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.queries.history import HistoryQuery
 from holotable.server.application.queries.ledger import LedgerQuery
 from holotable.server.application.queries.proof import CheckedEntry, ProofQuery
+from holotable.server.application.queries.replay import ReplayQuery
 from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
-from holotable.server.application.queries.undo import PreviewQuery
+from holotable.server.application.queries.undo import PreviewQuery, ShownPreviewQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
+from holotable.testing.disputes import replay_faults
 from holotable.testing.editions import corrected, reworded
 from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
@@ -81,6 +83,7 @@ def check_properties(
     - from scratch: the amended state is that of the surviving commands, with the same dice
     - void then restore: it changes nothing
     - preview: one that needs no new dice equals its commit
+    - replay: as played, a position's cards add up to its numbers
     - append only: earlier entries keep their bytes
     - bounds: no pool passes them, and each ledger sums to its pool
     - turns: everyone who can act has exactly one turn a round
@@ -140,6 +143,7 @@ class _Trial:
         self._require(list(self._stored(0)) == self._written, "append only", "an entry changed")
         self._check_streams()
         self._check_catch_up()
+        self._check_replay()
         for seat in (None, *self._seats):
             self._check_export(seat)
         for seat in self._seats:
@@ -224,6 +228,8 @@ class _Trial:
             self._require(
                 client == state_of(transition.after, seat), "agreement", f"{seat.name}'s client"
             )
+            if idea.command["type"] == "show_preview":
+                self._show(seat, ShownPreviewQuery().answer(self._repository, seat))
 
     def _note_secrets(self, idea: Idea, transition: Transition) -> None:
         watch, command, seq = self._watch, idea.command, transition.entry.seq
@@ -344,6 +350,12 @@ class _Trial:
                 sums = sum(line.change for line in mine), sum(line.held for line in mine)
                 self._require(sums == (pool.value, pool.held), "bounds", f"{key}'s {name} ledger")
 
+    def _check_replay(self) -> None:
+        """At the latest amendments and additions, which is where the two readings part."""
+        for reach in self._repository.table.record.amendments[-3:]:
+            for fault in replay_faults(self._repository, reach.seq, as_played=True):
+                self._require(False, "replay", fault)
+
     def _check_catch_up(self) -> None:
         repository = self._repository
         start = repository.history.as_played(self._start.seq)
@@ -370,6 +382,7 @@ class _Trial:
             SearchQuery("secret", limit=200),
             StateQuery(self._random.randint(1, table.seq)),
             StateQuery(self._random.randint(1, table.seq), as_played=True),
+            ReplayQuery(self._random.randint(1, table.seq), as_played=True),
             *(ProofQuery(seq) for seq in range(table.seq, 1, -_PROVE_EVERY)),
             *(LedgerQuery(key) for key in table.game.characters),
             *(ActionsQuery(key) for key in table.game.characters),

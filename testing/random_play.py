@@ -54,6 +54,7 @@ class RandomPlay:
             self._act: 50,
             self._run_the_game: 20,
             self._amend: 12,
+            self._dispute: 4,
             self._adjust: 6,
             self._talk: 8,
             self._reveal_seed: 4,
@@ -152,6 +153,19 @@ class RandomPlay:
         return Idea(
             self._gm, {"type": "amend", "head": head, "reason": self._mark(), "edits": edits}
         )
+
+    def _dispute(self) -> Idea:
+        edit = self._edit()
+        remedy = {key: value for key, value in edit.items() if key not in ("entry", "command")}
+        if "command" in edit:
+            remedy["changes"] = edit["command"]
+        contest = {"type": "contest", "entry": edit["entry"], "reason": self._mark()}
+        ideas = [
+            Idea(self._seat(), contest | {"remedy": remedy}, self._visibility()),
+            Idea(self._gm, {"type": "show_preview", "edits": [edit]}),
+            Idea(self._gm, {"type": "withdraw_preview"}),
+        ]
+        return self._random.choices(ideas, [2, 3, 1])[0]
 
     def _edit(self) -> Json:
         random, played = self._random, self._repository.history.played(self.recent_entry())

@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from holotable.domain.commands.previews import ShowPreview
 from holotable.domain.engine.decide import Request
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.base import SheetEvent
@@ -31,6 +32,7 @@ from holotable.server.application.queries.history import HistoryQuery, PostQuery
 from holotable.server.application.queries.ledger import LedgerPage, LedgerQuery
 from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
+from holotable.server.application.queries.undo import ShownPreviewQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
@@ -136,6 +138,7 @@ class Twins:
         later = [Idea(seats[by], then)] if then else []
         for idea in (*later, Idea(self._gm, {"type": "next_round"})):
             self._compare_frames(self.play(idea))
+        self._compare_shown_preview(table.seq + 1)
         self._compare_frames(self._void_since(table.seq))
         self._unaware = []
         return True
@@ -169,9 +172,21 @@ class Twins:
             _reseed(game, seeds.hidden)
         return transitions
 
+    def _compare_shown_preview(self, secret: int) -> None:
+        """Show the table what it would mean to void the open play that followed the secret."""
+        made = self.games[0].log.entries(secret, self.games[0].table.seq)
+        if edits := [{"type": "void", "entry": each.seq} for each in made]:
+            show = Idea(self._gm, {"type": "show_preview", "edits": edits})
+            self._compare_frames(self.play(show))
+        for seat in self._unaware:
+            shares = (_answer(game, seat, ShownPreviewQuery()) for game in self.games)
+            self._require_same(seat, "the preview on show", *shares)
+
     def _void_since(self, seq: int) -> list[Transition]:
         made = self.games[0].log.entries(seq, self.games[0].table.seq)
-        edits = [{"type": "void", "entry": each.seq} for each in made]
+        shown = ShowPreview.tag()
+        actions = (each for each in made if each.intent and each.intent.command["type"] != shown)
+        edits = [{"type": "void", "entry": each.seq} for each in actions]
         amend, request_id = {"type": "amend", "reason": "?", "edits": edits}, str(next(self._ids))
         return [
             game.submit(self._gm, Request(request_id, amend | {"head": game.table.head})).transition

@@ -16,7 +16,8 @@ export { Refusal } from "./connection/socket.js";
 export { Table } from "./connection/table.js";
 export { openNewCharacter } from "./dialogs/character.js";
 export { openAction, openCommand } from "./dialogs/command.js";
-export { openContest, openUndo } from "./dialogs/undo.js";
+export { openContest } from "./dialogs/contest.js";
+export { openUndo } from "./dialogs/undo.js";
 export { rollsIn } from "./drawing/roll.js";
 export { LobbyElement, WholeTableElement };
 

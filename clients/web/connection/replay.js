@@ -1,5 +1,6 @@
 /** @import { Table } from "./table.js" */
-/** @import { Card, State } from "./wire.js" */
+/** @import { Card, State, Update } from "./wire.js" */
+import { unlessRefusal } from "./table.js";
 
 /** A look at the past of a table. Live play goes on behind it. */
 export class Replay {
@@ -17,12 +18,14 @@ export class Replay {
   #table;
   #changed;
   #fetching = false;
+  #amendments = 0;
 
   /** @param {Table} table @param {() => void} changed */
   constructor(table, changed) {
     this.#table = table;
     this.#changed = changed;
     this.at = this.last = table.seq;
+    table.addEventListener("update", this.#follow);
   }
 
   /** @param {number} session */
@@ -49,15 +52,29 @@ export class Replay {
   /** Whether what was fetched is still what is wanted. */
   async #fetch() {
     const { at, asPlayed } = this;
-    const [state, page] = await Promise.all([
-      this.#table.query({ type: "state", at, as_played: asPlayed }),
-      this.#table.query({ type: "history", before: at + 1, limit: 20 }),
-    ]);
-    this.state = state;
-    this.cards = page.entries.map(asPlayed ? asItWasPlayed : (/** @type {Card} */ card) => card);
+    const amendments = this.#amendments;
+    const position = await this.#table.query({ type: "replay", at, as_played: asPlayed });
+    [this.state, this.cards] = [position.state, position.entries];
     this.#changed();
-    return at === this.at && asPlayed === this.asPlayed;
+    return at === this.at && asPlayed === this.asPlayed && amendments === this.#amendments;
   }
+
+  /** A card as it read at the time of this position. @param {Card} card @returns {Promise<Card>} */
+  async asItWasPlayed(card) {
+    if (!card.as_played && !card.additions?.length) return card;
+    const query = { type: "replay", at: this.at, as_played: true, upto: card.seq, limit: 1 };
+    return (await this.#table.query(query)).entries[0];
+  }
+
+  /** An amendment changes the past that is on show. @param {Event} event */
+  #follow = (event) => {
+    if (this.state && this.#table.replay !== this) {
+      this.#table.removeEventListener("update", this.#follow);
+    } else if (/** @type {CustomEvent<Update>} */ (event).detail.revised_from) {
+      this.#amendments++;
+      this.go(this.at).catch(unlessRefusal);
+    }
+  };
 
   /** The first entry of a session, or the one after the latest. @param {number} session */
   async #start(session) {
@@ -72,9 +89,4 @@ export class Replay {
     }
     return low;
   }
-}
-
-/** @param {Card} card @returns {Card} */
-export function asItWasPlayed(card) {
-  return { ...card, ...card.as_played, status: "stands", as_played: null };
 }

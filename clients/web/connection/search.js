@@ -1,6 +1,5 @@
 /** @import { Table } from "./table.js" */
 /** @import { Card, Fields } from "./wire.js" */
-import { asItWasPlayed } from "./replay.js";
 import { Refusal } from "./socket.js";
 
 const PAGE = 20;
@@ -106,13 +105,16 @@ export class Search {
           limit,
           before: cards.at(-1)?.seq ?? query.before,
         });
-        cards.push(...page.entries);
+        const replay = query.as_played ? this.#table.replay : null;
+        /** @type {Card[]} */
+        const hits = page.entries;
+        cards.push(...(await Promise.all(hits.map((hit) => replay?.asItWasPlayed(hit) ?? hit))));
         more = page.more;
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { cards: [], more: false, refusal: error };
     }
-    return { cards: query.as_played ? cards.map(asItWasPlayed) : cards, more, refusal: null };
+    return { cards, more, refusal: null };
   }
 }

@@ -26,6 +26,8 @@ export interface Schema {
   minimum?: number;
   maximum?: number;
   maxLength?: number;
+  /** On a command's field: only the GM may give it. */
+  gm_only?: boolean;
   /** Whether the order of a list's items matters. Only this client sets it. */
   ordered?: boolean;
   /** On a sheet: whether only the fields that were given are meant. Only this client sets it. */
@@ -113,8 +115,17 @@ export interface Seat {
   characters: string[];
 }
 
+export interface Remedy {
+  type: "void" | "restore" | "reroll" | "overrule" | "replace";
+  roll?: string;
+  character?: string;
+  success?: boolean;
+  changes?: Fields;
+}
+
 export interface Contest {
   id: number;
+  remedy?: Remedy;
   entry: number;
   seat: string;
   reason: string;
@@ -172,7 +183,15 @@ interface Entry extends Telling {
   command: Command | null;
 }
 
+export interface Added {
+  entry: number;
+  character: string;
+  name: string;
+}
+
 export interface Card extends Entry {
+  /** A card that was made from an update has none. */
+  additions?: Added[];
   session: number;
   corrected: Command | null;
   private: boolean;
@@ -254,18 +273,25 @@ export interface Ledger {
   more: boolean;
 }
 
+export interface EntryChange {
+  entry: number;
+  was: Status;
+  status: Status;
+  kind: "edited" | "lapse" | "outcome" | "detail" | "routine";
+  before: string[];
+  after: string[];
+  new_dice: string[];
+  uncertain: boolean;
+  other_rules: boolean;
+}
+
 export interface Forecast {
-  entries: {
-    entry: number;
-    status: Status;
-    before: string[];
-    after: string[];
-    new_dice: string[];
-  }[];
+  entries: EntryChange[];
   characters: Record<
     string,
-    { before: Character | null; after: Character | null; lines: string[] }
+    { before: Character | null; after: Character | null; lines: string[]; uncertain: boolean }
   >;
+  table: string[];
   certain: boolean;
 }
 
@@ -273,6 +299,13 @@ export interface Preview extends Forecast {
   head: string;
   on_success: Forecast | null;
   on_failure: Forecast | null;
+}
+
+export interface ShownPreview {
+  entry: number | null;
+  lines: string[];
+  preview: Preview | null;
+  edits: Fields[];
 }
 
 export interface SeatLink {

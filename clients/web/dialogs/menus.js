@@ -12,7 +12,9 @@ import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
 
 const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
-  assign revoke reveal contest dismiss amend update_packs`.split(/\s+/);
+  assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs`.split(
+  /\s+/,
+);
 
 const GROUPS = {
   Combat: "start_combat next_turn next_round end_combat join_combat move_in_combat leave_combat",

@@ -1,4 +1,4 @@
-/** @import { Card, GameEvent, Roll, Telling } from "../connection/wire.js" */
+/** @import { Added, Card, GameEvent, Roll, Telling } from "../connection/wire.js" */
 /** @import { Child } from "./dom.js" */
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
@@ -11,6 +11,7 @@ import { seatName, when } from "./words.js";
 const KINDS = {
   amended: "amendment",
   contested: "contest",
+  edited: "action",
   power_declared: "action",
   rolled: "action",
   revealed: "action",
@@ -30,9 +31,10 @@ const KINDS = {
 /**
  * One entry of the log.
  * @param {Card} card @param {Names} nameOf
- * @param {{tools?: Child, contested?: boolean}} extras
+ * @param {{tools?: Child, contested?: boolean, beside?: (added: Added) => Child}} extras
+ *   `beside` gives the tools of an addition
  */
-export function cardView(card, nameOf, { tools, contested } = {}) {
+export function cardView(card, nameOf, { tools, contested, beside } = {}) {
   const struck = card.status !== "stands";
   const telling = struck ? (card.as_played ?? { events: [], lines: [] }) : card;
   const has = (/** @type {string} */ type) => telling.events.some((event) => event.type === type);
@@ -62,6 +64,15 @@ export function cardView(card, nameOf, { tools, contested } = {}) {
       h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
     ),
     h(struck ? "del.story" : "div.story", {}, story(telling, nameOf, actor, card.command)),
+    !struck &&
+      card.additions?.map((added) =>
+        h(
+          "div.added",
+          { "data-key": added.entry },
+          h("p.line.grow", {}, `${nameOf(added.character)} added `, h("b", {}, added.name)),
+          beside?.(added),
+        ),
+      ),
     struck && card.lines.map((line) => h("p.verdict", {}, line)),
     !struck &&
       card.as_played &&

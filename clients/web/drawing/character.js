@@ -35,8 +35,9 @@ export function termList(terms) {
 /**
  * What differs between two states of a character, as a table. Null if nothing does.
  * @param {Character} before @param {Character} after
+ * @param {string} heading of the second state
  */
-export function comparison(before, after) {
+export function comparison(before, after, heading = "After") {
   const [old, now] = [facts(before), facts(after)];
   const rows = [...new Set([...old.keys(), ...now.keys()])]
     .filter((name) => old.get(name) !== now.get(name))
@@ -50,7 +51,7 @@ export function comparison(before, after) {
       ),
     );
   if (!rows.length) return null;
-  const heads = [after.name, "Before", "After"].map((text) => h("th", { scope: "col" }, text));
+  const heads = [after.name, "Before", heading].map((text) => h("th", { scope: "col" }, text));
   return h("table.comparison", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows));
 }
 

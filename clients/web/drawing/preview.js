@@ -1,9 +1,11 @@
-/** @import { Forecast, Preview } from "../connection/wire.js" */
+/** @import { EntryChange, Forecast, Preview } from "../connection/wire.js" */
+/** @import { Child } from "./dom.js" */
 import { comparison } from "./character.js";
-import { h } from "./dom.js";
+import { uniqueId } from "./controls.js";
+import { h, patch } from "./dom.js";
 import { count } from "./words.js";
 
-const ENTRIES_SHOWN = 30;
+const PAGE = 10;
 
 /** @param {Preview} preview */
 export function previewView(preview) {
@@ -13,26 +15,50 @@ export function previewView(preview) {
     : forecastView("What would change", preview);
 }
 
-/** @param {string} title @param {Forecast} forecast */
-function forecastView(title, { entries, characters, certain }) {
+/** Lapses and changed outcomes are never folded away. @param {string} title @param {Forecast} forecast */
+function forecastView(title, { entries, characters, table, certain }) {
   const people = Object.values(characters).map(
-    ({ before, after, lines }) =>
-      (before && after && comparison(before, after)) ?? lines.map((line) => h("p.line", {}, line)),
+    ({ before, after, lines, uncertain }) =>
+      (before && after && comparison(before, after, uncertain ? "Depends on new dice" : "After")) ??
+      lines.map((line) => h("p.line", {}, line)),
   );
-  const unlisted = entries.length - ENTRIES_SHOWN;
+  const of = (/** @type {EntryChange["kind"][]} */ ...kinds) =>
+    kinds.flatMap((kind) => entries.filter((each) => each.kind === kind));
+  const routine = of("routine");
   return [
     h("h3.eyebrow", {}, title),
     !entries.length && !people.length && h("p.note", {}, "Nothing would change."),
+    table.map((line) => h("p", {}, h("b", {}, line))),
     people,
-    entries.slice(0, ENTRIES_SHOWN).map(entryChange),
-    unlisted > 0 && h("p.note", {}, `And ${count(unlisted, "later entry", "later entries")}.`),
-    !certain && h("p.note", {}, "This assumes middling faces for dice that are not drawn yet."),
+    of("edited", "lapse", "outcome").map(entryChange),
+    paged(of("detail")),
+    routine.length > 0 && fold(`Routine changes to ${count(routine.length, "turn")}`, routine),
+    !certain && h("p.note", {}, "Whatever depends on new dice is shown with middling faces."),
   ];
 }
 
-/** @param {Forecast["entries"][0]} change */
-function entryChange({ entry, status, before, after, new_dice }) {
-  const fate = { void: "Undone", lapsed: "Lapses", stands: "Goes differently" }[status];
+/** @param {EntryChange[]} changes @returns {Child} */
+function paged(changes) {
+  const rest = changes.slice(PAGE);
+  return [
+    changes.slice(0, PAGE).map(entryChange),
+    rest.length > 0 && fold(count(rest.length, "more entry", "more entries"), rest),
+  ];
+}
+
+/** Its entries are drawn when it is opened, since there may be thousands.
+ * @param {string} summary @param {EntryChange[]} changes */
+function fold(summary, changes) {
+  // A key of its own, so that a new preview starts folded.
+  const page = h("div.stack");
+  const props = { "data-key": uniqueId(), ontoggle: () => patch(page, paged(changes)) };
+  return h("details", props, h("summary", {}, summary), page);
+}
+
+/** @param {EntryChange} change */
+function entryChange({ entry, status, was, before, after, new_dice, uncertain, other_rules }) {
+  const stands = was === "stands" ? "Goes differently" : "Comes back";
+  const fate = { void: "Undone", lapsed: uncertain ? "May lapse" : "Lapses", stands }[status];
   const gained = status === "void" ? [] : after.filter((line) => !before.includes(line));
   return h(
     "div.change",
@@ -42,9 +68,12 @@ function entryChange({ entry, status, before, after, new_dice }) {
       {},
       h("b", {}, `Entry ${entry} `),
       h(status === "stands" ? "span.tag.warm" : "span.tag.bad", {}, fate),
+      uncertain && [" ", h("span.tag", {}, "Depends on new dice")],
     ),
     before.filter((line) => !after.includes(line)).map((line) => h("del", {}, line)),
-    gained.map((line) => h("ins", {}, line)),
+    gained.map((line) => h("ins", {}, uncertain ? `Perhaps: ${line}` : line)),
     new_dice.length > 0 && h("p.note", {}, `New dice for ${new_dice.join(", ")}.`),
+    other_rules &&
+      h("p.note", {}, "It was played under another version of the rules, and now follows today's."),
   );
 }

@@ -2,15 +2,14 @@
 /** @import { Card, Contest, State } from "../connection/wire.js" */
 import { unlessRefusal } from "../connection/table.js";
 import { openCheck } from "../dialogs/check.js";
-import { openCommand } from "../dialogs/command.js";
 import { openCopy } from "../dialogs/record.js";
-import { openContest, openUndo } from "../dialogs/undo.js";
 import { cardView } from "../drawing/card.js";
 import { comparison } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { unfolded } from "../drawing/roll.js";
 import { count } from "../drawing/words.js";
+import { additionTool, cardTool, disputeNotices, undoLastButton } from "./disputes.js";
 import { TableElement } from "./element.js";
 import { SearchBar } from "./search-bar.js";
 
@@ -57,12 +56,12 @@ export class LogElement extends TableElement {
     if (!state || !table.game || !log.loaded) return;
     this.#searchBar.draw(table);
     const excerpt = replay ? null : table.excerpt;
-    const contests = replay ? [] : state.contests;
+    const { contests } = state;
     patch(
       this.#notices,
       !replay && !search.shown && this.#news(table),
       (excerpt || (search.active && table.sought)) && this.#wayBack(table),
-      contests.map((each) => this.#contest(table, each)),
+      disputeNotices(this, table),
     );
 
     if (search.shown) this.#drawMatches(table, contests);
@@ -85,6 +84,7 @@ export class LogElement extends TableElement {
       excerpt &&
         cards.at(-1)?.seq !== table.seq &&
         button("Show later entries", () => this.#loadNewer(table)),
+      !excerpt && undoLastButton(table),
     );
   }
 
@@ -167,20 +167,24 @@ export class LogElement extends TableElement {
     this.#drawnFrom = new Map();
     return cards.map((card) => {
       const { seq } = card;
-      const told = replay ? card : withOutcome(card, cards);
+      const told = withOutcome(card, cards);
       const secret = card.private && !revealed.has(seq);
-      const disputes = contests.filter((each) => each.entry === seq);
-      const [contested, mine] = [disputes.length > 0, disputes.some((c) => c.seat === table.seat)];
+      const parts = [seq, ...(card.additions ?? []).map((each) => each.entry)];
+      const disputes = contests.filter((each) => parts.includes(each.entry)).map((each) => each.id);
       const sought = seq === table.sought?.entry;
       const draw = () => {
         const shown = { ...told, private: secret };
-        const usual = !replay && this.#tools(table, shown, mine);
+        const usual = this.#tools(table, shown);
         const tools = matches ? [usual, inPlace(table, seq)] : usual;
-        const view = cardView(shown, (id) => table.nameOf(id), { tools, contested });
+        const view = cardView(shown, (id) => table.nameOf(id), {
+          tools,
+          contested: disputes.length > 0,
+          beside: (added) => additionTool(this, table, added),
+        });
         if (sought) view.setAttribute("aria-current", "true");
         return view;
       };
-      const from = [told, secret, contested, mine, sought, ...shared];
+      const from = [told, secret, disputes.join(), sought, ...shared];
       this.#drawnFrom.set(seq, from);
       const same = before.get(seq)?.every((each, index) => each === from[index]);
       const unread = !replay && !matches && seq === table.lastVisit + 1 && this.#absence?.earlier;
@@ -211,55 +215,19 @@ export class LogElement extends TableElement {
     }
   }
 
-  /** @param {Table} table @param {Card} card @param {boolean} contested by this seat */
-  #tools(table, card, contested) {
-    const { seq, command, status } = card;
-    const amendable = command ? table.game?.commands[command.type]?.amendable : seq > 1;
+  /** @param {Table} table @param {Card} card */
+  #tools(table, card) {
+    const { seq } = card;
     /** @type {(text: string, icon: import("../drawing/icons.js").IconName, work: () => unknown) => Node} */
     const tool = (text, icon, work) =>
       button(text, work, { look: "quiet", icon, name: `${text} entry ${seq}` });
-    const [gm, player] = [table.canAct && table.isGm, table.canAct && !table.isGm];
+    const gm = table.canAct && table.isGm;
     return [
       gm && card.private && tool("Reveal", "eye", () => table.send({ type: "reveal", entry: seq })),
-      gm &&
-        amendable &&
-        tool(status === "void" ? "Restore" : "Undo", "undo", () => openUndo(this, table, seq)),
-      player &&
-        amendable &&
-        !contested &&
-        tool("Contest", "flag", () => openContest(this, table, seq)),
+      cardTool(this, table, card),
       tool("Check", "check", () => openCheck(this, table, seq)),
       card.lines.length > 0 && tool("Copy", "copy", () => openCopy(this, table, card)),
     ];
-  }
-
-  /** @param {Table} table @param {Contest} contest */
-  #contest(table, { id, entry, seat, reason }) {
-    const dismiss = () =>
-      openCommand(
-        this,
-        table,
-        { type: "dismiss", contest: id },
-        { title: `Dismiss ${seat}'s contest` },
-      );
-    return h(
-      "div.notice.dispute",
-      { "data-key": id, "data-refusals": true },
-      h(
-        "div.grow",
-        {},
-        h("b.brief", {}, `${seat} contests #${entry}`),
-        h("p.note.brief", {}, reason),
-      ),
-      table.isGm
-        ? h(
-            "div.row",
-            {},
-            button("Review", () => openUndo(this, table, entry), { look: "primary" }),
-            button("Dismiss", dismiss),
-          )
-        : h("span.tag.warm", {}, "With the GM"),
-    );
   }
 
   /** What happened to this seat's characters while it was away. @param {Table} table */

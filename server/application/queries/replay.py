@@ -27,6 +27,7 @@ class ReplayQuery(TableQuery, frozen=True, tag="replay"):
 
     at: Seq
     as_played: bool = False
+    upto: Seq | None = None  # the last card, if it is to be an earlier one
     limit: Annotated[int, Meta(ge=1, le=200)] = 20
 
     def answer(self, repository: TableRepository, seat: Seat) -> Position:
@@ -34,5 +35,6 @@ class ReplayQuery(TableQuery, frozen=True, tag="replay"):
         at = history.existing(self.at)
         if self.as_played:
             history = History(history.log, history.as_played(at))
-        page = list(cards(history, max(0, at - self.limit), at, seat))
+        upto = min(at, self.upto or at)
+        page = list(cards(history, max(0, upto - self.limit), upto, seat))
         return Position(state_of(history.as_amended(at), seat), page[-fitting(reversed(page)) :])

@@ -1,0 +1,222 @@
+// Choosing an edit to one entry: for the GM to make, or for a player to propose.
+
+/** @import { Table } from "../connection/table.js" */
+/** @import { Ask, Card, Command, Fields, Remedy, Roll } from "../connection/wire.js" */
+/** @import { Choices, Field } from "../forms/inputs.js" */
+import { Refusal } from "../connection/socket.js";
+import { cardView } from "../drawing/card.js";
+import { segments } from "../drawing/controls.js";
+import { h } from "../drawing/dom.js";
+import { rollsIn } from "../drawing/roll.js";
+import { fieldsOf } from "../forms/fields.js";
+import { announce, select } from "../forms/inputs.js";
+import { commandSchema } from "../forms/schema.js";
+import { settingOf } from "./command.js";
+
+/** @typedef {Record<string, Field & {name: string}>} Ways */
+
+/** A correction keeps these, or it would be another action. */
+const FIXED = ["character", "because", "was", "overwrite"];
+
+/**
+ * An entry's card, and the GM's edit to it. It starts as the `remedy`, if there is one.
+ * @param {Table} table @param {number} entry @param {Remedy} [remedy] @returns {Promise<Field>}
+ */
+export async function editField(table, entry, remedy) {
+  const card = await cardOf(table, entry);
+  const ways = { ...(await waysToEdit(table, card, remedy)), ...wayToTakeBack(table, card) };
+  const { node, read } = oneOf(`What to do with entry ${entry}`, ways, remedy?.type);
+  return {
+    node: h(
+      "div.stack",
+      {},
+      cardView(card, (id) => table.nameOf(id)),
+      node,
+    ),
+    async read() {
+      const { changes, ...edit } = await read();
+      return { entry, ...edit };
+    },
+  };
+}
+
+/**
+ * An entry's card, and what a player proposes for it. It reads as null if she proposes nothing.
+ * @param {Table} table @param {number} entry @returns {Promise<Field>}
+ */
+export async function remedyField(table, entry) {
+  const card = await cardOf(table, entry);
+  const none = { name: "Just ask", ...note("The GM chooses what to do.") };
+  const { node, read } = oneOf("What you propose", { none, ...(await waysToEdit(table, card)) });
+  return {
+    node: h(
+      "div.stack",
+      {},
+      cardView(card, (id) => table.nameOf(id)),
+      node,
+    ),
+    async read() {
+      const { command, ...remedy } = await read();
+      if (command && !Object.keys(remedy.changes).length) {
+        throw new Refusal("bad_remedy", "Change the field that you think is wrong.");
+      }
+      return remedy.type === "none" ? null : remedy;
+    },
+  };
+}
+
+/** @param {Table} table @param {number} entry */
+async function cardOf(table, entry) {
+  const card = entry >= 1 && (await table.log.card(entry));
+  if (!card) throw new Refusal("unknown_entry", `Give an entry from 1 to ${table.seq}.`);
+  return card;
+}
+
+/** @param {string} title @param {Ways} ways @param {string} [first] @returns {Field} */
+function oneOf(title, ways, first) {
+  let way = first && first in ways ? first : (Object.keys(ways)[0] ?? "");
+  const details = h("div", {}, ways[way]?.node);
+  const names = Object.fromEntries(Object.entries(ways).map(([key, { name }]) => [key, name]));
+  /** @param {string} key */
+  function choose(key) {
+    way = key;
+    details.replaceChildren(ways[way]?.node ?? "");
+    announce(details);
+  }
+  return {
+    node: h("div.stack.ways", {}, segments(title, names, choose, way), details),
+    read: async () => ({ type: way, ...(await ways[way]?.read()) }),
+  };
+}
+
+/** @param {string} text */
+function note(text) {
+  return { node: h("p.note", {}, text), read: () => ({}) };
+}
+
+/** @param {Table} table @param {Card} card @param {Remedy} [remedy] @returns {Promise<Ways>} */
+async function waysToEdit(table, card, remedy) {
+  if (card.status === "void") {
+    return { restore: { name: "Restore", ...note("Bring it back, with the dice that it had.") } };
+  }
+  /** @type {Ways} */
+  const ways = { void: { name: "Undo", ...note("Play on as if it had never happened.") } };
+  if (card.events.some((event) => event.type === "edited")) return ways;
+
+  const rolls = rollsIn((card.status === "lapsed" && card.as_played?.events) || card.events);
+  const checks = rolls.filter((roll) => roll.success !== null);
+  if (rolls.length) ways.reroll = { name: "Reroll", ...whichRoll(table, rolls, remedy, true) };
+  if (checks.length) {
+    const roll = whichRoll(table, checks, remedy, false);
+    const proposed = remedy?.type === "overrule";
+    const value = proposed ? (remedy.success ?? "dice") : !checks[0]?.success;
+    const verdict = select({ title: "Verdict", shape: {}, value, required: true }, [
+      [true, "It succeeds"],
+      [false, "It fails"],
+      ["dice", "Let the dice decide"],
+    ]);
+    ways.overrule = {
+      name: "Overrule",
+      node: h("div.fields", {}, roll.node, verdict.node),
+      read: () => ({ ...roll.read(), success: verdict.read() === "dice" ? null : verdict.read() }),
+    };
+  }
+  const command = card.corrected ?? card.command;
+  const proposed = command && { ...command, ...remedy?.changes };
+  const correction = proposed && correctionOf(table, proposed, await usualAsks(table, command));
+  if (correction) ways.replace = { name: "Correct", ...correction };
+  return ways;
+}
+
+/** Voiding an addition leaves the action that it joined.
+ * @param {Table} table @param {Card} card @returns {Ways} */
+function wayToTakeBack(table, { additions = [], status }) {
+  if (!additions.length || status !== "stands") return {};
+  const { node, read } = select(
+    { title: "Addition", shape: {}, value: additions[0]?.entry, required: true },
+    additions.map(({ entry, character, name }) => [entry, `${table.nameOf(character)}: ${name}`]),
+  );
+  return {
+    addition: { name: "Undo addition", node, read: () => ({ type: "void", entry: read() }) },
+  };
+}
+
+/**
+ * @param {Table} table @param {Roll[]} among @param {Remedy | undefined} remedy
+ * @param {boolean} orAll whether all of them may be chosen at once @returns {Field}
+ */
+function whichRoll(table, among, remedy, orAll) {
+  /** @type {Choices} */
+  const choices = among.map((roll, index) => [index, rollName(table, roll, among)]);
+  if (orAll) choices.unshift([-1, "All of its dice"]);
+  const proposed = among.findIndex(
+    ({ roll, character }) =>
+      (remedy?.roll || remedy?.character) &&
+      (remedy.roll ?? roll) === roll &&
+      (remedy.character ?? character) === character,
+  );
+  const value = Math.max(proposed, orAll ? -1 : 0);
+  const { node, read } = select({ title: "Roll", shape: {}, value, required: true }, choices);
+  return {
+    node,
+    read: () => ({ roll: among[read()]?.roll, character: among[read()]?.character || null }),
+  };
+}
+
+/** A volley has several rolls of one name, told apart by their order and totals.
+ * @param {Table} table @param {Roll} roll @param {Roll[]} among */
+function rollName(table, roll, among) {
+  const { character, label, total } = roll;
+  const alike = among.filter((each) => each.character === character && each.label === label);
+  const which = ` ${alike.indexOf(roll) + 1} of ${alike.length} (rolled ${total})`;
+  return `${character ? `${table.nameOf(character)}: ` : ""}${label}${alike.length > 1 ? which : ""}`;
+}
+
+/** What the action behind a command asks for, with the choices that its schema does not give.
+ * @param {Table} table @param {Command | null} command */
+async function usualAsks(table, command) {
+  const inPlay = table.state?.characters[command?.character]?.retired === false;
+  if (!inPlay || !table.controls(command?.character)) return [];
+  const { actions } = await table.menu(command?.character);
+  const alike = actions.filter((each) => each.command.type === command?.type);
+  return alike.find((each) => each.command.power === command?.power)?.asks ?? [];
+}
+
+/** The fields that were sent come first, and the rest are folded away. A player is also shown
+ * those that only the GM may give, such as a difficulty, since she has no other say in them.
+ * @param {Table} table @param {Command} command @param {Ask[]} usual @returns {Field | null} */
+function correctionOf(table, command, usual) {
+  const setting = settingOf(table);
+  const schema = commandSchema(setting.game, command.type);
+  // A form of the whole sheet would send defaults for all that the edit had left alone.
+  if (command.type === "edit_character") {
+    schema.properties.sheet = { ...schema.properties.sheet, partial: true };
+  }
+  const asks = Object.entries(schema.properties)
+    .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
+    .map(([field]) => ({ field, choices: usual.find((ask) => ask.field === field)?.choices }));
+  if (!asks.length) return null;
+  const first = (/** @type {string} */ field) =>
+    field in command || Boolean(!table.isGm && schema.properties[field]?.gm_only);
+  const [sent, others] = [true, false].map((wanted) =>
+    fieldsOf(
+      setting,
+      schema,
+      command,
+      asks.filter(({ field }) => first(field) === wanted),
+    ),
+  );
+  const folded =
+    others?.node.hasChildNodes() && h("details", {}, h("summary", {}, "Other fields"), others.node);
+  /** @returns {Promise<Fields>} */
+  const values = async () => ({ ...(await sent?.read()), ...(await others?.read()) });
+  const untouched = values();
+  async function read() {
+    const [was, now] = [await untouched, await values()];
+    const changes = Object.entries(now).filter(
+      ([field, value]) => JSON.stringify(value) !== JSON.stringify(was[field]),
+    );
+    return { command: { ...command, ...now }, changes: Object.fromEntries(changes) };
+  }
+  return { node: h("div.stack", {}, sent?.node, folded), read };
+}

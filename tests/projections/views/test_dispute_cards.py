@@ -1,0 +1,71 @@
+"""How contests, amendments and additions read in the log."""
+
+from holotable.projections.views.history import cards
+from tests.domain.rulesets.age.tables import health, shoot, table
+from tests.domain.rulesets.d6.tables import Table
+
+
+def card(spec, outcome, seat="kira"):
+    [found] = cards(spec.log.history, outcome.seq - 1, outcome.seq, spec.seat(seat))
+    return found
+
+
+def deflected():
+    spec = table()
+    spec.when("start_combat", order=["thug", "kira"])
+    attack = shoot(spec)
+    fields = {"character": "kira", "entry": attack.seq, "dice": {"test": [6, 5, 4]}}
+    return spec, attack, spec.when("interrupt", by="kira", **fields)
+
+
+def test_an_addition_is_named_on_its_own_card_and_on_the_one_that_it_joined():
+    spec, attack, deflect = deflected()
+    assert card(spec, deflect).lines == [f"Kira adds to entry {attack.seq}: Deflect."]
+    [added] = card(spec, attack).additions
+    assert (added.entry, added.character, added.name) == (deflect.seq, "kira", "Deflect")
+
+
+def test_undoing_an_addition_upholds_the_contests_of_it_and_of_its_action():
+    spec, attack, deflect = deflected()
+    for each in (attack, deflect):
+        spec.when("contest", by="kira", entry=each.seq, reason="No saber in hand")
+    closed = spec.void(deflect).of("contest_closed")
+    assert [each["upheld"] for each in closed] == [True, True]
+    now = card(spec, attack)
+    assert (now.status, now.additions, health(spec, "kira")) == ("stands", [], 21)
+
+
+def test_players_are_told_why_an_npcs_attack_is_corrected_but_not_its_command():
+    spec = table()
+    attack = shoot(spec)
+    command = {"type": "attack", "character": "thug", "target": "goon"}
+    amendment = spec.amend({"type": "replace", "entry": attack.seq, "command": command})
+    seen = card(spec, amendment)
+    assert seen.lines == ["Amendment: A test", f"Corrects entry {attack.seq}."]
+    assert seen.command is None
+    assert card(spec, amendment, "gm").lines[1:] == [f"Corrects entry {attack.seq}: target Goon."]
+    spec.void(amendment)
+    assert card(spec, amendment).status == "void"
+
+
+def test_a_remedy_is_told_in_words():
+    spec = Table()
+    shot = spec.do("attack", "dash", target="kira")
+    remedy = {"type": "replace", "changes": {"target": "vex", "difficulty": "very_easy"}}
+    contest = spec.when("contest", by="kira", entry=shot.seq, reason="So", remedy=remedy)
+    assert card(spec, contest).lines == [
+        f"kira contests entry {shot.seq} (proposed: target Vex; difficulty very easy): So"
+    ]
+
+
+def test_a_reveal_falls_with_the_entry_that_it_showed(spec):
+    blind = spec.when("roll", character="kira", visibility="blind")
+    reveal = spec.when("reveal", entry=blind.seq)
+    told = card(spec, reveal).lines
+    amendment = spec.void(blind)
+    fallen = card(spec, reveal)
+    assert (fallen.status, fallen.as_played.lines) == ("void", told)
+    assert fallen.lines == [f"Voided by gm in entry {amendment.seq}."]
+    assert card(spec, amendment).status == "stands"
+    spec.amend({"type": "restore", "entry": blind.seq})
+    assert card(spec, reveal).status == "stands"
