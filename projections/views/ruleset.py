@@ -31,6 +31,7 @@ class Description(Struct, frozen=True):
     commands: dict[str, CommandForm]
     definitions: dict[str, Schema]
     conditions: dict[str, str]
+    visible_conditions: list[str]  # an onlooker can tell these
     idle_conditions: list[str]  # with one of these, a character's turn is skipped
     out_conditions: list[str]  # with one of these, she is dead or defeated too
     powers: tuple[PowerInfo, ...]
@@ -60,6 +61,7 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         },
         definitions=definitions,
         conditions=dict(ruleset.conditions),
+        visible_conditions=sorted(ruleset.visible_conditions),
         idle_conditions=sorted(ruleset.idle_conditions | ruleset.out_conditions),
         out_conditions=sorted(ruleset.out_conditions),
         powers=tuple(rules.powers()) if rules else (),
