@@ -23,6 +23,7 @@ from holotable.domain.plugin.ui import Odds
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Visibility
 from holotable.projections.views.ruleset import Description
+from holotable.projections.views.shown_preview import ShownPreview
 from holotable.projections.views.state import State
 from holotable.projections.views.undo_preview import Preview
 from holotable.projections.views.updates import Update, updated
@@ -34,7 +35,12 @@ from holotable.server.application.queries.presence import Online
 from holotable.server.application.queries.ruleset import RulesetQuery
 from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
-from holotable.server.application.queries.undo import PreviewQuery
+from holotable.server.application.queries.undo import (
+    LastAction,
+    LastActionQuery,
+    PreviewQuery,
+    ShownPreviewQuery,
+)
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome
 
 __all__ = ["Client", "Refusal"]
@@ -163,6 +169,15 @@ class Client:
 
     async def preview(self, *edits: GmEdit) -> Preview:
         return await self._query(PreviewQuery(edits), Preview)
+
+    async def shown_preview(self) -> ShownPreview:
+        return await self._query(ShownPreviewQuery(), ShownPreview)
+
+    async def undo_last(self, reason: str) -> Accepted:
+        """Void the latest action of the session that still stands."""
+        last = await self._query(LastActionQuery(), LastAction)
+        edits = [{"type": "void", "entry": last.entry}]
+        return await self.command("amend", head=last.head, reason=reason, edits=edits)
 
     def updates(self) -> AsyncIterator[Update]:
         """Each update from now on, once and in order. To get those after `since`, call it first."""

@@ -83,6 +83,9 @@ async def test_answers_are_typed(table):
         assert (await gm.ruleset()).id == "d100"
         assert (await gm.history(limit=1)).entries[0].seq == rolled.seq
         assert (await gm.preview(Reroll(rolled.seq))).on_failure is not None
+        await gm.command("show_preview", edits=[Reroll(rolled.seq)])
+        assert (await gm.shown_preview()).edits == (Reroll(rolled.seq),)
+        assert (await gm.undo_last("A slip")).events[1].edit.entry == rolled.seq
 
 
 async def test_refusals_are_raised_and_the_client_carries_on(table):

@@ -11,7 +11,6 @@ import { seatName, when } from "./words.js";
 const KINDS = {
   amended: "amendment",
   contested: "contest",
-  edited: "action",
   power_declared: "action",
   rolled: "action",
   revealed: "action",
@@ -38,7 +37,9 @@ export function cardView(card, nameOf, { tools, contested, beside } = {}) {
   const struck = card.status !== "stands";
   const telling = struck ? (card.as_played ?? { events: [], lines: [] }) : card;
   const has = (/** @type {string} */ type) => telling.events.some((event) => event.type === type);
-  const kind = Object.entries(KINDS).find(([type]) => has(type))?.[1] ?? "minor";
+  const adds = telling.events.some((event) => event.edit?.type === "add");
+  const kind =
+    Object.entries(KINDS).find(([type]) => has(type))?.[1] ?? (adds ? "action" : "minor");
   const actor = kind === "minor" ? null : actorIn(telling.events, card.command);
   const tags = [
     struck && h("span.tag.bad", {}, card.status === "void" ? "Undone" : "Lapsed"),

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from holotable.domain.rulesets.d100 import D100
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.plugins import load_plugin
 from tests.browsers import expect
@@ -134,7 +135,9 @@ async def test_as_played_has_an_addition_from_the_moment_that_it_was_made(table,
     await expect(alice.card(hit)).not_to_contain_text("Deflect")
     await expect(alice.card(hit)).to_contain_text("→ 21")
     await alice.press("Next entry")
-    await expect(alice.card(hit)).to_contain_text("Kira added Deflect")
+    await alice.page.get_by_label("Search the log").fill("blaster")
+    await expect(alice.cards).to_have_count(1)
+    await expect(alice.card(hit)).to_contain_text("Kira's Deflect stops the hit")
 
 
 async def test_an_addition_is_contested_and_undone_where_it_is_shown(table, phone):
@@ -198,3 +201,26 @@ async def test_a_revealed_roll_that_is_undone_is_struck_through(table, phone):
         "amend", head=reveal["head"], reason="So", edits=[{"type": "void", "entry": entry}]
     )
     await expect(alice.card(reveal["seq"]).locator("del .roll")).to_be_visible()
+
+
+async def test_a_player_reads_why_an_npcs_attack_was_corrected(table, phone):
+    wire = await switch_game(table, "d6", FOE, FOE)
+    entry = (await wire.do("attack", character="thug", target="kira"))["seq"]
+    gm, alice = await phone("gm"), await phone("alice")
+    await gm.press(f"Undo entry {entry}")
+    await gm.fill({"Correct": True})
+    await gm.dialog.get_by_text("Other fields").click()
+    await gm.fill({"Range": ["Long"], "Reason": "He was far off"})
+    await expect(gm.dialog).to_contain_text("Goes differently")
+    await gm.submit()
+    await expect(gm.cards.last).to_contain_text(f"Corrects entry {entry}: range long.")
+    await expect(alice.cards.last).to_contain_text(f"He was far offCorrects entry {entry}.")
+
+
+async def test_a_preview_says_which_entries_come_under_todays_rules(table, phone, monkeypatch):
+    entry = await shield(table, 70)
+    monkeypatch.setattr(D100, "version", D100.version + 1)
+    gm = await phone("gm")
+    await gm.press(f"Undo entry {entry}")
+    await gm.fill({"Overrule": True})
+    await expect(gm.dialog).to_contain_text("played under another version of the rules")
