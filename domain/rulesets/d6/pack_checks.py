@@ -8,13 +8,19 @@ import msgspec
 from holotable.domain.api import Problem, formula_problems
 from holotable.domain.rulesets.d6.model.mechanics import (
     Absorb,
+    Lasting,
     Mechanic,
+    Modify,
 )
 from holotable.domain.rulesets.d6.model.options import Options
 from holotable.domain.rulesets.d6.model.pack_problems import bad_code, unknown_names
 from holotable.domain.rulesets.d6.model.pack_schema import Content, Margin, Power, Row
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
-from holotable.domain.rulesets.d6.powers.facts import names_after_rolls, names_before_rolls
+from holotable.domain.rulesets.d6.powers.facts import (
+    names_after_rolls,
+    names_before_rolls,
+    names_of_the_user,
+)
 from holotable.domain.rulesets.d6.powers.handler import Scope
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 
@@ -51,6 +57,11 @@ def _power(content: Content, power: Power) -> Iterator[Problem]:
         if check.resist and not power.targets:
             yield Problem(f"{skill}.resist", "Nobody can resist, since `targets` is 0.")
         yield from formula_problems(f"{skill}.adds", check.adds, names_before_rolls(skills))
+        yield from formula_problems(f"{skill}.levels", check.levels, names_before_rolls(skills))
+        yield from unknown_names(f"{skill}.rolled_with", filter(None, [check.rolled_with]), skills)
+    for n, need in enumerate(power.needs):
+        yield from formula_problems(f"needs[{n}].holds", need.holds, names_of_the_user(skills))
+    yield from _pointless(power)
     yield from _rolled("margin_of", filter(None, [power.margin_of]), power)
     if power.count:
         yield from _rolled("count.skill", [power.count.skill], power)
@@ -68,6 +79,24 @@ def _power(content: Content, power: Power) -> Iterator[Problem]:
     for path, mechanics in lists.items():
         for n, mechanic in enumerate(mechanics):
             yield from _mechanic(f"{path}[{n}]", mechanic, power, scope)
+
+
+def _pointless(power: Power) -> Iterator[Problem]:
+    """Fields that could do nothing without another."""
+    if power.renewal and "yes" not in (power.kept_up, *(row.kept_up for row in power.rows)):
+        yield Problem("renewal", "Only a power that is `kept_up` is rolled again.")
+    if power.enemies and not power.targets:
+        yield Problem("enemies", "They count as targets, and `targets` is 0.")
+    for field, table in power.tables.items():
+        if table.of_targets and not (field == "degree" and table.unit):
+            yield Problem(f"{field}.of_targets", "Only a `degree` with a `unit` counts targets.")
+    picks = any(isinstance(e, Modify) and e.only == "chosen_skills" for e in power.mechanics())
+    if picks and not power.skills:
+        yield Problem("skills", "It is missing, and a modifier is on the `chosen_skills`.")
+    for n, margin in enumerate(power.margins if power.resisters == "each" else ()):
+        if margin.lasts or any(isinstance(each, Lasting) for each in margin.effects):
+            advice = "Each resister has her own margin, so use `side_effect` for what lasts."
+            yield Problem(f"margins[{n}]", advice)
 
 
 def _rows(power: Power) -> Iterator[tuple[str, Row]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
+from types import MappingProxyType
 from typing import ClassVar
 
 from holotable.domain.api import (
@@ -43,6 +44,7 @@ from holotable.domain.rulesets.d6.powers import (
 from holotable.domain.rulesets.d6.powers.advice import Advice
 from holotable.domain.rulesets.d6.powers.command import UsePower
 from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, handler_of, note_on
+from holotable.domain.rulesets.d6.powers.renewal import Renewals
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
@@ -54,6 +56,10 @@ from holotable.domain.rulesets.d6.state.action_count import forget_round
 from holotable.domain.rulesets.d6.ui import menu, reference, stats
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
+
+
+def _pack(name: str) -> str:
+    return files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8")
 
 
 class D6(Ruleset[Sheet, Options, Content]):
@@ -98,13 +104,12 @@ class D6(Ruleset[Sheet, Options, Content]):
         adventures.EndAdventure,
         *(command for handler in HANDLERS for command in handler.commands),
     )
-    hooks: ClassVar[tuple[Hooks, ...]] = (upkeep.Upkeep(), *HANDLERS, Advice())
+    hooks: ClassVar[tuple[Hooks, ...]] = (upkeep.Upkeep(), Renewals(), *HANDLERS, Advice())
     # For mechanics that hold other mechanics, and cannot import the list that they are in.
     handler_of = staticmethod(handler_of)
     note_on = staticmethod(note_on)
-    starter_packs = tuple(
-        files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8") for name in _PACKS
-    )
+    starter_packs = tuple(map(_pack, _PACKS))
+    optional_packs = MappingProxyType({"published": _pack("published")})
     foundry = CONVERTER
     stat_blocks = READER
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")

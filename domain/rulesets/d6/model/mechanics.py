@@ -1,5 +1,6 @@
 """The vocabulary from which powers are made. docs/d6.md explains each word."""
 
+from math import inf
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -44,6 +45,7 @@ Level = Literal[
 Harm = Literal["physical", "energy", "bolt", "ambient"]
 
 
+_DAY = 86_400
 _UNTIL = {
     "day_ends": "until the day ends",
     "combat_ends": "until the combat ends",
@@ -70,11 +72,34 @@ class When(Form, frozen=True, omit_defaults=True):
     options: dict[Slug, str | bool] = {}
     times_difficulty: Few | None = None  # the last roll was at least this many times its target
     holds: FormulaText | None = None  # a condition, tested for each target
+    has: tuple[Slug, ...] = ()  # conditions of whoever the mechanic is on
+    lacks: tuple[Slug, ...] = ()
+
+
+class During(Form, frozen=True, omit_defaults=True):
+    """A part of an effect's life, in days from its beginning."""
+
+    after_day: Number = 0
+    until_day: Number | None = None
+
+    def __str__(self) -> str:
+        start = [f"after day {self.after_day}"] if self.after_day else []
+        return " and ".join(start + ([f"until day {self.until_day}"] if self.until_day else []))
+
+    def covers(self, age: int) -> bool:
+        """Whether it holds for an effect that is this many seconds old."""
+        return self.after_day <= age // _DAY < (self.until_day or inf)
+
+    def elapsed(self, age: int) -> int:
+        """How many seconds of it have passed by then."""
+        end = age if self.until_day is None else min(age, self.until_day * _DAY)
+        return max(0, end - self.after_day * _DAY)
 
 
 class Mechanic(Form, frozen=True, kw_only=True, omit_defaults=True):
     on: Side = "user"
     when: When = When()
+    says: Note = ""  # what it does, in place of the words that are made from its fields
 
 
 # These last as long as their power does.
@@ -90,13 +115,16 @@ class Modify(Mechanic, frozen=True, tag="modify"):
     rolls: tuple[Purpose, ...] = ()
     skills: tuple[Slug, ...] = ()
     attribute: Attribute | None = None
-    only: Literal["chosen_attribute", "chosen_skill", "against_targets"] | None = None
+    only: Literal["chosen_attribute", "chosen_skill", "chosen_skills", "against_targets"] | None = (
+        None
+    )
     opponents: tuple[str, ...] = ()  # filled in from the targets
     once: bool = False
     # These are worked out when the effect begins, and become part of `bonus`.
     dice: FormulaText | None = None
     pips: FormulaText | None = None
     whose: Literal["bearer", "user"] = "bearer"  # the one whose skill `dice_of` reads
+    during: During = During()
 
     @property
     def is_worked_out(self) -> bool:
@@ -107,6 +135,12 @@ class Modify(Mechanic, frozen=True, tag="modify"):
     def is_focus(self) -> bool:
         """Whether it is a bonus for one task, which anything else would break."""
         return self.once and self.only == "chosen_skill"
+
+
+class ChangeMove(Mechanic, frozen=True, tag="move"):
+    """Her Move is this many metres more."""
+
+    change: Shift | FormulaText
 
 
 class Condition(Mechanic, frozen=True, tag="condition"):
@@ -202,7 +236,7 @@ class Damage(Mechanic, frozen=True, kw_only=True, tag="damage"):
     on: Side = "target"
     dice: CodeText | None = None
     scale: CodeText | None = None
-    dice_of: ForceSkill | None = None
+    dice_of: Literal[ForceSkill, "strength"] | None = None
     divided_by: Few = 1
     by_margin: bool = False  # the last roll is the damage, and the resistance stands for Strength
     harm: Harm = "physical"
@@ -217,6 +251,8 @@ class Damage(Mechanic, frozen=True, kw_only=True, tag="damage"):
     amount: FormulaText | None = None  # the number of dice
     melee: bool = False  # the aimed roll is parried, and not dodged
     resisted_with: Slug | None = None  # in place of Strength, for those who have the skill
+    total: FormulaText | None = None  # the damage itself, with no roll
+    defended_if: FormulaText | None = None  # who may dodge or parry the aimed roll
 
 
 class Inflict(Mechanic, frozen=True, kw_only=True, tag="inflict"):
@@ -259,6 +295,7 @@ class SideEffect(Mechanic, frozen=True, kw_only=True, tag="side_effect"):
     lasts: Lasts
     effects: Annotated[tuple[Modify | Condition | Helpless, ...], Meta(max_length=20)] = ()
     again: Literal["replaces", "stacks", "queues"] = "replaces"
+    faster_in_trance: Few = 1  # it runs out this many times faster while she is in one
 
 
 class End(Mechanic, frozen=True, tag="end"):
@@ -268,7 +305,20 @@ class End(Mechanic, frozen=True, tag="end"):
     all_kept_up: bool = False
 
 
-Instant = Damage | Inflict | Heal | PassOut | ChangePoints | Report | SideEffect | End
+Plain = Damage | Inflict | Heal | PassOut | ChangePoints | Report | SideEffect | End
+
+
+class FollowUp(Mechanic, frozen=True, kw_only=True, tag="follow_up"):
+    """A roll of an ordinary skill that the power leads to. It is an action."""
+
+    skill: Slug
+    difficulty: Difficulty
+    levels: FormulaText | None = None  # harder by this many
+    adds: FormulaText | None = None
+    failure: Annotated[tuple[Plain, ...], Meta(max_length=20)] = ()
+
+
+Instant = Plain | FollowUp
 
 
 class SavingRoll(Form, frozen=True):
@@ -285,10 +335,12 @@ class Trigger(Mechanic, frozen=True, kw_only=True, tag="trigger"):
     every: Minutes | None = None  # for the occasion `time`
     only_if: FormulaText | None = None
     unless: SavingRoll | None = None  # nothing happens if the bearer makes this roll
+    during: During = During()
 
 
 Lasting = (
     Modify
+    | ChangeMove
     | Condition
     | Helpless
     | IgnorePain

@@ -19,8 +19,10 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 from holotable.domain.rulesets.d6.model.options import Difficulty, Number
 from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, Attribute, ForceSkill, Weapon
 
+MOST_CHOSEN_SKILLS = 10
+
 Hurt = Literal[Level, "stunned"]
-Resist = Literal["replace", "add", "higher"]
+Resist = Literal["replace", "add", "higher", "apart"]
 KeptUp = Literal["no", "yes", "if_willing"]
 PerPoint = dict[Literal["force_points", "dark_side_points"], Shift]
 
@@ -37,9 +39,12 @@ class Check(Form, frozen=True):
 
     difficulty: Difficulty = "very_easy"  # a row may set another
     proximity: bool = False
-    relationship: bool = False
+    relationship: bool | Literal["inverse"] = False
     resist: Resist | None = None
     adds: FormulaText | None = None
+    levels: FormulaText | None = None  # harder by this many
+    says: Note = ""  # `adds` and `levels`, in words
+    rolled_with: Slug | None = None  # an ordinary skill, in place of the Force skill's dice
 
 
 class Row(Form, frozen=True):
@@ -60,6 +65,8 @@ class Row(Form, frozen=True):
     dark_side: bool = False
     unresisted: bool = False
     readied: bool = False  # declared as the round's first action, and rolled only when needed
+    minutes: Minutes | None = None
+    name: Name | None = None  # of its effect, which the power's other rows then leave in place
     effects: Effects = ()
 
 
@@ -69,16 +76,38 @@ class Table(Form, frozen=True):
     label: Name
     rows: Annotated[dict[Slug, Row], Meta(min_length=1)]
     unit: Name | None = None  # of the `amount` that picks a row
+    of_targets: bool = False  # the amount is at least the number of targets
 
 
 class Count(Form, frozen=True):
-    """Something of which each one after the first makes a roll harder."""
+    """Something of which each one after the first changes a roll."""
 
     label: Name
     skill: ForceSkill
-    each: Number
+    each: Number = 0
     of_targets: bool = False
     kinds: tuple[Slug, ...] = ()
+    dice: Annotated[int, Meta(ge=-10, le=10)] = 0
+    minutes: Annotated[int, Meta(ge=0, le=100_000)] = 0
+
+
+class SkillChoice(Form, frozen=True):
+    """The skills that the user may pick."""
+
+    most: Annotated[int, Meta(ge=1, le=MOST_CHOSEN_SKILLS)]
+    attributes: tuple[Attribute, ...] = ()  # by default, any
+
+
+class Need(Form, frozen=True):
+    holds: FormulaText
+    otherwise: Note  # the refusal
+
+
+class Renewal(Form, frozen=True):
+    """The power's rolls are made again while it is kept up."""
+
+    every: Minutes | Literal["round"]
+    at: Difficulty | None = None  # by default, the difficulties that raised it
 
 
 class Margin(Form, frozen=True):
@@ -104,10 +133,14 @@ class Power(Form, frozen=True):
     by_wound: tuple[Row, ...] = ()
     count: Count | None = None
     per_point: PerPoint = {}
+    skills: SkillChoice | None = None
 
     targets: Annotated[int, Meta(ge=0, le=500)] = 0
     affects_targets: bool = True
-    resisted: Literal["always", "if_unwilling"] = "always"
+    resisted: Literal["always", "if_unwilling", "if_sensitive"] = "always"
+    resisters: Literal["best", "each"] = "best"
+    others_only: bool = False
+    enemies: bool = False  # some of its targets may be named as enemies
     resisted_with: tuple[Slug, ...] = ("control", "perception")
     needs_consent: bool = False
     living_only: bool = False
@@ -115,6 +148,7 @@ class Power(Form, frozen=True):
 
     usable: Literal["able", "awake", "fading", "just_hurt", "alive"] = "able"
     side: Literal["swayed", "not_fallen"] | None = None
+    needs: Annotated[tuple[Need, ...], Meta(max_length=20)] = ()
     action: Literal["normal", "free", "with_another", "alone_with_another"] = "normal"
     minutes: Minutes | None = None
     force_point: Literal["spent", "heroic"] | None = None
@@ -123,7 +157,8 @@ class Power(Form, frozen=True):
 
     kept_up: KeptUp = "no"
     several_at_once: bool = False
-    on_injury: Literal["drops", "roll_again"] = "drops"
+    on_injury: Literal["drops", "roll_again", "stays"] = "drops"
+    renewal: Renewal | None = None
     lasts: Lasts | None = None
     extendable: bool = False
 

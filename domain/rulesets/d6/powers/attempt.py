@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import chain
+from itertools import chain, pairwise
+from math import prod
 from typing import TYPE_CHECKING
 
+from msgspec import UNSET
+
 from holotable.domain.api import Character, Hidden, Play, RollOdds, View
+from holotable.domain.rulesets.d6.model.die_codes import Code
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.difficulty import Bar, bar_for
 from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS
 from holotable.domain.rulesets.d6.powers.use import Result, Results, Use
 from holotable.domain.rulesets.d6.rolls import rolling
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, resistance_pool
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, resistance_pool
 from holotable.domain.rulesets.d6.rolls.probability import Spread, highest
 from holotable.domain.rulesets.d6.rolls.rolling import Thrown
+from holotable.domain.rulesets.d6.state.action_count import Load
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -48,7 +53,13 @@ def attempt(
                     *(rolling.throw(play, each.id, "ward", ward) for ward in wards),
                 ]
         totals = {each.id: [roll.total for roll in resistance[each.id]] for each in bar.resisters}
-        best = max(map(sum, totals.values()), default=None)
+        separately = use.power.resisters == "each" and bool(totals)
+        sums = _resistances(use.targets(play), totals)
+        best = (
+            min(sums.values(), key=lambda n: bar.against(n).value)
+            if separately
+            else max(map(sum, totals.values()), default=None)
+        )
         target = bar.against(best)
         rolled = rolling.announce(play, thrown, target)
         results[skill] = Result(
@@ -57,8 +68,14 @@ def attempt(
             bool(rolled.success),
             bar.resistance(best),
             pool.doubled,
+            {key: (bar.against(n).value, bar.resistance(n)) for key, n in sums.items()}
+            if separately
+            else UNSET,
         )
-        if not rolled.success:
+        if separately:
+            for defender, rolls in totals.items():
+                warded += _saved_by_wards(bar, {defender: rolls}, rolled.total)
+        elif not rolled.success:
             warded += _saved_by_wards(bar, totals, rolled.total)
     for thrown in chain.from_iterable(resistance.values()):
         rolling.announce(play, thrown)
@@ -66,6 +83,18 @@ def attempt(
         for hooks in play.rules.hooks:
             hooks.on_warded(play, defender, who)
     return results
+
+
+def task_for(use: Use, skill: ForceSkill, load: Load) -> Task:
+    other = use.power.checks[skill].rolled_with
+    return Task(other, "action", load) if other else Task(skill, "power", load)
+
+
+def with_count(pool: DicePool, use: Use, skill: ForceSkill) -> DicePool:
+    count, number = use.power.count, use.request.count
+    if not (count and count.skill == skill):
+        return pool
+    return pool.plus(f"{count.label}: {number}", Code(count.dice * (number - 1)))
 
 
 def succeeded(results: Results) -> bool:
@@ -81,12 +110,34 @@ def odds_of(
         theirs = [_resisting(rules, each, use) for each in bar.resisters]
     except Hidden:
         return rolling.odds_of(rules, pool, points, None)
-    if not theirs:
+    if not theirs or bar.resist == "apart":
         return rolling.odds_of(rules, pool, points, bar.against(None))
     spreads = ([rolling.spread_of(rules, each) for each in pools] for pools in theirs)
-    best = highest([reduce(Spread.plus, each) for each in spreads])
-    chance = rolling.spread_of(rules, pool, points).against(best, lambda n: bar.against(n).value)
+    totals, mine = (
+        [reduce(Spread.plus, each) for each in spreads],
+        rolling.spread_of(rules, pool, points),
+    )
+    if use.power.resisters == "best":
+        chance = mine.against(highest(totals), lambda n: bar.against(n).value)
+    else:  # the chance of reaching anyone
+        unresisted = [bar.against(None).value] * (len(theirs) < len(use.request.targets))
+        chance = mine.against(_lowest(totals), lambda n: min([bar.against(n).value, *unresisted]))
     return rolling.odds_of(rules, pool, points, None, chance)
+
+
+def _resistances(
+    targets: Iterable[Character], totals: Mapping[str, list[int]]
+) -> dict[str, int | None]:
+    """Each target's total, or None if she does not resist."""
+    return {each.id: sum(totals[each.id]) if each.id in totals else None for each in targets}
+
+
+def _lowest(spreads: Sequence[Spread]) -> Spread:
+    """The worst of several rolls."""
+    start = min(each.lowest for each in spreads)
+    totals = range(start, min(each.lowest + len(each.chances) for each in spreads) + 1)
+    at_least = [prod(each.at_least(total) for each in spreads) for total in totals]
+    return Spread(start, [here - above for here, above in pairwise(at_least)])
 
 
 def _resisting(rules: D6, character: Character, use: Use) -> list[DicePool]:

@@ -79,7 +79,7 @@ class UsePower(PowerFields, frozen=True):
         for skill in step.skills:
             pool = self._pool(view.rules, user, step, skill)
             require_dice(view.rules, user, pool, self._points(step).get(skill, 0))
-        seconds = power.minutes * MINUTE if power.minutes else ROUND
+        seconds = step.use.minutes * MINUTE or ROUND
         return taking_time(self.actors, lambda play: self._resolve(play, step), seconds)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
@@ -149,6 +149,7 @@ class UsePower(PowerFields, frozen=True):
         eligibility.require_wound_row(power, difficulty.patient(power, user, targets))
         eligibility.require_emergency(user, power)
         eligibility.require_ready(user, use.request)
+        eligibility.require_needs(view.rules, user, use)
         again = any(each.power == use.request.power for each in sustained)
         aimed = power.targets and power.affects_targets  # so a new use may take the old one's place
         if again and use.kept_up != "no" and not (power.several_at_once or aimed):
@@ -157,7 +158,7 @@ class UsePower(PowerFields, frozen=True):
             )
         if len(sustained) >= _MOST_KEPT_UP and use.kept_up != "no":
             raise Refusal("too_many_effects", f"Nobody can keep up over {_MOST_KEPT_UP} powers.")
-        if power.minutes and fighting:
+        if use.minutes and fighting:
             raise Refusal("in_combat", f"{power.name} takes too long to be used in a combat.")
         if use.readied and so_far.taken:
             raise Refusal("too_late", f"{power.name} must be her first action of the round.")
@@ -173,7 +174,8 @@ class UsePower(PowerFields, frozen=True):
         doubled = self.force_point and (
             rules.options.fp_scope == "round" or skill == (self.force_point_on or step.skills[0])
         )
-        return self.dice_pool(rules, user, Task(skill, "power", step.load, force_point=doubled))
+        task = attempt.task_for(step.use, skill, step.load)._replace(force_point=doubled)
+        return attempt.with_count(self.dice_pool(rules, user, task), step.use, skill)
 
     def _points(self, step: _Step) -> dict[ForceSkill, int]:
         return {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,6 +38,8 @@ class Bar(NamedTuple):
 
     def against(self, resistance: int | None) -> Target:
         target = self.base
+        if self.resist == "apart":
+            resistance = None
         if resistance is not None and self.resist == "add":
             target = target.showing("Resistance", resistance)
         elif resistance is not None and (self.resist == "replace" or resistance > target.value):
@@ -47,6 +50,8 @@ class Bar(NamedTuple):
 
     def resistance(self, rolled: int | None) -> int:
         """What stands in for Strength when the power's roll is its damage."""
+        if self.resist == "apart":
+            return rolled or 0
         bar = self._replace(resist="replace") if self.resist == "higher" else self
         return bar.against(rolled).value
 
@@ -70,10 +75,12 @@ def bar_for(
         if getattr(row, skill) is not None:
             base = band(rules, use, user, getattr(row, skill), row.label)
     extras = [*_from_rows(use, rows, skill), *per_point(user, use.power.per_point)]
-    if check.adds is not None:
-        facts = facts_of(rules, use, {"user": user, "target": next(iter(targets), None)}, {})
-        if added := Formula.read(check.adds).value(facts):
-            extras.append((use.power.name, added))
+    flat = rules.options.difficulty_mode == "flat"
+    facts = facts_of(rules, use, {"user": user, "target": next(iter(targets), None)}, {})
+    if check.levels and not flat:
+        base = harder(rules, base, Formula.read(check.levels).value(facts))
+    if check.adds and (added := Formula.read(check.adds).value(facts)):
+        extras.append((use.power.name, added))
     if rules.sheet(user).refuses_lure and lure_on(rules, user):
         extras.append(("Refusing the lure", _to_next_level(rules, base.value)))
     if others or not targets:  # a power used on oneself has no distance to cross
@@ -82,8 +89,24 @@ def bar_for(
         extras += (("A trance", total) for each in others if (total := veil(rules, each)))
 
     resisters = tuple(each for each in others if check.resist and resists(rules, use, each))
-    flat = rules.options.difficulty_mode == "flat"
-    return Bar(base, tuple(extras), "higher" if flat else check.resist, resisters)
+    resist = "higher" if flat and check.resist != "apart" else check.resist
+    return Bar(base, tuple(extras), resist, resisters)
+
+
+def harder(rules: D6, target: Target, levels: int) -> Target:
+    """Some levels up the scale, or down it. Above heroic, a level is 5."""
+    if not levels:
+        return target
+    scale = sorted(map(rules.options.number, BANDS))
+    place = bisect_left(scale, target.value) + levels
+    if levels > 0 and target.value not in scale:
+        place -= 1  # the first step only reaches the next level
+    top = max(scale[-1], target.value)
+    beyond = place - (len(scale) - 1)
+    number = top + beyond * _FLAT_STEP if beyond > 0 else scale[max(0, place)]
+    size = abs(levels)
+    source = f"{size} level{'s' * (size > 1)} {'harder' if levels > 0 else 'easier'}"
+    return target.plus(source, number - target.value)
 
 
 def band(rules: D6, use: Use, user: Character, difficulty: Difficulty, row: str = "") -> Target:
@@ -115,6 +138,8 @@ def wound_row(power: Power, character: Character | None) -> Row | None:
 def resists(rules: D6, use: Use, target: Character) -> bool:
     if any(row.unresisted for row in use.rows):
         return False
+    if use.power.resisted == "if_sensitive":
+        return rules.sheet(target).force_sensitive
     return use.power.resisted == "always" or unwilling(rules, use, target)
 
 
@@ -150,7 +175,7 @@ def _from_rows(use: Use, rows: Sequence[Row], skill: ForceSkill) -> Iterator[tup
             given = use.request.surcharge if row.adds_up_to is not None else None
             yield row.label, row.adds[skill] if given is None else given
     count = use.power.count
-    if count and count.skill == skill and use.request.count > 1:
+    if count and count.each and count.skill == skill and use.request.count > 1:
         yield f"{count.label}: {use.request.count}", count.each * (use.request.count - 1)
 
 
@@ -167,4 +192,6 @@ def _from_distance(
             usual, key=RELATIONSHIPS.__getitem__, default=None
         )
         if relationship:
-            yield in_words(relationship), RELATIONSHIPS[relationship]
+            added = RELATIONSHIPS[relationship]
+            inverse = max(RELATIONSHIPS.values()) - added
+            yield in_words(relationship), inverse if check.relationship == "inverse" else added

@@ -11,6 +11,7 @@ from holotable.domain.api import (
     Cooldown,
     CooldownBegan,
     CooldownEnded,
+    Formula,
     Play,
     Refusal,
     slug,
@@ -19,7 +20,8 @@ from holotable.domain.rulesets.d6.model.mechanics import StayAwake
 from holotable.domain.rulesets.d6.model.pack_schema import Power
 from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS
 from holotable.domain.rulesets.d6.powers.difficulty import wound_row
-from holotable.domain.rulesets.d6.powers.use import Request
+from holotable.domain.rulesets.d6.powers.facts import facts_of
+from holotable.domain.rulesets.d6.powers.use import Request, Use
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.effects import ROUND, Fading, trait
@@ -75,6 +77,13 @@ def require_wound_row(power: Power, patient: Character | None) -> None:
     if power.by_wound and patient and patient.sheet is not None and not wound_row(power, patient):
         hurt = wounds.hurt_of(patient).replace("_", " ")
         raise Refusal("no_effect", f"{power.name} cannot help {patient.name}, who is {hurt}.")
+
+
+def require_needs(rules: D6, user: Character, use: Use) -> None:
+    facts = facts_of(rules, use, {"user": user}, {})
+    for need in use.power.needs:
+        if not Formula.read(need.holds).value(facts):
+            raise Refusal("need_unmet", f"{use.power.name}: {need.otherwise}")
 
 
 def require_ready(user: Character, request: Request) -> None:

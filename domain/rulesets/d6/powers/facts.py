@@ -26,19 +26,36 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
     score_of,
 )
 from holotable.domain.rulesets.d6.state import points, wounds
+from holotable.domain.rulesets.d6.state.movement import move_of
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
 _POOLS = (FORCE_POINTS, CHARACTER_POINTS, DARK_SIDE_POINTS)
-_STATES = ("sensitive", "trained", "fallen", "droid", "unwilling", "wounds", "chosen")
-_OF_THE_REQUEST = ("count", "targets", "proximity", "relationship")
-_OF_A_ROLL = ("total", "difficulty", "margin")
+_STATES = (
+    "sensitive",
+    "trained",
+    "fallen",
+    "droid",
+    "unwilling",
+    "wounds",
+    "chosen",
+    "move",
+    "knows",
+    "enemy",
+)
+_OF_THE_REQUEST = ("count", "targets", "enemies", "proximity", "relationship", "kind", "degree")
+_OF_A_ROLL = ("total", "difficulty", "margin", "resistance")
+
+
+def names_of_the_user(skills: Iterable[str]) -> list[str]:
+    """Those that a check can read, whoever sends the command."""
+    return [*_OF_THE_REQUEST, *_of_sides(skills, "user")]
 
 
 def names_before_rolls(skills: Iterable[str]) -> list[str]:
-    return [*_OF_THE_REQUEST, *_of_sides(skills, "user", "target")]
+    return [*names_of_the_user(skills), *_of_sides(skills, "target")]
 
 
 def names_after_rolls(skills: Iterable[str], power: Power) -> list[str]:
@@ -63,7 +80,7 @@ def facts_of(
             result = by_skill.get(detail or use.decisive_skill)
             return getattr(result, subject.replace("difficulty", "target")) if result else 0
         if subject in _OF_THE_REQUEST:
-            return _of_request(rules, use.request, sides, subject)
+            return _of_request(rules, use, sides, subject)
         if subject == "shortfall":
             return max([0, *(each.target - each.total for each in results.values())])
         if subject == "amount":
@@ -84,9 +101,11 @@ def _spelt(skill: str) -> str:
     return skill.replace("-", "_")
 
 
-def _of_request(
-    rules: D6, request: Request, sides: Mapping[str, Character | None], name: str
-) -> int:
+def _of_request(rules: D6, use: Use, sides: Mapping[str, Character | None], name: str) -> int:
+    request = use.request
+    if name in ("kind", "degree"):
+        rows = [*use.power.tables[name].rows] if name in use.power.tables else []
+        return next((n for n, key in enumerate(rows, 1) if key == getattr(request, name)), 0)
     if name == "relationship":
         user, target = sides.get("user"), sides.get("target")
         usual = rules.sheet(user).relationships.get(target.id) if user and target else None
@@ -94,7 +113,11 @@ def _of_request(
         return RELATIONSHIPS[relationship] if relationship else 0
     if name == "proximity":
         return PROXIMITIES[request.proximity] if request.proximity else 0
-    return request.count if name == "count" else len(request.targets)
+    return {
+        "count": request.count,
+        "targets": len(request.targets),
+        "enemies": len(request.enemies),
+    }[name]
 
 
 def _of_character(rules: D6, request: Request, character: Character, name: str) -> int:
@@ -114,5 +137,8 @@ def _of_character(rules: D6, request: Request, character: Character, name: str) 
         "droid": sheet.droid,
         "unwilling": request.resisted or sheet.unwilling,
         "wounds": wounds.LEVELS.index(wounds.level_of(character)),
-        "chosen": dice(request.skill or request.attribute),
+        "chosen": dice(request.skill or request.attribute_for(character.id)),
+        "move": move_of(rules, character).value,
+        "knows": request.power in sheet.powers,
+        "enemy": character.id in request.enemies,
     }[name]

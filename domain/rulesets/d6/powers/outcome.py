@@ -27,6 +27,7 @@ from holotable.domain.rulesets.d6.powers.use import (
     Result,
     Results,
     Use,
+    results_against,
 )
 from holotable.domain.rulesets.d6.state import effects
 from holotable.domain.rulesets.d6.state.effects import (
@@ -64,6 +65,10 @@ class Outcome(NamedTuple):
         """The roll whose margin counts. A readied power has made none."""
         return self.results.get(self.use.decisive_skill)
 
+    def against(self, target: Character) -> Outcome:
+        """The outcome for one target alone, who has resisted separately."""
+        return self._replace(results=results_against(self.results, target.id), targets=[target])
+
     def bearers(self, rule: Mechanic) -> list[str]:
         """The characters whom a mechanic is `on`."""
         if rule.on == "other":
@@ -82,15 +87,19 @@ class Outcome(NamedTuple):
         }
         sides = {side: self.play.character(who) for side, who in ids.items() if who}
         amount = self.firing.amount if self.firing else 0
-        facts = facts_of(self.play.rules, self.use, sides, self.results, amount)
+        results = results_against(self.results, bearer)
+        facts = facts_of(self.play.rules, self.use, sides, results, amount)
         return work_out(self.play, self.user, self.use.power.name, written, facts)
 
     def meets(self, rule: Mechanic, bearer: str | None = None) -> bool:
         """Whether a mechanic's `when` holds for one of its bearers."""
         when, result = rule.when, self.decisive
         times = when.times_difficulty
+        conditions = set(self.play.character(bearer or self.user).conditions)
         return (
-            self.use.calls_for(rule, self.play.rules.options)
+            conditions.issuperset(when.has)
+            and conditions.isdisjoint(when.lacks)
+            and self.use.calls_for(rule, self.play.rules.options)
             and (times is None or (result is not None and result.total >= times * result.target))
             and (when.holds is None or bool(self.figure(when.holds, bearer)))
         )

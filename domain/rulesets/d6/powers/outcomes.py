@@ -14,7 +14,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     Lasting,
     Lasts,
 )
-from holotable.domain.rulesets.d6.model.pack_schema import Margin
+from holotable.domain.rulesets.d6.model.pack_schema import Margin, Row
 from holotable.domain.rulesets.d6.powers import difficulty
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of, note_on
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
@@ -24,6 +24,7 @@ from holotable.domain.rulesets.d6.powers.use import (
     Results,
     Use,
     keep_behind,
+    results_against,
     use_behind,
 )
 from holotable.domain.rulesets.d6.state import effects, wounds
@@ -40,23 +41,22 @@ if TYPE_CHECKING:
 
 def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
     named = use.targets(play)
-    targets = [each for each in named if _reaches(play, use, each)]
+    targets = [each for each in named if _reaches(play, use, each, results)]
     if named and not targets:
         return
     row = difficulty.wound_row(
         use.power, difficulty.patient(use.power, play.character(who), targets)
     )
     outcome = Outcome(play, who, use, results, targets)
-    margin = _margin_row(use, outcome.decisive)
-    listed = [*(row.effects if row else ()), *(margin.effects if margin else ())]
-    options = play.rules.options
-    mechanics = [*use.mechanics(options), *(e for e in listed if use.calls_for(e, options))]
-    rows = (margin, row, *use.rows)
+    mechanics = _mechanics(outcome, row)
+    rows = (_margin_row(use, outcome.decisive), row, *use.rows)
     lasts = next((each.lasts for each in rows if each and each.lasts), use.power.lasts)
     _Settling(outcome, lasts).settle(mechanics)
-    for mechanic in mechanics:
-        if isinstance(mechanic, Instant):
-            outcome.carry_out(mechanic)
+    separately = use.power.resisters == "each" and targets
+    for part in map(outcome.against, targets) if separately else [outcome]:
+        for mechanic in _mechanics(part, row):
+            if isinstance(mechanic, Instant):
+                part.carry_out(mechanic)
     for handler in dict.fromkeys(handler_of(each) for each in mechanics if outcome.meets(each)):
         handler.after_success(outcome)
 
@@ -65,6 +65,13 @@ def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:
     for mechanic in use.power.failure:
         when = replace(mechanic.when, times_difficulty=None)  # it measures a success only
         Outcome(play, who, use, results, use.targets(play)).carry_out(replace(mechanic, when=when))
+
+
+def _mechanics(outcome: Outcome, wound_row: Row | None) -> list[Lasting | Instant]:
+    use, options = outcome.use, outcome.play.rules.options
+    margin = _margin_row(use, outcome.decisive)
+    listed = (*(wound_row.effects if wound_row else ()), *(margin.effects if margin else ()))
+    return [*use.mechanics(options), *(each for each in listed if use.calls_for(each, options))]
 
 
 class _Settling:
@@ -110,11 +117,12 @@ class _Settling:
             extendable=power.extendable,
             difficulty=self._difficulty(user),
             source=self.who if by_touch else None,
+            steady=power.on_injury == "stays",
         )
         effect = effects.begin(
             play,
             bearer,
-            power.name,
+            self.use.effect_name,
             data,
             None if parent else own_end or self._until(bearer),
             power=request.power,
@@ -123,7 +131,8 @@ class _Settling:
             droppable=own and not (own_end or any(isinstance(each, Fading) for each in traits)),
         )
         beside = tuple(each.id for each in self.use.targets(play) if each.scene == user.scene)
-        kept = Behind(self.results, request, beside) if own else Behind(self.results)
+        results = results_against(self.results, bearer)
+        kept = Behind(results, request, beside) if own else Behind(results)
         keep_behind(play, bearer, effect, kept)
         effects.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
         for handler in dict.fromkeys(map(handler_of, traits)):
@@ -134,7 +143,7 @@ class _Settling:
         """A power does not stack. Its user may keep it up once for each set of targets, at most."""
         power, request = self.use
         for effect in bearer.effects:
-            if effect.power != request.power or effect.name != power.name:
+            if effect.power != request.power or effect.name != self.use.effect_name:
                 continue
             sustaining = bool(held(effect).skills_kept_up)
             if not sustaining and not (bearer.id == self.who and self.kept_up and effect.parent):
@@ -158,11 +167,15 @@ class _Settling:
         return None if self.kept_up else effects.for_rounds(self.play, bearer, 1)
 
 
-def _reaches(play: Play[D6], use: Use, target: Character) -> bool:
+def _reaches(play: Play[D6], use: Use, target: Character, results: Results) -> bool:
     power = use.power
+    if not all(each.against(target.id).success for each in results.values()):
+        play.tell(target.id, f"{target.name} resists {power.name}.", {"resisted": target.id})
+        return False
     immune = (
         (power.living_only and play.rules.sheet(target).droid)
         or (power.needs_consent and difficulty.unwilling(play.rules, use, target))
+        or (power.resisters == "each" and wounds.level_of(target) == "killed")
         or (power.by_wound and not difficulty.wound_row(power, target))
     )
     if immune:

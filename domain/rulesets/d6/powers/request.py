@@ -24,8 +24,9 @@ from holotable.domain.rulesets.d6.model.options import (
     Proximity,
     Range,
     Relationship,
+    in_words,
 )
-from holotable.domain.rulesets.d6.model.pack_schema import Power, Table
+from holotable.domain.rulesets.d6.model.pack_schema import MOST_CHOSEN_SKILLS, Power, Row, Table
 from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill
 from holotable.domain.rulesets.d6.powers.use import Request, Use
 from holotable.domain.rulesets.d6.rolls.action import Effort
@@ -47,12 +48,12 @@ class PowerFields(Effort, frozen=True):
     ] = None
     amount: Annotated[
         Annotated[float, Meta(gt=0, le=1e15)] | None,
-        Meta(description="A mass in kg or a volume in cm³, which picks the degree."),
+        Meta(description="A mass, volume, distance or number of people, which picks the degree."),
     ] = None
     count: Annotated[
         Annotated[int, Meta(ge=1, le=50)] | None,
         Meta(
-            description="Opponents, beams or tens of metres a round, where the power counts them."
+            description="How many there are of what the power counts, such as opponents or beams."
         ),
     ] = None
     proximity: Annotated[Proximity | None, Meta(description="Left out, it adds nothing.")] = None
@@ -66,7 +67,9 @@ class PowerFields(Effort, frozen=True):
     over_rounds: Annotated[
         bool, Meta(description="In combat, roll one skill a round. Send the command in each.")
     ] = False
-    attribute: Annotated[Attribute, Meta(description="The attribute to enhance.")] = "strength"
+    attribute: Annotated[Attribute, Meta(description="The attribute that the power changes.")] = (
+        "strength"
+    )
     skill: Annotated[
         Name | None, Meta(description="The skill to concentrate on. By default, her next roll's.")
     ] = None
@@ -91,11 +94,21 @@ class PowerFields(Effort, frozen=True):
     surcharge: Annotated[
         GmOnly[Number | None], Meta(description="The GM's figure, for a row that gives a range.")
     ] = None
+    skills: Annotated[
+        tuple[Name, ...],
+        Meta(max_length=MOST_CHOSEN_SKILLS, description="The skills that the power improves."),
+    ] = ()
+    enemies: Annotated[
+        Characters, Meta(description="Those whom it works against. The targets are her allies.")
+    ] = ()
+    enemy_attribute: Annotated[
+        Attribute | None, Meta(description="What the enemies lose. By default, the same attribute.")
+    ] = None
 
     def read(self, view: View[D6], user: Character, key: str) -> Use:
         rules, power = view.rules, view.rules.content.powers[key]
         targets = self._targets(view, power)
-        degree = self._degree(power)
+        degree = self._degree(power, len(targets))
         kind = self._kind(power, degree)
         if power.degree and degree is None:
             suited = (k for k, row in power.degree.rows.items() if row.kind in (None, kind))
@@ -122,6 +135,9 @@ class PowerFields(Effort, frozen=True):
                 for skill, each in given.items()
                 if each is not None
             },
+            self._skills(rules, power, targets),
+            self.enemies,
+            self.enemy_attribute,
         )
         use = Use(power, request)
         self._require_surcharge(use)
@@ -135,21 +151,51 @@ class PowerFields(Effort, frozen=True):
         return skill
 
     def _targets(self, view: View[D6], power: Power) -> tuple[str, ...]:
-        view.characters(self.targets)
+        if (self.enemies or self.enemy_attribute) and not power.enemies:
+            raise Refusal("bad_field", f"{power.name} takes no `enemies`.")
+        targets = (*self.targets, *self.enemies)
+        view.characters(targets)
+        if self.character in (targets if power.others_only else self.enemies):
+            raise Refusal("bad_target", f"{power.name} cannot be aimed at its own user.")
         if not power.targets and (self.targets == (self.character,) or not power.affects_targets):
             return ()
-        if len(self.targets) > power.targets:
+        if len(targets) > power.targets:
             most = {0: "no target", 1: "one target"}.get(power.targets, f"{power.targets} targets")
             raise Refusal("too_many_targets", f"{power.name} takes {most}.")
-        return self.targets
+        return targets
 
-    def _degree(self, power: Power) -> str | None:
-        if self.amount is None:
-            return self.degree and _row(power, power.degree, "degree", self.degree)
+    def _skills(self, rules: D6, power: Power, targets: tuple[str, ...]) -> tuple[str, ...]:
+        if power.skills is None:
+            if self.skills:
+                raise Refusal("bad_field", f"{power.name} takes no `skills`.")
+            return ()
+        chosen = tuple(
+            dict.fromkeys(choose("skill", each, rules.content.skills) for each in self.skills)
+        )
+        if len(chosen) > power.skills.most or (targets and not chosen):
+            raise Refusal("bad_field", f"Choose 1 to {power.skills.most} skills for {power.name}.")
+        for key in chosen:
+            if key not in skills_on_offer(rules, power):
+                allowed = ", ".join(map(in_words, power.skills.attributes))
+                raise Refusal(
+                    "wrong_skill", f"{in_words(key)} is not among the skills of {allowed}."
+                )
+        return chosen
+
+    def _degree(self, power: Power, targets: int) -> str | None:
+        least = targets if power.degree and power.degree.of_targets else 0
+        if self.amount is None and self.degree:
+            key = _row(power, power.degree, "degree", self.degree)
+            if least and not _reaches(power.tables["degree"].rows[key], least):
+                raise Refusal("bad_field", f"That degree is too small for {targets} targets.")
+            return key
+        amount = max(self.amount or 0, least)
+        if not amount:
+            return None
         if not (power.degree and power.degree.unit) or self.degree:
             raise Refusal("bad_field", f"An `amount` cannot pick the degree of {power.name} here.")
         for key, row in power.degree.rows.items():
-            if self.amount < (row.below or 0) or self.amount <= (row.up_to or 0):
+            if _reaches(row, amount):
                 return key
         largest = [*power.degree.rows.values()][-1].label.lower()
         raise Refusal("too_much", f"{power.name} goes no further than this: {largest}.")
@@ -182,6 +228,20 @@ class PowerFields(Effort, frozen=True):
             raise Refusal(
                 "bad_field", f"For {row.label.lower()}, `surcharge` is {least} to {row.adds_up_to}."
             )
+
+
+def skills_on_offer(rules: D6, power: Power) -> list[str]:
+    """Those that may be chosen for a power's `skills`."""
+    allowed = power.skills.attributes if power.skills else ()
+    return [
+        key
+        for key, each in rules.content.skills.items()
+        if each.attribute in allowed or not allowed
+    ]
+
+
+def _reaches(row: Row, amount: float) -> bool:
+    return amount < (row.below or 0) or amount <= (row.up_to or 0)
 
 
 def _row(power: Power, table: Table | None, field: str, word: str) -> str:

@@ -11,10 +11,10 @@ from holotable.domain.api import Action, AtTime, Character, Effect, Name, Plan, 
 from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.blows import ChartResult
 from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS, ForceSkill
-from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded
+from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded, task_for, with_count
 from holotable.domain.rulesets.d6.powers.difficulty import unwilling
-from holotable.domain.rulesets.d6.powers.use import behind, use_behind
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.powers.use import Results, Use, behind, use_behind
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, pool_for
 from holotable.domain.rulesets.d6.rolls.rolling import require_character_points
 from holotable.domain.rulesets.d6.state import effects
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
@@ -57,7 +57,9 @@ class Upkeep(Hooks):
         """Her powers drop, except those that are rolled again after an injury."""
         victim = play.character(who)
         own = effects.kept_up(victim)
-        dropped = [effect for effect in own if not held(effect).rolls_again]
+        dropped = [
+            effect for effect in own if not (held(effect).rolls_again or held(effect).steady)
+        ]
         dropped += [effect for effect, _ in traits(victim, Raising)]
         effects.end_all(play, who, dropped, "Dropped by the injury")
         for effect in own:
@@ -83,16 +85,21 @@ def review(play: Play[D6], who: str) -> None:
             play.end_effect(who, effect, "The link is broken")
 
 
-def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
-    """The new roll is no action. It, and the rest of the round, feel the injury in full."""
+def new_rolls(play: Play[D6], who: str, effect: Effect, use: Use) -> Results:
+    """Roll a power that is already up. It is no action, and the power gives it no help."""
 
     def pool_of(user: Character, skill: ForceSkill) -> DicePool:
         load = load_of(play.rules, user, round_of(user))
         unaided = replace(user, effects=tuple(e for e in user.effects if e.id != effect.id))
-        return pool_for(play.rules, unaided, Task(skill, "power", load))
+        return with_count(pool_for(play.rules, unaided, task_for(use, skill, load)), use, skill)
 
+    return attempt(play, who, use, use.power.checks, pool_of, {})
+
+
+def _roll_again(play: Play[D6], who: str, effect: Effect, hurt: str) -> None:
+    """The new roll, and the rest of the round, feel the injury in full."""
     use = use_behind(play.rules, play.character(who), effect)
-    if not (use and succeeded(attempt(play, who, use, use.power.checks, pool_of, {}))):
+    if not (use and succeeded(new_rolls(play, who, effect, use))):
         play.end_effect(who, effect, "The new roll failed")
         return
     for hooks in play.rules.hooks:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from holotable.domain.api import Character, Effect, Play
 from holotable.domain.rulesets.d6.model.mechanics import Instant, Lasting, Mechanic
@@ -36,6 +37,12 @@ class Request(Struct, frozen=True, omit_defaults=True):
     manner: str = ""
     surcharge: int | None = None
     difficulties: dict[ForceSkill, int] = {}
+    skills: tuple[str, ...] = ()
+    enemies: tuple[str, ...] = ()  # they are among the targets too
+    enemy_attribute: Attribute | None = None
+
+    def attribute_for(self, who: str) -> Attribute:
+        return (self.enemy_attribute if who in self.enemies else None) or self.attribute
 
 
 class Result(Struct, frozen=True):
@@ -44,6 +51,15 @@ class Result(Struct, frozen=True):
     success: bool
     resistance: int  # the target, less any difficulty that the resistance roll fell short of
     doubled: bool = False
+    each: dict[str, tuple[int, int]] | UnsetType = UNSET  # target and resistance, by resister
+
+    def against(self, who: str | None) -> Result:
+        """As it went against one target, where each resists separately."""
+        if not self.each or who not in self.each:
+            return replace(self, each=UNSET)
+        target, resistance = self.each[who]
+        success = self.success and target <= max(self.total, self.target)
+        return Result(self.total, target, success, resistance, self.doubled)
 
     @property
     def margin(self) -> int:
@@ -51,6 +67,10 @@ class Result(Struct, frozen=True):
 
 
 Results = dict[ForceSkill, Result]
+
+
+def results_against(results: Results, who: str | None) -> Results:
+    return {skill: result.against(who) for skill, result in results.items()}
 
 
 class Behind(Struct, frozen=True):
@@ -81,6 +101,17 @@ class Use(NamedTuple):
     def decisive_skill(self) -> ForceSkill:
         """The skill whose margin counts."""
         return self.power.margin_of or [*self.power.checks][-1]
+
+    @property
+    def effect_name(self) -> str:
+        return next((row.name for row in self.rows if row.name), self.power.name)
+
+    @property
+    def minutes(self) -> int:
+        """Its time to use, or 0 if that is within a round."""
+        usual = next((row.minutes for row in self.rows if row.minutes), self.power.minutes or 0)
+        count = self.power.count
+        return usual + (count.minutes * (self.request.count - 1) if count else 0)
 
     @property
     def readied(self) -> bool:

@@ -21,7 +21,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
 )
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.action_count import Load
-from holotable.domain.rulesets.d6.state.effects import Doubled, trait, traits
+from holotable.domain.rulesets.d6.state.effects import Doubled, held, trait, traits
 from holotable.domain.rulesets.d6.state.points import has_fallen
 
 if TYPE_CHECKING:
@@ -175,7 +175,10 @@ def _modified(
     chosen: int | None = None,
 ) -> DicePool:
     for effect, modify in traits(character, Modify):
-        if not _applies(modify, task, score):
+        if not (
+            _applies(modify, task, score)
+            and modify.during.covers(character.clock - held(effect).since)
+        ):
             continue
         bonus = known(modify.bonus)
         if modify.less_per_dark_side_point:

@@ -67,7 +67,24 @@ class Borrowed(Struct, frozen=True, tag="borrowed"):
     points: int
 
 
-Trait = Lasting | Damage | Borrowed | Doubled | Atoning | Fading | Raising | Entranced | Berserk
+class Hastened(Struct, frozen=True, tag="hastened"):
+    """Its effect runs out this many times faster while she is in a trance."""
+
+    times: int
+
+
+Trait = (
+    Lasting
+    | Damage
+    | Borrowed
+    | Doubled
+    | Atoning
+    | Fading
+    | Raising
+    | Entranced
+    | Berserk
+    | Hastened
+)
 TraitT = TypeVar("TraitT", bound=Trait)
 
 
@@ -82,6 +99,7 @@ class Held(Struct, frozen=True, omit_defaults=True):
     extendable: bool = False
     difficulty: int | None = None  # of a roll that is yet to be made
     source: str | None = None  # who put it on her
+    steady: bool = False  # an injury does not drop it
 
 
 def held(effect: Effect) -> Held:

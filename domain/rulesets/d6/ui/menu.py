@@ -26,6 +26,7 @@ from holotable.domain.rulesets.d6.powers.advice import remedies
 from holotable.domain.rulesets.d6.powers.command import UsePower
 from holotable.domain.rulesets.d6.powers.handler import POINTS
 from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, handler_of
+from holotable.domain.rulesets.d6.powers.request import skills_on_offer
 from holotable.domain.rulesets.d6.powers.upkeep import Extend
 from holotable.domain.rulesets.d6.powers.waking import Rouse
 from holotable.domain.rulesets.d6.rolls import weapons
@@ -141,6 +142,10 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
     fighting = view.game.combat_of(character) is not None
     if power.targets:
         yield Ask("targets")
+    if power.enemies:
+        yield Ask("enemies")
+    if power.skills:
+        yield Ask("skills", choices=_labelled(skills_on_offer(view.rules, power)))
     for field, table in power.tables.items():
         yield Ask(field, choices=_rows(table))
     if "skill" in read:
@@ -152,6 +157,7 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
             "relationship": any(check.relationship for check in checks),
             "resisted": power.resisted == "if_unwilling",
             "attribute": "attribute" in read,
+            "enemy_attribute": "attribute" in read and power.enemies,
             "minutes": "minutes" in read,
             "range": "range" in read,
             "keep_up": power.kept_up != "no",

@@ -1,18 +1,31 @@
 """The powers as a reader looks them up: in a client, and in docs/d6-powers.md."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from holotable.domain.api import PowerInfo, Term
 from holotable.domain.rulesets.d6.model.mechanics import Effects, Instant, Lasting, Lasts, When
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_schema import Check, Content, Power, Row
+from holotable.domain.rulesets.d6.model.pack_schema import (
+    Check,
+    Content,
+    Count,
+    Power,
+    Renewal,
+    Row,
+)
 from holotable.domain.rulesets.d6.model.sheet import FORCE_SKILLS, ForceSkill
+from holotable.domain.rulesets.d6.powers.formula_words import period_in_words, spoken
 from holotable.domain.rulesets.d6.powers.mechanics import phrase
 
 _RESISTANCE = {
     "replace": "the resistance roll takes its place",
     "add": "plus the resistance roll",
     "higher": "or the resistance roll, if that is higher",
+    "apart": "the targets roll to resist, which leaves it as it is",
+}
+_RESISTED = {
+    "if_unwilling": ", if the target is unwilling",
+    "if_sensitive": ", if the target is Force-sensitive",
 }
 _ACTIONS = {
     "free": "No action",
@@ -37,6 +50,10 @@ This page is generated from the packs, by `python -m tests.domain.rulesets.d6.te
 The figures are those of the house rules that Holotable implements. Under each power, **Published
 game** says where West End Games' version differs, and **Rulings** gives what Holotable decided
 where the rules are silent or unclear. Published figures come from fan digests, not the books.
+
+The sections marked **Published** hold the powers that the house rules lack, with the figures of the
+fan-revised second edition (REUP). A table has them once it loads the
+[built-in pack](packs.md#built-in-packs) `published`.
 """
 
 
@@ -50,10 +67,11 @@ def powers(content: Content) -> Iterator[PowerInfo]:
         yield PowerInfo(key, power.name, group_of(power), power.summary, (*_facts(content, power),))
 
 
-def markdown(content: Content) -> str:
+def markdown(content: Content, starters: Collection[str]) -> str:
+    """The powers that are not among the `starters` are those of the pack `published`."""
     blocks, group = [_INTRODUCTION.rstrip()], ""
     for key, power in content.powers.items():
-        if group != (group := group_of(power)):
+        if group != (group := "Published: " * (key not in starters) + group_of(power)):
             blocks.append(f"## {group}")
         blocks += _entry(content, key, power)
     return "\n\n".join(blocks) + "\n"
@@ -91,33 +109,61 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
     for skill, check in power.checks.items():
         yield Term(in_words(skill), _difficulty(power, skill, check))
     costs = ["a Force Point"] * bool(power.force_point) + ["a Dark Side Point"] * power.dark_side
-    effect = _effects(power.effects, None)
+    effect, failure = _effects(power.effects, None), _effects(power.failure, None)
     facts = {
         "Requires": ", ".join(content.powers[each].name for each in power.requires),
         "Open to": _SIDES.get(power.side or ""),
+        "Limits": " ".join(need.otherwise for need in power.needs),
+        "Resisted": "By each target separately" * (power.resisters == "each"),
         "Cost": " and ".join(costs).replace("a", "A", 1),
-        "Time": str(Lasts(minutes=power.minutes)) or _ACTIONS.get(power.action),
+        "Time": period_in_words(power.minutes) if power.minutes else _ACTIONS.get(power.action),
         "When": _USABLE.get(power.usable),
         "Tries": _RETRY.get(power.retry),
         "Kept up": _KEPT_UP.get(power.kept_up),
-        "Lasts": str(power.lasts or Lasts()).capitalize(),
+        "Rolled again": power.renewal and _renewal(power.renewal),
+        "Lasts": spoken(str(power.lasts or Lasts())).capitalize(),
         "Effect": effect[:1].upper() + effect[1:],
+        "On a failure": failure[:1].upper() + failure[1:],
     }
     yield from (Term(name, value) for name, value in facts.items() if value)
+
+
+def _renewal(renewal: Renewal) -> str:
+    every = "round" if renewal.every == "round" else period_in_words(renewal.every)
+    level = f", at {in_words(renewal.at).lower()}" if renewal.at is not None else ""
+    return f"Every {every.removeprefix('1 ')}{level}"
+
+
+def _counted(count: Count) -> str:
+    changes = [f"+{count.each}"] * bool(count.each) + [f"{count.dice:+}D"] * bool(count.dice)
+    changes += [period_in_words(count.minutes)] * bool(count.minutes)
+    if not changes:
+        return f"the count is {count.label.lower()}"
+    return f"{' and '.join(changes)} for each after the first ({count.label.lower()})"
 
 
 def _difficulty(power: Power, skill: ForceSkill, check: Check) -> str:
     tabled = any(getattr(row, skill) is not None for row in power.rows)
     parts = ["By the table" if tabled else in_words(check.difficulty)]
-    willing = ", if the target is unwilling" if power.resisted == "if_unwilling" else ""
+    willing = _RESISTED.get(power.resisted, "")
     if check.resist == "replace" and not (willing or tabled):
         parts = ["The target's resistance roll"]
     elif check.resist:
         parts.append(_RESISTANCE[check.resist] + willing)
-    parts += ["plus proximity"] * check.proximity + ["plus relationship"] * check.relationship
-    parts += [f"plus ({check.adds})"] if check.adds else []
+    parts += ["plus proximity"] * check.proximity
+    if check.relationship:
+        parts.append(
+            "harder for closer ties" if check.relationship == "inverse" else "plus relationship"
+        )
+    if check.says:
+        parts.append(check.says)
+    else:
+        parts += [spoken(f"plus ({check.adds})")] if check.adds else []
+        parts += [spoken(f"({check.levels}) levels harder")] if check.levels else []
+    if check.rolled_with:
+        parts.append(f"rolled with {in_words(check.rolled_with)}")
     if power.count and power.count.skill == skill:
-        parts.append(f"+{power.count.each} for each after the first ({power.count.label.lower()})")
+        parts.append(_counted(power.count))
     parts += [
         f"{rate:+} for each of her {in_words(p).title()}" for p, rate in power.per_point.items()
     ]
@@ -135,20 +181,22 @@ def _cells(row: Row) -> tuple[str, str]:
 
 def _effects(effects: Effects, lasts: Lasts | None) -> str:
     said = "; ".join(filter(None, map(_effect, effects)))
-    return f"{said} ({lasts})".strip() if lasts else said
+    return f"{said} ({spoken(str(lasts))})".strip() if lasts else said
 
 
 def _effect(mechanic: Lasting | Instant) -> str:
-    said, when = phrase(mechanic), _when(mechanic.when)
+    said, when = phrase(mechanic), "" if mechanic.says else _when(mechanic.when)
     return f"{when}: {said}" if said and when else said
 
 
 def _when(when: When) -> str:
     settings = (f"`{name}` {str(value).lower()}" for name, value in when.options.items())
     times = [f"at {when.times_difficulty} times the difficulty"] if when.times_difficulty else []
-    return " or ".join(
-        [*when.kind, *when.degree, *settings, *times, *([f"if {when.holds}"] if when.holds else [])]
-    )
+    tests = [spoken(when.holds)] if when.holds else []
+    tests += [in_words(each).lower() for each in when.has]
+    tests += [f"not {in_words(each).lower()}" for each in when.lacks]
+    conditions = [f"if {' and '.join(tests)}"] if tests else []
+    return " or ".join([*when.kind, *when.degree, *settings, *times, *conditions])
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -13,6 +13,7 @@ from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import Task, damage_pool, pool_for, purpose_of
 from holotable.domain.rulesets.d6.state import points, wounds
 from holotable.domain.rulesets.d6.state.action_count import Load, load_of, round_of
+from holotable.domain.rulesets.d6.state.movement import move_of
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -42,6 +43,8 @@ def stats(view: View[D6], character: Character) -> Iterator[Stat]:
     yield Stat(
         "Combat", "Standing defence", "Full dodge" if so_far.full_dodge else in_words(sheet.defence)
     )
+    pace = move_of(rules, character)
+    yield Stat("Combat", "Move", f"{pace.value} m", pace.terms)
     if stuns := wounds.stuns_of(character):
         yield Stat("Combat", "Stuns that count", str(len(stuns)))
     for spent in points.ungraded(character).values():

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from holotable.domain.rulesets.d6.model.mechanics import Instant, Mechanic
+from holotable.domain.rulesets.d6.powers.formula_words import spoken
 from holotable.domain.rulesets.d6.powers.handler import Handler
 from holotable.domain.rulesets.d6.powers.mechanics.absorb import AbsorbHandler
 from holotable.domain.rulesets.d6.powers.mechanics.act_at_will import ActAtWillHandler
@@ -15,6 +16,7 @@ from holotable.domain.rulesets.d6.powers.mechanics.condition import ConditionHan
 from holotable.domain.rulesets.d6.powers.mechanics.damage import DamageHandler
 from holotable.domain.rulesets.d6.powers.mechanics.detect_life import DetectLifeHandler
 from holotable.domain.rulesets.d6.powers.mechanics.end import EndHandler
+from holotable.domain.rulesets.d6.powers.mechanics.follow_up import FollowUpHandler
 from holotable.domain.rulesets.d6.powers.mechanics.forewarn import ForewarnHandler
 from holotable.domain.rulesets.d6.powers.mechanics.heal import HealHandler
 from holotable.domain.rulesets.d6.powers.mechanics.healing_rolls import HealingRollsHandler
@@ -23,6 +25,7 @@ from holotable.domain.rulesets.d6.powers.mechanics.hibernate import HibernateHan
 from holotable.domain.rulesets.d6.powers.mechanics.ignore_pain import IgnorePainHandler
 from holotable.domain.rulesets.d6.powers.mechanics.inflict import InflictHandler
 from holotable.domain.rulesets.d6.powers.mechanics.modify import ModifyHandler
+from holotable.domain.rulesets.d6.powers.mechanics.move import MoveHandler
 from holotable.domain.rulesets.d6.powers.mechanics.parry_bolts import ParryBoltsHandler
 from holotable.domain.rulesets.d6.powers.mechanics.pass_out import PassOutHandler
 from holotable.domain.rulesets.d6.powers.mechanics.report import ReportHandler
@@ -62,6 +65,8 @@ HANDLERS: tuple[Handler[Any], ...] = (
     SideEffectHandler(),
     TriggerHandler(),
     WardHandler(),
+    FollowUpHandler(),
+    MoveHandler(),
 )
 _BY_KIND = {kind: handler for handler in HANDLERS for kind in handler.kinds}
 _INERT: Handler[Any] = Handler()
@@ -74,9 +79,11 @@ def handler_of(rule: Mechanic | Trait) -> Handler[Any]:
 
 def phrase(rule: Trait | Instant) -> str:
     """A mechanic in words, for the sheet and for the reference of powers."""
+    if isinstance(rule, Mechanic) and rule.says:
+        return rule.says
     handler = handler_of(rule)
     parts = ", ".join(filter(None, map(phrase, handler.parts(rule).values())))
-    return f"{handler.phrase(rule)} {parts}".strip(" :")
+    return f"{spoken(handler.phrase(rule))} {parts}".strip(" :")
 
 
 def note_on(traits: Iterable[Trait]) -> str:

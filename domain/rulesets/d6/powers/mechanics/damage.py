@@ -62,8 +62,12 @@ class DamageHandler(Handler[Damage]):
         yield from scope.amount("amount", rule.amount)
         yield from unknown_names("aimed_with", filter(None, [rule.aimed_with]), scope.skills)
         yield from unknown_names("resisted_with", filter(None, [rule.resisted_with]), scope.skills)
-        if sum(map(bool, (rule.dice, rule.dice_of, rule.by_margin, rule.amount))) > 1:
-            yield Problem("", "Give one of `dice`, `dice_of`, `amount` and `by_margin`.")
+        yield from scope.amount("total", rule.total)
+        yield from scope.condition("defended_if", rule.defended_if)
+        if sum(map(bool, (rule.dice, rule.dice_of, rule.by_margin, rule.amount, rule.total))) > 1:
+            yield Problem("", "Give one of `dice`, `dice_of`, `amount`, `total` and `by_margin`.")
+        if rule.defended_if and not rule.aimed_with:
+            yield Problem("defended_if", "It needs `aimed_with`, the skill to hit with.")
         if rule.melee and not rule.aimed_with:
             yield Problem("melee", "It needs `aimed_with`, the skill to hit with.")
         if rule.each_round and scope.in_trigger:
@@ -101,7 +105,7 @@ def _strike(outcome: Outcome, rule: Damage, results: Results) -> None:
     blow = blow._replace(resisted_with=rule.resisted_with, dealer=who)
     pool = _dice(outcome, rule, results, None) if not rule.amount else None
     for victim in _each_beam(use, victims) if rule.backlash else victims:
-        if _is_dead(play, victim) or not _lands(play, who, use, rule, victim):
+        if _is_dead(play, victim) or not _lands(outcome, rule, victim):
             continue
         hurt = False
         if rule.amount:  # it may differ for each victim
@@ -109,6 +113,8 @@ def _strike(outcome: Outcome, rule: Damage, results: Results) -> None:
         if rule.by_margin and results:
             last = [*results.values()][-1]
             hurt = damage.exceed(play, victim, blow, last.total - last.resistance)
+        elif rule.total:
+            hurt = damage.deal(play, victim, blow, outcome.figure(rule.total, victim))
         elif pool:
             hurt = damage.deal(play, victim, blow, rolling.roll(play, who, "damage", pool).total)
         if not _is_dead(play, victim):
@@ -156,6 +162,9 @@ def _dice(outcome: Outcome, rule: Damage, results: Results, victim: str | None) 
         code = Code(min(outcome.figure(rule.amount, victim), MOST_DICE))
         if code.dice < 1:
             return None
+    elif rule.dice_of == "strength":
+        own = pool_for(play.rules, play.character(who), Task("strength", "damage")).code
+        code = own if rule.divided_by == 1 else Code(own.dice // rule.divided_by)
     elif rule.dice_of:
         dice = score_of(play.rules, play.rules.sheet(play.character(who)), rule.dice_of).code.dice
         doubled = rule.dice_of in results and results[rule.dice_of].doubled
@@ -168,17 +177,19 @@ def _dice(outcome: Outcome, rule: Damage, results: Results, victim: str | None) 
     return pool.taking_points(2 if rule.on == "target" else 0).called("Damage")
 
 
-def _lands(play: Play[D6], who: str, use: Use, rule: Damage, victim: str) -> bool:
+def _lands(outcome: Outcome, rule: Damage, victim: str) -> bool:
+    play, who, use = outcome.play, outcome.user, outcome.use
     if rule.aimed_with is None or victim == who:
         return True
     threat = Threat(who, at_range(play.rules, use.request.range))
     if rule.melee:
         threat = Threat(who, Target.of("Very easy", play.rules.options.number("very_easy")), True)
-    defended = defend(play, victim, threat)
+    may_defend = rule.defended_if is None or outcome.figure(rule.defended_if, victim)
+    target = defend(play, victim, threat).target if may_defend else threat.unopposed
     user = play.character(who)
     task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
     pool = pool_for(play.rules, user, task).called("Aim")
-    return bool(rolling.roll(play, who, "aim", pool, defended.target).success)
+    return bool(rolling.roll(play, who, "aim", pool, target).success)
 
 
 def _afflict(play: Play[D6], victim: str, rule: Damage, hurt: bool, why: str) -> None:
@@ -209,6 +220,10 @@ def _phrases(rule: Damage) -> Iterator[str]:
     kind = "stun damage" if rule.stun else "damage"
     if rule.dice:
         yield f"{rule.dice} {kind}{whose}" + (f" (+{rule.scale} for scale)" if rule.scale else "")
+    elif rule.dice_of == "strength" and rule.divided_by == 1:
+        yield f"her Strength as {kind}{whose}"
+    elif rule.total:
+        yield f"({rule.total}) {kind}{whose}"
     elif rule.dice_of:
         yield f"1D of {kind}{whose} for each {rule.divided_by}D of {in_words(rule.dice_of)}"
     elif rule.amount:

@@ -22,6 +22,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
 _ONLY = {
     "chosen_attribute": "one attribute and its skills",
     "chosen_skill": "one action",
+    "chosen_skills": "the chosen skills",
 }
 _ASKS = {"chosen_attribute": "attribute", "chosen_skill": "skill"}
 
@@ -30,7 +31,7 @@ class ModifyHandler(Handler[Modify]):
     kinds = (Modify,)
 
     def phrase(self, rule: Modify) -> str:
-        return f"{_change(rule)} on {_rolls(rule)}"
+        return f"{_change(rule)} on {_rolls(rule)} {rule.during}".strip()
 
     def problems(self, rule: Modify, scope: Scope) -> Iterator[Problem]:
         yield from bad_bonus("bonus", rule.bonus)
@@ -46,8 +47,15 @@ class ModifyHandler(Handler[Modify]):
 
     def bind(self, outcome: Outcome, bearer: str, rule: Modify) -> Iterator[Modify]:
         request = outcome.use.request
+        if rule.only == "chosen_skills":
+            for skill in request.skills:  # a formula reads each in turn, as `chosen`
+                use = outcome.use._replace(request=replace(request, skill=skill))
+                yield from self.bind(
+                    outcome._replace(use=use), bearer, replace(rule, only=None, skills=(skill,))
+                )
+            return
         if rule.only == "chosen_attribute":
-            rule = replace(rule, attribute=request.attribute)
+            rule = replace(rule, attribute=request.attribute_for(bearer))
         elif rule.only == "chosen_skill" and request.skill:
             rule = replace(rule, skills=(request.skill,))
         elif rule.only == "against_targets":
@@ -57,7 +65,7 @@ class ModifyHandler(Handler[Modify]):
             return
         bonus = _worked_out(outcome, bearer, rule)
         lent = rule.dice_of if rule.whose == "bearer" else None
-        rule = replace(rule, dice=None, pips=None, whose="bearer", dice_of=lent)
+        rule = replace(rule, dice=None, pips=None, whose="bearer", dice_of=lent, says="")
         if bonus.dice < 0 < bonus.pips:  # one code cannot say this, since -1D+1 is minus 1D+1
             yield replace(rule, bonus=Code(0, bonus.pips).signed, dice_of=None, lose_pips=0)
             bonus = Code(bonus.dice)

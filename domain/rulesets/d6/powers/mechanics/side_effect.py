@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from holotable.domain.api import (
     AtTime,
+    PassTime,
+    Play,
     Problem,
 )
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -20,8 +23,15 @@ from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import (
+    Entranced,
+    Hastened,
     Held,
+    trait,
+    traits,
 )
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
 
 _MOST_COPIES = 20
 
@@ -48,6 +58,19 @@ class SideEffectHandler(Handler[SideEffect]):
             if wounds.level_of(outcome.play.character(bearer)) != "killed":
                 _begin(outcome, bearer, rule)
 
+    def on_time(self, play: Play[D6], who: str, seconds: int, cause: PassTime | None) -> None:
+        character = play.character(who)
+        if not trait(character, Entranced):
+            return
+        for effect, hastened in traits(character, Hastened):
+            if isinstance(effect.until, AtTime):
+                sooner = effect.until.clock - seconds * (hastened.times - 1)
+                if sooner <= character.clock:
+                    play.end_effect(who, effect, "The trance has cleared it")
+                else:
+                    until = replace(effect.until, clock=sooner)
+                    play.change_effect(who, replace(effect, until=until), "The trance shortens it")
+
 
 def _begin(outcome: Outcome, bearer: str, rule: SideEffect) -> None:
     play, why = outcome.play, outcome.use.power.name
@@ -59,6 +82,8 @@ def _begin(outcome: Outcome, bearer: str, rule: SideEffect) -> None:
         wait = max(ends, default=character.clock) - character.clock
         until = replace(until, clock=until.clock + wait)
     bound = tuple(outcome.traits_for(bearer, rule.effects))
+    if rule.faster_in_trance > 1:
+        bound += (Hastened(rule.faster_in_trance),)
     effects.begin(
         play, bearer, rule.name, Held(bound), until, why=why, note=play.rules.note_on(bound)
     )

@@ -24,12 +24,14 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.facts import names_in_a_trigger
+from holotable.domain.rulesets.d6.powers.formula_words import period_in_words
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Firing, Outcome
 from holotable.domain.rulesets.d6.powers.use import (
     Request,
     Results,
     Use,
+    results_against,
 )
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
@@ -55,7 +57,7 @@ _PHRASES: dict[Occasion, str] = {
     "dark_side_point": "when {who} gains a Dark Side Point",
     "warded": "when a ward saves the bearer",
     "round_start": "each round",
-    "time": "every {every:,} minutes",
+    "time": "every {every}",
     "scene_entered": "when {who} arrives",
     "end": "when it ends",
 }
@@ -79,7 +81,9 @@ class TriggerHandler(Handler[Trigger]):
 
     def phrase(self, rule: Trigger) -> str:
         who = "the bearer" if rule.of == "self" else "another in the scene"
-        parts = [_PHRASES[rule.occasion].format(who=who, every=rule.every or 1)]
+        parts = [_PHRASES[rule.occasion].format(who=who, every=period_in_words(rule.every or 1))]
+        if during := str(rule.during):
+            parts.append(during)
         if rule.only_if:
             parts.append(f"if {rule.only_if}")
         if rule.unless:
@@ -106,7 +110,8 @@ class TriggerHandler(Handler[Trigger]):
     def on_begin(self, outcome: Outcome, bearer: str, effect: Effect) -> None:
         play, user = outcome.play, outcome.user
         targets = tuple(each.id for each in outcome.targets) if bearer == user else (bearer,)
-        origin = _Origin(user, outcome.use.request, outcome.results, targets)
+        results = results_against(outcome.results, bearer)
+        origin = _Origin(user, outcome.use.request, results, targets)
         secret = None if play.character(user).sheet_is_public else True
         play.remember(bearer, _key(effect), origin, secret)
 
@@ -148,7 +153,8 @@ class TriggerHandler(Handler[Trigger]):
         for effect, trigger in traits(character, Trigger):
             if trigger.every:
                 age, period = character.clock - held(effect).since, trigger.every * MINUTE
-                if periods := age // period - (age - seconds) // period:
+                now, before = map(trigger.during.elapsed, (age, age - seconds))
+                if periods := now // period - before // period:
                     _pull(play, trigger, Firing(who, effect, amount=periods))
 
     def on_effect_end(self, play: Play[D6], who: str, ended: Effect) -> None:
@@ -183,7 +189,8 @@ def _fire(
 ) -> None:
     for effect in among:
         for trigger in _triggers_in(effect):
-            if (trigger.occasion, trigger.of) == (occasion, of):
+            age = play.character(bearer).clock - held(effect).since
+            if (trigger.occasion, trigger.of) == (occasion, of) and trigger.during.covers(age):
                 _pull(play, trigger, Firing(bearer, effect, other, amount))
 
 
