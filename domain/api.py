@@ -15,6 +15,7 @@ from holotable.domain.events.sheet import (
 from holotable.domain.events.story import Rolled, Term
 from holotable.domain.foundry.actor import Actor, Data, Item
 from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_name, unused
+from holotable.domain.notation.expression import DiceTotal, DieCode
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
@@ -24,6 +25,7 @@ from holotable.domain.plugin.initiative import by_initiative
 from holotable.domain.plugin.pass_time import PassTime
 from holotable.domain.plugin.personal_sheet import PLAYER_FIELDS, STARTING_VALUE, PersonalSheet
 from holotable.domain.plugin.pool_effects import DrainPool, HealPool, PackEffect
+from holotable.domain.plugin.request_form import RequestForm
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
@@ -90,7 +92,9 @@ __all__ = [
     "CooldownEnded",
     "Data",
     "Dice",
+    "DiceTotal",
     "Die",
+    "DieCode",
     "DrainPool",
     "Drop",
     "Effect",
@@ -128,6 +132,7 @@ __all__ = [
     "Reason",
     "RechargeTicked",
     "Refusal",
+    "RequestForm",
     "Review",
     "RollOdds",
     "Rolled",

@@ -12,6 +12,7 @@ from holotable.domain.commands import (
     previews,
     proposals,
     reveal,
+    roll_requests,
     scenes,
     seats,
     sessions,
@@ -20,6 +21,7 @@ from holotable.domain.commands import (
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.plugin import pass_time
 from holotable.domain.plugin.command import Command
+from holotable.domain.plugin.request_answer import AnswerRequest
 from holotable.domain.plugin.ruleset import Rules
 
 CORE_COMMANDS: tuple[type[Command], ...] = (
@@ -55,7 +57,11 @@ CORE_COMMANDS: tuple[type[Command], ...] = (
     options_and_packs.LoadPack,
     update_packs.UpdatePacks,
     chat.Narrate,
+    chat.Whisper,
     chat.RollDice,
+    roll_requests.RequestRoll,
+    AnswerRequest,
+    roll_requests.CloseRequest,
     seats.Invite,
     seats.Reissue,
     seats.Assign,

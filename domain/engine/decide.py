@@ -16,6 +16,7 @@ from holotable.domain.log.hash_chain import Sealed, digest, seal
 from holotable.domain.log.history import History
 from holotable.domain.plugin.command import Addition, Command, Consequence, Move
 from holotable.domain.plugin.dice_source import DiceSource, NoSeed
+from holotable.domain.plugin.request_answer import as_answer
 from holotable.domain.plugin.ruleset import rules_version
 from holotable.domain.plugin.view import refusing_secrets
 from holotable.domain.refusal import Refusal
@@ -69,6 +70,8 @@ def begin_entry(
 def decide(builder: EntryBuilder, request: Request, command: Command) -> Decision:
     """Refuse the request, or return its entry. Nothing is changed either way."""
     with refusing_secrets():
+        if request.visibility in (None, "table"):
+            command = as_answer(command, builder.view)
         command.permit(builder.view)
         command = command.meant(builder.view)
         visibility = settle(request.visibility, command, builder.view, builder.history)

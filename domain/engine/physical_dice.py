@@ -64,6 +64,8 @@ class _Rehearsal(DiceSource):
             missing = "A die exploded, so enter its next throw" if address.depth else "Enter all"
             raise _Misfit(f"{needs}. {missing}: there are too few faces.")
         face = self.left.popleft()
+        if face == 0 and address.sides in (10, 100):  # such dice show 0 or 00 for their highest
+            return address.sides
         if not 1 <= face <= address.sides:
             raise _Misfit(f"{needs}, and a d{address.sides} cannot show {face}.")
         return face

@@ -6,7 +6,15 @@ the end of its family's module. The type checker then names each `match` that mu
 
 from msgspec.structs import replace
 
-from holotable.domain.events import administration, characters, game, proposals, sheet, story
+from holotable.domain.events import (
+    administration,
+    characters,
+    game,
+    proposals,
+    roll_requests,
+    sheet,
+    story,
+)
 from holotable.domain.events.base import StoryEvent
 from holotable.domain.state.permanent import PermanentState
 
@@ -29,5 +37,6 @@ AnyEvent = (
     | game.AnyGameEvent
     | administration.AnyAdministrationEvent
     | proposals.AnyProposalEvent
+    | roll_requests.AnyRequestEvent
     | Revealed
 )

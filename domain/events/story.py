@@ -77,6 +77,14 @@ class Narrated(StoryEvent, frozen=True):
     text: str
 
 
+class Whispered(StoryEvent, frozen=True):
+    """Its listener's audience has a copy, and so has the player who sent it."""
+
+    character: str | None
+    to: str
+    text: str
+
+
 class Interleaved(StoryEvent, frozen=True):
     """Heads the GM's share when a private sheet changes: the audience of each event that is not
     the table's, in order. It is used up when the shares are gathered."""
@@ -86,4 +94,6 @@ class Interleaved(StoryEvent, frozen=True):
     order: tuple[Audience, ...]
 
 
-AnyStoryEvent = PowerDeclared | Rolled | RollExplained | Told | Explained | Narrated | Interleaved
+AnyStoryEvent = (
+    PowerDeclared | Rolled | RollExplained | Told | Explained | Narrated | Whispered | Interleaved
+)

@@ -18,6 +18,7 @@ from holotable.domain.log.entry import OrderedEvent, Shares
 from holotable.domain.log.versions import Version
 from holotable.domain.state.audience import TABLE, Audience
 from holotable.domain.state.character import Cooldown, Effect, Offer
+from holotable.domain.state.roll_request import RollRequest
 from holotable.domain.validation.decode import to_json_data
 
 T = TypeVar("T")
@@ -33,6 +34,7 @@ WORDS: dict[type, str] = {
     Effect: "note",
     Cooldown: "note",
     Offer: "label",
+    RollRequest: "label",
 }
 
 # Such a field is a fact after all when it repeats what a user typed into one of these.

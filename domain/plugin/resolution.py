@@ -61,6 +61,7 @@ class Play(Generic[RulesT]):
         self.rules = rules
         self.seq = occasion.seq
         self.heard: list[AddressedEvent] = []
+        self.difficulty_is_hidden = False  # if so, put no target or odds into words or memory
         self._draft = Draft(game)
         self._occasion = occasion
         self._dice_source = cup
@@ -203,15 +204,17 @@ class Play(Generic[RulesT]):
         if (thrown.character, thrown.roll) in self._secret_rolls:
             self.emit(roll, GM)
             return roll
+        # When low rolls win, the terms add up to the target, which comes from the roller's sheet.
+        if self.difficulty_is_hidden and success is not None:
+            shown = replace(roll, terms=() if under else roll.terms, target_terms=(), target=None)
+        own = shown
         if thrown.character and not self._draft.characters[thrown.character].sheet_is_public:
-            # When low rolls win, the target is a number from the roller's own sheet.
-            shown = replace(roll, terms=(), target_terms=(), target=None if under else target)
+            shown = replace(own, terms=(), target_terms=(), target=None if under else own.target)
         self.emit(shown)
-        if shown != roll:
-            explained = RollExplained(
-                roll.character, roll.roll, target, roll.terms, roll.target_terms
-            )
-            self._confide(explained, thrown.character)
+        if shown != own:
+            self._confide(_explained(own), thrown.character)
+        if own != roll:
+            self.emit(_explained(roll), GM)
         return roll
 
     def offer(self, addition: "Addition", label: str) -> None:
@@ -383,3 +386,7 @@ class Play(Generic[RulesT]):
     def _unique(self, owner: str, name: str) -> str:
         uses = self._uses[owner, name] = self._uses.get((owner, name), 0) + 1
         return name if uses == 1 else f"{name}#{uses}"
+
+
+def _explained(roll: Rolled) -> RollExplained:
+    return RollExplained(roll.character, roll.roll, roll.target, roll.terms, roll.target_terms)

@@ -9,8 +9,10 @@ from msgspec import Meta, Struct
 
 from holotable.domain.foundry.converter import Converter
 from holotable.domain.log.versions import CORE_VERSION, Version
+from holotable.domain.notation.expression import DieCode
 from holotable.domain.packs.merge import read_packs
 from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.request_form import RequestForm
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.templates import Template
 from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
@@ -76,6 +78,14 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     @classmethod
     def chance(cls, code: str, target: int, options: OptionsT) -> float | None:
         """The chance that a die code meets a target, in a game that has die codes."""
+        return None
+
+    def die_code(self, number: int) -> DieCode | None:
+        """What someone who types 4D throws, in a game that has die codes."""
+        return None
+
+    def request_form(self) -> RequestForm | None:
+        """The roll that the GM can ask players for."""
         return None
 
     # Characters

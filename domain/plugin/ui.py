@@ -27,6 +27,7 @@ class Ask(Struct, frozen=True):
     choices: Mapping[str, str] | None = None  # the values that make sense here, with their labels
     row_choices: Mapping[str, str] | None = None  # for a table, the same for each row's value
     oneself: bool = False  # whether the character who acts is among those that it can name
+    open: bool = False  # whether the choices are only suggestions
 
 
 class Choice(NamedTuple):

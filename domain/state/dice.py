@@ -13,12 +13,15 @@ from holotable.domain.validation import limits
 
 
 class Dice(NamedTuple):
-    """Like dice within a roll. An exploding die is thrown again whenever it shows its top face."""
+    """Like dice within a roll. An exploding die is thrown again whenever it shows its top face.
+
+    For any other rule, `explodes` is a function that says whether a die is thrown again.
+    """
 
     number: int
     sides: int = 6
     kind: str = "plain"
-    explodes: bool = False
+    explodes: "bool | Callable[[Die], bool]" = False
 
 
 class Die(Struct, frozen=True):
@@ -125,7 +128,8 @@ def throw(
             for depth in count():
                 face = face_at(Address(character, roll, attempt, kind, index, depth, sides))
                 dice.append(Die(face, sides, kind, index, depth))
-                if not (explodes and face == sides > 1):
+                again = explodes(dice[-1]) if callable(explodes) else explodes and face == sides > 1
+                if not again:
                     break
     return tuple(dice)
 

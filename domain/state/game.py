@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from holotable.domain.state.character import Character
 from holotable.domain.state.proposal import Proposal
+from holotable.domain.state.roll_request import RollRequest
 
 FIRST_SCENE = "main"
 
@@ -50,6 +51,7 @@ class Game(Struct, frozen=True):
     memory: dict[str, Any] = {}  # what the rules keep for the whole table
     package: str = ""  # the one that provided the ruleset when the table was made
     proposals: tuple[Proposal, ...] = ()  # oldest first
+    requests: tuple[RollRequest, ...] = ()  # those that are open, oldest first
 
     def combat_of(self, character: Character) -> Combat | None:
         combat = self.scenes[character.scene].combat

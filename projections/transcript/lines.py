@@ -16,7 +16,7 @@ from holotable.projections.transcript.stage import Stage
 
 UNTOLD = "Something is recorded here that Holotable cannot put into words."
 
-_TOLD_TWICE = {game.OrderSet, administration.Voided, administration.Lapsed}
+_TOLD_TWICE = {story.Whispered, game.OrderSet, administration.Voided, administration.Lapsed}
 
 logger = logging.getLogger("holotable")
 

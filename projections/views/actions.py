@@ -12,6 +12,7 @@ from holotable.domain.engine.resolve import Plugin
 from holotable.domain.engine.visibility import visibilities
 from holotable.domain.log.history import History, Table
 from holotable.domain.plugin.command import Addition, Command, Move
+from holotable.domain.plugin.request_answer import AnswerRequest
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.plugin.ui import Ask, Odds, Stat
 from holotable.domain.plugin.view import View, refusing_secrets
@@ -95,6 +96,10 @@ def _with_sheet(view: View[Rules], character_id: str) -> Character:
 def _choices(
     plugin: Plugin, view: View[Rules], character: Character
 ) -> Iterator[tuple[str, str, Command, tuple[Ask, ...], bool]]:
+    for request in view.game.requests:
+        if character.id in request.waiting:
+            answer = AnswerRequest(character.id, request.entry)
+            yield f"Roll {request.label}", "Asked for", answer, (), True
     for offer in reversed(character.offers):
         addition = plugin.parse(offer.command)
         with suppress(Hidden):

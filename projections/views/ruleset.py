@@ -8,7 +8,7 @@ from msgspec import Struct
 from holotable.domain.commands.built_in_packs import OptionalPack, optional_packs
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.plugin.ruleset import Rules, rules_version
-from holotable.domain.plugin.ui import PowerInfo
+from holotable.domain.plugin.ui import Ask, PowerInfo
 from holotable.projections.views.schemas import Schema, schemas_of
 
 
@@ -17,6 +17,14 @@ class CommandForm(Struct, frozen=True):
     amendable: bool
     schema: Schema
     public: bool = False  # it cannot be secret, unless it is only about hidden characters
+
+
+class RollToRequest(Struct, frozen=True):
+    """The `command` of a `request_roll`, and what its answer may `spend`."""
+
+    type: str
+    asks: tuple[Ask, ...]
+    spends: tuple[str, ...]
 
 
 class Description(Struct, frozen=True):
@@ -40,6 +48,7 @@ class Description(Struct, frozen=True):
     stat_block_example: str | None  # if it can read stat blocks
     optional_packs: tuple[OptionalPack, ...]
     player_fields: tuple[str, ...] = ()  # of the sheet: a player changes these with no approval
+    request_form: RollToRequest | None = None
 
 
 def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
@@ -48,6 +57,7 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
     (sheet, options, *forms), definitions = schemas_of(
         [ruleset.sheet_type, ruleset.options_type, *commands.values()]
     )
+    asked = rules.request_form() if rules else None
     return Description(
         id=ruleset.id,
         title=ruleset.title,
@@ -64,6 +74,9 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         visible_conditions=sorted(ruleset.visible_conditions),
         idle_conditions=sorted(ruleset.idle_conditions | ruleset.out_conditions),
         out_conditions=sorted(ruleset.out_conditions),
+        request_form=RollToRequest(asked.command.tag(), asked.asks, asked.spends)
+        if asked
+        else None,
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
         player_fields=tuple(sorted(ruleset.player_fields)),

@@ -12,6 +12,7 @@ from holotable.domain.state.character import Character, Cooldown, Offer, Pool
 from holotable.domain.state.game import Game, Scene
 from holotable.domain.state.permanent import OpenContest
 from holotable.domain.state.pronouns import Pronouns
+from holotable.domain.state.roll_request import RollRequest
 from holotable.projections.views.effects import EffectState, effects_of
 from holotable.projections.views.pools import pools_of
 from holotable.projections.views.proposals import ProposalState, proposals_of
@@ -62,6 +63,7 @@ class TableState(Struct, frozen=True):
     seats: dict[str, Seat]
     contests: tuple[OpenContest, ...]
     proposals: tuple[ProposalState, ...] = ()  # one with no `sent_back` waits for the GM
+    requests: tuple[RollRequest, ...] = ()
 
 
 class State(TableState, frozen=True):
@@ -88,6 +90,7 @@ def table_state(table: Table, seat: Seat) -> TableState:
         scenes={key: _scene(game, scene, seat) for key, scene in game.scenes.items()},
         seats=record.seats,
         proposals=proposals_of(game, seat),
+        requests=game.requests,
         contests=tuple(each for each in record.contests if may_see(seat, each.audience)),
     )
 

@@ -8,6 +8,8 @@ from functools import cache
 import pytest
 
 from holotable.domain.log.hash_chain import SealedPart, digest, entry_hash
+from holotable.domain.notation.parser import parse
+from holotable.domain.notation.reading import read
 from holotable.domain.refusal import Refusal
 from holotable.domain.rulesets.d6.model.die_codes import parse_bonus, parse_code
 from holotable.domain.state.audience import ALL_SEEING
@@ -23,6 +25,7 @@ from holotable.server.scripts.runner import ScriptRun
 from holotable.server.storage.temporary import TemporaryStore
 from holotable.server.transport.config import ListenConfig
 from holotable.server.transport.listener import listening
+from holotable.testing import Spec
 from tests.actors import ACTORS, actor, converted
 from tests.conftest import FIXTURES
 from tests.faults.mutation import mutate_data, mutate_text, trials, trying
@@ -61,11 +64,26 @@ def test_die_codes():
             assert abs(getattr(parse_bonus(text), "dice", 0)) <= 200
 
 
-def test_plain_dice(spec):
-    for chance in trials("dice", 300):
-        text = mutate_text(chance.choice(["3d6+2", "d% - 2d4", "d20"]), chance)
-        with trying(text), suppress(Refusal):
-            spec.when({"type": "roll_dice", "dice": text})
+ROLLS = [
+    *("3d6+2", "d% - 2d4", "4D+2-1D", "4d6r<2kh3", "6#3d6!>4cs=6", "4dF # Luck", "2d6ro1 Sneak"),
+    *("[[/r (1d6+2)*2/(d4[cold]-5)]]", "!roll -d10x/3"),
+]
+
+
+def test_plain_dice():
+    """What is read as a roll is also rolled, to a total within the bounds that were worked out."""
+    spec = Spec(load_plugin("d6").ruleset)
+    codes = spec.referee.view(spec.log.table.game, ALL_SEEING).rules.die_code
+    for chance in trials("dice", 1_500):
+        with trying(text := mutate_text(chance.choice(ROLLS), chance).strip()):
+            if read(text, codes).rolls:
+                low, high = parse(text, codes).expression.bounds()
+                rolls = spec.when({"type": "roll_dice", "dice": text}).of("rolled")
+                totals = [each["total"] for each in rolls]
+                assert low <= min(totals) <= max(totals) <= high
+            else:
+                with pytest.raises(Refusal):
+                    spec.when({"type": "roll_dice", "dice": text})
 
 
 @pytest.mark.parametrize("name", SCRIPTS)

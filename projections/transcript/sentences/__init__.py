@@ -10,6 +10,7 @@ from holotable.domain.events.administration import AnyAdministrationEvent
 from holotable.domain.events.characters import AnyCharacterEvent
 from holotable.domain.events.game import AnyGameEvent
 from holotable.domain.events.proposals import AnyProposalEvent
+from holotable.domain.events.roll_requests import AnyRequestEvent
 from holotable.domain.events.sheet import AnySheetEvent
 from holotable.domain.events.story import AnyStoryEvent
 from holotable.projections.transcript.sentences import (
@@ -17,6 +18,7 @@ from holotable.projections.transcript.sentences import (
     characters,
     game,
     proposals,
+    roll_requests,
     sheet,
     story,
 )
@@ -37,6 +39,8 @@ def sentence(event: AnyEvent, stage: Stage) -> str | None:
         return administration.sentence(event, stage)
     if isinstance(event, AnyProposalEvent):
         return proposals.sentence(event, stage)
+    if isinstance(event, AnyRequestEvent):
+        return roll_requests.sentence(event, stage)
     if isinstance(event, Revealed):
         return f"Entry {event.entry} is revealed:"
     assert_never(event)

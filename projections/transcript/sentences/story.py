@@ -18,6 +18,9 @@ def sentence(event: story.AnyStoryEvent, stage: Stage) -> str | None:
             return text
         case story.Narrated(character, text):
             return f"{stage.name(character) if character else 'Narration'}: {text}"
+        case story.Whispered(character, to, text):
+            who = f"{stage.name(character)} whispers" if character else "Whispered"
+            return f"{who} to {stage.name(to)}: {text}"
         case story.RollExplained() | story.Explained() | story.Interleaved():
             return None  # each is told as part of the event that it explains
         case _:

@@ -61,7 +61,7 @@ def test_plain_dice(spec, dice, faces, total):
     assert spec.when({"type": "roll_dice", "dice": dice}, faces=faces).roll()["total"] == total
 
 
-@pytest.mark.parametrize("dice", ["7", "d1", "0d6", "2d6+", "2d6x", "2d6++1", "d6d6"])
+@pytest.mark.parametrize("dice", ["7", "d1", "0d6", "2d6+", "2d6q", "2d6++1", "d6d6"])
 def test_nonsense_is_not_a_roll(spec, dice):
     with pytest.raises(Refusal, match="is not a roll"):
         spec.when({"type": "roll_dice", "dice": dice})

@@ -26,6 +26,7 @@ from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code
 from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool
 from holotable.domain.rulesets.d6.rolls.probability import Spread, spread
+from holotable.domain.rulesets.d6.rolls.wild_die import die_code
 from holotable.domain.rulesets.d6.state import effects
 
 if TYPE_CHECKING:
@@ -124,18 +125,12 @@ def throw(
 
     wild_die = play.rules.options.wild_die
     number = max(0, min(pool.code.dice, MOST_DICE))
-    wild = int(wild_die != "off" and number > 0)
-    groups = Dice(number - wild), Dice(wild, 6, "wild", True), Dice(points, 6, "point", bool(wild))
-    dice = play.throw(who, name, *groups, secret=secret)
+    code = die_code(wild_die, number)
+    added = Dice(points, 6, "point", wild_die != "off")
+    dice = play.throw(who, name, *code.groups, added, secret=secret)
 
-    total = dice.total + pool.code.pips if number else 0
-    flags: tuple[str, ...] = () if number else ("no dice",)
-    if any(die.kind == "wild" and die.face == 1 and not die.depth for die in dice.dice):
-        if wild_die == "complication":
-            flags = ("complication",)
-        elif wild_die == "drop_highest":
-            total -= 1 + max((die.face for die in dice.dice if die.kind == "plain"), default=0)
-            flags = ("highest dropped",)
+    total, flags = code.read(dice.dice) if number else (0, ("no dice",))
+    total += pool.code.pips if number else 0
     pool = pool.plus("Character Points", Code(points))
     return Thrown(dice, pool, total, flags, room - points, secret)
 
