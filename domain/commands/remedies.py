@@ -1,6 +1,6 @@
 """Judging the remedy that a contest proposes, by what its sender may see and nothing else."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import Reroll, covers
 from holotable.domain.engine.entry_builder import EntryBuilder
@@ -52,11 +52,12 @@ def _correction(builder: EntryBuilder, seen: AmendedEntry, remedy: Remedy) -> Re
     new = builder.plugin.parse(to_json_data(old) | changes)
     if not isinstance(new, Move) or new.identity != old.identity:
         raise Refusal("bad_remedy", "A correction keeps the kind of action, and who takes it.")
+    changes = {field: value for field, value in asdict(new).items() if field in changes}
+    if not changes:
+        raise Refusal("bad_remedy", "Give the fields that should change.")
     for character in named_in_command(new, changes):
         _require_known(builder, character)
-    return replace(
-        remedy, changes={key: to_json_data(getattr(new, key)) for key in changes if key != "type"}
-    )
+    return replace(remedy, changes=to_json_data(changes))
 
 
 def _require_known(builder: EntryBuilder, character: str) -> None:

@@ -51,6 +51,7 @@ def test_a_contest_keeps_its_remedy(spec, remedy):
         ({"type": "reroll", "roll": "dodge"}, "unknown_roll"),
         ({"type": "void", "success": True}, "bad_field"),
         ({"type": "replace"}, "bad_field"),
+        ({"type": "replace", "changes": {"type": "use_power"}}, "bad_remedy"),
         ({"type": "replace", "changes": {"character": "oren"}}, "bad_remedy"),
         ({"type": "replace", "changes": {"modifier": "lots"}}, "bad_field"),
         ({"type": "replace", "changes": {"targets": ["nobody"]}}, "unknown_character"),
