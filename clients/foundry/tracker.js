@@ -5,6 +5,7 @@
 /** @import { Table } from "../web/holotable.js" */
 /** @import { Following } from "./foundry.js" */
 import { previewImport, sendImport } from "../web/dialogs/import.js";
+import { stillToAct } from "../web/drawing/standing.js";
 import { characterOf, exported, isLinked, link } from "./links.js";
 import { runsTheGame } from "./scribe.js";
 
@@ -71,8 +72,18 @@ async function follow(table, combat) {
   const round = wanted.round - lead;
   await catchUp("next_round", (fight) => round - fight.round);
   await catchUp("next_turn", (fight) =>
-    fight.round === round ? wanted.turn - fight.order.indexOf(fight.turn ?? "") : 0,
+    fight.round === round ? turnsUpTo(table, scene, fight, wanted.turn) : 0,
   );
+}
+
+/**
+ * The turns that the table has yet to begin, as far as a place in the order. The fallen have none.
+ * @param {Table} table @param {string} id @param {Fight} fight @param {number} place
+ */
+function turnsUpTo({ game: rules, state }, id, { order, turn }, place) {
+  const scene = state?.scenes[id];
+  if (!rules || !scene || order.indexOf(turn ?? "") >= place) return 0;
+  return stillToAct(rules, state, scene).filter((each) => order.indexOf(each) <= place).length;
 }
 
 /**

@@ -38,6 +38,10 @@ export interface Schema {
   keyed_by_character?: boolean;
   /** On a character: the choice is public, so no hidden one is offered. Only this client sets it. */
   known_to_table?: boolean;
+  /** On a character: it may be the one whose command it is. Only this client sets it. */
+  oneself?: boolean;
+  /** On a sheet's field: what a new character's form starts with, in place of the default. */
+  suggested?: Json;
 }
 
 export interface Term {
@@ -65,6 +69,9 @@ export interface Description {
   >;
   definitions: Record<string, Schema>;
   conditions: Record<string, string>;
+  visible_conditions: string[];
+  idle_conditions: string[];
+  out_conditions: string[];
   powers: Power[];
   optional_packs: { id: string; name: string; summary: string }[];
   imports_from: string[];
@@ -100,6 +107,7 @@ export interface Character {
   effects: Effect[];
   cooldowns: { power: string; name: string; note: string }[];
   conditions: string[];
+  marks: string[];
   offers: { entry: number; command: Command; label: string }[];
 }
 
@@ -107,6 +115,8 @@ export interface Scene {
   name: string;
   combat: { order: string[]; round: number; turn: string | null } | null;
   acting: string | null;
+  acted: string[];
+  delayed: string[];
 }
 
 export interface Seat {
@@ -220,6 +230,8 @@ export interface Ask {
   /** Whether something other than the choices may be typed. Only this client sets it. */
   open?: boolean;
   choices?: Record<string, string> | null;
+  row_choices?: Record<string, string> | null;
+  oneself?: boolean;
 }
 
 export interface Action {

@@ -11,8 +11,9 @@ import { visibilityFooter } from "./visibility.js";
 /**
  * The GM's way past any rule.
  * @param {Element} from @param {Table} table @param {string} id @param {Character} character
+ * @param {string[]} others who get the same
  */
-export function openAdjust(from, table, id, { name, pools, conditions, cooldowns }) {
+export function openAdjust(from, table, id, { name, pools, conditions, cooldowns }, others = []) {
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, "adjust");
   const labelled = (/** @type {string[]} */ keys) =>
@@ -48,6 +49,7 @@ export function openAdjust(from, table, id, { name, pools, conditions, cooldowns
   const heading = { title: `Adjust ${name}`, verb: "Adjust", beside: audience.node };
   openForm(from, heading, [picker, change.node, why.node], async () => {
     const fields = { ...(await change.read()), ...(await why.read()), present: way !== "Lift" };
-    await table.send({ type: "adjust", character: id, ...fields }, { visibility: audience.read() });
+    const command = { type: "adjust", character: id, others, ...fields };
+    await table.send(command, { visibility: audience.read() });
   });
 }

@@ -19,7 +19,9 @@ export function openNewCharacter(from, table, draft = {}) {
   const scenes = Object.keys(table.state?.scenes ?? {}).length > 1 ? ["scene"] : [];
   const asks = ["name", ...scenes, "copies", "npc", "hidden"].map((field) => ({ field }));
   const who = fieldsOf(setting, schema, draft, asks);
-  const sheet = sheetFields(setting, draft.sheet);
+  const { properties = {} } = resolve(setting.game, setting.game.sheet);
+  const suggested = Object.entries(properties).map(([key, each]) => [key, each.suggested]);
+  const sheet = sheetFields(setting, { ...Object.fromEntries(suggested), ...draft.sheet });
   const heading = {
     title: "Add a character",
     lead: "Only a name is needed. An NPC's sheet is yours alone, and a hidden one is unknown to the players.",

@@ -10,6 +10,7 @@ import { commandSchema, summary } from "../forms/schema.js";
 import { sendUnderFreeId } from "./character.js";
 import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
+import { appliesTo, openReveal } from "./squad.js";
 
 const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
   assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs`.split(
@@ -17,14 +18,15 @@ const PLACED = `add_character edit_character adjust drop end_effect narrate roll
 );
 
 const GROUPS = {
-  Combat: "start_combat next_turn next_round end_combat join_combat move_in_combat leave_combat",
+  Combat:
+    "start_combat next_turn next_round roll_initiative delay_turn end_combat join_combat move_in_combat leave_combat",
   "Scenes and time": "open_scene move_characters close_scene pass_time",
   Sessions: "start_session end_session",
   "House rules": "set_options load_pack",
   Character: "add_effect reveal_character retire_character",
 };
 
-const ROLLING = ["start_combat", "next_turn", "next_round", "pass_time"];
+const ROLLING = ["start_combat", "next_turn", "next_round", "roll_initiative", "pass_time"];
 
 /** @param {Element} from @param {Table} table */
 export function openTableMenu(from, table) {
@@ -53,15 +55,9 @@ export function openCharacterMenu(from, table, id) {
   const { state } = table;
   const character = state?.characters[id];
   if (!character) return;
-  const fighting = state.scenes[character.scene]?.combat?.order.includes(id);
-  /** @type {Record<string, boolean | undefined>} */
-  const pointless = {
-    reveal_character: !character.hidden,
-    join_combat: fighting || Object.values(state.scenes).every((scene) => !scene.combat),
-    move_in_combat: !fighting,
-    leave_combat: !fighting,
-  };
-  const types = unplaced(table).filter((type) => isAboutOne(table, type) && !pointless[type]);
+  const types = unplaced(table).filter(
+    (type) => isAboutOne(table, type) && appliesTo(type, state, id),
+  );
   const items = types.map((type) => item(table, { type, character: id }));
   openMenu(from, character.name, grouped(items));
 }
@@ -88,6 +84,7 @@ function item(table, command) {
     note: summary(commandSchema(game, type)),
     open(from) {
       if (type === "open_scene") openNewScene(from, table);
+      else if (type === "reveal_character") openReveal(from, table, [character]);
       else if (type === "set_options") openOptions(from, table);
       else openCommand(from, table, command, { title, rolls: !core || ROLLING.includes(type) });
     },

@@ -1,12 +1,14 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Character, Scene, State } from "../connection/wire.js" */
 import { openNewCharacter } from "../dialogs/character.js";
-import { openCommand } from "../dialogs/command.js";
+import { openCommand, settingOf } from "../dialogs/command.js";
 import { openImportFile } from "../dialogs/import.js";
 import { openPaste } from "../dialogs/paste.js";
+import { openSquad } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
+import { isOut, knownConditions, markedName, squadOf, stillToAct } from "../drawing/standing.js";
 import { label } from "../drawing/words.js";
 import { TableElement } from "./element.js";
 
@@ -28,6 +30,9 @@ export class PartyElement extends TableElement {
       nobody
         ? h("p.note.nobody", {}, "Nobody is here yet. Characters appear as the GM adds them.")
         : Object.entries(state.scenes).map(([id, scene]) => this.#scene(table, state, id, scene)),
+      running &&
+        !nobody &&
+        button("Several at once", () => openSquad(this, table), { look: "quiet" }),
       running && button("Add character", add, { look: "dashed", icon: "plus" }),
       running &&
         table.game.stat_block_example &&
@@ -39,7 +44,8 @@ export class PartyElement extends TableElement {
   }
 
   /** @param {Table} table @param {State} state @param {string} id @param {Scene} scene */
-  #scene(table, state, id, { name, combat, acting }) {
+  #scene(table, state, id, scene) {
+    const { name, combat } = scene;
     const present = Object.entries(state.characters).filter(
       ([, c]) => c.scene === id && !c.retired,
     );
@@ -49,7 +55,7 @@ export class PartyElement extends TableElement {
     const others = present.filter(([key]) => !order.includes(key));
     others.sort(([, a], [, b]) => Number(a.npc) - Number(b.npc));
     const row = (/** @type {[string, Character]} */ [key, character]) =>
-      h("li", { "data-key": key }, this.#member(table, key, character, acting === key));
+      h("li", { "data-key": key }, this.#member(table, key, character, scene));
     return h(
       "section.scene",
       { "data-key": id },
@@ -62,7 +68,9 @@ export class PartyElement extends TableElement {
       table.isGm &&
         table.canAct &&
         present.length > 0 &&
-        this.#controls(table, id, Boolean(combat)),
+        (combat
+          ? this.#fightControls(table, state, id, scene)
+          : this.#peaceControls(table, id, present)),
       fighting.length > 0 && h("ol.order", { "aria-label": "Turn order" }, fighting.map(row)),
       combat && others.length > 0 && h("h3.eyebrow", {}, "Out of the fight"),
       others.length > 0 && h("ul", {}, others.map(row)),
@@ -70,39 +78,63 @@ export class PartyElement extends TableElement {
     );
   }
 
-  /** @param {Table} table @param {string} scene @param {boolean} fighting */
-  #controls(table, scene, fighting) {
-    const send = (/** @type {string} */ type) => () => table.send({ type, scene });
-    const present = Object.entries(table.state?.characters ?? {})
-      .filter(([, each]) => each.scene === scene && !each.retired)
-      .map(([id, { name }]) => [id, name]);
+  /** @param {Table} table @param {string} scene @param {[string, Character][]} present */
+  #peaceControls(table, scene, present) {
+    const { game } = settingOf(table);
+    const standing = present.filter(([, each]) => !isOut(game, each));
+    const choices = Object.fromEntries(standing.map(([id, each]) => [id, markedName(game, each)]));
     function start(/** @type {Element} */ from) {
       const lead = "Pick the fighters in turn order, or pick nobody and the whole scene joins.";
-      const asks = [{ field: "order", choices: Object.fromEntries(present) }];
+      const asks = [{ field: "order", choices }];
       openCommand(from, table, { type: "start_combat", scene }, { lead, asks, rolls: true });
     }
     const rest = (/** @type {Element} */ from) =>
       openCommand(from, table, { type: "pass_time", scene, characters: null }, { rolls: true });
-    const buttons = fighting
-      ? [
-          button("Next turn", send("next_turn"), { look: "primary", icon: "forward" }),
-          button("Round", send("next_round"), { name: "Next round" }),
-          button("End", send("end_combat"), { name: "End combat" }),
-        ]
-      : [button("Start combat", start), button("Pass time", rest, { icon: "clock" })];
+    const buttons = [button("Start combat", start), button("Pass time", rest, { icon: "clock" })];
     return h("div.controls", { "data-refusals": true }, buttons);
   }
 
-  /** @param {Table} table @param {string} id @param {Character} character @param {boolean} acting */
-  #member(table, id, { name, npc, hidden, pools, conditions, effects }, acting) {
+  /** @param {Table} table @param {State} state @param {string} id @param {Scene} scene */
+  #fightControls(table, state, id, scene) {
+    const send =
+      (/** @type {string} */ type, fields = {}) =>
+      () =>
+        table.send({ type, scene: id, ...fields });
+    const turn = scene.combat?.turn ?? "";
+    const waiting = stillToAct(settingOf(table).game, state, scene);
+    const apart = waiting.findIndex((each) => squadOf(each) !== squadOf(turn));
+    const past = apart < 0 ? waiting : waiting.slice(0, apart);
+    const initiative = (/** @type {Element} */ from) =>
+      openCommand(from, table, { type: "roll_initiative", scene: id }, { rolls: true });
+    return h(
+      "div.controls",
+      { "data-refusals": true },
+      button("Next turn", send("next_turn"), { look: "primary", icon: "forward" }),
+      button("Round", send("next_round"), { name: "Next round" }),
+      button("End", send("end_combat"), { name: "End combat" }),
+      h(
+        "div.more",
+        {},
+        button("New initiative", initiative, { look: "quiet" }),
+        past.length > 0 && button("Squad is done", send("next_turn", { past }), { look: "quiet" }),
+      ),
+    );
+  }
+
+  /** @param {Table} table @param {string} id @param {Character} character @param {Scene} scene */
+  #member(table, id, character, scene) {
+    const { name, npc, hidden, pools, effects } = character;
+    const acting = scene.acting === id && !scene.delayed.includes(id);
+    const round = scene.delayed.includes(id) ? "Delaying" : scene.acted.includes(id) && "Done";
     const onclick = () => this.fire("holotable-select", id);
     const bars = Object.entries(pools).filter(([, pool]) => pool.max);
     const counts = Object.entries(pools).filter(([, pool]) => !pool.max && pool.value);
     const marks = [
-      conditions.map((each) => h("span.tag.bad", {}, label(each))),
+      knownConditions(character).map((each) => h("span.tag.bad", {}, label(each))),
       effects.map((each) => h("span.tag.cool", {}, each.name)),
     ].flat();
-    const standing = hidden ? "Hidden" : npc ? "NPC" : table.own.includes(id) && "You";
+    const kind = hidden ? "Hidden" : npc ? "NPC" : table.own.includes(id) && "You";
+    const standing = [kind, round].filter(Boolean).join(" · ");
     return h(
       "button.member",
       {
@@ -110,6 +142,7 @@ export class PartyElement extends TableElement {
         "aria-pressed": id === this.character,
         "data-acting": acting,
         "data-hidden": hidden,
+        "data-out": isOut(settingOf(table).game, character),
       },
       sigil(id, name),
       h(

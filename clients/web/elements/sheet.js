@@ -6,6 +6,7 @@ import { openCommand } from "../dialogs/command.js";
 import { openLedger, openTerms } from "../dialogs/ledger.js";
 import { openCharacterMenu } from "../dialogs/menus.js";
 import { openInvite } from "../dialogs/seats.js";
+import { openReveal } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
@@ -70,7 +71,7 @@ export class SheetElement extends TableElement {
           ? `Played by ${players}`
           : "No player yet";
     const place = table.shown?.scenes[scene];
-    const reveal = () => table.send({ type: "reveal_character", character: id });
+    const reveal = () => openReveal(this, table, [id]);
     const tools = table.isGm &&
       table.canAct &&
       !retired && [

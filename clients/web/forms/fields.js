@@ -6,6 +6,7 @@
 /** @import { Shape } from "./schema.js" */
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
+import { isOut, markedName, squadsAmong } from "../drawing/standing.js";
 import { label } from "../drawing/words.js";
 import { complain } from "./complaints.js";
 import * as inputs from "./inputs.js";
@@ -14,7 +15,10 @@ import { resolve } from "./schema.js";
 /** With more choices than this, names are typed with suggestions, and not all laid out. */
 const FEW_CHOICES = 16;
 
-/** @typedef {{game: Description, server: Server, state?: State | null}} Setting */
+/**
+ * `actor` is the character whose command it is. Lists of characters leave her out.
+ * @typedef {{game: Description, server: Server, state?: State | null, actor?: string}} Setting
+ */
 
 /**
  * The fields of an object, side by side. `read` gives a promise of its values.
@@ -31,7 +35,9 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     const value = values[ask.field] ?? shape.default;
     const needed = Boolean(ask.required) || required.includes(ask.field);
     const slot = { title: label(ask.field), shape, value, required: needed };
-    return { name: ask.field, shape, ...field(setting, slot, ask) };
+    const oneself = ask.field === "character" || ask.oneself || shape.oneself;
+    const actor = oneself ? undefined : values.character;
+    return { name: ask.field, shape, ...field({ ...setting, actor }, slot, ask) };
   });
   async function read() {
     /** @type {Fields} */
@@ -66,7 +72,7 @@ export function sheetFields(setting, values, only) {
 }
 
 /** @param {Setting} setting @param {Slot} slot @param {Partial<Ask>} ask @returns {Field} */
-function field(setting, slot, { choices: offered, open } = {}) {
+function field(setting, slot, { choices: offered, row_choices, open } = {}) {
   const { shape } = slot;
   if (shape.format === "pack") return inputs.packFiles(setting.server, slot);
   if (shape.format === "sheet") {
@@ -75,7 +81,7 @@ function field(setting, slot, { choices: offered, open } = {}) {
   }
   if (shape.format === "options") return nested(setting, slot, setting.game.options);
   if (shape.properties) return nested(setting, slot, shape);
-  if (shape.type === "object") return mapping(setting, slot, offered);
+  if (shape.type === "object") return mapping(setting, slot, offered, row_choices);
   if (shape.type === "array") return list(setting, slot, offered);
   const choices = choicesFor(setting, shape, offered);
   if (choices)
@@ -91,7 +97,7 @@ function field(setting, slot, { choices: offered, open } = {}) {
 
 /** @param {Setting} setting @param {Shape} shape @param {Ask["choices"]} [offered]
  * @returns {Choices | null} */
-function choicesFor({ state }, shape, offered) {
+function choicesFor({ game, state, actor }, shape, offered) {
   if (offered) {
     const numeric = [shape, ...(shape.anyOf ?? [])].some((each) => each.type === "integer");
     const typed = (/** @type {string} */ key) =>
@@ -108,9 +114,10 @@ function choicesFor({ state }, shape, offered) {
   switch (shape.format) {
     case "character":
       return Object.entries(state?.characters ?? {})
-        .filter(([, character]) => !character.retired)
+        .filter(([id, character]) => !character.retired && id !== actor)
         .filter(([, character]) => !(shape.known_to_table && character.hidden))
-        .map(([id, { name }]) => [id, name]);
+        .sort(([, a], [, b]) => Number(isOut(game, a)) - Number(isOut(game, b)))
+        .map(([id, character]) => [id, markedName(game, character)]);
     case "scene":
       return Object.entries(state?.scenes ?? {}).map(([id, { name }]) => [id, name]);
     default:
@@ -137,6 +144,10 @@ function nested(setting, slot, schema) {
 function list(setting, slot, offered) {
   const shape = resolve(setting.game, slot.shape.items ?? {});
   const choices = choicesFor(setting, shape, offered);
+  if (choices && shape.format === "character" && setting.state) {
+    const ids = choices.map(([id]) => id);
+    return inputs.chips(slot, choices, squadsAmong(setting.state, ids));
+  }
   if (choices && (shape.format || choices.length <= FEW_CHOICES))
     return inputs.chips(slot, choices);
   if (shape.type === "string") return inputs.tags(slot, choices ?? []);
@@ -145,21 +156,21 @@ function list(setting, slot, offered) {
   );
 }
 
-/** @param {Setting} setting @param {Slot} slot @param {Ask["choices"]} [offered] @returns {Field} */
-function mapping(setting, slot, offered) {
+/**
+ * @param {Setting} setting @param {Slot} slot @param {Ask["choices"]} [offered] for the keys
+ * @param {Ask["choices"]} [choices] for the values
+ * @returns {Field}
+ */
+function mapping(setting, slot, offered, choices) {
   const { additionalProperties: values, propertyNames = {} } = slot.shape;
   const shape = resolve(setting.game, typeof values === "object" ? values : {});
   const character = { format: "character", known_to_table: true };
   const keyShape = resolve(setting.game, slot.shape.keyed_by_character ? character : propertyNames);
   const keys = choicesFor(setting, keyShape, offered);
-  if (keys && keys.length <= FEW_CHOICES && !keyShape.known_to_table) {
+  if (keys && (choices || keys.length <= FEW_CHOICES) && !keyShape.known_to_table) {
     const fields = inputs.including(keys, Object.keys(slot.value ?? {})).map(([key, title]) => {
-      const { node, read } = field(setting, {
-        title,
-        shape,
-        value: slot.value?.[key],
-        required: false,
-      });
+      const row = { title, shape, value: slot.value?.[key], required: false };
+      const { node, read } = field(setting, row, { choices });
       return { node, read: async () => [key, await read()] };
     });
     const read = async () => Object.fromEntries(await Promise.all(fields.map((f) => f.read())));

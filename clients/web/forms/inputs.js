@@ -119,8 +119,10 @@ export function select(slot, listed) {
 }
 
 /** Any number of choices, in the order in which they were picked.
- * @param {Slot} slot @param {Choices} listed @returns {Field} */
-export function chips(slot, listed) {
+ * @param {Slot} slot @param {Choices} listed
+ * @param {[name: string, values: Json[]][]} sets each can be picked, or put back, with one press
+ * @returns {Field} */
+export function chips(slot, listed, sets = []) {
   const picked = new Set(slot.value ?? []);
   const choices = including(listed, [...picked]);
   function number() {
@@ -137,7 +139,19 @@ export function chips(slot, listed) {
     return h("label.chip", {}, box, h("span.brief", {}, text));
   });
   if (slot.shape.ordered) number();
-  const body = boxes.length ? h("div.chips", {}, boxes) : h("p.note", {}, "There are none yet.");
+  /** @param {Json[]} values */
+  function toggle(values) {
+    const wanted = !values.every((value) => picked.has(value));
+    for (const [index, [value]] of choices.entries()) {
+      if (values.includes(value) && picked.has(value) !== wanted) boxes[index]?.click();
+    }
+  }
+  const wholes = sets.map(([name, values]) =>
+    button(`Every ${name}`, () => toggle(values), { look: "quiet" }),
+  );
+  const body = boxes.length
+    ? h("div.chips", {}, boxes, wholes)
+    : h("p.note", {}, "There are none yet.");
   return { node: group(slot, body), read: () => [...picked] };
 }
 

@@ -5,6 +5,7 @@ const HINTS = {
   because: { description: "An entry's number. If that entry is undone, this goes with it." },
   copies: { description: "For a squad, how many." },
   order: { ordered: true },
+  until_turn_of: { oneself: true },
 };
 
 /** @typedef {Schema & {nullable?: boolean}} Shape */

@@ -43,6 +43,16 @@ async def link_latecomer(world, gm):
     await gm.submit({"Character": ["Late"]})
 
 
+async def test_the_table_waits_while_the_tracker_is_on_someone_defeated(world, gm):
+    await link_latecomer(world, gm)
+    await world.gm.do("adjust", character="late", pool="health", value=0, reason="Shot")
+    await expect(gm.cards.last).to_contain_text("Shot")
+    await gm.tracker("step(1)")
+    await stands_at(world, 1, TAM, (TAM, "late", TOUGH))
+    await gm.tracker("step(1)")
+    await stands_at(world, 1, TOUGH, (TAM, "late", TOUGH))
+
+
 async def test_two_gm_tabs_make_one_tick_one_recharge_roll_and_one_card(world, gm):
     second = await world.seat("gm")
     await world.gm.do("use_power", character=TAM, power="force-push", targets=[TOUGH])

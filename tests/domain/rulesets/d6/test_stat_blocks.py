@@ -58,6 +58,10 @@ def test_the_books_layout():
     assert sheet["description"].endswith("has been moving ever since.")
 
 
+def test_a_pasted_character_dodges_when_it_helps():
+    assert read(PLAIN).sheet["defence"] == "when_it_helps"
+
+
 def test_weapons_and_armour_in_a_list_that_runs_over_lines():
     sheet = read(fixture("book.txt")).sheet
     blaster, staff, grenades = sheet["weapons"].values()

@@ -1,0 +1,91 @@
+"""A D6 firefight against a squad, with the GM at a desk and a player on a phone."""
+
+import pytest
+
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.plugins import load_plugin
+from tests.browsers import expect
+
+DASH = {"skills": {"blaster": "5D", "grenade": "4D"}, "defence": "when_it_helps"}
+TROOPERS = ["trooper-1", "trooper-2", "trooper-3"]
+
+
+@pytest.fixture
+async def wire(table):
+    """The GM's own connection to a D6 table: Dash, Kira and three hidden troopers."""
+    repository, token = TableRepository.create(table.registry.store, load_plugin("d6"), "Dock", {})
+    table.id, table.tokens = repository.id, {"gm": token}
+    gm = await table.sit("gm")
+    await gm.do("add_character", character="dash", name="Dash", sheet=DASH)
+    await gm.do("add_character", character="kira", name="Kira")
+    await gm.do("add_character", character="trooper", name="Trooper", copies=3, hidden=True)
+    invited = await gm.do("invite", seat="alice", characters=["dash"])
+    table.tokens["alice"] = invited["result"]["token"]
+    return gm
+
+
+def member(visitor, name):
+    return visitor.party.locator(".member", has_text=name)
+
+
+async def tab(visitor, name):
+    await visitor.page.get_by_role("navigation").get_by_role("button", name=name).click()
+
+
+async def test_a_squad_cover_a_delayed_turn_and_a_grenade(wire, seat):
+    await wire.do("start_combat", order=["dash", *TROOPERS, "kira"])
+    gm, alice = await seat("gm"), await seat("alice", width=390)
+
+    await gm.press("Several at once", "Every Trooper", "Reveal")
+    await expect(gm.dialog).to_contain_text("cannot be undone")
+    await expect(member(alice, "Trooper")).to_have_count(0)
+    await gm.submit()
+    await expect(member(alice, "Trooper")).to_have_count(3)
+
+    await alice.press("Delay")
+    await alice.submit({"After": ["Trooper 3"]})
+    await expect(member(gm, "Dash")).to_contain_text("Delaying")
+    await gm.press("Squad is done")
+    await expect(member(alice, "Dash")).to_contain_text("Acting")
+
+    await gm.press("Several at once")
+    await gm.fill({"Trooper 1": True, "Trooper 2": True})
+    await gm.dialog.get_by_role("button", name="Injure").click()
+    await gm.submit({"Level": ["Wounded"]})
+    await wire.do("injure", character="trooper-1", level="killed")
+    await expect(alice.party.locator("[data-out]")).to_contain_text("Trooper 1")
+    await expect(member(alice, "Trooper 2")).to_contain_text("Wounded")
+
+    await tab(alice, "Character")
+    await alice.pick("Attack: Blaster pistol")
+    targets = ["Choose…", "Kira", "Trooper 2 (wounded)", "Trooper 3", "Trooper 1 (killed)"]
+    await expect(alice.field("Target").locator("option")).to_have_text(targets)
+    await alice.submit({"Target": ["Trooper 2 (wounded)"], "Cover": ["Half"]})
+    await expect(gm.cards.last).to_contain_text("Half cover")
+
+    await tab(alice, "Character")
+    await alice.pick("Throw: Frag grenade")
+    await alice.fill({"Trooper 3": ["0 to 2 m (5D)"], "Kira": ["6 to 10 m (2D)"]})
+    await expect(alice.dialog.locator(".forecast")).to_contain_text("%")
+    assert await alice.faults() == []
+    await alice.submit()
+    await expect(gm.cards.last).to_contain_text("Dash throws: Frag grenade")
+    [card] = (await wire.query("history", limit=1))["entries"]
+    assert card["command"]["zones"] == {"kira": 4, "trooper-3": 1}
+
+    await gm.press("New initiative")
+    await gm.submit()
+    await expect(alice.cards.last).to_contain_text("Initiative")
+    await expect(member(gm, "Dash")).to_contain_text("Acting")
+    assert await gm.faults() == []
+
+
+async def test_a_new_character_dodges_when_it_helps_and_nobody_teaches_herself(wire, seat):
+    gm = await seat("gm")
+    await gm.press("Add character")
+    await gm.submit({"Name": "Oren"})
+    assert (await wire.query("state"))["characters"]["oren"]["sheet"]["defence"] == "when_it_helps"
+    await gm.select("Dash")
+    await gm.pick("Raise a skill")
+    await expect(gm.field("Teacher")).to_contain_text("Kira")
+    await expect(gm.field("Teacher")).not_to_contain_text("Dash")
