@@ -19,6 +19,10 @@ class PassTime(Move, frozen=True):
     scene: SceneId | None = None
     characters: Characters | None = None
 
+    @property
+    def slow(self) -> bool:
+        return True
+
     def meant(self, view: View[Any]) -> Self:
         view.characters(self.characters or ())
         return self

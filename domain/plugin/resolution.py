@@ -1,6 +1,8 @@
 """What a command is resolved with: the whole game, the dice, and ways to say what happens."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -128,6 +130,8 @@ class Play(Generic[RulesT]):
             audience = presence_audience(about) if about else TABLE
         self.heard.append(AddressedEvent(audience, event, withheld))
         event.apply(self._draft)
+        if isinstance(event, sheet.EffectBegan | sheet.EffectChanged) and event.effect.parent:
+            self._dependants[event.effect.parent].add(event.character)
 
     def declare(
         self,
@@ -325,7 +329,9 @@ class Play(Generic[RulesT]):
         event = sheet.Dropped if dropped else sheet.EffectEnded
         self.emit(event(character, effect.id, effect.name, effect.power, effect.holds, why=why))
         self.rules.on_effect_end(self, character, effect)
-        for other in list(self._draft.characters.values()):
+        if not (bearers := self._dependants.get(effect.id)):
+            return
+        for other in [each for each in self._draft.characters.values() if each.id in bearers]:
             for child in other.effects:
                 if child.parent == effect.id:
                     self.end_effect(other.id, child, f"What sustained {child.name} ended")
@@ -355,6 +361,16 @@ class Play(Generic[RulesT]):
         audiences = {each.audience or "" for each in known.offers}.union(known.offers_open_to)
         for audience in (Audience(each) or None for each in sorted(audiences)):
             self.emit(sheet.OffersClosed(character, audience), audience)
+
+    @cached_property
+    def _dependants(self) -> defaultdict[str, set[str]]:
+        """For an effect's id, the characters who have had an effect that it sustains."""
+        found = defaultdict[str, set[str]](set)
+        for character in self._draft.characters.values():
+            for effect in character.effects:
+                if effect.parent:
+                    found[effect.parent].add(character.id)
+        return found
 
     def _confide(self, event: Told | Explained | RollExplained, character_id: str) -> None:
         """Tell whoever controls a character, and nobody else."""

@@ -58,6 +58,8 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     visible_conditions: ClassVar[frozenset[str]] = frozenset()  # an onlooker can tell these
     idle_conditions: ClassVar[frozenset[str]] = frozenset()  # with one, her turn is skipped
     out_conditions: ClassVar[frozenset[str]] = frozenset()  # and with these she joins no new fight
+    # Fields of a character that no other character's choices, their checks or stats ever read.
+    own_menu_fields: ClassVar[frozenset[str]] = frozenset()
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     optional_packs: ClassVar[Mapping[str, str]] = {}  # TOML that a table may load, by a short id
     templates: ClassVar[Sequence[Template]] = ()  # sheets from which a player may start

@@ -49,6 +49,7 @@ class Description(Struct, frozen=True):
     optional_packs: tuple[OptionalPack, ...]
     player_fields: tuple[str, ...] = ()  # of the sheet: a player changes these with no approval
     request_form: RollToRequest | None = None
+    edition: str = ""  # at a table, a digest of all the rest
 
 
 def describe(plugin: Plugin, rules: Rules | None = None) -> Description:

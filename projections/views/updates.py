@@ -1,15 +1,18 @@
 """What is pushed to a seat for one entry. Each side is filtered first, and only then compared."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct, json
 from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import Add
-from holotable.domain.events import AnyEvent
+from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.administration import Edited
 from holotable.domain.log.history import Table
 from holotable.domain.log.transitions import Transition
+from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.state.audience import (
     GM,
     ONLOOKER,
@@ -20,10 +23,10 @@ from holotable.domain.state.audience import (
     may_see,
     sheet_audience,
 )
-from holotable.domain.state.character import Character
 from holotable.domain.validation.tagged import Tagged
 from holotable.projections.transcript.lines import line_events, tell
 from holotable.projections.views.history import Status, is_private, news, status_of
+from holotable.projections.views.stale_menus import Versions, stale_menus
 from holotable.projections.views.state import (
     CharacterState,
     State,
@@ -44,7 +47,6 @@ class Revised(Tagged, frozen=True):
 
 
 Pushed = AnyEvent | Revised
-_Versions = tuple[str, Character | None, Character | None]  # her id; before; after
 
 
 class Update(Tagged, frozen=True, omit_defaults=True):
@@ -63,6 +65,8 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     private: bool = False
     revised_from: int | None = None  # history from this entry on now reads differently
     line_events: list[list[int]] = []  # for each line, the places in `events` of what it tells of
+    stale_menus: tuple[str, ...] | None = None  # whose `actions` may have changed; None, anyone's
+    new_edition: bool = False  # the options or packs have changed, and so may the `ruleset`
 
 
 class Prepared(Struct, frozen=True):
@@ -73,8 +77,10 @@ class Prepared(Struct, frozen=True):
 class Updates:
     """One entry's update for each seat. Seats that may see the same things share one."""
 
-    def __init__(self, transition: Transition) -> None:
+    def __init__(self, transition: Transition, ruleset: type[Rules] | None = None) -> None:
+        """Without the `ruleset`, every menu counts as stale."""
         self.transition = transition
+        self._ruleset = ruleset
         self._changes = _changes(transition)
         self._secrets = _secrets(transition, self._changes)
         self._made: dict[frozenset[Audience], Prepared] = {}
@@ -82,7 +88,8 @@ class Updates:
     def __getitem__(self, seat: Seat) -> Prepared:
         known = frozenset(each for each in self._secrets if may_see(seat, each))
         if known not in self._made:
-            update = _update(self.transition, self._changes, seat if known else ONLOOKER)
+            reader = seat if known else ONLOOKER
+            update = _update(self.transition, self._changes, reader, self._ruleset)
             self._made[known] = Prepared(update, json.encode(update))
         return self._made[known]
 
@@ -90,22 +97,24 @@ class Updates:
 class _Changes(Struct, frozen=True):
     """Where a step may have made a difference, whoever is looking."""
 
-    characters: list[_Versions]
+    characters: list[Versions]
     table: bool
 
 
-def update_for(transition: Transition, seat: Seat) -> Update:
-    return _update(transition, _changes(transition), seat)
+def update_for(transition: Transition, seat: Seat, ruleset: type[Rules] | None = None) -> Update:
+    return _update(transition, _changes(transition), seat, ruleset)
 
 
-def _update(transition: Transition, changes: _Changes, seat: Seat) -> Update:
+def _update(
+    transition: Transition, changes: _Changes, seat: Seat, ruleset: type[Rules] | None
+) -> Update:
     before, after, entry = transition.before, transition.after, transition.entry.seen_by(seat)
     own, intent = entry.events, entry.intent
     events: list[Pushed] = [*news(own)]
     lines = tell(own, before.game)
 
-    revised = _revised(transition, seat) if transition.revised else []
-    for each in revised[:REVISIONS_IN_AN_UPDATE]:
+    revised = list(islice(_revised(transition, seat), REVISIONS_IN_AN_UPDATE))
+    for each in revised:
         # An addition reads as ordinary play, so the action that it joins is told afresh.
         if each.entry in _added_to(own):
             events += each.events
@@ -113,6 +122,15 @@ def _update(transition: Transition, changes: _Changes, seat: Seat) -> Update:
         events.append(each)
 
     characters, removed = _changed_characters(changes, seat)
+    table = _changed_table(before, after, seat) if changes.table else None
+    new_edition = (before.game.options, before.game.packs) != (after.game.options, after.game.packs)
+    bears_on_all = (
+        table
+        or new_edition
+        or before.game.memory != after.game.memory
+        or any(isinstance(event, Revealed) for event in own)
+    )
+    stale = stale_menus(ruleset, changes.characters, seat) if ruleset and not bears_on_all else None
     return Update(
         seq=entry.seq,
         head=entry.hash,
@@ -124,9 +142,11 @@ def _update(transition: Transition, changes: _Changes, seat: Seat) -> Update:
         line_events=line_events(lines, events),
         characters=characters,
         removed=removed,
-        table=_changed_table(before, after, seat) if changes.table else None,
+        table=table,
         private=is_private(entry.addressed),
         revised_from=revised[0].entry if revised else None,
+        stale_menus=stale,
+        new_edition=new_edition,
     )
 
 
@@ -137,13 +157,11 @@ def updated(state: State, update: Update) -> State:
     return replace(state, **table, characters={**kept, **update.characters})
 
 
-def _revised(transition: Transition, seat: Seat) -> list[Revised]:
-    revised = []
+def _revised(transition: Transition, seat: Seat) -> Iterator[Revised]:
     for old, new in transition.revised:
         events = news(new.seen_by(seat).events)
         if events != news(old.seen_by(seat).events):
-            revised.append(Revised(new.entry.seq, status_of(events), events))
-    return revised
+            yield Revised(new.entry.seq, status_of(events), events)
 
 
 def _added_to(events: list[AnyEvent]) -> set[int]:
@@ -153,7 +171,7 @@ def _added_to(events: list[AnyEvent]) -> set[int]:
 def _changes(transition: Transition) -> _Changes:
     before, after = transition.before, transition.after
     was, now = before.game.characters, after.game.characters
-    characters: list[_Versions] = [
+    characters: list[Versions] = [
         (key, was.get(key), each) for key, each in now.items() if was.get(key) is not each
     ]
     if transition.revised:
@@ -185,7 +203,7 @@ def _secrets(transition: Transition, changes: _Changes) -> frozenset[Audience]:
     for _, *versions in changes.characters:
         for each in filter(None, versions):
             audiences.add(sheet_audience(each))
-            if each.private_notes:
+            if each.private_notes or each.veiled:
                 audiences.add(controllers_of(each))
             audiences.update(Audience(offer.audience) for offer in each.offers if offer.audience)
     for old, new in transition.revised:

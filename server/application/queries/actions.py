@@ -5,10 +5,11 @@ from typing import Any
 from msgspec import Struct
 
 from holotable.domain.plugin.ui import Odds, Stat
-from holotable.domain.state.audience import Seat
+from holotable.domain.state.audience import Audience, Seat
 from holotable.domain.validation.fields import CharacterId
 from holotable.projections.views.actions import OpenAction, actions, odds, stats
-from holotable.server.application.queries.base import TableQuery
+from holotable.projections.views.updates import Update
+from holotable.server.application.queries.base import Shared, TableQuery, see_alike
 from holotable.server.application.table_repository import TableRepository
 
 
@@ -25,6 +26,21 @@ class ActionsQuery(TableQuery, frozen=True, tag="actions"):
     def answer(self, repository: TableRepository, seat: Seat) -> Actions:
         about = repository.plugin, repository.table, seat, self.character
         return Actions(actions(*about, repository.history), stats(*about))
+
+    def shared_answer(self, repository: TableRepository, seat: Seat) -> Shared:
+        """A player's menu rests on that seat's own secret actions, so only other roles share."""
+        menu = self.answer(repository, seat)
+        everyone = repository.table.game.characters.values()
+        secrets = {Audience(e.audience) for each in everyone for e in each.offers if e.audience}
+
+        def serves(other: Seat) -> bool:
+            alike = other.role == seat.role != "player" and other.characters == seat.characters
+            return other == seat or (alike and see_alike(seat, other, secrets))
+
+        return Shared(menu, serves)
+
+    def outlasts(self, update: Update) -> bool:
+        return update.stale_menus is not None and self.character not in update.stale_menus
 
 
 class OddsQuery(TableQuery, frozen=True, tag="odds"):

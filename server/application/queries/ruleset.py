@@ -1,8 +1,8 @@
 """The description of a table's game."""
 
-from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.state.audience import Seat
-from holotable.projections.views.ruleset import Description, describe
+from holotable.projections.views.edition import description_of
+from holotable.projections.views.ruleset import Description
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.table_repository import TableRepository
 
@@ -11,5 +11,4 @@ class RulesetQuery(TableQuery, frozen=True, tag="ruleset"):
     """The game's sheet, options, commands and powers."""
 
     def answer(self, repository: TableRepository, seat: Seat) -> Description:
-        plugin = repository.plugin
-        return describe(plugin, rules_for(plugin.ruleset, repository.table.game))
+        return description_of(repository.plugin, repository.table.game)

@@ -1,0 +1,32 @@
+"""Which menus an entry may have changed. A menu is a character's actions and stats."""
+
+from collections.abc import Iterable
+
+from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.plugin.view import character_seen_by
+from holotable.domain.state.audience import Seat
+from holotable.domain.state.character import Character
+
+Versions = tuple[str, Character | None, Character | None]  # an id; before the entry; after it
+
+
+def stale_menus(
+    ruleset: type[Rules], characters: Iterable[Versions], seat: Seat
+) -> tuple[str, ...] | None:
+    """The ids of those whose menus may differ for this seat, or None if anyone's may.
+
+    Characters are compared as the seat sees them, so the answer tells it of no secret.
+    """
+    stale = []
+    for key, *versions in characters:
+        was, now = (each and character_seen_by(seat, each) for each in versions)
+        if was == now:
+            continue
+        if not (was and now and _changed_fields(was, now) <= ruleset.own_menu_fields):
+            return None
+        stale.append(key)
+    return tuple(stale)
+
+
+def _changed_fields(was: Character, now: Character) -> set[str]:
+    return {each for each in was.__struct_fields__ if getattr(was, each) != getattr(now, each)}
