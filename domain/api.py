@@ -2,6 +2,7 @@
 
 from holotable.domain.commands.credits import GiveCredits, Pay
 from holotable.domain.commands.effects import AddEffect, Drop
+from holotable.domain.commands.equipment import PutDown, TakeUp, equipment_choices
 from holotable.domain.commands.own_sheet import OwnSheetMove
 from holotable.domain.events.game import TableRemembered
 from holotable.domain.events.sheet import (
@@ -17,13 +18,19 @@ from holotable.domain.foundry.actor import Actor, Data, Item
 from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_name, unused
 from holotable.domain.notation.expression import DiceTotal, DieCode
 from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.armed_sheet import ArmedSheet
 from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
 from holotable.domain.plugin.formula import Facts, Formula, FormulaText, formula_problems, work_out
 from holotable.domain.plugin.gm_only import GmOnly
 from holotable.domain.plugin.initiative import by_initiative
 from holotable.domain.plugin.pass_time import PassTime
-from holotable.domain.plugin.personal_sheet import PLAYER_FIELDS, STARTING_VALUE, PersonalSheet
+from holotable.domain.plugin.personal_sheet import (
+    PLAYER_FIELDS,
+    SELDOM_NEEDED,
+    STARTING_VALUE,
+    PersonalSheet,
+)
 from holotable.domain.plugin.pool_effects import DrainPool, HealPool, PackEffect
 from holotable.domain.plugin.request_form import RequestForm
 from holotable.domain.plugin.resolution import Plan, Play
@@ -67,6 +74,7 @@ from holotable.domain.validation.spelling import respelling
 
 __all__ = [
     "PLAYER_FIELDS",
+    "SELDOM_NEEDED",
     "STARTING_VALUE",
     "Action",
     "Actor",
@@ -74,6 +82,7 @@ __all__ = [
     "Addition",
     "Allowance",
     "Amount",
+    "ArmedSheet",
     "Ask",
     "AtCombatEnd",
     "AtTime",
@@ -128,6 +137,7 @@ __all__ = [
     "PoolOpened",
     "PowerInfo",
     "Problem",
+    "PutDown",
     "Reading",
     "Reason",
     "RechargeTicked",
@@ -144,6 +154,7 @@ __all__ = [
     "StatBlock",
     "StatBlockReader",
     "TableRemembered",
+    "TakeUp",
     "Template",
     "Term",
     "Throw",
@@ -151,6 +162,7 @@ __all__ = [
     "View",
     "by_initiative",
     "choose",
+    "equipment_choices",
     "formula_problems",
     "limit_dice",
     "limits",

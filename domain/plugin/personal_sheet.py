@@ -13,6 +13,8 @@ PLAYER_FIELDS = frozenset({"description", "gear", "notes"})
 
 # A pool begins with this value, and play then changes the pool and not the sheet.
 STARTING_VALUE = Meta(extra_json_schema={"starting_value": True})
+# A form may fold such a field away.
+SELDOM_NEEDED = Meta(extra_json_schema={"seldom_needed": True})
 
 
 class PersonalSheet(Form, frozen=True, kw_only=True):

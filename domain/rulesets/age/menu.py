@@ -6,7 +6,16 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Ask, Character, Choice, PowerInfo, Stat, Term, View
+from holotable.domain.api import (
+    Ask,
+    Character,
+    Choice,
+    PowerInfo,
+    Stat,
+    Term,
+    View,
+    equipment_choices,
+)
 from holotable.domain.rulesets.age.combat import attacks
 from holotable.domain.rulesets.age.combat.turns import TakeAction, actions_in_words
 from holotable.domain.rulesets.age.combat.wounds import PRONE
@@ -41,9 +50,10 @@ def stats(view: View[AGE], character: Character) -> Iterator[Stat]:
         ("Armour", modifiers.armour(sheet, character)),
     ):
         yield Stat("Combat", name, str(score.value), score.terms)
+    yield Stat("Combat", "Move", str(sheet.speed))
     if (combat := view.game.combat_of(character)) and combat.turn == character.id:
         yield Stat("Combat", "Actions left", actions_in_words(character))
-    for name in sheet.weapons or [attacks.UNARMED]:
+    for name in sheet.carried or ([] if sheet.put_down else [attacks.UNARMED]):
         means = attacks.wielding(sheet, name)
         bonus = attacks.attack_test(rules, character, means).bonus
         yield Stat("Attacks", name, f"{bonus.value:+}, {means.weapon.damage}", bonus.terms)
@@ -73,9 +83,10 @@ def choices(view: View[AGE], character: Character) -> Iterator[Choice]:
             group = rules.content.groups[power.group].name
             for label, command, asks in _ways_to_use(UsePower(who, key), power, sheet):
                 yield Choice(label, group, command, (*asks, Ask("manner"), *rulings))
-    for name in (*sheet.weapons, *({attacks.UNARMED} - sheet.weapons.keys())):
+    for name in (*sheet.carried, *({attacks.UNARMED} - sheet.weapons.keys())):
         attack = attacks.Attack(who, weapon=name)
         yield Choice(f"Attack: {name}", "Combat", attack, (_TARGET, *rulings))
+    yield from equipment_choices(who, sheet)
     if PRONE in character.conditions:
         yield Choice("Stand up", "Combat", TakeAction(who, "stand_up"))
     yield Choice("Minor action", "Combat", TakeAction(who, "minor"), (Ask("manner"),))

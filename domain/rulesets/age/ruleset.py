@@ -7,32 +7,35 @@ from importlib.resources import files
 from typing import Annotated
 
 from msgspec import Meta
-from msgspec.structs import replace
 
 from holotable.domain import api
 from holotable.domain.api import (
+    PLAYER_FIELDS,
+    Allowance,
     AtCombatEnd,
     AtTurn,
     Character,
     Choice,
+    GiveCredits,
     PassTime,
+    Pay,
     Play,
     Pool,
     PowerInfo,
     Problem,
-    Refusal,
+    PutDown,
+    Review,
     Ruleset,
     Stat,
+    TakeUp,
     View,
-    choose,
-    quoted,
+    read_templates,
 )
-from holotable.domain.rulesets.age import menu
+from holotable.domain.rulesets.age import creation, menu
 from holotable.domain.rulesets.age.combat import turns, wounds
 from holotable.domain.rulesets.age.combat.attacks import Attack
 from holotable.domain.rulesets.age.foundry import CONVERTER
 from holotable.domain.rulesets.age.model.content import Content
-from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import (
     HEALTH,
     STUNT_POINTS,
@@ -40,7 +43,6 @@ from holotable.domain.rulesets.age.model.sheet import (
     Bonus,
     Options,
     Sheet,
-    focus_id,
 )
 from holotable.domain.rulesets.age.pack_checks import problems
 from holotable.domain.rulesets.age.powers import recharge, talent
@@ -55,10 +57,10 @@ from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
 class AddEffect(api.AddEffect, frozen=True):
     """Put an effect of the GM's own on a character. It may change tests, Defense or armour."""
 
-    bonus: Annotated[Bonus, Meta(description="Added to her tests.")] = 0
+    bonus: Annotated[Bonus, Meta(description="Added to tests.")] = 0
     ability: Annotated[Ability | None, Meta(description="Limits `bonus` to these tests.")] = None
-    defense: Annotated[Bonus, Meta(description="Added to her Defense.")] = 0
-    armour: Annotated[Bonus, Meta(description="Added to her armour.")] = 0
+    defense: Annotated[Bonus, Meta(description="Added to Defense.")] = 0
+    armour: Annotated[Bonus, Meta(description="Added to armour.")] = 0
 
     def data(self, view: View[AGE]) -> object:
         abilities = (self.ability,) if self.ability else ()
@@ -87,6 +89,10 @@ class AGE(Ruleset[Sheet, Options, Content]):
         talent.Counter,
         talent.Disrupt,
         AddEffect,
+        TakeUp,
+        PutDown,
+        Pay,
+        GiveCredits,
     )
     conditions = {
         wounds.PRONE: "On the ground. Standing up is a minor action.",
@@ -96,6 +102,8 @@ class AGE(Ruleset[Sheet, Options, Content]):
     out_conditions = visible_conditions = frozenset({wounds.DEFEATED, wounds.DEAD})
     starter_packs = (files(__package__).joinpath("powers.toml").read_text("utf-8"),)
     foundry = CONVERTER
+    templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
+    player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod
@@ -107,25 +115,30 @@ class AGE(Ruleset[Sheet, Options, Content]):
         return -abs(self.options.untrained_penalty)
 
     def accept(self, sheet: Sheet) -> Sheet:
-        for name, weapon in sheet.weapons.items():
-            try:
-                formula(weapon.damage)
-            except Refusal as refusal:
-                cause = f"In the sheet, the damage of {quoted(name)}: {refusal.message}"
-                raise Refusal("bad_sheet", cause) from None
-        groups = (choose("group", name, self.content.groups) for name in sheet.trained)
-        return replace(
-            sheet,
-            focuses=tuple(map(focus_id, sheet.focuses)),
-            trained=tuple(dict.fromkeys(groups)),
-            talent=sheet.talent or "none",
-        )
+        return self.review(sheet, Review())
+
+    def review(self, sheet: Sheet, review: Review) -> Sheet:
+        return creation.reviewed(self.content, sheet, review)
+
+    def budget(self, sheet: Sheet) -> Iterable[Allowance]:
+        return creation.budget(sheet)
+
+    def follow_edit(self, old: Sheet, typed: Sheet) -> Sheet:
+        return typed.after_edit_of(old)
+
+    def known_powers(self, sheet: Sheet) -> list[str]:
+        known = [key for key, each in self.content.powers.items() if sheet.has_degree(each.talent)]
+        return [*known, talent.CONCEAL] if sheet.has_degree("novice") else known
 
     def warnings(self, sheet: Sheet) -> Iterable[str]:
         return talent.warnings(sheet)
 
     def pools(self, sheet: Sheet) -> Mapping[str, Pool]:
-        return {HEALTH: Pool(sheet.health, max=sheet.health), STUNT_POINTS: Pool(0)}
+        return {
+            HEALTH: Pool(sheet.health, max=sheet.health),
+            STUNT_POINTS: Pool(0),
+            **sheet.purse(),
+        }
 
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)

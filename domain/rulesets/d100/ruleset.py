@@ -9,19 +9,24 @@ from msgspec.structs import replace
 
 from holotable.domain import api
 from holotable.domain.api import (
+    PLAYER_FIELDS,
     Character,
     Choice,
     Dice,
     Effect,
+    GiveCredits,
+    Pay,
     Play,
     Pool,
     PowerInfo,
     Problem,
+    Review,
     Ruleset,
     Stat,
     View,
     by_initiative,
     choose,
+    read_templates,
 )
 from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning, menu, recharge
 from holotable.domain.rulesets.d100.checks import Roll
@@ -47,10 +52,12 @@ class D100(Ruleset[Sheet, Options, Content]):
     sheet_type = Sheet
     options_type = Options
     content_type = Content
-    commands = (UsePower, Roll, learning.Train, recharge.PassTime, AddEffect)
+    commands = (UsePower, Roll, learning.Train, recharge.PassTime, AddEffect, Pay, GiveCredits)
     conditions = defeat.CONDITIONS
     out_conditions = visible_conditions = frozenset(defeat.CONDITIONS)
     starter_packs = (files(__package__).joinpath("starter.toml").read_text("utf-8"),)
+    templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
+    player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod
@@ -58,23 +65,25 @@ class D100(Ruleset[Sheet, Options, Content]):
         return (*content.problems(), *effects.problems(content))
 
     def accept(self, sheet: Sheet) -> Sheet:
-        def disciplines(names: Iterable[str]) -> tuple[str, ...]:
-            known = self.content.disciplines
-            return tuple(dict.fromkeys(choose("discipline", name, known) for name in names))
+        return self.review(sheet, Review())
 
-        return replace(
-            sheet,
-            disciplines=disciplines(sheet.disciplines),
-            holocrons=disciplines(sheet.holocrons),
-            defences={
-                choose("defence", name, self.content.defences): score
-                for name, score in sheet.defences.items()
-            },
-        )
+    def review(self, sheet: Sheet, review: Review) -> Sheet:
+        known, defences = self.content.disciplines, {}
+        disciplines = review.choices("disciplines", "discipline", sheet.disciplines, known)
+        holocrons = review.choices("holocrons", "discipline", sheet.holocrons, known)
+        for name, score in sheet.defences.items():
+            with review.field("defences", name):
+                defences[choose("defence", name, self.content.defences)] = score
+        return replace(sheet, disciplines=disciplines, holocrons=holocrons, defences=defences)
+
+    def known_powers(self, sheet: Sheet) -> list[str]:
+        powers = self.content.powers.items()
+        return [key for key, each in powers if each.discipline in sheet.disciplines]
 
     def pools(self, sheet: Sheet) -> Mapping[str, Pool]:
         most = {FORCE_POINTS: sheet.force_points, HEALTH: sheet.health}
-        return {key: Pool(each, max=each) for key, each in most.items() if isinstance(each, int)}
+        full = {key: Pool(each, max=each) for key, each in most.items() if isinstance(each, int)}
+        return full | sheet.purse()
 
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)

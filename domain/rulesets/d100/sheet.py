@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
-from holotable.domain.api import Amount, BaseOptions, Form, Name
+from holotable.domain.api import Amount, BaseOptions, Form, Name, PersonalSheet
 
 FORCE_POINTS = "force_points"
 HEALTH = "health"
@@ -17,7 +17,7 @@ Disciplines = Annotated[tuple[Name, ...], Meta(max_length=200)]
 Activity = Literal["heavy", "moderate", "relaxing", "sleeping", "meditation", "revelry"]
 
 
-class Sheet(Form, frozen=True):
+class Sheet(PersonalSheet, frozen=True):
     force_power: Annotated[Score, Meta(description="What a check must roll at or under.")] = 50
     bonus: Annotated[Bonus, Meta(description="Force Power Bonus points.")] = 0
     force_points: Annotated[Amount, Meta(description="The most that the pool holds.")] = 20
@@ -25,10 +25,10 @@ class Sheet(Form, frozen=True):
     defences: Annotated[dict[Name, Score], Meta(max_length=50)] = {}
     side: Annotated[Side | None, Meta(description="Bars the other side's powers.")] = None
     tier: Annotated[
-        Tier | None, Meta(description="The highest tier that she may try while still learning.")
+        Tier | None, Meta(description="The highest tier that may be tried while still learning.")
     ] = None
     holocrons: Annotated[
-        Disciplines, Meta(description="Disciplines that she can study with no teacher.")
+        Disciplines, Meta(description="Disciplines that can be studied with no teacher.")
     ] = ()
     # Left unset, it is not stored, so a sheet without it is the same as in older logs.
     health: (

@@ -8,22 +8,30 @@ from types import MappingProxyType
 from typing import ClassVar
 
 from holotable.domain.api import (
+    PLAYER_FIELDS,
+    Allowance,
     Character,
     Choice,
     Effect,
+    GiveCredits,
     PassTime,
+    Pay,
     Play,
     Pool,
     PowerInfo,
     Problem,
+    Review,
     Ruleset,
     Stat,
     View,
+    read_templates,
 )
 from holotable.domain.rulesets.d6.combat import attacks, blast, defence, full_dodge
 from holotable.domain.rulesets.d6.commands import (
+    advancement,
     adventures,
     dark_side,
+    equipment,
     first_aid,
     gm,
     learning,
@@ -48,7 +56,7 @@ from holotable.domain.rulesets.d6.powers.renewal import Renewals
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
-from holotable.domain.rulesets.d6.sheets import creation
+from holotable.domain.rulesets.d6.sheets import budget, creation, edits
 from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
 from holotable.domain.rulesets.d6.stat_blocks.reader import READER
 from holotable.domain.rulesets.d6.state import effects, wounds
@@ -96,6 +104,12 @@ class D6(Ruleset[Sheet, Options, Content]):
         learning.LearnSkill,
         learning.RaiseSkill,
         learning.LearnPower,
+        advancement.RaiseAttribute,
+        advancement.Specialise,
+        equipment.TakeUp,
+        equipment.PutDown,
+        Pay,
+        GiveCredits,
         gm.Injure,
         gm.Hazard,
         gm.GiveDarkSidePoint,
@@ -112,6 +126,8 @@ class D6(Ruleset[Sheet, Options, Content]):
     optional_packs = MappingProxyType({"published": _pack("published")})
     foundry = CONVERTER
     stat_blocks = READER
+    templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
+    player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod
@@ -124,7 +140,19 @@ class D6(Ruleset[Sheet, Options, Content]):
         return spread(dice, options.wild_die).at_least(target) if dice.dice else 0.0
 
     def accept(self, sheet: Sheet) -> Sheet:
-        return creation.accept(self, sheet)
+        return self.review(sheet, Review())
+
+    def review(self, sheet: Sheet, review: Review) -> Sheet:
+        return creation.reviewed(self, sheet, review)
+
+    def budget(self, sheet: Sheet) -> Iterable[Allowance]:
+        return budget.budget(self, sheet)
+
+    def follow_edit(self, old: Sheet, typed: Sheet) -> Sheet:
+        return edits.follow_edit(self, old, typed)
+
+    def known_powers(self, sheet: Sheet) -> Sequence[str]:
+        return sheet.powers
 
     def warnings(self, sheet: Sheet) -> Iterable[str]:
         return creation.warnings(self, sheet)

@@ -48,13 +48,13 @@ _ALWAYS_AT_HAND = {
 }
 _DEFENSE_MET = "defense_met"
 
-WeaponName = Annotated[Name | None, Meta(description="By default, the first on her sheet.")]
+WeaponName = Annotated[Name | None, Meta(description="By default, the first on the sheet.")]
 
 
 class Attack(TurnAction, frozen=True):
     """A major action: roll against the target's Defense, and on a hit roll damage."""
 
-    target: Annotated[CharacterId | None, Meta(description="Whom she attacks.")] = None
+    target: Annotated[CharacterId | None, Meta(description="Who is attacked.")] = None
     weapon: WeaponName = None
     modifier: Modifier = 0
 
@@ -98,7 +98,7 @@ def require_other(attacker: Character, targets: list[str] | tuple[str, ...]) -> 
 
 def weapons_of(sheet: Sheet) -> dict[str, Weapon]:
     at_hand = {name: each for name, each in _ALWAYS_AT_HAND.items() if name not in sheet.weapons}
-    return {**sheet.weapons, **at_hand}
+    return {**{name: sheet.weapons[name] for name in sheet.carried}, **at_hand}
 
 
 def throwable(sheet: Sheet) -> list[str]:
@@ -108,7 +108,10 @@ def throwable(sheet: Sheet) -> list[str]:
 def wielding(sheet: Sheet, name: str | None, *, thrown: bool = False) -> Means:
     weapons = weapons_of(sheet)
     usable = throwable(sheet) if thrown else list(weapons)
-    name = choose("weapon", name, weapons) if name else next(iter(usable), IMPROVISED)
+    name = (
+        choose("weapon", name, sheet.weapons | weapons) if name else next(iter(usable), IMPROVISED)
+    )
+    sheet.require_carried(name)
     if name not in usable:
         raise Refusal("bad_weapon", f"{name} is not a melee weapon that can be thrown.")
     return Means(name, weapons[name], halvings=int(not weapons[name].trained))

@@ -12,6 +12,7 @@ _MOST_DICE = 30
 _MOST_SIDES = 100
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,3})")
 _NUMBER = re.compile(r"[0-9]{1,4}")
+_ABILITY_NAMES = {name[:end]: name for name in ABILITIES for end in (3, 4, None)}  # str, will
 
 
 class Formula(NamedTuple):
@@ -46,8 +47,8 @@ def formula(written: str | int) -> Formula:
     dice, number, abilities = [], 0, []
     for sign, term in zip(pieces[::2], map(str.strip, pieces[1::2]), strict=True):
         factor = 1 if sign == "+" else -1
-        if term in ABILITIES:
-            abilities.append((term, factor))
+        if ability := _ABILITY_NAMES.get(term):
+            abilities.append((ability, factor))
         elif _NUMBER.fullmatch(term):
             number += factor * int(term)
         elif (found := _DICE.fullmatch(term)) and sign == "+":

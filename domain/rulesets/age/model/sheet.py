@@ -5,10 +5,11 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, BaseOptions, Form, Name, slug
+from holotable.domain.api import SELDOM_NEEDED, Amount, ArmedSheet, BaseOptions, Form, Name, slug
 
 HEALTH = "health"
 STUNT_POINTS = "stunt_points"
+_BASE_SPEED = 10
 
 Ability = Literal[
     "accuracy",
@@ -65,7 +66,7 @@ class Weapon(Form, frozen=True):
     ] = True
 
 
-class Sheet(Form, frozen=True):
+class Sheet(ArmedSheet, frozen=True):
     abilities: Abilities = Abilities()
     focuses: Annotated[Names, Meta(description="Each gives +2, or +3 if listed twice.")] = ()
     talent: Annotated[
@@ -79,7 +80,22 @@ class Sheet(Form, frozen=True):
     shield: Annotated[Rating, Meta(description="Added to Defense, unless that is given.")] = 0
     armour: Annotated[Rating, Meta(description="Taken off the damage of each hit.")] = 0
     weapons: Annotated[dict[Name, Weapon], Meta(max_length=50)] = {}
-    weight_kg: Annotated[Amount, Meta(description="Some powers move only so much.")] = 80
+    weight_kg: Annotated[
+        Amount, Meta(description="Some powers move only so much."), SELDOM_NEEDED
+    ] = 80
+    move: Annotated[Amount | None, Meta(description="Speed. By default 10 + Dexterity.")] = None
+
+    @property
+    def owned(self) -> dict[str, Weapon]:
+        return self.weapons
+
+    @property
+    def armour_name(self) -> str | None:
+        return "armour" if self.armour else None
+
+    @property
+    def speed(self) -> int:
+        return _BASE_SPEED + self.abilities.dexterity if self.move is None else self.move
 
     def has_degree(self, degree: Degree) -> bool:
         return DEGREES.index(self.talent or "none") >= DEGREES.index(degree)

@@ -75,7 +75,7 @@ def defense(sheet: Sheet, character: Character) -> Score:
 
 
 def armour(sheet: Sheet, character: Character) -> Score:
-    score = Score.of("Base", sheet.armour)
+    score = Score.of("Base", sheet.armour if sheet.armour_worn else 0)
     for effect, modifiers in modifiers_on(character):
         score = score.with_effect(character, effect, modifiers.armour)
     return score

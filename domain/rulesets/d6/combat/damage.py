@@ -36,7 +36,7 @@ def deal(play: Play[D6], who: str, blow: Blow, total: int) -> bool:
     victim = play.character(who)
     skill = blow.resisted_with if blow.resisted_with in play.rules.sheet(victim).skills else None
     pool = pool_for(play.rules, victim, Task(skill or "strength", "toughness"))
-    armour = play.rules.sheet(victim).armour
+    armour = play.rules.sheet(victim).worn
     if armour and not blow.ignores_armour:
         protection = armour.physical if blow.harm == "physical" else armour.energy
         pool = pool.plus(armour.name, known(protection))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
@@ -40,7 +41,7 @@ _POWER_COST_PER_SKILL = 5
 _TEACHERS_DICE = 3
 
 
-class _Study(Action, frozen=True, kw_only=True):
+class Study(Action, frozen=True, kw_only=True):
     teacher: CharacterId | None = None
 
     def student(self, view: View[D6]) -> tuple[Character, Sheet]:
@@ -58,6 +59,10 @@ class _Study(Action, frozen=True, kw_only=True):
         if not (teacher.sheet_is_public or view.seat.is_gm):
             raise Refusal("not_allowed", f"Only the GM can have {teacher.name} teach.")
         return teacher, view.rules.sheet(teacher)
+
+    def require_no_teacher(self) -> None:
+        if self.teacher:
+            raise Refusal("bad_field", "A `teacher` makes no difference to this.")
 
     def require_teacher_of(self, view: View[D6], skill: str, students: Code) -> None:
         teacher, sheet = self.teachers_sheet(view)
@@ -86,7 +91,7 @@ class _Study(Action, frozen=True, kw_only=True):
         return resolve
 
 
-class LearnSkill(_Study, frozen=True):
+class LearnSkill(Study, frozen=True):
     """Learn a Force skill at 1D, with one power. It takes a teacher, a week and 10 points."""
 
     skill: ForceSkill
@@ -116,8 +121,11 @@ class LearnSkill(_Study, frozen=True):
         return self.paying(student, _NEW_SKILL_COST, sheet, what, _NEW_SKILL_TIME)
 
 
-class RaiseSkill(_Study, frozen=True):
-    """Raise a skill by a pip, for as many points as it has dice. Alone, the Force costs double."""
+class RaiseSkill(Study, frozen=True):
+    """Raise a skill by a pip, for as many points as it has dice. Alone, the Force costs double.
+
+    A specialisation costs half.
+    """
 
     skill: Name
 
@@ -126,12 +134,11 @@ class RaiseSkill(_Study, frozen=True):
         key = skill_named(view.rules, sheet, self.skill)
         score = score_of(view.rules, sheet, key)
         if key in ATTRIBUTES:
-            raise Refusal("bad_field", f"{score.name} is an attribute. The GM can edit the sheet.")
+            raise Refusal("bad_field", f"{score.name} is an attribute. Use raise_attribute.")
         if score.code.dice < 1:
             raise Refusal("not_learned", f"{student.name} has no {key} to raise. Use learn_skill.")
-        cost, raised = score.code.dice, Code.of_pips(score.code.in_pips + 1)
-        if raised.dice > MOST_DICE:
-            raise Refusal("too_many_dice", f"A skill may have {MOST_DICE} dice.")
+        cost = raising_cost(score.code, specialised=score.specialised)
+        raised = one_pip_more(score.code)
         if special := sheet.specialisations.get(key):
             better = {key: replace(special, dice=str(raised))}
             sheet = replace(sheet, specialisations={**sheet.specialisations, **better})
@@ -147,7 +154,7 @@ class RaiseSkill(_Study, frozen=True):
         return self.paying(student, cost, sheet, f"Raised {score.name} to {raised}")
 
 
-class LearnPower(_Study, frozen=True):
+class LearnPower(Study, frozen=True):
     """Learn a power from a teacher. Each skill in it takes a pip gained earlier, or 5 points."""
 
     power: Name
@@ -163,6 +170,17 @@ class LearnPower(_Study, frozen=True):
         earned = {skill: -1 for skill in power.checks if sheet.lessons.get(skill)}
         cost = _POWER_COST_PER_SKILL * (len(power.checks) - len(earned))
         return self.paying(student, cost, _with_lessons(sheet, earned), f"Learned {power.name}")
+
+
+def one_pip_more(code: Code) -> Code:
+    raised = Code.of_pips(code.in_pips + 1)
+    if raised.dice > MOST_DICE:
+        raise Refusal("too_many_dice", f"A skill may have {MOST_DICE} dice.")
+    return raised
+
+
+def raising_cost(code: Code, *, specialised: bool) -> int:
+    return max(1, ceil(code.dice / 2) if specialised else code.dice)
 
 
 def _with_power(rules: D6, student: Character, sheet: Sheet, key: str) -> Sheet:

@@ -6,7 +6,16 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, Character, Form, Name, Note, slug
+from holotable.domain.api import (
+    SELDOM_NEEDED,
+    STARTING_VALUE,
+    Amount,
+    ArmedSheet,
+    Character,
+    Form,
+    Name,
+    slug,
+)
 from holotable.domain.rulesets.d6.model.die_codes import CodeText
 from holotable.domain.rulesets.d6.model.options import Difficulty, Relationship
 
@@ -18,6 +27,8 @@ Attribute = Literal["dexterity", "knowledge", "mechanical", "perception", "stren
 ForceSkill = Literal["control", "sense", "alter"]
 ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 FORCE_SKILLS: tuple[ForceSkill, ...] = get_args(ForceSkill)
+ABBREVIATIONS = {name[:end]: name for name in ATTRIBUTES for end in (3, 4)}  # dex, mech
+AttributeName = Annotated[Attribute, Meta(extra={"aliases": ABBREVIATIONS})]
 AVERAGE = "2D"
 USUAL_MOVE = 10
 
@@ -27,9 +38,6 @@ Resistance = Literal["best", "control", "perception"]
 
 FARTHEST = 100_000
 Metres = Annotated[int, Meta(ge=1, le=FARTHEST)]
-
-# A pool begins with this value, and play then changes the pool and not the sheet.
-_STARTING = Meta(extra_json_schema={"starting_value": True})
 
 
 class Specialisation(Form, frozen=True):
@@ -84,7 +92,7 @@ class Armour(Form, frozen=True):
     penalty: Annotated[CodeText, Meta(description="Taken from Dexterity and its skills.")] = "0D"
 
 
-class Sheet(Form, frozen=True):
+class Sheet(ArmedSheet, frozen=True):
     attributes: Annotated[
         dict[Name, CodeText],
         Meta(
@@ -99,64 +107,79 @@ class Sheet(Form, frozen=True):
     ] = {}
     specialisations: Annotated[dict[Name, Specialisation], Meta(max_length=100)] = {}
     skill_attributes: Annotated[
-        dict[Name, Attribute],
+        dict[Name, AttributeName],
         Meta(max_length=300, description="The attribute of each skill that no pack lists."),
+        SELDOM_NEEDED,
     ] = {}
     force_sensitive: bool = False
     powers: Annotated[tuple[Name, ...], Meta(max_length=300)] = ()
     force_points: Annotated[
-        Amount | None, Meta(description="By default 1, or 2 if she is Force-sensitive."), _STARTING
+        Amount | None,
+        Meta(description="By default 1, or 2 if Force-sensitive."),
+        STARTING_VALUE,
+        SELDOM_NEEDED,
     ] = None
-    character_points: Annotated[Amount, _STARTING] = 5
-    dark_side_points: Annotated[Amount, _STARTING] = 0
+    character_points: Annotated[Amount, STARTING_VALUE, SELDOM_NEEDED] = 5
+    dark_side_points: Annotated[Amount, STARTING_VALUE, SELDOM_NEEDED] = 0
     weapons: Annotated[dict[Name, Weapon], Meta(max_length=100)] = {}
     weapon: Annotated[
-        Name | None, Meta(description="The one in hand: one of her own, or one from a pack.")
+        Name | None,
+        Meta(description="The one in hand: one of those above, or one from a pack."),
+        SELDOM_NEEDED,
     ] = None
     armour: Armour | None = None
     defence: Annotated[
         Defence,
         Meta(
-            description="What she does when she is attacked. A reaction replaces the difficulty, "
+            description="What is done when attacked. A reaction replaces the difficulty, "
             "so it helps only if her average roll is higher.",
             extra_json_schema={"suggested": SUGGESTED_DEFENCE},
         ),
+        SELDOM_NEEDED,
     ] = "dodge"
-    resists_with: Annotated[Resistance, Meta(description="What she rolls against a power.")] = (
-        "best"
-    )
+    resists_with: Annotated[
+        Resistance, Meta(description="What is rolled against a power."), SELDOM_NEEDED
+    ] = "best"
     unwilling: Annotated[
-        bool, Meta(description="She resists even the powers that a friend would allow.")
+        bool, Meta(description="Resists even the powers that a friend would allow."), SELDOM_NEEDED
     ] = False
     refuses_lure: Annotated[
-        bool, Meta(description="She takes no dice from the dark side, and her powers are harder.")
+        bool,
+        Meta(description="Takes no dice from the dark side, which makes powers harder."),
+        SELDOM_NEEDED,
     ] = False
     droid: Annotated[
         bool,
-        Meta(description="She is repaired and not healed, and powers for the living pass her by."),
+        Meta(description="Repaired and not healed, and passed by powers for the living."),
+        SELDOM_NEEDED,
     ] = False
     relationships: Annotated[
         dict[Name, Relationship],
         Meta(
             max_length=500,
-            description="How well she knows other characters.",
+            description="How well other characters are known.",
             extra_json_schema={"keyed_by_character": True},
         ),
+        SELDOM_NEEDED,
     ] = {}
     lessons: Annotated[
         dict[ForceSkill, Amount],
         Meta(description="Pips gained in each Force skill that have not yet bought a power."),
+        SELDOM_NEEDED,
     ] = {}
-    species: Name | None = None
-    description: Note = ""
     move: Annotated[Amount, Meta(description="Metres in a round, at a walk.")] = USUAL_MOVE
-    gear: Annotated[
-        tuple[Name, ...], Meta(max_length=300, description="Anything but weapons and worn armour.")
-    ] = ()
-    credits: Amount = 0
-    notes: Annotated[
-        Note, Meta(description="Special abilities, and whatever else the rules do not play.")
-    ] = ""
+
+    @property
+    def owned(self) -> dict[str, Weapon]:
+        return self.weapons
+
+    @property
+    def armour_name(self) -> str | None:
+        return self.armour.name if self.armour else None
+
+    @property
+    def worn(self) -> Armour | None:
+        return self.armour if self.armour_worn else None
 
     def relationship_to(self, other: Character) -> Relationship | None:
         """By id, or else by name. The sheet may have been written before the other one joined."""

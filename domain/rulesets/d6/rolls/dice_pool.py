@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from holotable.domain.api import Breakdown, Character, Effect, choose
+from holotable.domain.api import Breakdown, Character, Effect, choose, slug
 from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.die_codes import PIPS_PER_DIE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import Modify, Purpose
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import (
+    ABBREVIATIONS,
     ATTRIBUTES,
     AVERAGE,
     DARK_SIDE_POINTS,
@@ -77,7 +78,10 @@ class DicePool(Breakdown[Code], frozen=True):
 
 def skill_named(rules: D6, sheet: Sheet, word: str) -> str:
     names = (*ATTRIBUTES, *FORCE_SKILLS, *sheet.skills, *rules.content.skills)
-    return choose("skill", word, dict.fromkeys((*names, *sheet.specialisations)))
+    known_names = dict.fromkeys((*names, *sheet.specialisations))
+    if slug(word) in ABBREVIATIONS and slug(word) not in map(slug, known_names):
+        return ABBREVIATIONS[slug(word)]
+    return choose("skill", word, known_names)
 
 
 def score_of(rules: D6, sheet: Sheet, key: str) -> Score:
@@ -112,8 +116,8 @@ def pool_for(rules: D6, character: Character, task: Task) -> DicePool:
     pool = _modified(rules, character, task, score, pool)
     if score.skill in FORCE_SKILLS and score.code.dice and task.purpose in ACTIONS:
         pool = pool.plus("The lure", Code(0 if sheet.refuses_lure else lure_on(rules, character)))
-    if sheet.armour and score.attribute == "dexterity":
-        pool = pool.plus(sheet.armour.name, -known(sheet.armour.penalty))
+    if sheet.worn and score.attribute == "dexterity":
+        pool = pool.plus(sheet.worn.name, -known(sheet.worn.penalty))
     if task.purpose == "attack" and wounds.BLIND in character.conditions:
         pool = pool.plus("Blind", Code(-rules.options.blind_penalty))
     if task.purpose in (*ACTIONS, "initiative"):

@@ -47,7 +47,9 @@ def explosives(rules: D6, sheet: Sheet) -> list[str]:
 def weapon_named(rules: D6, sheet: Sheet, word: str | None) -> Wielded:
     if word is None:
         return in_hand(rules, sheet)
-    return wielded(rules, sheet, choose("weapon", word, armoury(rules, sheet)))
+    key = choose("weapon", word, armoury(rules, sheet))
+    sheet.require_carried(key)
+    return wielded(rules, sheet, key)
 
 
 def in_hand(rules: D6, sheet: Sheet) -> Wielded:
@@ -56,7 +58,7 @@ def in_hand(rules: D6, sheet: Sheet) -> Wielded:
         return wielded(rules, sheet, sheet.weapon)
     common = rules.content.weapons.items()
     usual = (key for key, each in common if each.skill in sheet.skills and not each.blast)
-    return wielded(rules, sheet, next(iter(sheet.weapons), None) or next(usual, UNARMED))
+    return wielded(rules, sheet, next(iter(sheet.carried), None) or next(usual, UNARMED))
 
 
 def wielded(rules: D6, sheet: Sheet, key: str) -> Wielded:

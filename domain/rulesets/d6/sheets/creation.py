@@ -7,61 +7,59 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from holotable.domain.api import Pool, Refusal, choose, quoted, slug, suggestion
-from holotable.domain.rulesets.d6.model.die_codes import Code, known, read_code
+from holotable.domain.api import Pool, Refusal, Review, choose, nearest, quoted, slug, suggestion
+from holotable.domain.rulesets.d6.model.die_codes import Code, known
+from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import (
+    ABBREVIATIONS,
     ATTRIBUTES,
     AVERAGE,
     CHARACTER_POINTS,
     DARK_SIDE_POINTS,
     FORCE_POINTS,
     FORCE_SKILLS,
+    Armour,
+    Attribute,
     Sheet,
+    Specialisation,
     Weapon,
 )
 from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of, skill_named
+from holotable.domain.rulesets.d6.sheets import as_written
+from holotable.domain.rulesets.d6.sheets.budget import ATTRIBUTE_DICE, attribute_pips
+from holotable.domain.rulesets.d6.sheets.names import listed_skills
 from holotable.domain.rulesets.d6.state.points import FORCE_POINT_CAP
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
-_ATTRIBUTE_DICE = Code(18)
 
-
-def accept(rules: D6, sheet: Sheet) -> Sheet:
-    given = {
-        choose("attribute", name, ATTRIBUTES): _code(code, f"attributes.{name}")
-        for name, code in sheet.attributes.items()
-    }
+def reviewed(rules: D6, sheet: Sheet, review: Review) -> Sheet:
+    """For a form, whatever has a problem is left out of the result."""
+    content = rules.content
+    labels = (each.name for each in content.powers.values())
     sheet = replace(
         sheet,
-        attributes={name: given.get(name, AVERAGE) for name in ATTRIBUTES},
-        skills={_skill(name): _code(code, f"skills.{name}") for name, code in sheet.skills.items()},
-        skill_attributes={_skill(name): each for name, each in sheet.skill_attributes.items()},
-        specialisations={
-            name: replace(
-                each,
-                skill=slug(each.skill) or each.skill,
-                dice=_code(each.dice, f"specialisations.{name}.dice"),
-            )
-            for name, each in sheet.specialisations.items()
-        },
-        powers=tuple(dict.fromkeys(map(rules.content.power_named, sheet.powers))),
+        attributes=_attributes(sheet, review),
+        skills=_skills(rules, sheet, review),
+        skill_attributes=dict(_skill_attributes(sheet, review)),
+        specialisations=dict(_specialisations(rules, sheet, review)),
+        powers=review.powers("powers", sheet.powers, content.power_named, labels),
         force_points=pools(sheet)[FORCE_POINTS].value
         if sheet.force_points is None
         else sheet.force_points,
+        put_down=review.choices("put_down", "weapon", sheet.put_down, sheet.weapons),
     )
-    arms = {
-        name: _weapon(rules, sheet, each, f"weapons.{name}") for name, each in sheet.weapons.items()
-    }
-    sheet = replace(sheet, weapons=arms)
-    if armour := sheet.armour:
-        fields = ("physical", "energy", "penalty")
-        codes = {field: _code(getattr(armour, field), f"armour.{field}") for field in fields}
-        sheet = replace(sheet, armour=replace(armour, **codes))
-    in_hand = sheet.weapon and weapons.weapon_named(rules, sheet, sheet.weapon).key
-    return replace(sheet, weapon=in_hand)
+    sheet = replace(
+        sheet,
+        weapons={name: _weapon(rules, sheet, name, review) for name in sheet.weapons},
+        armour=sheet.armour and _armour(sheet.armour, review),
+    )
+    with review.field("weapon"):
+        in_hand = sheet.weapon and weapons.weapon_named(rules, sheet, sheet.weapon).key
+        sheet = replace(sheet, weapon=in_hand)
+    return sheet
 
 
 def pools(sheet: Sheet) -> dict[str, Pool]:
@@ -73,21 +71,21 @@ def pools(sheet: Sheet) -> dict[str, Pool]:
         FORCE_POINTS: force,
         CHARACTER_POINTS: Pool(sheet.character_points),
         DARK_SIDE_POINTS: Pool(sheet.dark_side_points),
+        **sheet.purse(),
     }
 
 
 def warnings(rules: D6, sheet: Sheet) -> Iterator[str]:
     force = [known(sheet.skills[skill]) for skill in FORCE_SKILLS if skill in sheet.skills]
-    spent = sum(each.in_pips for each in (*map(known, sheet.attributes.values()), *force))
-    if spent > _ATTRIBUTE_DICE.in_pips:
+    if (spent := attribute_pips(sheet)) > ATTRIBUTE_DICE.in_pips:
         yield (
             f"Attributes and Force skills come to {Code.of_pips(spent)}. A starting character "
-            f"pays for both from {_ATTRIBUTE_DICE}."
+            f"pays for both from {ATTRIBUTE_DICE}."
         )
     if not sheet.force_sensitive and any(force):
-        yield "She has Force skills, and is not Force-sensitive."
+        yield "The character has Force skills, and is not Force-sensitive."
     if not sheet.force_sensitive and (sheet.force_points or 0) > FORCE_POINT_CAP:
-        yield f"She is not Force-sensitive, so she keeps only {FORCE_POINT_CAP} Force Points."
+        yield f"A character who is not Force-sensitive keeps only {FORCE_POINT_CAP} Force Points."
     for key in sheet.powers:
         power = rules.content.powers[key]
         for missing in (each for each in power.requires if each not in sheet.powers):
@@ -98,24 +96,88 @@ def warnings(rules: D6, sheet: Sheet) -> Iterator[str]:
             yield f"No pack lists the skill {quoted(skill)}, so it has no attribute. {hint}"
 
 
-def _weapon(rules: D6, sheet: Sheet, weapon: Weapon, field: str) -> Weapon:
-    for name, advice in weapon.bad_distances():
-        raise Refusal("bad_sheet", f"In field `{field}.{name}`: {advice}")
-    return replace(
-        weapon,
-        skill=skill_named(rules, sheet, weapon.skill),
-        damage=_code(weapon.damage, f"{field}.damage"),
-        blast=tuple(
-            replace(zone, damage=_code(zone.damage, f"{field}.blast")) for zone in weapon.blast
-        ),
-    )
+def _attributes(sheet: Sheet, review: Review) -> dict[str, str]:
+    given: dict[str, str] = {}
+    spelt: dict[str, str] = {}
+    for name, code in sheet.attributes.items():
+        with review.field("attributes", name):
+            key = choose("attribute", ABBREVIATIONS.get(slug(name), name), ATTRIBUTES)
+            if slug(first := spelt.setdefault(key, name)) != slug(name):
+                both = f"{quoted(first)} and {quoted(name)} are the same name. Keep one of them."
+                raise Refusal("bad_sheet", f"In field `attributes`: {both}")
+            given[key] = as_written.code(code, f"attributes.{name}")
+    return {name: given.get(name, AVERAGE) for name in ATTRIBUTES}
+
+
+def _skills(rules: D6, sheet: Sheet, review: Review) -> dict[str, str]:
+    skills = {}
+    for name, code in sheet.skills.items():
+        _query_slip(rules, sheet, name, ("skills", name), review)
+        with review.field("skills", name):
+            skills[_skill(name)] = as_written.code(code, f"skills.{name}")
+    return skills
+
+
+def _skill_attributes(sheet: Sheet, review: Review) -> Iterator[tuple[str, Attribute]]:
+    for name, attribute in sheet.skill_attributes.items():
+        with review.field("skill_attributes", name):
+            yield _skill(name), attribute
+
+
+def _specialisations(
+    rules: D6, sheet: Sheet, review: Review
+) -> Iterator[tuple[str, Specialisation]]:
+    for name, each in sheet.specialisations.items():
+        _query_slip(rules, sheet, each.skill, ("specialisations", name, "skill"), review)
+        with review.field("specialisations", name, "dice"):
+            dice = as_written.code(each.dice, f"specialisations.{name}.dice")
+            yield name, Specialisation(slug(each.skill) or each.skill, dice)
+
+
+def _query_slip(rules: D6, sheet: Sheet, name: str, path: tuple[str, ...], review: Review) -> None:
+    """A sheet may have a skill that no pack lists, but more often the name is mistyped."""
+    listed = (*FORCE_SKILLS, *rules.content.skills)
+    if not review.for_form or slug(name) in (
+        *listed,
+        *ATTRIBUTES,
+        *map(slug, sheet.skill_attributes),
+    ):
+        return
+    meant = next(iter(listed_skills(rules, name)), None) or nearest(slug(name), listed)
+    hint = f"Did you mean {in_words(meant)}?" if meant else "It will have no attribute."
+    review.query(path, f"No pack lists {quoted(name)}. {hint}")
+
+
+def _weapon(rules: D6, sheet: Sheet, name: str, review: Review) -> Weapon:
+    weapon, field = sheet.weapons[name], f"weapons.{name}"
+    for part, advice in weapon.bad_distances():
+        with review.field("weapons", name, part):
+            raise Refusal("bad_sheet", f"In field `{field}.{part}`: {advice}")
+    with review.field("weapons", name, "skill"):
+        weapon = replace(weapon, skill=skill_named(rules, sheet, weapon.skill))
+    with review.field("weapons", name, "damage"):
+        damage, added = as_written.damage(weapon.damage, f"{field}.damage", weapon.adds_strength)
+        weapon = replace(weapon, damage=damage, adds_strength=added)
+    zones = []
+    for place, zone in enumerate(weapon.blast):
+        with review.field("weapons", name, "blast", place, "damage"):
+            zones.append(replace(zone, damage=as_written.code(zone.damage, f"{field}.blast")))
+    return replace(weapon, blast=tuple(zones))
+
+
+def _armour(armour: Armour, review: Review) -> Armour:
+    readers = {
+        "physical": as_written.bonus,
+        "energy": as_written.bonus,
+        "penalty": as_written.penalty,
+    }
+    for field, read in readers.items():
+        with review.field("armour", field):
+            armour = replace(armour, **{field: read(getattr(armour, field), f"armour.{field}")})
+    return armour
 
 
 def _skill(name: str) -> str:
     if slug(name) in ATTRIBUTES:
         raise Refusal("bad_sheet", f"In field `skills`: {quoted(name)} belongs in `attributes`.")
     return slug(name) or name
-
-
-def _code(text: str, field: str) -> str:
-    return str(read_code(text, field, "bad_sheet"))

@@ -10,6 +10,7 @@ from holotable.domain.rulesets.d6.combat.attacks import Attack
 from holotable.domain.rulesets.d6.combat.blast import Blast, zone_labels
 from holotable.domain.rulesets.d6.combat.defence import SetStance
 from holotable.domain.rulesets.d6.combat.full_dodge import FullDodge
+from holotable.domain.rulesets.d6.commands import advancement, equipment
 from holotable.domain.rulesets.d6.commands.dark_side import Atone, CallOnDarkSide
 from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, Repair, Treat
 from holotable.domain.rulesets.d6.commands.gm import GiveDarkSidePoint, Hazard, Injure
@@ -65,6 +66,8 @@ def choices(view: View[D6], character: Character) -> Iterator[Choice]:
     yield Choice("Call on the dark side", "The Force", CallOnDarkSide(character.id), call)
     if not view.game.combat_of(character):
         yield from _studies(view.rules, character, sheet)
+        yield from advancement.choices(view.rules, character.id, sheet)
+    yield from equipment.choices(view.rules, character.id, sheet)
     if view.seat.is_gm:
         yield from _rulings(character.id)
 
@@ -101,7 +104,7 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
         yield Choice("Declare actions", "Combat", Declare(who), asks)
         yield Choice("Full dodge", "Combat", FullDodge(who))
     lent = any("damage" in each.rolls and each.dice_of for _, each in traits(character, Modify))
-    for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.weapons, weapons.UNARMED]):
+    for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.carried, weapons.UNARMED]):
         wielded = weapons.wielded(rules, sheet, key)
         if wielded.weapon.blast:
             continue
@@ -122,7 +125,9 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
         throw = victims, Ask("range"), Ask("stun"), *POINTS
         yield Choice(f"Throw: {wielded.name}", "Combat", Blast(who, weapon=key), throw)
     armoury = {
-        key: weapons.wielded(rules, sheet, key).name for key in weapons.armoury(rules, sheet)
+        key: weapons.wielded(rules, sheet, key).name
+        for key in weapons.armoury(rules, sheet)
+        if key not in sheet.put_down
     }
     stance = Ask("defence"), Ask("weapon", choices=armoury), Ask("resists_with"), Ask("unwilling")
     lure = _those({"refuses_lure": rules.options.dark_side_lure})

@@ -10,7 +10,13 @@ from holotable.domain.rulesets.d6.model.mechanics import Purpose
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
 from holotable.domain.rulesets.d6.rolls import weapons
-from holotable.domain.rulesets.d6.rolls.dice_pool import Task, damage_pool, pool_for, purpose_of
+from holotable.domain.rulesets.d6.rolls.dice_pool import (
+    Task,
+    damage_pool,
+    pool_for,
+    purpose_of,
+    score_of,
+)
 from holotable.domain.rulesets.d6.state import points, wounds
 from holotable.domain.rulesets.d6.state.action_count import Load, load_of, round_of
 from holotable.domain.rulesets.d6.state.movement import move_of
@@ -30,14 +36,15 @@ def stats(view: View[D6], character: Character) -> Iterator[Stat]:
         unhurried = purpose == "power" and not view.game.combat_of(character)
         pool = pool_for(rules, character, Task(key, purpose, Load() if unhurried else load))
         value = str(pool.code) if pool.code.dice > 0 else "no dice"
-        yield Stat(group, pool.label, value, pool.terms)
+        attribute = None if key in ATTRIBUTES else score_of(rules, sheet, key).attribute
+        yield Stat(group, pool.label, value, pool.terms, attribute and in_words(attribute))
 
-    for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.weapons]):
+    for key in dict.fromkeys([weapons.in_hand(rules, sheet).key, *sheet.carried]):
         wielded = weapons.wielded(rules, sheet, key)
         task = Task(wielded.weapon.skill, "damage", load)
         pool = damage_pool(rules, character, wielded.name, wielded.weapon, task, None)
         yield Stat("Combat", f"{wielded.name} damage", str(pool.code), pool.terms)
-    if armour := sheet.armour:
+    if armour := sheet.worn:
         terms = Term("Physical", f"+{armour.physical}"), Term("Energy", f"+{armour.energy}")
         yield Stat("Combat", armour.name, f"+{armour.physical} / +{armour.energy}", terms)
     yield Stat(
