@@ -26,13 +26,14 @@ export function openSquad(from, table) {
   const choices = h("div.row");
   const types = Object.entries(setting.game.commands)
     .filter(([type, { gm_only }]) => gm_only && commandSchema(setting.game, type).properties.others)
-    .map(([type]) => type);
+    .map(([type]) => type)
+    .reverse(); // the game's own first, and retiring last
 
   async function offer() {
     /** @type {string[]} */
     const ids = (await who.read()).characters;
     const { state } = table;
-    const possible = [...types, "move_characters"].filter(
+    const possible = ["move_characters", ...types].filter(
       (type) => state && ids.length && ids.every((id) => appliesTo(type, state, id)),
     );
     const choice = (/** @type {string} */ type) =>

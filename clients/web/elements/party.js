@@ -124,14 +124,18 @@ export class PartyElement extends TableElement {
   /** @param {Table} table @param {string} id @param {Character} character @param {Scene} scene */
   #member(table, id, character, scene) {
     const { name, npc, hidden, pools, effects } = character;
-    const acting = scene.acting === id && !scene.delayed.includes(id);
+    const out = isOut(settingOf(table).game, character);
+    const acting = scene.acting === id && !out && !scene.delayed.includes(id);
     const round = scene.delayed.includes(id) ? "Delaying" : scene.acted.includes(id) && "Done";
     const onclick = () => this.fire("holotable-select", id);
     const bars = Object.entries(pools).filter(([, pool]) => pool.max);
     const counts = Object.entries(pools).filter(([, pool]) => !pool.max && pool.value);
+    const conditions = knownConditions(character).map(label);
     const marks = [
-      knownConditions(character).map((each) => h("span.tag.bad", {}, label(each))),
-      effects.map((each) => h("span.tag.cool", {}, each.name)),
+      conditions.map((each) => h("span.tag.bad", {}, each)),
+      effects
+        .filter((each) => !conditions.includes(each.name))
+        .map((each) => h("span.tag.cool", {}, each.name)),
     ].flat();
     const kind = hidden ? "Hidden" : npc ? "NPC" : table.own.includes(id) && "You";
     const standing = [kind, round].filter(Boolean).join(" · ");
@@ -142,7 +146,7 @@ export class PartyElement extends TableElement {
         "aria-pressed": id === this.character,
         "data-acting": acting,
         "data-hidden": hidden,
-        "data-out": isOut(settingOf(table).game, character),
+        "data-out": out,
       },
       sigil(id, name),
       h(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from holotable.domain.api import (
     CharacterId,
@@ -23,10 +24,9 @@ from holotable.domain.rulesets.d6.combat.aim import Aim, Ruling, Stated, take_ai
 from holotable.domain.rulesets.d6.combat.damage import KeepsPowers
 from holotable.domain.rulesets.d6.combat.defence import Threat, defend, must_wait
 from holotable.domain.rulesets.d6.model.blows import Blow
-from holotable.domain.rulesets.d6.model.die_codes import known
 from holotable.domain.rulesets.d6.model.mechanics import Harm
 from holotable.domain.rulesets.d6.model.options import Range
-from holotable.domain.rulesets.d6.model.sheet import Zone
+from holotable.domain.rulesets.d6.model.sheet import Weapon, Zone
 from holotable.domain.rulesets.d6.rolls import rolling, weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     Effort,
@@ -34,7 +34,7 @@ from holotable.domain.rulesets.d6.rolls.action import (
     require_focus,
     taking_time,
 )
-from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task
+from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_pool
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import Wielded
 from holotable.domain.rulesets.d6.state import wounds
@@ -120,7 +120,7 @@ class Blast(Effort, frozen=True):
         harm: Harm = "physical" if wielded.harm == "physical" else "energy"
         blow = Blow(wielded.name, harm, self.stun, keeps_powers=self.keeps_powers, dealer=who)
         for zone, inside in sorted(caught.items()):
-            _explode(play, who, blow, zones, zone, inside)
+            _explode(play, who, blow, wielded.weapon, zone, inside)
 
 
 def zone_labels(zones: Sequence[Zone]) -> list[str]:
@@ -143,16 +143,18 @@ def _dives(play: Play[D6], victim: str, thrower: str, total: int) -> bool:
 
 
 def _explode(
-    play: Play[D6], who: str, blow: Blow, zones: Sequence[Zone], zone: int, inside: Sequence[str]
+    play: Play[D6], who: str, blow: Blow, weapon: Weapon, zone: int, inside: Sequence[str]
 ) -> None:
     """One roll of damage serves for a zone. The zone after the last is outside the blast."""
+    zones = weapon.blast
     reached = zone < len(zones)
     where = f"in the blast, at {zone_labels(zones)[zone]}" if reached else "clear of the blast"
     for victim in inside:
         text = f"{play.character(victim).name} is {where}."
         play.tell(victim, text, {"zone": zone + 1 if reached else None})
     if reached:
-        pool = DicePool.of(blow.source, known(zones[zone].damage)).called("Damage")
+        there, task = replace(weapon, damage=zones[zone].damage), Task(weapon.skill, "damage")
+        pool = damage_pool(play.rules, play.character(who), blow.source, there, task, None)
         total = rolling.roll(play, who, "damage", pool).total
         for victim in inside:
             damage.deal(play, victim, blow, total)

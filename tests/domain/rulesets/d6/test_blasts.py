@@ -39,6 +39,13 @@ def test_a_dodge_that_beats_the_throw_gets_her_one_zone_out(start, dodge, zone):
     assert told(throw(table, {"vex": start}, HIT | {"defence": (3, dodge)}), "zone") == [zone]
 
 
+def test_character_points_can_go_on_a_zones_damage():
+    table = Table()
+    thrown = throw(table, {"vex": 4}, HIT | {"damage": (2, 6), "strength": (3, 6)})
+    table.do("add_points", "dash", {"damage": [4]}, entry=thrown.seq, roll="damage", points=1)
+    assert table.conditions("vex") == {"wounded"}
+
+
 def test_the_thrower_can_be_caught_and_the_dead_are_passed_over():
     table = Table()
     table.injure("vex", "killed")
