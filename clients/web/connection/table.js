@@ -1,5 +1,6 @@
 /** @import { Address } from "./address.js" */
 /** @import * as Wire from "./wire.js" */
+import { Absence } from "./absence.js";
 import { Excerpt } from "./excerpt.js";
 import { KeptHeads } from "./kept-heads.js";
 import { Log } from "./log.js";
@@ -41,6 +42,7 @@ export class Table extends EventTarget {
   );
   search = new Search(this, () => this.#changed());
 
+  #absence = new Absence();
   #socket;
   #sent;
   #pulse;
@@ -95,6 +97,17 @@ export class Table extends EventTarget {
   /** The characters that were given to this seat. */
   get own() {
     return this.state?.seats[this.seat]?.characters ?? [];
+  }
+
+  /** Those of this seat's characters whose turn it is. */
+  get acting() {
+    const turns = Object.values(this.state?.scenes ?? {}).map(({ combat }) => combat?.turn);
+    return this.own.filter((id) => turns.includes(id));
+  }
+
+  /** What happened while nobody was watching, for as long as that is news. */
+  get missed() {
+    return this.#absence.missed;
   }
 
   /** The ids of this player's commands, for `holotable verify --ids`. */
@@ -180,6 +193,18 @@ export class Table extends EventTarget {
     this.#changed();
   }
 
+  /** Say whether the page is in sight. @param {boolean} watching */
+  setWatching(watching) {
+    if (watching) this.#absence.return(this.seq, this.state);
+    else this.#absence.leave();
+    this.#changed();
+  }
+
+  dismissMissed() {
+    this.#absence.missed = null;
+    this.#changed();
+  }
+
   /**
    * Connect afresh unless the server answers in time. A phone that has slept, or has changed
    * networks, may hold a socket that is dead but was never closed.
@@ -209,6 +234,8 @@ export class Table extends EventTarget {
 
   /** @param {Wire.Json} welcome */
   #welcome({ seat, role, seq, head, state, online }) {
+    if (!this.state && this.lastVisit && this.lastVisit < seq) this.#recallLastVisit();
+    this.#absence.catchUp(seq, state);
     Object.assign(this, { seat, role, seq, head, state, online });
     this.#menus.clear();
     this.#describe();
@@ -229,6 +256,7 @@ export class Table extends EventTarget {
       for (const id of update.removed ?? []) delete characters[id];
       this.state = { ...this.state, ...update.table, characters };
       [this.seq, this.head] = [update.seq, update.head];
+      this.#absence.follow(update, this.state, this.seat);
       this.#menus.clear();
       const repacked = update.events.some((event) => event.type === "pack_loaded");
       if (repacked || update.revised_from) this.#describe();
@@ -239,6 +267,14 @@ export class Table extends EventTarget {
     if (revises) this.excerpt?.load().catch(unlessRefusal);
     this.log.add(update, this.state.session).catch(unlessRefusal);
     this.dispatchEvent(new CustomEvent("update", { detail: update }));
+  }
+
+  #recallLastVisit() {
+    this.query({ type: "state", at: this.lastVisit, as_played: true }).then((earlier) => {
+      this.#absence.resume(this.lastVisit, earlier);
+      if (this.state) this.#absence.catchUp(this.seq, this.state);
+      this.#changed();
+    }, unlessRefusal);
   }
 
   #describe() {

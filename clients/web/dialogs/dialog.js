@@ -38,6 +38,9 @@ export function openDialog(from, { over, title, lead, wide }, content) {
   );
   outermost(ownerOf(from)).shadowRoot?.append(dialog);
   dialog.showModal();
+  dialog.dispatchEvent(
+    new CustomEvent("holotable-dialog", { detail: dialog, bubbles: true, composed: true }),
+  );
   // The first thing to fill in, or else the button that goes ahead.
   /** @type {HTMLElement | null} */
   const first =

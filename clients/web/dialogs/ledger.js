@@ -1,37 +1,58 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Ledger, Stat } from "../connection/wire.js" */
+/** @import { Ledger, Stat, Update } from "../connection/wire.js" */
+import { unlessRefusal } from "../connection/table.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { label, seatName, signed, when } from "../drawing/words.js";
-import { openDialog, ownerOf } from "./dialog.js";
+import { latest, openDialog, ownerOf } from "./dialog.js";
 
 const PAGE = 50;
 
 /**
- * Every change to a pool, newest first.
+ * Every change to a pool, newest first. It keeps up with play.
  * @param {Element} from @param {Table} table @param {string} character @param {string} pool
  */
 export async function openLedger(from, table, character, pool) {
   const owner = ownerOf(from);
-  /** @type {Ledger} */
-  const ledger = { lines: [], undone: [], more: false };
+  let pages = 1;
+  const lead = h("p.note", { role: "status" });
   const body = h("div.dialog-body", { tabindex: 0, "data-refusals": true });
   /** @param {number} entry */
   async function open(entry) {
     await table.showEntry(entry);
     body.closest("dialog")?.close();
   }
-  async function load() {
-    const before = ledger.lines[0]?.entry;
+  async function read() {
     /** @type {Ledger} */
-    const page = await table.query({ type: "ledger", character, pool, before, limit: PAGE });
-    ledger.lines.unshift(...page.lines);
-    ledger.undone.unshift(...page.undone);
-    patch(body, ledgerView(ledger, open), page.more && button("Show earlier changes", load));
+    const ledger = { lines: [], undone: [], more: true };
+    for (let n = 0; n < pages && ledger.more; n++) {
+      const before = ledger.lines[0]?.entry;
+      /** @type {Ledger} */
+      const page = await table.query({ type: "ledger", character, pool, before, limit: PAGE });
+      ledger.lines.unshift(...page.lines);
+      ledger.undone.unshift(...page.undone);
+      ledger.more = page.more;
+    }
+    return ledger;
+  }
+  const load = latest(read, (ledger) => {
+    lead.textContent = `Why ${table.nameOf(character)} has ${ledger.lines.at(-1)?.value ?? 0}.`;
+    patch(body, ledgerView(ledger, open), ledger.more && button("Show earlier changes", earlier));
+  });
+  function earlier() {
+    pages++;
+    return load();
+  }
+  /** An undo may rewrite the lines and leave the total as it was. @param {Event} event */
+  function follow(event) {
+    const update = /** @type {CustomEvent<Update>} */ (event).detail;
+    if (character in update.characters || update.revised_from) load().catch(unlessRefusal);
   }
   await load();
-  const lead = `Why ${table.nameOf(character)} has ${ledger.lines.at(-1)?.value ?? 0}.`;
-  openDialog(owner, { title: label(pool), lead }, body);
+  const dialog = openDialog(owner, { title: label(pool) }, body);
+  dialog.querySelector("h2")?.after(lead);
+  table.addEventListener("update", follow);
+  dialog.addEventListener("close", () => table.removeEventListener("update", follow));
 }
 
 /** What a number on the sheet is made of. @param {Element} from @param {Stat} stat */

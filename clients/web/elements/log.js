@@ -1,6 +1,5 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Card, Contest, State } from "../connection/wire.js" */
-import { unlessRefusal } from "../connection/table.js";
+/** @import { Card, Contest } from "../connection/wire.js" */
 import { openCheck } from "../dialogs/check.js";
 import { openCopy } from "../dialogs/record.js";
 import { cardView } from "../drawing/card.js";
@@ -33,8 +32,6 @@ export class LogElement extends TableElement {
   );
   /** Only new entries are read out, and not older pages or redrawn cards. */
   #spoken = h("p.unseen-label", { role: "status" });
-  /** @type {{table: Table, earlier: State | null, now: State | null, entries: number} | null} */
-  #absence = null;
   #newest = 0;
   /** The filters whose matches are on show. @type {object | null} */
   #filters = null;
@@ -187,7 +184,7 @@ export class LogElement extends TableElement {
       const from = [told, secret, disputes.join(), sought, ...shared];
       this.#drawnFrom.set(seq, from);
       const same = before.get(seq)?.every((each, index) => each === from[index]);
-      const unread = !replay && !matches && seq === table.lastVisit + 1 && this.#absence?.earlier;
+      const unread = !replay && !matches && seq - 1 === table.missed?.since;
       return [
         unread && h("p.divider", {}, "New since your last visit"),
         (sought || !unseenTurns.has(seq)) && ((same && onShow.get(String(seq))) || draw()),
@@ -232,18 +229,12 @@ export class LogElement extends TableElement {
 
   /** What happened to this seat's characters while it was away. @param {Table} table */
   #news(table) {
-    if (this.#absence?.table !== table) this.#lookBack(table);
-    const absence = this.#absence;
-    if (!absence?.earlier || !absence.now) return null;
-    const { earlier, now, entries } = absence;
+    if (!table.missed) return null;
+    const { earlier, now, since, until } = table.missed;
     const changes = table.own.flatMap((id) => {
       const [before, after] = [earlier.characters[id], now.characters[id]];
       return (before && after && comparison(before, after)) ?? [];
     });
-    const dismiss = () => {
-      absence.earlier = null;
-      this.redraw();
-    };
     const quiet =
       table.own.length > 0 && !changes.length ? " Your characters are as you left them." : "";
     return h(
@@ -253,23 +244,11 @@ export class LogElement extends TableElement {
         "div.grow",
         {},
         h("h2.eyebrow", {}, "Since your last visit"),
-        h("p.note", {}, `${count(entries, "new entry", "new entries")}.${quiet}`),
+        h("p.note", {}, `${count(until - since, "new entry", "new entries")}.${quiet}`),
       ),
-      button("Got it", dismiss),
+      button("Got it", () => table.dismissMissed()),
       changes,
     );
-  }
-
-  /** @param {Table} table */
-  #lookBack(table) {
-    const entries = table.lastVisit ? table.seq - table.lastVisit : 0;
-    this.#absence = { table, earlier: null, now: table.state, entries };
-    const absence = this.#absence;
-    if (entries <= 0) return;
-    table.query({ type: "state", at: table.lastVisit, as_played: true }).then((state) => {
-      absence.earlier = state;
-      this.redraw();
-    }, unlessRefusal);
   }
 }
 

@@ -54,6 +54,8 @@ export class WholeTableElement extends TableElement {
   /** @type {Table["sought"]} */
   #sought = null;
   #filters = {};
+  /** @type {number | undefined} */
+  #missedSince;
 
   constructor() {
     super("table");
@@ -94,6 +96,8 @@ export class WholeTableElement extends TableElement {
     const state = table.game && table.condition !== "closed" ? table.shown : null;
     // Someone who has been away starts with what she missed.
     if (state) this.#pane ||= table.lastVisit && table.lastVisit < table.seq ? "log" : "character";
+    if (table.missed && table.missed.since !== this.#missedSince) this.#pane = "log";
+    this.#missedSince = table.missed?.since;
     if (table.sought && table.sought !== this.#sought) this.#pane = "log";
     this.#sought = table.sought;
     if (table.search.active && table.search.filters !== this.#filters) this.#pane = "log";
@@ -107,6 +111,7 @@ export class WholeTableElement extends TableElement {
       state && [
         contradictionWarning(table, this.redraw),
         warning(table),
+        yourTurn(table),
         packUpdateNotice(this, table),
       ],
     );
@@ -231,6 +236,12 @@ function warning(table) {
     "The session has ended, and its dice can now be checked.",
     table.isGm && button("Start the next session", start),
   );
+}
+
+/** @param {Table} table */
+function yourTurn(table) {
+  const names = table.acting.map((id) => table.nameOf(id)).join(", ");
+  return names && h("p.warning.turn", {}, h("b", {}, "Your turn"), " ", names);
 }
 
 /** @param {Table} table */

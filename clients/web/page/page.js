@@ -2,6 +2,7 @@
 
 import { DEAD_LINK } from "../connection/socket.js";
 import { Host, LobbyElement, Table, WholeTableElement } from "../holotable.js";
+import { closeDialogsOnBack } from "./back.js";
 import { forgetSeat, keepSeat, recall, remember } from "./memory.js";
 
 const server = location.origin + location.pathname;
@@ -96,13 +97,14 @@ function showTable(id, token) {
       keepSeat(kept);
     }
     showAddress({ table: id, seat });
-    document.title = `${state.name} · ${seat}`;
+    document.title = `${table.acting.length ? "Your turn · " : ""}${state.name} · ${seat}`;
   }
   table.addEventListener("change", keep);
   document.onvisibilitychange = window.ononline = () => {
-    keep();
+    table.setWatching(!document.hidden);
     if (!document.hidden) table.checkConnection();
   };
+  table.setWatching(!document.hidden);
   showAddress({ table: id });
   const element = new WholeTableElement();
   element.table = table;
@@ -124,5 +126,6 @@ theme.addEventListener("click", () => {
   showTheme();
 });
 addEventListener("hashchange", route);
+closeDialogsOnBack();
 showTheme();
 route();
