@@ -1,6 +1,7 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Card, Contest } from "../connection/wire.js" */
 import { openCheck } from "../dialogs/check.js";
+import { openCommand } from "../dialogs/command.js";
 import { openCopy } from "../dialogs/record.js";
 import { cardView } from "../drawing/card.js";
 import { comparison } from "../drawing/character.js";
@@ -219,8 +220,11 @@ export class LogElement extends TableElement {
     const tool = (text, icon, work) =>
       button(text, work, { look: "quiet", icon, name: `${text} entry ${seq}` });
     const gm = table.canAct && table.isGm;
+    const lead = "Everyone will see what was secret in it. This cannot be undone.";
+    const reveal = () =>
+      openCommand(this, table, { type: "reveal", entry: seq }, { title: `Reveal entry ${seq}?`, lead });
     return [
-      gm && card.private && tool("Reveal", "eye", () => table.send({ type: "reveal", entry: seq })),
+      gm && card.private && tool("Reveal", "eye", reveal),
       cardTool(this, table, card),
       tool("Check", "check", () => openCheck(this, table, seq)),
       card.lines.length > 0 && tool("Copy", "copy", () => openCopy(this, table, card)),

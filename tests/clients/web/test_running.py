@@ -56,8 +56,10 @@ async def test_a_hidden_npc_and_a_secret_roll_stay_unseen_until_revealed(seat):
     entry = await gm.entry_with("2d6")
     await expect(alice.card(entry)).to_contain_text("out of sight")
     await expect(alice.party).not_to_contain_text("Vex")
-    await gm.press(f"Reveal entry {entry}", "Reveal Vex")
-    await gm.submit()
+    for name in (f"Reveal entry {entry}", "Reveal Vex"):
+        await gm.press(name)
+        await expect(gm.dialog).to_contain_text("cannot be undone")
+        await gm.submit()
     await expect(alice.card(entry + 1).locator(".die")).to_have_count(2)
     await expect(gm.button(f"Reveal entry {entry}")).to_be_hidden()
     await alice.select("Vex")

@@ -4,9 +4,23 @@ from itertools import product
 
 import pytest
 
+from holotable.domain.rulesets.d6 import D6
+from holotable.testing import check_properties
 from tests.domain.rulesets.d6.tables import Table, told
 
 MISS = {"attack": (4, 5)}
+FIREFIGHT = """\
+table Firefight ruleset=d6
+gm: add_character ana Ana copies=2 sheet={defence=when_it_helps,
+    skills={grenade=6D, dodge=5D, droid-repair=5D}}
+gm: add_character r5 R5 sheet={droid=true}
+gm: add_character trooper Trooper npc=true copies=2 sheet={skills={grenade=5D}}
+gm: add_character spy Spy hidden=true
+gm: invite ana characters=[ana-1, ana-2]
+gm: invite ben characters=[r5]
+gm: injure r5 wounded
+gm: start_combat
+"""
 
 
 def dodger(defence, dodge="4D", **options):
@@ -126,3 +140,13 @@ def test_a_full_dodge_needs_a_whole_round_of_a_combat():
     assert table.no("full_dodge") == "no_actions_left"
     table.do("declare", "dash", actions=2)
     assert table.no("full_dodge", "dash") == "already_declared"
+
+
+@pytest.mark.slow
+def test_the_properties_hold_in_a_firefight():
+    waiting = {"blast", "full_dodge", "repair", "delay_turn"}
+    for seed in range(20):
+        waiting -= check_properties(D6, seed, script=FIREFIGHT, editions=()).commands.keys()
+        if not waiting:
+            break
+    assert waiting == set()
