@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from holotable.domain.events.game import TableCreated
+from holotable.domain.events.housekeeping import TableRenamed
 from holotable.domain.log.entry import Entry
 from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, check_link, unseal
 from holotable.domain.log.history import Table
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import ALL_SEEING, Seat, may_see
+from holotable.domain.state.audience import ALL_SEEING, TABLE, Seat, may_see
 from holotable.domain.validation.decode import decode
 
 T = TypeVar("T")
@@ -40,7 +41,7 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True):
 
 def header_for(table_id: str, table: Table, seat: Seat | None = None) -> Header:
     game = table.game
-    return Header("export", FORMAT, table_id, game.name, game.ruleset, seat, table.seq, table.head)
+    return Header("export", FORMAT, table_id, table.name, game.ruleset, seat, table.seq, table.head)
 
 
 def encode_line(value: object) -> bytes:
@@ -119,7 +120,7 @@ class Export:
 
 def checked(header: Header, log: Iterable[Sealed]) -> Iterator[tuple[Sealed, Entry]]:
     """Open each entry, raising `Damaged` unless together they are the chain that was promised."""
-    seq, head = 0, ""
+    seq, head, name, named_in = 0, "", "", 1
     for sealed in log:
         check_link(sealed, seq, head)
         for part in sealed.parts:
@@ -129,15 +130,24 @@ def checked(header: Header, log: Iterable[Sealed]) -> Iterator[tuple[Sealed, Ent
         entry = unseal(sealed)
         if entry.seq == 1:
             _require_named(header, entry)
+        if given := name_given_in(entry):
+            name, named_in = given, entry.seq
         yield sealed, entry
         seq, head = sealed.seq, sealed.hash
     if seq < max(header.entries, 1):
         raise Damaged(seq + 1, "it is missing: the log stops short of what its header promises")
     if (seq, head) != (header.entries, header.head):
         raise Damaged(seq, "it is not the last entry that the header promises")
+    if name != header.name:
+        raise Damaged(named_in, "it does not name the table as the header names it")
+
+
+def name_given_in(entry: Entry) -> str | None:
+    events = (each.event for each in entry.parts[TABLE].events)
+    return next((e.name for e in events if isinstance(e, TableCreated | TableRenamed)), None)
 
 
 def _require_named(header: Header, first: Entry) -> None:
-    created = [(e.table, e.name, e.ruleset) for e in first.events if isinstance(e, TableCreated)]
-    if created != [(header.table, header.name, header.ruleset)]:
+    created = [(e.table, e.ruleset) for e in first.events if isinstance(e, TableCreated)]
+    if created != [(header.table, header.ruleset)]:
         raise Damaged(1, "it does not create the table that the header names")

@@ -28,6 +28,7 @@ from holotable.server.application.queries import RESULTS
 from holotable.server.application.queries.base import PresenceQuery, TableQuery
 from holotable.server.application.queries.history import Since
 from holotable.server.application.queries.presence import Online
+from holotable.server.application.summaries import Summary
 
 PROTOCOL = 1
 HELLO_BYTES = 4 * 1024
@@ -61,6 +62,15 @@ class AuditFile(_Strict, frozen=True, tag="audit"):
 class Downloaded(Struct, frozen=True):
     name: str
     media_type: str
+
+
+class BackupDownloaded(Downloaded, frozen=True):
+    damage: list[str]  # for each table that could not be saved whole, what was lost
+
+
+class Restored(Struct, frozen=True):
+    restored: list[str]  # the names of the tables
+    skipped: list[str]  # those that the server has already, and has left as they are
 
 
 # From the client
@@ -113,6 +123,37 @@ class OpenTable(_Strict, frozen=True):
 
     id: Id
     table: Id
+    token: Id | None = None  # one that was kept. If it still opens a GM's seat, it is the answer
+
+
+class ChangeTable(_Strict, frozen=True):
+    """Rename a table, archive it or bring it back. What is left out stays as it is."""
+
+    id: Id
+    table: Id
+    name: Name | None = None
+    archived: bool | None = None
+
+
+class DownloadBackup(_Strict, frozen=True):
+    """It is answered with any number of `chunk` messages, and then an `answer`."""
+
+    id: Id
+
+
+class UploadBackup(_Strict, frozen=True):
+    """The next piece of a backup or a whole export."""
+
+    id: Id
+    size: Annotated[int, Meta(ge=0)]  # of the whole file, in bytes
+    offset: Annotated[int, Meta(ge=0)]
+    data: bytes  # in base64
+
+
+class RestoreBackup(_Strict, frozen=True):
+    """Add the uploaded file's tables, apart from those that the server has already."""
+
+    id: Id
 
 
 class OpenToNetwork(_Strict, frozen=True):
@@ -122,7 +163,8 @@ class OpenToNetwork(_Strict, frozen=True):
     address: Name | None = None  # one of the lobby's `addresses`, in place of the likeliest
 
 
-HostRequest = CreateTable | OpenTable | OpenToNetwork
+BackupRequest = DownloadBackup | UploadBackup | RestoreBackup
+HostRequest = CreateTable | OpenTable | ChangeTable | OpenToNetwork | BackupRequest
 ClientMessage = Hello | Command | Query | Download | HostHello | HostRequest
 _CLIENT_MESSAGES: dict[str, type[ClientMessage]] = {
     kind.tag(): kind for kind in get_args(ClientMessage)
@@ -173,11 +215,7 @@ class SeatLink(Struct, frozen=True):
     qr_code: list[str]
 
 
-class ListedTable(Struct, frozen=True):
-    table: str
-    name: str
-    ruleset: str
-    entries: int
+class ListedTable(Summary, frozen=True, kw_only=True):
     links: list[SeatLink]  # only in the demo: a real server keeps no token
 
 
@@ -234,7 +272,15 @@ def read_message(data: dict[str, Any]) -> ClientMessage:
 def schema() -> dict[str, Any]:
     """A JSON Schema for any message. Its definitions also hold results and the core commands."""
     (client, server, *_), definitions = msgspec.json.schema_components(
-        [ClientMessage, ServerMessage, *RESULTS.values(), Downloaded, *CORE_COMMANDS]
+        [
+            ClientMessage,
+            ServerMessage,
+            *RESULTS.values(),
+            Downloaded,
+            BackupDownloaded,
+            Restored,
+            *CORE_COMMANDS,
+        ]
     )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

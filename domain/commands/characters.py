@@ -1,8 +1,11 @@
 """Adding, editing, revealing and retiring characters."""
 
+import re
+from collections.abc import Collection
 from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from holotable.domain.commands.sheet_merge import Clash, clashes, merged
 from holotable.domain.events.characters import (
@@ -34,7 +37,10 @@ SheetData = Annotated[dict[str, Any], Meta(extra_json_schema={"format": "sheet"}
 
 
 class AddCharacter(Move, frozen=True):
-    """Add a character. With `copies`, add that many, numbered from 1. A hidden one is an NPC."""
+    """Add a character. With `copies`, add that many, numbered. A hidden one is an NPC.
+
+    Copies under an id that has copies go on with their numbers.
+    """
 
     character: Id
     name: Name
@@ -44,6 +50,7 @@ class AddCharacter(Move, frozen=True):
     scene: SceneId = FIRST_SCENE
     copies: Annotated[int, Meta(ge=1, le=limits.CHARACTERS)] | None = None
     pronouns: Pronouns = "they"
+    first_number: Annotated[int, Meta(ge=1, le=limits.AMOUNT)] = 1  # the lowest that a copy gets
 
     @property
     def new_ids(self) -> tuple[str, ...]:
@@ -55,8 +62,25 @@ class AddCharacter(Move, frozen=True):
         return self.tag(), self.new_ids, self.npc or self.hidden, self.hidden
 
     def meant(self, view: View[Any]) -> Self:
+        if self.copies is None and self.first_number != 1:
+            raise Refusal("bad_field", "`first_number` is for `copies`.")
         _require_distinct_rows(view.rules, self.sheet)
         return self
+
+    def numbered(self, view: View[Any], used_ids: Collection[str]) -> Self:
+        if self.copies is None:
+            return self
+        copy = re.compile(rf"{re.escape(self.character)}-([1-9][0-9]{{0,5}})")
+        used = {int(found[1]) for found in map(copy.fullmatch, used_ids) if found}
+        # An id may end in a number that is no copy's. It is stepped over, and not counted on from.
+        known = ((n, view.game.characters.get(f"{self.character}-{n}")) for n in used)
+        copies = (n for n, each in known if each and each.name.endswith(f" {n}"))
+        first = max(self.first_number, max(copies, default=0) + 1)
+        while taken := used.intersection(range(first, first + self.copies)):
+            first = max(taken) + 1
+        if first > limits.AMOUNT:
+            raise Refusal("id_taken", "That id has run out of numbers. Choose another.")
+        return replace(self, first_number=first)
 
     def can_be_private(self, view: View[Any]) -> bool:
         return self.hidden
@@ -99,7 +123,8 @@ class AddCharacter(Move, frozen=True):
     def _names(self) -> dict[str, str]:
         if self.copies is None:
             return {self.character: self.name}
-        return {f"{self.character}-{n}": f"{self.name} {n}" for n in range(1, self.copies + 1)}
+        numbers = range(self.first_number, self.first_number + self.copies)
+        return {f"{self.character}-{n}": f"{self.name} {n}" for n in numbers}
 
 
 class EditCharacter(Move, frozen=True):
@@ -238,6 +263,13 @@ def _reveal(play: Play[Any], character: Character) -> None:
     if fight:
         turn_order.set_order(play, character.scene, fight.order)
     turn_order.restate_turn(play, character.id)
+
+
+def new_sheet(rules: Rules, data: dict[str, Any]) -> dict[str, Any]:
+    """A sheet as `add_character` would keep it, or its refusal."""
+    _require_distinct_rows(rules, data)
+    sheet: dict[str, Any] = to_json_data(_accepted(rules, data))
+    return sheet
 
 
 def _accepted(rules: Rules, data: dict[str, Any], old: Form | None = None) -> Form:

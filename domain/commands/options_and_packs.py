@@ -6,6 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.commands.built_in_packs import pack_text, require_addable
+from holotable.domain.commands.pack_losses import losses
 from holotable.domain.events.game import OptionsSet, PackLoaded
 from holotable.domain.packs.merge import open_pack
 from holotable.domain.packs.parse import overlay
@@ -76,5 +77,12 @@ class LoadPack(Move, frozen=True):
         game = event.evolve(view.game)
         if len(game.packs) > limits.PACKS:
             raise Refusal("too_many_packs", f"A table holds {limits.PACKS} packs.")
-        rules_for(type(view.rules), game)
-        return lambda play: play.emit(event)
+        lost = list(losses(view.rules, rules_for(type(view.rules), game), game))
+
+        def resolve(play: Play[Any]) -> None:
+            play.emit(event)
+            for each in lost:
+                warning = f"With this pack, {each.name} loses {', '.join(each.powers)}."
+                play.tell(each.character, warning, {"warning": True}, to="gm")
+
+        return resolve

@@ -1,8 +1,15 @@
 """Who sits at the table."""
 
+from typing import ClassVar
+
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.table_command import TableCommand
-from holotable.domain.events.administration import SeatAssigned, SeatInvited, SeatRevoked
+from holotable.domain.events.administration import (
+    SeatAssigned,
+    SeatInvited,
+    SeatLinked,
+    SeatRevoked,
+)
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Role, Seat
 from holotable.domain.validation import limits
@@ -10,7 +17,11 @@ from holotable.domain.validation.fields import Characters, Id
 from holotable.domain.validation.names import quoted, unknown
 
 
-class Invite(TableCommand, frozen=True):
+class _SeatCommand(TableCommand, frozen=True):
+    while_archived: ClassVar[bool] = True  # it can still be read, so who reads it still matters
+
+
+class Invite(_SeatCommand, frozen=True):
     """Make a seat. The result has its token and link, which are shown only this once."""
 
     seat: Id
@@ -32,7 +43,7 @@ class Invite(TableCommand, frozen=True):
         builder.announce(SeatInvited(self.seat, self.role, self.characters))
 
 
-class Reissue(TableCommand, frozen=True):
+class Reissue(_SeatCommand, frozen=True):
     """Give a seat a new token and link. The old one stops working, and its sockets close.
 
     It also brings back a seat that was revoked.
@@ -48,7 +59,17 @@ class Reissue(TableCommand, frozen=True):
         builder.announce(SeatInvited(seat.name, seat.role, seat.characters))
 
 
-class Assign(TableCommand, frozen=True):
+class AddLink(_SeatCommand, frozen=True):
+    """Give a seat one more token and link. Those that it has keep working."""
+
+    seat: Id
+
+    def execute(self, builder: EntryBuilder) -> None:
+        seat = _seat(builder, self.seat)
+        builder.announce(SeatLinked(seat.name, seat.role, seat.characters))
+
+
+class Assign(_SeatCommand, frozen=True):
     """Change which characters a seat controls."""
 
     seat: Id
@@ -56,11 +77,13 @@ class Assign(TableCommand, frozen=True):
 
     def execute(self, builder: EntryBuilder) -> None:
         seat = _seat(builder, self.seat)
-        _check_characters(builder, seat.role, self.characters)
+        # A seat may keep a character who has left play, and with that, their private history.
+        gone = {*seat.characters} - {each.id for each in builder.view.cast()}
+        _check_characters(builder, seat.role, tuple(e for e in self.characters if e not in gone))
         builder.announce(SeatAssigned(seat.name, seat.role, self.characters))
 
 
-class Revoke(TableCommand, frozen=True):
+class Revoke(_SeatCommand, frozen=True):
     """Remove a seat. Its token stops working, and its sockets close."""
 
     seat: Id

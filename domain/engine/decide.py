@@ -73,7 +73,11 @@ def decide(builder: EntryBuilder, request: Request, command: Command) -> Decisio
         if request.visibility in (None, "table"):
             command = as_answer(command, builder.view)
         command.permit(builder.view)
+        if builder.table.record.archived and not command.while_archived:
+            raise Refusal("archived", "This table is archived. Its GM can bring it back.")
         command = command.meant(builder.view)
+        if isinstance(command, Move):
+            command = command.numbered(builder.view, builder.table.record.used_ids)
         visibility = settle(request.visibility, command, builder.view, builder.history)
     builder.chosen = chosen_audience(visibility, builder.seat)
     if request.faces:

@@ -10,6 +10,7 @@ from holotable.domain.events import (
     administration,
     characters,
     game,
+    housekeeping,
     proposals,
     roll_requests,
     sheet,
@@ -38,5 +39,6 @@ AnyEvent = (
     | administration.AnyAdministrationEvent
     | proposals.AnyProposalEvent
     | roll_requests.AnyRequestEvent
+    | housekeeping.AnyHousekeepingEvent
     | Revealed
 )

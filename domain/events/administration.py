@@ -25,6 +25,10 @@ class SeatInvited(SeatAssigned, frozen=True):
     """The seat has a new token, and any that it had before is dead."""
 
 
+class SeatLinked(SeatAssigned, frozen=True):
+    """The seat has one more token, and those that it had before still work."""
+
+
 class SeatRevoked(AdministrationEvent, frozen=True):
     seat: str
 
@@ -98,4 +102,5 @@ AnyAdministrationEvent = (
     | Lapsed
     | PreviewShown
     | PreviewWithdrawn
+    | SeatLinked
 )

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from holotable.domain.events.base import GameEvent
+from holotable.domain.state.audience import Seat
 from holotable.domain.state.game import Game
 from holotable.domain.state.permanent import PermanentState
 from holotable.domain.state.proposal import Proposal
@@ -46,7 +47,25 @@ class CharacterGiven(GameEvent, frozen=True):
         return replace(record, **{field: {**seats, self.seat: given}})
 
 
-AnyProposalEvent = Proposed | ProposalSentBack | ProposalClosed | CharacterGiven
+class CharacterTaken(GameEvent, frozen=True):
+    """No seat controls the character any more, not even a revoked one if it is brought back."""
+
+    character: str
+
+    def evolve(self, game: Game) -> Game:
+        return game
+
+    def evolve_record(self, record: PermanentState) -> PermanentState:
+        def without(seats: dict[str, Seat]) -> dict[str, Seat]:
+            return {
+                name: replace(e, characters=tuple(c for c in e.characters if c != self.character))
+                for name, e in seats.items()
+            }
+
+        return replace(record, seats=without(record.seats), revoked=without(record.revoked))
+
+
+AnyProposalEvent = Proposed | ProposalSentBack | ProposalClosed | CharacterGiven | CharacterTaken
 
 
 def _others(game: Game, proposal: Proposal) -> tuple[Proposal, ...]:

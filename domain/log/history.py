@@ -34,6 +34,10 @@ class Table(Struct, frozen=True):
     record: PermanentState = PermanentState()
     game: Game = Game()
 
+    @property
+    def name(self) -> str:
+        return self.record.name or self.game.name
+
 
 class Checkpoint(Struct, frozen=True):
     as_of: int

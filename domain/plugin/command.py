@@ -1,5 +1,6 @@
 """The kinds of command. A command states intent, and carries the rule that judges it."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar, Literal
 
 from holotable.domain.plugin.gm_only import gm_fields_given
@@ -23,6 +24,7 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     amendable: ClassVar[bool] = True
     quiet: ClassVar[bool] = False  # leaves the game where it was, so a GM's head stays fresh
     always_public: ClassVar[bool] = False  # everyone sees what it does, so it cannot be secret
+    while_archived: ClassVar[bool] = False  # an archived table takes it
 
     @property
     def actors(self) -> tuple[str, ...]:
@@ -98,6 +100,10 @@ class Move(Command, frozen=True):
     def new_ids(self) -> tuple[str, ...]:
         """The characters that it brings into being."""
         return ()
+
+    def numbered(self, view: View[Any], used_ids: Collection[str]) -> "Move":
+        """The move with any ids that it makes up chosen from those not yet used."""
+        return self
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -63,6 +63,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     optional_packs: ClassVar[Mapping[str, str]] = {}  # TOML that a table may load, by a short id
     templates: ClassVar[Sequence[Template]] = ()  # sheets from which a player may start
+    stock_npcs: ClassVar[Sequence[Template]] = ()  # offered in every table's library
     player_fields: ClassVar[frozenset[str]] = frozenset()  # she changes these with no approval
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
     foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from holotable.domain.state.audience import Audience, Seat
+from holotable.domain.state.library import LibraryNpc
 from holotable.domain.state.remedy import Remedy
 
 
@@ -39,3 +40,6 @@ class PermanentState(Struct, frozen=True):
     used_ids: tuple[str, ...] = ()  # of every character ever added, even if voided since
     promise: Promise | None = None  # None between sessions
     seed_changes: tuple[int, ...] = ()  # the entries that promised a seed, or revealed one
+    name: str | None = None  # the table's, if it has been renamed
+    archived: bool = False
+    library: dict[str, LibraryNpc] = {}  # by key; the GM's alone

@@ -20,3 +20,5 @@ EDITS = 100  # in one amendment
 SEED_REVEALS = 1_000  # in one session
 PACK_BYTES = 256 * 1024
 PACKS = 50
+LIBRARY_NPCS = 300
+LIBRARY_BYTES = 512 * 1024  # so that a whole library fits in one message

@@ -51,7 +51,7 @@ def build_report(
     span = range(transcript[0].seq, transcript[-1].seq + 1)
     return Report(
         export.header,
-        game.name,
+        scribe.log.table.name,
         game.ruleset,
         session,
         transcript,

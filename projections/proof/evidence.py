@@ -76,7 +76,7 @@ def gather_proof(
         entry=seq,
         entries=[opened[each] for each in numbers],
         chain=sorted([main, *apart], key=lambda each: each.after),
-        table=table.game.name,
+        table=table.name,
         latest=table.seq,
         names=dict(_names(table, story, seat)),
         rules=judge(story),

@@ -64,6 +64,8 @@ class TableState(Struct, frozen=True):
     contests: tuple[OpenContest, ...]
     proposals: tuple[ProposalState, ...] = ()  # one with no `sent_back` waits for the GM
     requests: tuple[RollRequest, ...] = ()
+    archived: bool = False
+    revoked: dict[str, Seat] = {}  # `reissue` brings one of these seats back
 
 
 class State(TableState, frozen=True):
@@ -81,7 +83,7 @@ def state_of(table: Table, seat: Seat) -> State:
 def table_state(table: Table, seat: Seat) -> TableState:
     game, record = table.game, table.record
     return TableState(
-        name=game.name,
+        name=table.name,
         ruleset=game.ruleset,
         options=game.options,
         packs=tuple(pack.name for pack in game.packs),
@@ -89,6 +91,8 @@ def table_state(table: Table, seat: Seat) -> TableState:
         session_open=game.session_open,
         scenes={key: _scene(game, scene, seat) for key, scene in game.scenes.items()},
         seats=record.seats,
+        revoked=record.revoked,
+        archived=record.archived,
         proposals=proposals_of(game, seat),
         requests=game.requests,
         contests=tuple(each for each in record.contests if may_see(seat, each.audience)),

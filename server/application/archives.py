@@ -3,7 +3,6 @@
 A file is read into a scratch store and checked there, so the real one gets all of it or none.
 """
 
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -11,7 +10,6 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from holotable.domain.engine.decide import Request
 from holotable.domain.events.administration import SeatInvited
 from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, unseal
 from holotable.domain.log.memory import WINDOW, MemoryLog
@@ -28,10 +26,11 @@ from holotable.projections.export import (
     encode_line,
     export_lines,
     header_for,
+    name_given_in,
     numbered,
     unwatched,
 )
-from holotable.server.application.seats import first_gm, reissue
+from holotable.server.application.seats import first_gm, reissue, send_as_gm
 from holotable.server.application.streams import StreamDamage, check_streams
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.rows import TABLES_STREAM, Listing, Row, entry_rows, is_table_id
@@ -58,7 +57,7 @@ class BackupSecrets(Struct, frozen=True, forbid_unknown_fields=True):
 class Survey(NamedTuple):
     """How much of a stored table can be trusted."""
 
-    listing: Listing
+    listing: Listing  # under the name that its sound entries give it
     sound: int  # the entries before the first damaged one. No later one can be folded without it
     stored: int
     secrets: list[tuple[int, TableSecrets]]  # those of the sound entries that can be read
@@ -89,6 +88,21 @@ def survey(store: Store, progress: Progress = unwatched) -> list[Survey]:
     return [_survey(store, listing, progress) for listing in listings] + unlisted
 
 
+def account_of(survey: Survey) -> str:
+    """A damaged table's faults, and how much of it a backup saves."""
+    listing, sound = survey.listing, survey.sound
+    if sound == survey.stored:
+        fate = "Its whole log is saved. Once it is restored, start a session and reissue its links."
+    elif sound:
+        fate = f"It is saved up to entry {sound:,} of {survey.stored:,}."
+    else:
+        fate = "None of it can be saved."
+    if not listing.table:
+        return f"{survey.damage[0]} That table is left out. Export it by the id in its links."
+    table = f"{listing.table} ({quoted(listing.name)})"
+    return f"In the table {table}: {' '.join(survey.damage)} {fate}"
+
+
 def backup(
     store: Store, surveys: Sequence[Survey], progress: Progress = unwatched
 ) -> Iterator[bytes]:
@@ -100,7 +114,12 @@ def backup(
         [first], [last] = (store.sealed(table, seq - 1, seq) for seq in (1, entries))
         opening = MemoryLog()
         opening.append(unseal(first))
-        header = replace(header_for(table, opening.table), entries=entries, head=last.hash)
+        header = replace(
+            header_for(table, opening.table),
+            name=each.listing.name,
+            entries=entries,
+            head=last.hash,
+        )
         yield encode_line(BackupSecrets(each.secrets))
         yield from _lines(header, store.sealed(table, 0, entries), progress)
 
@@ -149,9 +168,10 @@ def read_export(scratch: TemporaryStore, source: Export) -> str:
     """
     _read_table(scratch, source.header, source.sealed(), {}, lambda: source.line)
     repository = TableRepository.load(scratch, source.header.table)
-    gm = first_gm(repository)
-    repository.submit(gm, Request(secrets.token_hex(16), {"type": "start_session"}))
-    return reissue(repository, gm.name)
+    if repository.table.record.archived:
+        send_as_gm(repository, {"type": "unarchive_table"})
+    send_as_gm(repository, {"type": "start_session"})
+    return reissue(repository, first_gm(repository).name)
 
 
 def _lines(header: Header, log: Iterable[Sealed], progress: Progress) -> Iterator[bytes]:
@@ -166,8 +186,10 @@ def _survey(store: Store, listing: Listing, progress: Progress) -> Survey:
     sound, kept, damage = 0, list[tuple[int, TableSecrets]](), []
 
     def check_entries(after: int, upto: int) -> None:
-        for sealed in store.sealed(table, after, upto):
-            unseal(sealed)
+        nonlocal listing
+        names = [name_given_in(unseal(sealed)) for sealed in store.sealed(table, after, upto)]
+        for name in filter(None, names):
+            listing = replace(listing, name=name)
 
     def keep_secrets(after: int, upto: int) -> None:
         kept.extend(list(store.secrets(table, after, upto)))

@@ -12,7 +12,7 @@ from holotable.domain.commands.create_table import create_table
 from holotable.domain.engine.decide import Decision, Request, begin_entry, decide
 from holotable.domain.engine.entry_builder import EntryBuilder, Environment
 from holotable.domain.engine.resolve import Plugin
-from holotable.domain.events.administration import SeatInvited
+from holotable.domain.events.administration import SeatInvited, SeatLinked
 from holotable.domain.log.hash_chain import read_back
 from holotable.domain.log.history import Checkpoint, History, Log, Table, advance
 from holotable.domain.log.transitions import Transition, stored_transitions, transition_for
@@ -186,6 +186,9 @@ class TableRepository:
             if isinstance(event, SeatInvited):
                 token = new_token()
                 kept = TableSecrets(decision.new_seeds, {event.seat: hash_token(token)})
+            elif isinstance(event, SeatLinked):
+                token = new_token()
+                kept = TableSecrets(added={event.seat: (hash_token(token),)})
         return Proposal(
             transition, entry_rows(self.id, decision.sealed, transition, kept), kept, token
         )

@@ -60,7 +60,7 @@ def backup(output: Output, db: Database = None) -> None:
             surveys = archives.survey(store, report)
         damaged = [each for each in surveys if each.damage]
         for each in damaged:
-            complain(_account_of(each))
+            complain(archives.account_of(each))
         # An older backup may hold the only sound copy of what is damaged now.
         path = Path(f"{output}.partial") if damaged else output
         require_expendable(path, "backup")
@@ -108,20 +108,6 @@ def restore(
         say_json({"tables": listings})
     else:
         say([f"Restored {each.table}  {each.name}" for each in listings] or ["It holds no tables."])
-
-
-def _account_of(survey: archives.Survey) -> str:
-    listing, sound = survey.listing, survey.sound
-    if sound == survey.stored:
-        fate = "Its whole log is saved. Once it is restored, start a session and reissue its links."
-    elif sound:
-        fate = f"It is saved up to entry {sound:,} of {survey.stored:,}."
-    else:
-        fate = "None of it can be saved."
-    if not listing.table:
-        return f"{survey.damage[0]} That table is left out. Export it by the id in its links."
-    table = f"{listing.table} ({quoted(listing.name)})"
-    return f"In the table {table}: {' '.join(survey.damage)} {fate}"
 
 
 def _account_of_streams(survey: archives.Survey) -> str:

@@ -7,9 +7,7 @@ from pathlib import Path
 from tempfile import mkstemp
 
 from holotable.domain.refusal import Refusal
-from holotable.server.text import UNICODE, reading_of
-
-_START = 32  # bytes; an export or a backup begins with more ASCII than that
+from holotable.server.text import lines_in, reading_of
 
 
 class TooLarge(Refusal):
@@ -33,12 +31,7 @@ def read_lines(path: Path) -> Iterator[str]:
     """A file of any size that Holotable wrote, line by line. It may be read several times."""
     require_regular(path)
     with _reporting("read", path):
-        with path.open("rb") as file:
-            reading = reading_of(file.read(_START), UNICODE)
-        if reading is None:
-            raise _not_text(path)
-        with path.open(encoding=reading.encoding, errors="replace") as text:
-            yield from (line.removeprefix("\ufeff") for line in text)
+        yield from lines_in(path)
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:

@@ -48,7 +48,7 @@ def _rebuild_or_complain(store: Store, table: str, check: bool) -> bool:
     """Whether the table ends up sound. One whose log is damaged does not hold up the others."""
     try:
         repository = TableRepository.load(store, table)
-        say([f"{table}  {quoted(repository.table.game.name)}"])
+        say([f"{table}  {quoted(repository.table.name)}"])
         streams_sound = _rebuild_streams(repository, check)
         models = followers(repository).items()
         mend = _check_read_model if check else _rebuild_read_model

@@ -25,7 +25,7 @@ async def send_file(live_table: LiveTable, client: Client, message: Download) ->
     repository = copy(live_table.repository)  # a copy stays at this entry as play goes on
     file = message.file
     seat = None if client.seat.is_gm else client.seat
-    stem = slug(repository.table.game.name)[:60] or repository.id
+    stem = slug(repository.table.name)[:60] or repository.id
     if isinstance(file, AuditFile):
         kind = FORMATS[file.format]
         about = Downloaded(f"{stem}-audit{kind.suffix}", kind.media_type)

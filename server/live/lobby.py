@@ -1,30 +1,29 @@
-"""What the host can do, and nobody else: list, create and open the tables of a server."""
+"""What the host can do, and nobody else: look after the tables of a server, and their backup."""
 
 import asyncio
 import hmac
 import logging
-import secrets
 from collections.abc import Awaitable, Callable, Mapping
-from itertools import chain, count
 from typing import NamedTuple
 from urllib.parse import quote
 
-from holotable.domain.engine.decide import Request
+from msgspec.structs import asdict
+
 from holotable.domain.refusal import Refusal
 from holotable.projections.views.ruleset import describe
 from holotable.server import protocol
 from holotable.server.addresses import is_local, network_addresses
 from holotable.server.application.qr_codes import qr_code
 from holotable.server.application.queries.text import TextQuery
-from holotable.server.application.seats import first_gm
+from holotable.server.application.seats import first_gm, seat_host, send_as_gm
+from holotable.server.application.summaries import Summaries
 from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.backups import Upload, send_backup
 from holotable.server.live.client import Connection
 from holotable.server.plugins import load_plugin, working_plugins
 from holotable.server.protocol import Answer, ListedTable, SeatLink, encode, seat_link
 from holotable.server.storage.secrets import hash_token
 from holotable.server.storage.store import Store
-
-HOST_SEAT = "host"
 
 logger = logging.getLogger("holotable")
 
@@ -44,6 +43,7 @@ class Lobby:
         self, store: Store, host: Host, open_to_network: Callable[[str | None], Awaitable[None]]
     ) -> None:
         self._store = store
+        self._summaries = Summaries(store)
         self._host = host
         self._open_to_network = open_to_network
 
@@ -58,16 +58,28 @@ class Lobby:
     async def show(self, connection: Connection) -> None:
         connection.send(encode(await asyncio.to_thread(self._overview, connection.base_url)))
 
-    async def attend(self, connection: Connection, message: protocol.ClientMessage) -> None:
-        result: SeatLink | None = None
+    async def attend(
+        self, connection: Connection, upload: Upload, message: protocol.ClientMessage
+    ) -> None:
+        result: object = None
         match message:
             case protocol.Query(_, TextQuery() as query):
                 connection.send(encode(Answer(message.id, await asyncio.to_thread(query.read))))
                 return
             case protocol.CreateTable():
                 result = await asyncio.to_thread(self._create, message, connection.base_url)
-            case protocol.OpenTable(_, table):
-                result = await asyncio.to_thread(self._seat_host, table, connection.base_url)
+            case protocol.OpenTable():
+                result = await asyncio.to_thread(self._open, message, connection.base_url)
+            case protocol.ChangeTable():
+                await asyncio.to_thread(self._change, message)
+            case protocol.DownloadBackup():
+                result = await send_backup(self._store, connection, message.id)
+            case protocol.UploadBackup(_, size, offset, data):
+                await asyncio.to_thread(upload.append, data, offset, size)
+                connection.send(encode(Answer(message.id, None)))
+                return
+            case protocol.RestoreBackup():
+                result = await asyncio.to_thread(upload.restore_to, self._store)
             case protocol.OpenToNetwork(_, address):
                 await self._open_to_network(address)
             case _:
@@ -86,10 +98,7 @@ class Lobby:
         def links(table: str) -> list[SeatLink]:
             return [_link(url, table, *each) for each in (demo or {}).get(table, {}).items()]
 
-        tables = [
-            ListedTable(t.table, t.name, t.ruleset, self._store.last_seq(t.table), links(t.table))
-            for t in self._store.tables()
-        ]
+        tables = [ListedTable(**asdict(t), links=links(t.table)) for t in self._summaries.all()]
         games = [describe(plugin) for plugin in working_plugins()]
         return protocol.Lobby(
             games, tables, url, is_local(url), demo is not None, network_addresses()
@@ -102,17 +111,21 @@ class Lobby:
         )
         return _link(url, repository.id, first_gm(repository).name, token)
 
-    def _seat_host(self, table: str, url: str) -> SeatLink:
-        """It goes into the log like any invitation, so a table knows when the host has come in."""
-        repository = TableRepository.load(self._store, table)
-        seats = repository.table.record.seats
-        names = chain([HOST_SEAT], (f"{HOST_SEAT} {n}" for n in count(2)))
-        seat = next(name for name in names if name not in seats or seats[name].is_gm)
-        command = {"type": "reissue"} if seat in seats else {"type": "invite", "role": "gm"}
-        request = Request(secrets.token_hex(16), {**command, "seat": seat})
-        token = repository.submit(first_gm(repository), request).token
-        assert token, "both commands make one"
-        return _link(url, table, seat, token)
+    def _open(self, wanted: protocol.OpenTable, url: str) -> SeatLink:
+        repository = TableRepository.load(self._store, wanted.table)
+        if wanted.token and (seat := repository.seat_for(hash_token(wanted.token))) and seat.is_gm:
+            return _link(url, wanted.table, seat.name, wanted.token)
+        return _link(url, wanted.table, *seat_host(repository))
+
+    def _change(self, wanted: protocol.ChangeTable) -> None:
+        if wanted.name is None and wanted.archived is None:
+            raise Refusal("missing_input", "Give a new `name`, or `archived`.")
+        repository = TableRepository.load(self._store, wanted.table)
+        if wanted.name and wanted.name.strip() != repository.table.name:
+            send_as_gm(repository, {"type": "rename_table", "name": wanted.name})
+        if wanted.archived not in (None, repository.table.record.archived):
+            tag = "archive_table" if wanted.archived else "unarchive_table"
+            send_as_gm(repository, {"type": tag})
 
 
 def _link(base_url: str, table: str, seat: str, token: str) -> SeatLink:

@@ -32,7 +32,7 @@ from holotable.server.storage.store import Conflict
 
 T = TypeVar("T")
 
-CONNECTIONS = 200
+CONNECTIONS = 200  # of GMs and players; spectators have as many again, so a crowd shuts no one out
 
 _CATCH_UP_PAGE = 100
 _READERS = 4  # so that no table can take every thread
@@ -69,8 +69,12 @@ class LiveTable:
             raise Refusal(
                 "bad_since", f"`since` is {hello.since}; the latest entry is {table.seq}."
             )
-        if len(self.clients) >= CONNECTIONS:
-            raise Refusal("too_many_connections", f"A table takes {CONNECTIONS} connections.")
+        watching = seat.role == "spectator"
+        if sum((each.seat.role == "spectator") == watching for each in self.clients) >= CONNECTIONS:
+            whose = "spectators" if watching else "its GMs and players"
+            raise Refusal(
+                "too_many_connections", f"A table takes {CONNECTIONS} connections from {whose}."
+            )
         client = Client(connection, token_hash, seat, hello.presence, welcomed_at=table.seq)
         client.live = hello.since in (None, table.seq)
         state, online = state_of(table, seat), seats_of([*self.clients, client])

@@ -8,21 +8,26 @@ from msgspec import Struct
 
 from holotable.domain.state.dice import Seeds
 
+ADDED_LINKS = 100  # a seat's latest, which are the ones that work
+
 
 class TableSecrets(Struct, frozen=True, omit_defaults=True):
     """All the secrets in force, or the ones that a single entry brought."""
 
     seeds: Seeds | None = None
     tokens: dict[str, str] = {}  # by seat
+    added: dict[str, tuple[str, ...]] = {}  # a seat's further tokens, until its own is replaced
 
     def __or__(self, later: "TableSecrets") -> "TableSecrets":
-        return TableSecrets(later.seeds or self.seeds, {**self.tokens, **later.tokens})
+        added = {seat: each for seat, each in self.added.items() if seat not in later.tokens}
+        for seat, more in later.added.items():
+            added[seat] = (*added.get(seat, ()), *more)[-ADDED_LINKS:]
+        return TableSecrets(later.seeds or self.seeds, {**self.tokens, **later.tokens}, added)
 
     def seat_of(self, token_hash: str) -> str | None:
-        matches = (
-            seat for seat, each in self.tokens.items() if hmac.compare_digest(each, token_hash)
-        )
-        return next(matches, None)
+        added = ((seat, each) for seat, hashes in self.added.items() for each in hashes)
+        known = (*self.tokens.items(), *added)
+        return next((seat for seat, each in known if hmac.compare_digest(each, token_hash)), None)
 
 
 def new_token() -> str:

@@ -13,6 +13,7 @@ from holotable.domain.log.hash_chain import Damaged
 from holotable.domain.refusal import Refusal
 from holotable.server import protocol
 from holotable.server.live import metrics
+from holotable.server.live.backups import Upload
 from holotable.server.live.client import Client
 from holotable.server.live.downloads import send_file
 from holotable.server.live.lobby import Lobby
@@ -34,7 +35,8 @@ async def handle_connection(
                 case protocol.HostHello(token=token):
                     lobby.admit(token)
                     await lobby.show(connection)
-                    await _converse(connection, partial(lobby.attend, connection))
+                    with Upload() as upload:
+                        await _converse(connection, partial(lobby.attend, connection, upload))
                 case protocol.Hello() as hello:
                     await _attend_seat(await registry.live_table(hello.table), connection, hello)
 

@@ -79,10 +79,10 @@ async def test_500_characters_fight_a_round_and_then_ten_years_pass(tmp_path, ga
 async def test_100_seats_and_200_connections(server):
     gm = await server.sit("gm")
     for n in range(100 - len(server.tokens)):
-        invited = await gm.do("invite", seat=f"seat {n}", role="spectator")
+        invited = await gm.do("invite", seat=f"seat {n}")
         server.tokens[n] = invited["result"]["token"]
     assert await refusal(gm, "invite", seat="one more", role="spectator") == "too_many_seats"
-    seats = 2 * list(server.tokens)
+    seats = 3 * [each for each in server.tokens if each != "carol"]  # she is a spectator
     crowd = [await server.sit(seat) for seat in seats[: CONNECTIONS - 1]]
     late = await (await server.connect()).ask(server.hello("alice"))
     assert late["code"] == "too_many_connections"

@@ -9,6 +9,7 @@ from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.administration import AnyAdministrationEvent
 from holotable.domain.events.characters import AnyCharacterEvent
 from holotable.domain.events.game import AnyGameEvent
+from holotable.domain.events.housekeeping import AnyHousekeepingEvent
 from holotable.domain.events.proposals import AnyProposalEvent
 from holotable.domain.events.roll_requests import AnyRequestEvent
 from holotable.domain.events.sheet import AnySheetEvent
@@ -17,6 +18,7 @@ from holotable.projections.transcript.sentences import (
     administration,
     characters,
     game,
+    housekeeping,
     proposals,
     roll_requests,
     sheet,
@@ -41,6 +43,8 @@ def sentence(event: AnyEvent, stage: Stage) -> str | None:
         return proposals.sentence(event, stage)
     if isinstance(event, AnyRequestEvent):
         return roll_requests.sentence(event, stage)
+    if isinstance(event, AnyHousekeepingEvent):
+        return housekeeping.sentence(event)
     if isinstance(event, Revealed):
         return f"Entry {event.entry} is revealed:"
     assert_never(event)

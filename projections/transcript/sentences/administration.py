@@ -10,11 +10,8 @@ from holotable.projections.transcript.stage import Stage
 
 def sentence(event: administration.AnyAdministrationEvent, stage: Stage) -> str | None:
     match event:
-        case administration.SeatAssigned(seat, role, played):
-            plays = f", playing {stage.names(played)}" if played else ""
-            if isinstance(event, administration.SeatInvited):
-                return f"{seat} is invited as {'GM' if role == 'gm' else 'a ' + role}{plays}."
-            return f"{seat} now plays {stage.names(played) or 'nobody'}."
+        case administration.SeatAssigned():
+            return _seating(event, stage)
         case administration.SeatRevoked(seat):
             return f"The seat {seat} is revoked."
         case administration.Contested(contest):
@@ -40,3 +37,13 @@ def sentence(event: administration.AnyAdministrationEvent, stage: Stage) -> str 
             return f"Lapsed{because(reason)}"
         case _:
             assert_never(event)
+
+
+def _seating(event: administration.SeatAssigned, stage: Stage) -> str:
+    seat, role, played = event.seat, event.role, stage.names(event.characters)
+    if isinstance(event, administration.SeatLinked):
+        return f"The seat {seat} has one more link."
+    if isinstance(event, administration.SeatInvited):
+        plays = f", playing {played}" if played else ""
+        return f"{seat} is invited as {'GM' if role == 'gm' else 'a ' + role}{plays}."
+    return f"{seat} now plays {played or 'nobody'}."

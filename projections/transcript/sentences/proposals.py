@@ -19,6 +19,8 @@ def sentence(event: proposals.AnyProposalEvent, stage: Stage) -> str:
             return f"{answer} {_subject(proposal, stage)}."
         case proposals.CharacterGiven(seat, character):
             return f"{seat} plays {stage.name(character)}."
+        case proposals.CharacterTaken(character):
+            return f"{stage.name(character)} is now an NPC, played by the GM."
         case _:
             assert_never(event)
 

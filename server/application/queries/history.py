@@ -75,4 +75,4 @@ class PostQuery(TableQuery, frozen=True, tag="post"):
         seq = history.existing(self.entry)
         [card] = cards(history, seq - 1, seq, seat if self.secrets else ONLOOKER)
         link = self.page and f"{self.page}#table={repository.id}&entry={seq}"
-        return Post(forum_post(card, history.table.game.name, self.format, link))
+        return Post(forum_post(card, history.table.name, self.format, link))

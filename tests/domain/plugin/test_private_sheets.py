@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from holotable.domain.api import Consequence
-from holotable.domain.plugin.sheet_privacy import recast
 from holotable.domain.rulesets.d100 import D100
 from holotable.domain.state.audience import GM
 from holotable.projections.views.history import cards
@@ -138,23 +136,13 @@ async def test_the_ledger_accounts_for_the_time_that_it_was_private(table):
         assert [(e["why"], e["value"]) for e in lines] == [("Starting value", 20), (why, 17)]
 
 
-class Swap(Consequence, frozen=True):
-    def check(self, view):
-        npc = not view.character(self.character).npc
-        return lambda play: recast(play, self.character, npc=npc)
-
-
-class Swapping(D100):
-    commands = (*D100.commands, Swap)
-
-
 def test_the_same_step_turns_an_npc_into_a_player_character_and_back():
-    spec = Spec(Swapping).given("kira", **KIRA).given("vex", npc=True, **KIRA)
+    spec = Spec(D100).given("kira", **KIRA).given("vex", npc=True, **KIRA)
     spec.when("adjust", character="vex", pool="force_points", value=9, reason="Tired")
-    promoted = spec.when("swap", character="vex")
+    promoted = spec.when("set_npc", character="vex", npc=False)
     assert spec.now(promoted, "kira").of("sheet_restated")[0]["pools"]["force_points"]["value"] == 9
     assert readers(spec, "vex") == {"gm", "kira"}
-    spec.when("swap", character="vex")
+    spec.when("set_npc", character="vex", npc=True)
     assert readers(spec, "vex") == {"gm"}
     spent = spec.when("adjust", character="vex", pool="force_points", value=1, reason="Tired")
     assert set(spec.log.history.played(spent.seq).shares) == {GM}

@@ -81,3 +81,15 @@ def test_a_bad_certificate_is_named(holotable, db):
 def test_a_game_is_named_in_any_case(holotable, db):
     assert holotable("table", "create", "Loud", "--ruleset", "D6", "--db", db).code == 0
     assert holotable("table", "list", "--db", db, "--json").json[0]["ruleset"] == "d6"
+
+
+def test_rename_archive_and_unarchive(holotable, db):
+    table = holotable(*CREATE, "--db", db, "--json").json["table"]
+    listed = {"table": table, "name": "Sunday", "ruleset": "d100"}
+    holotable("table", "rename", "Friday", "Sunday", "--db", db)
+    holotable("table", "archive", "sunday", "--db", db)
+    assert holotable("table", "list", "--db", db, "--json").json == [{**listed, "archived": True}]
+    assert holotable("table", "archive", table, "--db", db).refuses("archived already")
+    assert holotable("table", "rename", table, " ", "--db", db).refuses("name")
+    holotable("table", "unarchive", "Sunday", "--db", db)
+    assert holotable("table", "list", "--db", db, "--json").json == [listed]
