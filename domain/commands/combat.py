@@ -83,7 +83,7 @@ class NextRound(_Advance, frozen=True):
 
 
 class RollInitiative(_Advance, frozen=True):
-    """Roll for a new order. Whoever has had her turn in this round does not get another."""
+    """Roll for a new order. Whoever has had a turn in this round does not get another."""
 
     def check(self, view: View[Any]) -> Plan:
         scene = _fought_in(view, self.scene)

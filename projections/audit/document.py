@@ -156,7 +156,7 @@ def _dice(report: Report) -> Iterator[Block]:
     seat = report.header.seat
     yield Paragraph(
         "Every die that was drawn is counted once, even if its roll was voided or rerolled. "
-        "A character's dice count for her player. Entered dice are physical ones that a seat "
+        "A character's dice count for the player. Entered dice are physical ones that a seat "
         "typed in, and nobody can check those."
         + (
             " Rolls that were hidden from this seat are left out."

@@ -151,7 +151,7 @@ def _groups(rules: AGE, actor: Actor) -> list[str]:
 def _trained(rules: AGE, actor: Actor, signs: list[str]) -> list[str]:
     trained = [key for key in rules.content.groups if key in signs]
     if trained:
-        actor.warn(f"From her powers and focuses, she is taken as trained in {', '.join(trained)}.")
+        actor.warn(f"The powers and focuses suggest training in {', '.join(trained)}.")
     return trained
 
 
@@ -161,7 +161,9 @@ def _talent(actor: Actor, has_powers: bool) -> str:
     actor.leave_out("other talents", (item.name for item in talents if item is not found))
     if found is None:
         if has_powers:
-            actor.warn("She has powers and no Force Sensitive talent, so she is taken as a novice.")
+            actor.warn(
+                "With powers and no Force Sensitive talent, the character is taken as a novice."
+            )
         return DEGREES[has_powers]
     # The degree counts from 0 for novice. Old versions keep it as a word.
     degree = found.system["degree"]

@@ -48,7 +48,7 @@ class PassTime(api.PassTime, frozen=True):
         if not view.rules.options.players_rest:
             raise Refusal("not_allowed", "Only the GM passes time: the option players_rest is off.")
         if not self.characters:
-            raise Refusal("not_allowed", "A player passes time only for her own `characters`.")
+            raise Refusal("not_allowed", "Players pass time only for their own `characters`.")
         for character in view.characters(self.characters):
             if view.game.combat_of(character):
                 raise Refusal("in_combat", f"{character.name} cannot rest in a combat.")

@@ -95,7 +95,7 @@ def _pointless(power: Power) -> Iterator[Problem]:
         yield Problem("skills", "It is missing, and a modifier is on the `chosen_skills`.")
     for n, margin in enumerate(power.margins if power.resisters == "each" else ()):
         if margin.lasts or any(isinstance(each, Lasting) for each in margin.effects):
-            advice = "Each resister has her own margin, so use `side_effect` for what lasts."
+            advice = "Each resister has a separate margin, so use `side_effect` for what lasts."
             yield Problem(f"margins[{n}]", advice)
 
 

@@ -51,7 +51,7 @@ class TakeAction(TurnAction, frozen=True):
     action: Annotated[
         Literal["minor", "major", "stand_up"], Meta(description="Standing up is a minor action.")
     ] = "minor"
-    manner: Annotated[Note, Meta(description="What she does.")] = ""
+    manner: Annotated[Note, Meta(description="What is done.")] = ""
 
     def check(self, view: View[AGE]) -> Plan:
         character = view.character(self.character)

@@ -54,7 +54,7 @@ class UsePower(TurnAction, frozen=True):
     attack: Annotated[bool, Meta(description="Attack the target, and do not move it.")] = False
     weapon: attacks.WeaponName = None
     distance: Annotated[Amount | None, Meta(description="Spaces to the target.")] = None
-    manner: Annotated[Note, Meta(description="How she does it.")] = ""
+    manner: Annotated[Note, Meta(description="How it is done.")] = ""
     modifier: Modifier = 0
 
     def meant(self, view: View[AGE]) -> UsePower | Interrupt:

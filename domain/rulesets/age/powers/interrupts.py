@@ -32,7 +32,7 @@ class Interrupt(Addition, frozen=True):
     """Answer a hit with a power such as Deflect. If its test succeeds, the hit never landed."""
 
     power: Annotated[Name, Meta(description="A power whose action is interrupt.")] = "deflect"
-    manner: Annotated[Note, Meta(description="How she does it.")] = ""
+    manner: Annotated[Note, Meta(description="How it is done.")] = ""
     modifier: Modifier = 0
 
     def meant(self, view: View[AGE]) -> Interrupt:

@@ -74,7 +74,7 @@ class BuyStunts(Action, frozen=True):
             raise Refusal(
                 "not_enough_points",
                 f"{user.name} has no stunt points. They come from doubles on a successful test, "
-                "and go with her next action or the end of her turn.",
+                "and go with the next action or the end of the turn.",
             )
         attempt = latest_attempt(user)
         bought = self._bought(view.rules, attempt)

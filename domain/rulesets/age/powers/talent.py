@@ -64,7 +64,7 @@ class UseTheForce(Action, frozen=True):
 
     mode: Annotated[
         Literal["boost", "ward"],
-        Meta(description="boost helps her next such test. ward lasts until her next turn."),
+        Meta(description="boost helps the next such test. ward lasts until the next turn."),
     ] = "boost"
 
     def check(self, view: View[AGE]) -> Plan:
@@ -140,7 +140,7 @@ class Counter(TurnAction, frozen=True):
     """A minor action: stand ready, until your next turn, to counter an opponent's next power."""
 
     target: Annotated[
-        CharacterId | None, Meta(description="Whom she watches. By default, all the other side.")
+        CharacterId | None, Meta(description="Who is watched. By default, all the other side.")
     ] = None
 
     def check(self, view: View[AGE]) -> Plan:
@@ -171,10 +171,10 @@ class Counter(TurnAction, frozen=True):
 
 
 class Disrupt(TurnAction, frozen=True):
-    """A major action: end a power that an opponent has going, by meeting her Forcepower."""
+    """A major action: end a power that an opponent has going, by meeting its Forcepower."""
 
     target: Opponent = None
-    power: Annotated[Name | None, Meta(description="By default, her latest.")] = None
+    power: Annotated[Name | None, Meta(description="By default, the latest.")] = None
     modifier: Modifier = 0
 
     def check(self, view: View[AGE]) -> Plan:

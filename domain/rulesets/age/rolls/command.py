@@ -39,7 +39,7 @@ class Roll(Action, frozen=True):
     """Make an ability test: against a target number, against someone, or for the GM to judge."""
 
     ability: Ability | None = None
-    focus: Annotated[Name | None, Meta(description="It counts if she has it.")] = None
+    focus: Annotated[Name | None, Meta(description="It counts if it is on the sheet.")] = None
     difficulty: Annotated[
         Annotated[int, Meta(ge=1, le=100)] | None, Meta(description="The target number.")
     ] = None

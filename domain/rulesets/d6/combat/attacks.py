@@ -56,7 +56,7 @@ class _Swing(NamedTuple):
 
 
 class Attack(GroupEffort, frozen=True):
-    """Attack someone. She defends by her standing choice, and any damage is applied."""
+    """Attack someone, who defends by a standing choice, and any damage is applied."""
 
     target: CharacterId | None = None
     weapon: Annotated[Name | None, Meta(description="By default, the one in hand.")] = None
@@ -66,7 +66,7 @@ class Attack(GroupEffort, frozen=True):
         Annotated[int, Meta(ge=-MOST_DICE, le=MOST_DICE)] | None,
         Meta(
             description="Under Lightsaber Combat, the dice of Control to add to the damage, or "
-            "(if negative) to take off it. By default, all that she can."
+            "(if negative) to take off it. By default, as many as possible."
         ),
     ] = None
     difficulty: Ruling = None

@@ -78,16 +78,16 @@ class SetStance(Action, frozen=True):
 
     defence: Annotated[
         Defence | None,
-        Meta(description="Dodge and parry both parry a blow. Parry also meets bolts, if she can."),
+        Meta(description="Dodge and parry both parry a blow. Parry also meets bolts, if able."),
     ] = None
     weapon: Annotated[Name | None, Meta(description="The weapon in hand.")] = None
     resists_with: Annotated[Resistance | None, Meta(description="Rolled against powers.")] = None
     unwilling: Annotated[
-        bool | None, Meta(description="She resists even the powers that a friend would allow.")
+        bool | None, Meta(description="Resist even the powers that a friend would allow.")
     ] = None
-    refuses_lure: Annotated[
-        bool | None, Meta(description="She takes no dice from the dark side.")
-    ] = None
+    refuses_lure: Annotated[bool | None, Meta(description="Take no dice from the dark side.")] = (
+        None
+    )
 
     def check(self, view: View[D6]) -> Plan:
         sheet = view.rules.sheet(view.character(self.character))

@@ -66,7 +66,7 @@ class CallOnDarkSide(Effort, frozen=True):
         Literal["control", "perception"] | None, Meta(description="By default, the better.")
     ] = None
     harmless: Annotated[
-        bool, Meta(description="She means no harm by it, which makes it two levels harder.")
+        bool, Meta(description="No harm is meant, which makes it two levels harder.")
     ] = False
     difficulty: Annotated[GmOnly[Difficulty | None], Meta(description="The GM's whole number.")] = (
         None
@@ -76,7 +76,7 @@ class CallOnDarkSide(Effort, frozen=True):
         caller = view.character(self.character)
         require_able(view.rules, caller)
         if self.force_point or trait(caller, Doubled):
-            raise Refusal("points_clash", "She cannot call for a Force Point while spending one.")
+            raise Refusal("points_clash", "Nobody can call for a Force Point while spending one.")
         pool, target = self._pool(view.rules, caller), self._target(view, caller)
         self.require_points(caller)
         require_dice(view.rules, caller, pool, self.character_points)
@@ -88,7 +88,7 @@ class CallOnDarkSide(Effort, frozen=True):
             play.remember(who, "calls", calls, secret=False)
             if rolling.roll(play, who, "skill", pool, target, self.character_points).success:
                 once = play.rules.options.fp_scope == "roll"
-                note = "Doubles her next action's roll" if once else "Doubles her dice"
+                note = "Doubles the next action's roll" if once else "Doubles all dice"
                 until = effects.for_rounds(play, who, 1)
                 effects.begin(play, who, "The dark side", Held((Doubled(once),)), until, note=note)
             points.gain_dark_side_point(play, who, "Calling on the dark side")
@@ -116,7 +116,7 @@ class CallOnDarkSide(Effort, frozen=True):
 
 
 class Atone(Consequence, frozen=True):
-    """Begin atoning. After 40 days or two adventures with no new Dark Side Point, she loses one."""
+    """Begin atoning. After 40 days or two adventures with no new Dark Side Point, one is lost."""
 
     def check(self, view: View[D6]) -> Plan:
         penitent = view.character(self.character)
@@ -124,7 +124,8 @@ class Atone(Consequence, frozen=True):
             raise Refusal("no_effect", f"{penitent.name} has no Dark Side Point to atone for.")
         if points.has_fallen(penitent):
             raise Refusal(
-                "wrong_side", f"{penitent.name} has fallen. Her return is the GM's to adjust."
+                "wrong_side",
+                penitent.say("{name} has fallen. {Their} return is the GM's to adjust."),
             )
         if trait(penitent, Atoning):
             raise Refusal("already_active", f"{penitent.name} is already atoning.")
@@ -136,7 +137,7 @@ class Atone(Consequence, frozen=True):
                 "Atoning",
                 Held((Atoning(_ATONEMENT_ADVENTURES),)),
                 play.after_seconds(penitent.id, _ATONEMENT_DAYS * DAY),
-                note="She loses a Dark Side Point when this runs out, or after two adventures",
+                note="A Dark Side Point is lost when this runs out, or after two adventures",
                 droppable=True,
             )
 

@@ -53,7 +53,7 @@ class _Care(Effort, frozen=True):
 
     skill: ClassVar[str]
 
-    target: Annotated[CharacterId | None, Meta(description="By default, herself.")] = None
+    target: Annotated[CharacterId | None, Meta(description="By default, whoever gives it.")] = None
     difficulty: GmOnly[Difficulty | None] = None
 
     def usual_difficulty(self, rules: D6, patient: Character) -> Band | None:
@@ -113,7 +113,7 @@ class _Care(Effort, frozen=True):
 
 
 class FirstAid(_Care, frozen=True):
-    """Stop someone's death rolls for an hour, or with a medpac ease her injury by a level."""
+    """Stop someone's death rolls for an hour, or with a medpac ease the injury by a level."""
 
     skill: ClassVar[str] = "first-aid"
 

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 class Injure(SquadConsequence, frozen=True, kw_only=True):
-    """Injure a character. It adds to her wounds, and drops her powers, as a hit would."""
+    """Injure a character. It adds to earlier wounds, and drops powers, as a hit would."""
 
     level: Injury
     reason: Name = "An injury"
@@ -52,7 +52,7 @@ class Injure(SquadConsequence, frozen=True, kw_only=True):
 
 
 class Hazard(SquadConsequence, frozen=True, kw_only=True):
-    """Roll damage from a fall, a blast or radiation. She resists it as she would a hit."""
+    """Roll damage from a fall, a blast or radiation. It is resisted as a hit would be."""
 
     damage: CodeText
     harm: Annotated[
@@ -64,7 +64,7 @@ class Hazard(SquadConsequence, frozen=True, kw_only=True):
     keeps_powers: KeepsPowers = False
     farther_out: Annotated[
         dict[CharacterId, CodeText],
-        Meta(max_length=100, description="Those in a blast's outer zones, each with her damage."),
+        Meta(max_length=100, description="Those in a blast's outer zones, each with the damage."),
     ] = {}
 
     @property
@@ -89,7 +89,7 @@ class Hazard(SquadConsequence, frozen=True, kw_only=True):
 
 
 class GiveDarkSidePoint(Consequence, frozen=True):
-    """Give a Dark Side Point, and roll to see whether she turns. See also atone."""
+    """Give a Dark Side Point, and roll to see whether the character turns. See also atone."""
 
     reason: Name = "An evil deed"
 
@@ -103,7 +103,7 @@ class AddEffect(api.AddEffect, frozen=True):
 
     bonus: Annotated[
         BonusText | None,
-        Meta(description="Such as +1D or -2. It goes on all her actions, unless it is narrowed."),
+        Meta(description="Such as +1D or -2. It goes on all actions, unless it is narrowed."),
     ] = None
     skills: Annotated[tuple[Name, ...], Meta(max_length=50, description="Only these skills.")] = ()
     attribute: Annotated[

@@ -59,7 +59,7 @@ class Roll(GroupEffort, frozen=True):
         Difficulty | None, Meta(description="A number, or a level such as moderate.")
     ] = None
     against: Annotated[
-        CharacterId | None, Meta(description="Someone who rolls against her, and loses a tie.")
+        CharacterId | None, Meta(description="Someone who rolls against this, and loses a tie.")
     ] = None
     against_skill: Annotated[
         Name | None, Meta(description="What the opponent rolls. By default, the same skill.")
@@ -116,7 +116,7 @@ class Roll(GroupEffort, frozen=True):
     def _opposing_skill(self, view: View[D6], roller: Character) -> str | None:
         if self.against is None:
             if self.against_skill:
-                raise Refusal("missing_input", "Say whom she rolls `against`.")
+                raise Refusal("missing_input", "Say whom the roll is `against`.")
             return None
         view.characters((*self.actors, self.against))
         if self.difficulty is not None:
@@ -146,7 +146,7 @@ class Declare(Action, frozen=True):
         Count, Meta(description="Dodges and parries to allow for. Any more are added as they come.")
     ] = 0
     next_attacks: Annotated[
-        Characters, Meta(description="Those she will attack next round, if they can sense danger.")
+        Characters, Meta(description="Those to be attacked next round, if they can sense danger.")
     ] = ()
 
     def check(self, view: View[D6]) -> Plan:
@@ -154,7 +154,7 @@ class Declare(Action, frozen=True):
         if not view.game.combat_of(character):
             raise Refusal("not_in_combat", f"{character.name} is not in a combat.")
         if self.actions is None and not self.next_attacks:
-            raise Refusal("missing_input", "Say how many `actions` she takes.")
+            raise Refusal("missing_input", "Say how many `actions` are taken.")
         view.characters((character.id, *self.next_attacks))
         so_far = round_of(character)
         if self.actions is not None and so_far.declared is not None:

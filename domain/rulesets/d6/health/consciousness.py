@@ -39,7 +39,9 @@ def pass_out(play: Play[D6], who: str, why: str) -> None:
 def cling(play: Play[D6], who: str) -> Effect:
     """She stays awake for just long enough to try a power that keeps her so."""
     data = Held((Helpless(), fading(play.character(who))))
-    note = "She passes out unless her next action keeps her conscious"
+    note = play.character(who).say(
+        "{They} pass{es} out unless {their} next action keeps {them} conscious"
+    )
     until = effects.for_rounds(play, who, 2)
     return effects.begin(play, who, "Barely conscious", data, until, note=note)
 

@@ -70,7 +70,9 @@ def _wound(play: Play[D6], who: str, result: Injury, why: str) -> bool:
     wounds.keep_body(play, who, replace(body, fresh_until=effects.for_rounds(play, who, 2).clock))
     could_act = not wounds.hindrance(play.rules, play.character(who), awake_is_enough=True)
     if could_act and effects.in_combat(play, who):
-        note = "Knocked down, she loses the rest of this round's actions"
+        note = play.character(who).say(
+            "Knocked down, {they} lose{s} the rest of this round's actions"
+        )
         until = play.after_rounds(who, 1)
         effects.begin(play, who, "Prone", Held((Helpless(),)), until, why=why, note=note)
     return level in wounds.DOWN

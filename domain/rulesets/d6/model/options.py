@@ -126,7 +126,7 @@ class Options(BaseOptions, frozen=True):
         True
     )
     dark_side_lure: Annotated[
-        bool, Meta(description="Each Dark Side Point adds 1D to Force skills, until she falls.")
+        bool, Meta(description="Each Dark Side Point adds 1D to Force skills, until the fall.")
     ] = False
     upkeep: Annotated[
         Literal["per_skill", "per_power"],

@@ -132,7 +132,7 @@ class Sheet(ArmedSheet, frozen=True):
         Defence,
         Meta(
             description="What is done when attacked. A reaction replaces the difficulty, "
-            "so it helps only if her average roll is higher.",
+            "so it helps only if its average roll is higher.",
             extra_json_schema={"suggested": SUGGESTED_DEFENCE},
         ),
         SELDOM_NEEDED,

@@ -161,7 +161,7 @@ class UsePower(PowerFields, frozen=True):
         if use.minutes and fighting:
             raise Refusal("in_combat", f"{power.name} takes too long to be used in a combat.")
         if use.readied and so_far.taken:
-            raise Refusal("too_late", f"{power.name} must be her first action of the round.")
+            raise Refusal("too_late", f"{power.name} must be the first action of the round.")
         declared = max(so_far.declared or 0, self.actions or 0)
         busy = sustained or so_far.taken or so_far.reactions or so_far.reserved or declared > 2
         if power.action == "alone_with_another" and busy:

@@ -58,10 +58,10 @@ class PowerFields(Effort, frozen=True):
     ] = None
     proximity: Annotated[Proximity | None, Meta(description="Left out, it adds nothing.")] = None
     relationship: Annotated[
-        Relationship | None, Meta(description="By default, what her sheet says, or else nothing.")
+        Relationship | None, Meta(description="By default, what the sheet says, or else nothing.")
     ] = None
     resisted: Annotated[
-        bool, Meta(description="The target resists a power that she could have allowed.")
+        bool, Meta(description="The target resists a power that could have been allowed.")
     ] = False
     keep_up: Annotated[bool, Meta(description="Keep the power up, if it can be.")] = True
     over_rounds: Annotated[
@@ -71,12 +71,12 @@ class PowerFields(Effort, frozen=True):
         "strength"
     )
     skill: Annotated[
-        Name | None, Meta(description="The skill to concentrate on. By default, her next roll's.")
+        Name | None, Meta(description="The skill to concentrate on. By default, the next roll's.")
     ] = None
     minutes: Annotated[Minutes, Meta(description="The length of a trance.")] = 60
     range: Annotated[Range, Meta(description="For a beam or an object that is aimed.")] = "short"
     manner: Annotated[
-        Note, Meta(description="The message, the effect meant, or what wakes her.")
+        Note, Meta(description="The message, the effect meant, or what ends a sleep.")
     ] = ""
     character_points_on: Annotated[
         ForceSkill | None, Meta(description="By default, the first skill rolled.")
@@ -99,7 +99,7 @@ class PowerFields(Effort, frozen=True):
         Meta(max_length=MOST_CHOSEN_SKILLS, description="The skills that the power improves."),
     ] = ()
     enemies: Annotated[
-        Characters, Meta(description="Those whom it works against. The targets are her allies.")
+        Characters, Meta(description="Those whom it works against. The targets are allies.")
     ] = ()
     enemy_attribute: Annotated[
         Attribute | None, Meta(description="What the enemies lose. By default, the same attribute.")

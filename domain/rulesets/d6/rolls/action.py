@@ -57,7 +57,7 @@ class Effort(Action, frozen=True, kw_only=True):
     force_point: Annotated[bool, Meta(description="Doubles the skill's dice.")] = False
     actions: Annotated[
         Actions | None,
-        Meta(description="Declares her actions for the round, this among them and upkeep aside."),
+        Meta(description="Declares the actions for the round, this among them and upkeep aside."),
     ] = None
     modifier: Annotated[
         GmOnly[BonusText | None], Meta(description="The GM's bonus or penalty, such as -1D.")
@@ -93,7 +93,7 @@ class Effort(Action, frozen=True, kw_only=True):
         if cost and after.declared is not None and after.taken > after.declared:
             raise Refusal(
                 "no_actions_left",
-                f"That takes {cost} of {character.name}'s actions, and she has "
+                f"That takes {cost} of {character.name}'s actions, with "
                 f"{max(0, after.declared - so_far.taken)} of the {after.declared} declared left.",
             )
 

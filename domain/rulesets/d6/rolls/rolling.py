@@ -56,7 +56,7 @@ class AddPoints(Addition, frozen=True):
 
     points: Annotated[int, Meta(ge=1, le=MOST_DICE)]
     roll: Annotated[
-        Name | None, Meta(description="Which of her rolls in the entry. By default, the first.")
+        Name | None, Meta(description="Which roll in the entry. By default, the first.")
     ] = None
 
     def title(self, view: View[D6]) -> str:

@@ -52,7 +52,7 @@ def double(play: Play[D6], who: str, on: str) -> None:
     spend_force_point(play, who, on)
     if play.rules.options.fp_scope == "round":
         until = play.after_rounds(who, 1)
-        effects.begin(play, who, "Force Point", Held((Doubled(),)), until, note="Doubles her dice")
+        effects.begin(play, who, "Force Point", Held((Doubled(),)), until, note="Doubles all dice")
 
 
 def ungraded(character: Character) -> dict[str, Spent]:

@@ -29,12 +29,12 @@ _RESISTED = {
 }
 _ACTIONS = {
     "free": "No action",
-    "with_another": "An action, and she declares one more",
+    "with_another": "An action, with one more declared",
     "alone_with_another": "An action, with one more and nothing else",
 }
 _USABLE = {
     "awake": "While awake, even if incapacitated",
-    "fading": "As her first action in the round after a knock-out",
+    "fading": "As the first action in the round after a knock-out",
     "just_hurt": "In the round of the injury or the next, even if down or killed",
     "alive": "Even while unconscious",
 }
@@ -165,7 +165,8 @@ def _difficulty(power: Power, skill: ForceSkill, check: Check) -> str:
     if power.count and power.count.skill == skill:
         parts.append(_counted(power.count))
     parts += [
-        f"{rate:+} for each of her {in_words(p).title()}" for p, rate in power.per_point.items()
+        f"{rate:+} for each of the user's {in_words(p).title()}"
+        for p, rate in power.per_point.items()
     ]
     return "; ".join(parts)
 

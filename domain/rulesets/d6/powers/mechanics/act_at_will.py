@@ -39,7 +39,7 @@ class ChoosePlace(Action, frozen=True):
 
     always_public: ClassVar[bool] = True
 
-    before: Annotated[CharacterId | None, Meta(description="By default, she acts last.")] = None
+    before: Annotated[CharacterId | None, Meta(description="By default, last of all.")] = None
 
     def check(self, view: View[D6]) -> Plan:
         character = view.character(self.character)
@@ -47,13 +47,17 @@ class ChoosePlace(Action, frozen=True):
         if combat is None:
             raise Refusal("not_in_combat", f"{character.name} is not in a combat.")
         if not trait(character, ActAtWill):
-            raise Refusal("not_active", f"No power lets {character.name} choose when she acts.")
+            raise Refusal(
+                "not_active", character.say("No power lets {name} choose when {they} act{s}.")
+            )
         if self.before and view.characters((character.id, self.before))[1].id not in combat.order:
-            raise Refusal("not_in_combat", "`before` must name someone in her combat.")
+            raise Refusal(
+                "not_in_combat", character.say("`before` must name someone in {their} combat.")
+            )
 
         def resolve(play: Play[D6]) -> None:
             combat = play.game.combat_of(character)  # with hidden combatants, unlike the view's
-            assert combat, "the check found her in one"
+            assert combat, "the check found a combat"
             order = [each for each in combat.order if each != character.id]
             place = order.index(self.before) if self.before else len(order)
             own = _rank(play.character(character.id)) or 0

@@ -221,7 +221,7 @@ def _phrases(rule: Damage) -> Iterator[str]:
     if rule.dice:
         yield f"{rule.dice} {kind}{whose}" + (f" (+{rule.scale} for scale)" if rule.scale else "")
     elif rule.dice_of == "strength" and rule.divided_by == 1:
-        yield f"her Strength as {kind}{whose}"
+        yield f"the user's Strength as {kind}{whose}"
     elif rule.total:
         yield f"({rule.total}) {kind}{whose}"
     elif rule.dice_of:

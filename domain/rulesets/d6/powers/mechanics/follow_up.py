@@ -21,10 +21,10 @@ class FollowUpHandler(Handler[FollowUp]):
     kinds = (FollowUp,)
 
     def phrase(self, rule: FollowUp) -> str:
-        parts = [f"she rolls {in_words(rule.skill)} at {in_words(rule.difficulty).lower()}"]
+        parts = [f"the user rolls {in_words(rule.skill)} at {in_words(rule.difficulty).lower()}"]
         parts += [f"({rule.levels}) levels harder"] if rule.levels else []
         parts += [f"plus ({rule.adds})"] if rule.adds else []
-        parts += ["and if she fails:"] if rule.failure else []
+        parts += ["and if that fails:"] if rule.failure else []
         return ", ".join(parts)
 
     def parts(self, rule: FollowUp) -> dict[str, Plain]:

@@ -43,7 +43,7 @@ class ForewarnHandler(Handler[Forewarn]):
     kinds = (Forewarn,)
 
     def phrase(self, rule: Forewarn) -> str:
-        return "attacks on her are declared a round ahead"
+        return "incoming attacks are declared a round ahead"
 
     def on_threat(self, play: Play[D6], attacker: str, victim: str) -> bool:
         """An attack waits unless it was declared. Each also declares one for the next round."""

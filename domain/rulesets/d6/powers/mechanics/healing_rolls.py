@@ -58,7 +58,9 @@ class HealingRoll(Effort, frozen=True):
             raise Refusal("no_effect", f"{patient.name} has no wound to heal.")
         healer = held(effect).source
         if healer and all(each.id != healer for each in view.cast(patient.scene)):
-            raise Refusal("out_of_reach", f"Whoever gave {effect.name} must be there to touch her.")
+            raise Refusal(
+                "out_of_reach", f"Whoever gave {effect.name} must be there to touch the patient."
+            )
         pool = self._pool(view.rules, patient)
         self.require_points(patient)
         require_dice(view.rules, patient, pool, self.character_points)

@@ -1,4 +1,4 @@
-"""`hibernate`: her body runs slower, and all her time is rest."""
+"""`hibernate`: the body runs slower, and all the time is rest."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class HibernateHandler(Handler[Hibernate]):
     kinds = (Hibernate,)
 
     def phrase(self, rule: Hibernate) -> str:
-        return f"her body runs {rule.slower} times slower"
+        return f"the body runs {rule.slower} times slower"
 
     def slowness(self, character: Character) -> int | None:
         found = trait(character, Hibernate)
@@ -45,4 +45,4 @@ class HibernateHandler(Handler[Hibernate]):
 
     def on_roused(self, play: Play[D6], who: str, waker: str | None) -> None:
         asleep = (effect for effect, _ in traits(play.character(who), Hibernate))
-        effects.end_all(play, who, asleep, "She is woken")
+        effects.end_all(play, who, asleep, play.character(who).say("{They} {are} woken"))

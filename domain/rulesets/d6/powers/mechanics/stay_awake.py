@@ -35,7 +35,7 @@ class StayAwakeHandler(Handler[StayAwake]):
     kinds = (StayAwake,)
 
     def phrase(self, rule: StayAwake) -> str:
-        return "one action before she passes out"
+        return "one action before passing out"
 
     def bind(self, outcome: Outcome, bearer: str, rule: StayAwake) -> Iterator[Trait]:
         character = outcome.play.character(bearer)

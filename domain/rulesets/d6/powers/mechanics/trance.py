@@ -118,7 +118,7 @@ class CalmDown(_ControlRoll, frozen=True):
             who = character.id
             self.begin(play, who, "Calming down")
             if rolling.roll(play, who, "control", pool, target, self.character_points).success:
-                play.end_effect(who, effect, "She masters herself")
+                play.end_effect(who, effect, play.character(who).say("{They} master{s} {themself}"))
 
         return taking_time(self.actors, resolve)
 
@@ -173,7 +173,7 @@ class TranceHandler(Handler[Trance | Entranced]):
             if attacking is None or berserk.waker not in (None, attacking):
                 raise Refusal(
                     "berserk",
-                    f"{character.name} can only attack whoever woke her, or try calm_down.",
+                    character.say("{name} can only attack whoever woke {them}, or try calm_down."),
                 )
 
     def veil(self, character: Character) -> int:
@@ -246,21 +246,23 @@ def _try_to_leave(
 ) -> None:
     character = play.character(who)
     if rolling.roll(play, who, "exit", pool, _exit_target(character, trance), points).success:
-        play.end_effect(who, effect, "She comes out of it")
+        play.end_effect(who, effect, play.character(who).say("{They} come{s} out of it"))
         return
     later = replace(trance, next_try=character.clock + HOUR, tries=trance.tries + 1, awaited=None)
     if character.clock < trance.due:
         later = replace(trance, awaited=None)
     until = AtTime(later.next_try) if later.tries < _TRIES_UNASKED else None
     changed = replace(effects.swap_trait(effect, trance, later), until=until)
-    play.change_effect(who, changed, "She cannot come out of it yet")
+    play.change_effect(who, changed, play.character(who).say("{They} cannot come out of it yet"))
 
 
 def _rouse(play: Play[D6], who: str, effect: Effect, trance: Entranced, waker: str | None) -> None:
-    play.end_effect(who, effect, "She is woken")
+    play.end_effect(who, effect, play.character(who).say("{They} {are} woken"))
     if trance.rule.berserk is not None and play.character(who).clock < trance.due:
         berserk = Berserk(waker, play.rules.options.number(trance.rule.berserk), trance.per_point)
-        note = "She attacks whoever woke her, until she calms down"
+        note = play.character(who).say(
+            "{They} attack{s} whoever woke {them}, until {they} calm{s} down"
+        )
         effects.begin(play, who, "Berserk", Held((berserk,)), None, note=note)
 
 
