@@ -39,6 +39,7 @@ class Watch:
         self._private: dict[int, frozenset[str]] = {}
         self._revealed: set[int | str] = set()
         self._played: dict[str, tuple[str, ...]] = {}  # each seat's characters
+        self._hidden_fields: dict[int, str] = {}  # by the entry of a request for a roll
         self._sheets_private = False
         self._under_private_sheets: set[int] = set()
 
@@ -64,6 +65,9 @@ class Watch:
 
     def keep_entry(self, seq: int, known_to: frozenset[str]) -> None:
         self._private[seq] = known_to
+
+    def hide_difficulty(self, request: int, field: str) -> None:
+        self._hidden_fields[request] = field
 
     def knowers(self, seq: int) -> frozenset[str] | None:
         """The seats that may know of a private entry, or None if it is open."""
@@ -91,11 +95,21 @@ class Watch:
         if barred and "attempt" in data and seat not in self._private[entry or 0]:
             yield f"the dice of entry {entry}"
         yield from self._sheets(seat, data, entry)
+        yield from self._difficulties(data, entry)
         for key, value in data.items():
             is_part = key == "body" and isinstance(value, str)
             yield from self._structure(
                 seat, msgspec.json.decode(value) if is_part else value, entry
             )
+
+    def _difficulties(self, data: dict[str, Any], entry: int | None) -> Iterator[str]:
+        if self._hidden_fields.get(entry or 0) in data:
+            yield f"the hidden difficulty of entry {entry}"
+        events = [each for each in data.get("events") or () if isinstance(each, dict)]
+        answered = (each["request"] for each in events if each["type"] == "request_answered")
+        hidden = any(each in self._hidden_fields for each in answered)
+        if hidden and any(each.get("target") is not None for each in events):
+            yield f"the hidden difficulty that entry {entry} was rolled against"
 
     def _sheets(self, seat: str, data: dict[str, Any], entry: int | None) -> Iterator[str]:
         own, about = self._played.get(seat, ()), data.get("character")

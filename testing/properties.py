@@ -245,6 +245,15 @@ class _Trial:
             for edited in (each["entry"] for each in command.get("edits", [command])):
                 if (knowers := watch.knowers(edited)) is not None:
                     watch.keep(command["reason"], knowers | {idea.seat.name})
+        elif command["type"] == "whisper":
+            listeners = (each.name for each in self._seats if command["to"] in each.characters)
+            watch.keep(command["text"], frozenset([idea.seat.name, *listeners]))
+        elif command["type"] == "request_roll" and command["hide_difficulty"]:
+            form = self._repository.plugin.view(
+                transition.after.game, self._gm
+            ).rules.request_form()
+            assert form, "the request was accepted"
+            watch.hide_difficulty(seq, form.difficulty)
         elif idea.visibility != "table" and not transition.revised:
             knowers = frozenset([idea.seat.name]) if idea.visibility == "gm" else nobody
             watch.keep_entry(seq, knowers)

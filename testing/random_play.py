@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from msgspec import inspect
+from msgspec.structs import replace
 
 from holotable.domain.events.story import Rolled
 from holotable.domain.plugin.ui import Ask
@@ -29,6 +30,8 @@ _RUNNING_THE_GAME = {
     "reveal_character": 1,
     "start_session": 1,
 }
+_DICE = ("2d6+1", "3D+2", "4d6r<3kh3", "2#2d4!>2", "(4dF+5)*2/1d4")
+_NOT_CORRECTED = ("type", "character", "hide_difficulty", "to")  # the last two say what is secret
 _VISIBILITIES: dict[Visibility, int] = {"table": 7, "gm": 2, "blind": 1}
 
 
@@ -57,6 +60,7 @@ class RandomPlay:
             self._dispute: 4,
             self._adjust: 6,
             self._talk: 8,
+            self._ask_for_a_roll: 5,
             self._reveal_seed: 4,
             self._recast: 4,
         }
@@ -102,11 +106,41 @@ class RandomPlay:
             command["because"] = self.recent_entry()
         return Idea(self._gm, command, self._visibility())
 
+    def _ask_for_a_roll(self) -> Idea:
+        """Ask, or else move an open request on. Players also answer from their menus."""
+        table, random = self._repository.table, self._random
+        form = self._repository.plugin.view(table.game, self._gm).rules.request_form()
+        if form is None:
+            return self._talk()
+        tag = form.command.tag()
+        if table.game.requests and random.random() < 0.6:
+            request = random.choice(table.game.requests)
+            if random.random() < 0.2:
+                return Idea(self._gm, {"type": "close_request", "request": request.entry})
+            spend = self._improviser.answers(table, self._gm, tag, map(Ask, form.spends))
+            answer = {"character": request.waiting[0], "request": request.entry, "spend": spend}
+            return Idea(self._gm, {"type": "answer_request", **answer})
+        # Fields that are filled in blindly mostly clash, so few are given.
+        needed = (form.asks[0].field, form.difficulty)
+        asks = [replace(e, required=True) for e in form.asks if e.field in needed]
+        asks += random.sample(form.asks, 1)
+        party = [key for key, each in table.game.characters.items() if not each.npc]
+        asked = {
+            "characters": random.sample(party, min(len(party), random.randint(1, 3))),
+            "command": {"type": tag, **self._improviser.answers(table, self._gm, tag, asks)},
+            "hide_difficulty": random.random() < 0.5,
+        }
+        return Idea(self._gm, {"type": "request_roll", **asked})
+
     def _talk(self) -> Idea:
         contests = [each.id for each in self._repository.table.record.contests]
+        dice = self._random.choice(_DICE)
+        characters = self._repository.table.game.characters
+        listener = self._random.choice([key for key, each in characters.items() if not each.hidden])
         ideas: list[tuple[Seat, Json]] = [
             (self._seat(), {"type": "narrate", "text": self._mark()}),
-            (self._seat(), {"type": "roll_dice", "dice": "2d6+1", "label": self._mark()}),
+            (self._seat(), {"type": "whisper", "to": listener, "text": self._mark()}),
+            (self._seat(), {"type": "roll_dice", "dice": dice, "label": self._mark()}),
             (
                 self._seat(),
                 {"type": "contest", "entry": self.recent_entry(), "reason": self._mark()},
@@ -181,7 +215,7 @@ class RandomPlay:
             return edit | random.choice([{"type": "reroll"}, verdict])
         if played.entry.intent and random.random() < 0.3:
             command = played.entry.intent.command
-            asks = [Ask(key) for key in command if key not in ("type", "character")]
+            asks = [Ask(key) for key in command if key not in _NOT_CORRECTED]
             table, seat = self._repository.table, played.entry.stamp.sender
             changed = self._improviser.answers(table, seat, command["type"], asks)
             return edit | {"type": "replace", "command": command | changed}

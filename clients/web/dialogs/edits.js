@@ -16,7 +16,7 @@ import { settingOf } from "./command.js";
 /** @typedef {Record<string, Field & {name: string}>} Ways */
 
 /** A correction keeps these, or it would be another action. */
-const FIXED = ["character", "because", "was", "overwrite"];
+const FIXED = ["request", "character", "because", "was", "overwrite"];
 
 /**
  * An entry's card, and the GM's edit to it. It starts as the `remedy`, if there is one.
@@ -194,7 +194,10 @@ function correctionOf(table, command, usual) {
   }
   const asks = Object.entries(schema.properties)
     .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
-    .map(([field]) => ({ field, choices: usual.find((ask) => ask.field === field)?.choices }));
+    .map(([field]) => {
+      const { choices, open } = usual.find((ask) => ask.field === field) ?? {};
+      return { field, choices, open };
+    });
   if (!asks.length) return null;
   const first = (/** @type {string} */ field) =>
     field in command || Boolean(!table.isGm && schema.properties[field]?.gm_only);

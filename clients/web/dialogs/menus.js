@@ -10,17 +10,18 @@ import { commandSchema, summary } from "../forms/schema.js";
 import { sendUnderFreeId } from "./character.js";
 import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
+import { openRequest } from "./request.js";
 import { appliesTo, openReveal } from "./squad.js";
 
 const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
-  assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs`.split(
-  /\s+/,
-);
+  assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs whisper
+  answer_request close_request`.split(/\s+/);
 
 const GROUPS = {
   Combat:
     "start_combat next_turn next_round roll_initiative delay_turn end_combat join_combat move_in_combat leave_combat",
   "Scenes and time": "open_scene move_characters close_scene pass_time",
+  Rolls: "request_roll",
   Sessions: "start_session end_session",
   "House rules": "set_options load_pack",
   Character: "add_effect reveal_character retire_character",
@@ -85,6 +86,7 @@ function item(table, command) {
     open(from) {
       if (type === "open_scene") openNewScene(from, table);
       else if (type === "reveal_character") openReveal(from, table, [character]);
+      else if (type === "request_roll") openRequest(from, table);
       else if (type === "set_options") openOptions(from, table);
       else openCommand(from, table, command, { title, rolls: !core || ROLLING.includes(type) });
     },

@@ -2,6 +2,7 @@
 /** @import { Child } from "./dom.js" */
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
+import { resultsView } from "./results.js";
 import { rollsIn, rollView, unfolded } from "./roll.js";
 import { seatName, when } from "./words.js";
 
@@ -15,6 +16,9 @@ const KINDS = {
   rolled: "action",
   revealed: "action",
   narrated: "narration",
+  whispered: "narration",
+  roll_requested: "action",
+  request_closed: "action",
   character_added: "minor",
   combat_started: "minor",
   turn_began: "minor",
@@ -89,7 +93,7 @@ export function cardView(card, nameOf, { tools, contested, beside } = {}) {
 
 /** @param {GameEvent[]} events @param {Card["command"]} command @returns {string | null} */
 function actorIn(events, command) {
-  const actions = ["power_declared", "rolled", "narrated"];
+  const actions = ["power_declared", "rolled", "narrated", "whispered"];
   if (command?.type === "start_combat") return null;
   return (
     command?.character || events.find((event) => actions.includes(event.type))?.character || null
@@ -104,6 +108,11 @@ function actorIn(events, command) {
 function story({ events, lines, line_events }, nameOf, actor, command) {
   const said = events.find((event) => event.type === "narrated");
   if (said) return h("p.said", {}, said.text);
+  const whisper = events.find((event) => event.type === "whispered");
+  if (whisper) {
+    const heard = h("span.tag.secret", {}, `Whisper to ${nameOf(whisper.to)}`);
+    return [h("p", {}, heard), h("p.said", {}, whisper.text)];
+  }
   if (!lines.length && command?.type === "edit_character") {
     return h("p.line", {}, `${nameOf(command.character)}'s sheet is saved as it was.`);
   }
@@ -123,6 +132,7 @@ function story({ events, lines, line_events }, nameOf, actor, command) {
     const told = (line_events[index] ?? []).flatMap((place) => all[place] ?? []);
     if (told[0]?.type === "rolled") return rollsIn(told).map(dice);
     if (told[0]?.type === "power_declared") return declaration(told[0], nameOf, actor);
+    if (told[0]?.type === "request_closed") return resultsView(told[0].request, nameOf);
     return h("p.line", {}, line);
   });
 }

@@ -5,6 +5,7 @@ import { label, percent } from "./words.js";
 
 /** For each face of a six-sided die, its pips on a grid of three by three. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const FATE = ["−", "0", "+"];
 
 /**
  * Each event, followed by any that it reveals. The places in `line_events` count through these.
@@ -26,7 +27,7 @@ export function rollsIn(events) {
     .filter((event) => event.type === "rolled")
     .map((roll) => ({
       ...roll,
-      ...explained.find((each) => each.character === roll.character && each.roll === roll.roll),
+      ...explained.findLast((each) => each.character === roll.character && each.roll === roll.roll),
     }));
 }
 
@@ -130,13 +131,14 @@ function spread(totals) {
 /** @param {Die} thrown */
 function die({ face, sides, kind, depth }) {
   const name = `${kind === "plain" ? `d${sides}` : `${label(kind)} die`}${depth ? " again" : ""}`;
+  const shown = kind === "fate" ? FATE[face - 1] : face;
   const pips = sides === 6 ? PIPS[face - 1] : null;
   const dot = (/** @type {number} */ place) =>
     svg("circle", { cx: 6 + (place % 3) * 6, cy: 6 + Math.floor(place / 3) * 6, r: 2.1 });
   return h(
     "span.die",
-    { role: "img", "aria-label": `${name}: ${face}`, title: name, "data-kind": kind },
-    pips ? svg("svg", { viewBox: "0 0 24 24" }, pips.map(dot)) : h("span.face", {}, face),
+    { role: "img", "aria-label": `${name}: ${shown}`, title: name, "data-kind": kind },
+    pips ? svg("svg", { viewBox: "0 0 24 24" }, pips.map(dot)) : h("span.face", {}, shown),
     kind !== "plain" && h("span.kind", {}, depth ? "+" : kind),
   );
 }

@@ -38,14 +38,18 @@ export class ActionsElement extends TableElement {
     const powers = new Map(table.game?.powers.map((power) => [power.id, power]));
     const powerOf = (/** @type {Action} */ { command }) => powers.get(command.power);
     const words = this.#search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const found = menu.actions.filter((action) => {
-      const text =
-        `${action.label} ${action.group} ${powerOf(action)?.summary ?? ""}`.toLowerCase();
+    const matches = (/** @type {string} */ text) =>
+      words.every((word) => text.toLowerCase().includes(word));
+    const listed = menu.actions.filter((action) => {
       // The sheet has the Drop buttons, and the prompts have a place of their own.
       const elsewhere =
         action.command.type === "drop" || (action.prompt && !action.refusal && !powerOf(action));
-      return !elsewhere && words.every((word) => text.includes(word));
+      return (
+        !elsewhere && matches(`${action.label} ${action.group} ${powerOf(action)?.summary ?? ""}`)
+      );
     });
+    const others = words.length ? menu.actions.filter((action) => !listed.includes(action)) : [];
+    const found = [...listed, ...others.flatMap((action) => spelledOut(action, matches))];
     const isPower = (/** @type {Action} */ action) =>
       action.command.type === "use_power" && powerOf(action);
     const sections = grouped(
@@ -112,6 +116,22 @@ export class ActionsElement extends TableElement {
       h("span.facts", {}, facts),
     );
   }
+}
+
+/**
+ * An action such as "Another skill", once for each of its choices that matches a search.
+ * @param {Action} action @param {(text: string) => boolean} matches @returns {Action[]}
+ */
+function spelledOut(action, matches) {
+  const [first] = action.asks;
+  if (!first?.required || !(first.field in action.command) || action.refusal) return [];
+  return Object.entries(first.choices ?? {})
+    .filter(([, text]) => matches(text))
+    .map(([value, text]) => ({
+      ...action,
+      label: `${action.label}: ${text}`,
+      command: { ...action.command, [first.field]: value },
+    }));
 }
 
 /**

@@ -1,25 +1,36 @@
 /** @import { Table } from "../connection/table.js" */
+/** @import { Visibility } from "../connection/wire.js" */
 import { Draft } from "../connection/draft.js";
+import { offline } from "../connection/socket.js";
+import { unlessRefusal } from "../connection/table.js";
+import { latest } from "../dialogs/dialog.js";
 import { visibilityPicker } from "../dialogs/visibility.js";
-import { attempt } from "../drawing/controls.js";
+import { attempt, button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
 import { seatName } from "../drawing/words.js";
 import { checkLength } from "../forms/complaints.js";
 import { TableElement } from "./element.js";
 
-const LONGEST_POST = 4000;
-const DICE = /^(?:\/r(?:oll)?\s+(.+)|(\d*d[\d%]+(?:\s*[-+−]\s*\d*d?[\d%]+)*))$/i;
+/** @typedef {{kind: "roll" | "words" | "unclear", rolls: boolean, question: string}} Reading */
 
-/** A box for a line of narration, or for plain dice such as 3d6+2. */
+const LONGEST_POST = 4000;
+/** @type {Reading} */
+const WORDS = { kind: "words", rolls: false, question: "" };
+const WHISPER = "whisper ";
+
+/** A box for a line of narration, a whisper, or plain dice such as 3d6+2. */
 export class ComposerElement extends TableElement {
   #text = h("textarea", {
     rows: 1,
     placeholder: "Narrate, or roll 3d6+2",
     "aria-label": "Narration or dice",
-    oninput: this.redraw,
   });
   #speaker = h("select", { "aria-label": "Speak as" });
+  #audience = h("select");
+  #listeners = h("optgroup", { label: "Whisper" });
+  #question = h("div.question.hint", { role: "status", "data-refusals": true });
+  #rolling = false;
   #go = h("button.primary", { type: "submit" });
   #form = h("form", { hidden: true, "data-refusals": true });
   /** @type {Table | null} */
@@ -50,58 +61,122 @@ export class ComposerElement extends TableElement {
     ];
     patch(this.#speaker, table.isGm ? [own, others] : [others, own]);
     if (this.#builtFor !== table) this.#build(table);
-    const rolling = DICE.test(this.#text.value.trim());
-    patch(this.#go, icon(rolling ? "dice" : "send"), rolling ? "Roll" : "Post");
+    this.#drawListeners(table);
+    const verb = this.#listener ? "Whisper" : this.#rolling ? "Roll" : "Post";
+    patch(this.#go, icon(verb === "Roll" ? "dice" : "send"), verb);
   }
 
   /** @param {Table} table */
   #build(table) {
     this.#builtFor = table;
-    const audience = visibilityPicker(table);
+    this.#audience = visibilityPicker(table).node;
+    this.#audience.append(this.#listeners);
     this.#form.replaceChildren(
       this.#text,
-      h("div.row", {}, this.#speaker, audience.node, this.#go),
+      this.#question,
+      h("div.row", {}, this.#speaker, this.#audience, this.#go),
     );
     const draft = new Draft(table.address.table, table.seat);
-    this.#restore(draft, audience.node);
+    this.#restore(table, draft);
+    const foresee = latest(
+      async () => this.#read(table, this.#text.value.trim()).catch(unlessRefusal),
+      (reading) => {
+        this.#rolling = reading?.kind === "roll";
+        this.redraw();
+      },
+    );
+    foresee();
     const changed = () => {
+      patch(this.#question);
+      foresee();
       checkLength(this.#text, LONGEST_POST);
       draft.keep({
         text: this.#text.value,
         speaker: this.#speaker.value,
-        visibility: audience.read(),
+        visibility: this.#audience.value,
       });
     };
     this.#form.oninput = changed;
     this.#form.onsubmit = (event) => {
       event.preventDefault();
       const typed = this.#text.value;
-      const text = typed.trim();
-      if (!text) return;
-      const dice = DICE.exec(text);
-      const said = dice
-        ? { type: "roll_dice", dice: dice[1] ?? dice[2] }
-        : { type: "narrate", text };
-      attempt(this.#go, async () => {
-        const character = this.#speaker.value || null;
-        await table.send({ ...said, character }, { visibility: audience.read() });
+      if (!typed.trim()) return;
+      /** @param {boolean} rolling */
+      const send = async (rolling) => {
+        await this.#send(table, typed.trim(), rolling);
         this.#text.value = this.#text.value.replace(typed, "");
         changed();
-        this.redraw();
+      };
+      attempt(this.#go, async () => {
+        const { kind, rolls, question } = await this.#read(table, typed.trim());
+        if (kind !== "unclear") return send(kind === "roll");
+        patch(
+          this.#question,
+          h("p", {}, question),
+          h(
+            "div.row",
+            {},
+            rolls && button("Roll it", () => send(true)),
+            button("Post as words", () => send(false)),
+          ),
+        );
       });
     };
   }
 
   /**
-   * A draft comes back with its audience, or a secret might be posted to everyone.
-   * @param {Draft} draft @param {HTMLSelectElement} audience
+   * Whether text is a roll is the server's to say. A whisper never is.
+   * @param {Table} table @param {string} text @returns {Promise<Reading>}
    */
-  #restore(draft, audience) {
+  async #read(table, text) {
+    if (!text || text.length > LONGEST_POST || this.#listener) return WORDS;
+    if (table.condition !== "live") throw table.refusal ?? offline();
+    return table.query({ type: "read_dice", text });
+  }
+
+  /** @param {Table} table @param {string} text @param {boolean} rolling */
+  #send(table, text, rolling) {
+    const character = this.#speaker.value || null;
+    if (this.#listener) return table.send({ type: "whisper", to: this.#listener, text, character });
+    const said = rolling ? { type: "roll_dice", dice: text } : { type: "narrate", text };
+    const visibility = /** @type {Visibility} */ (this.#audience.value);
+    return table.send({ ...said, character }, { visibility });
+  }
+
+  /** The character who is to be whispered to, if any. */
+  get #listener() {
+    const { value } = this.#audience;
+    return value.startsWith(WHISPER) ? value.slice(WHISPER.length) : null;
+  }
+
+  /**
+   * Whoever is chosen stays on the list, or the choice would fall back to everyone.
+   * @param {Table} table
+   */
+  #drawListeners(table, chosen = this.#audience.value) {
+    const played = Object.values(table.state?.seats ?? {})
+      .filter(({ name }) => name !== table.seat)
+      .flatMap(({ characters }) => characters)
+      .filter((id) => table.state?.characters[id]?.retired === false);
+    const values = new Set(played.map((id) => WHISPER + id));
+    if (chosen.startsWith(WHISPER)) values.add(chosen);
+    const option = (/** @type {string} */ value) =>
+      h("option", { value, "data-key": value }, `To ${table.nameOf(value.slice(WHISPER.length))}`);
+    this.#listeners.hidden = !values.size;
+    patch(this.#listeners, [...values].map(option));
+    this.#audience.value = chosen;
+  }
+
+  /**
+   * A draft comes back with its audience, or a secret might be posted to everyone.
+   * @param {Table} table @param {Draft} draft
+   */
+  #restore(table, draft) {
     const unsent = draft.recall();
     this.#text.value = unsent?.text ?? "";
     checkLength(this.#text, LONGEST_POST);
     if (!unsent) return;
-    audience.value = unsent.visibility;
+    this.#drawListeners(table, unsent.visibility);
     const voices = [...this.#speaker.options].map((option) => option.value);
     if (voices.includes(unsent.speaker)) this.#speaker.value = unsent.speaker;
   }

@@ -5,6 +5,7 @@ import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { grouped } from "../drawing/words.js";
 import { TableElement } from "./element.js";
+import { requestPanels } from "./requests.js";
 
 /** Each costs a query for every entry, and a GM may have hundreds of NPCs. */
 const MOST_WATCHED = 8;
@@ -18,7 +19,9 @@ export class PromptsElement extends TableElement {
   /** @param {Table} table */
   draw(table) {
     const panels = (table.canAct && table.game ? this.#watched(table) : []).flatMap((id) => {
-      const open = this.menuOf(table, id)?.actions.filter((each) => each.prompt && !each.refusal);
+      const open = this.menuOf(table, id)?.actions.filter(
+        (each) => each.prompt && !each.refusal && each.command.type !== "answer_request",
+      );
       return grouped(open ?? []).map(([group, actions]) =>
         h(
           "section.prompt",
@@ -32,6 +35,7 @@ export class PromptsElement extends TableElement {
         ),
       );
     });
+    panels.unshift(...requestPanels(this, table));
     patch(this.body, h("div.prompts", { "aria-live": "polite" }, panels));
     this.toggleAttribute("waiting", panels.length > 0);
   }

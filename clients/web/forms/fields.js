@@ -10,7 +10,7 @@ import { isOut, markedName, squadsAmong } from "../drawing/standing.js";
 import { label } from "../drawing/words.js";
 import { complain } from "./complaints.js";
 import * as inputs from "./inputs.js";
-import { resolve } from "./schema.js";
+import { commandSchema, resolve } from "./schema.js";
 
 /** With more choices than this, names are typed with suggestions, and not all laid out. */
 const FEW_CHOICES = 16;
@@ -79,6 +79,7 @@ function field(setting, slot, { choices: offered, row_choices, open } = {}) {
     const given = slot.value ?? {};
     return sheetFields(setting, given, shape.partial ? Object.keys(given) : undefined);
   }
+  if (shape.format === "request" || shape.format === "spend") return requested(setting, slot);
   if (shape.format === "options") return nested(setting, slot, setting.game.options);
   if (shape.properties) return nested(setting, slot, shape);
   if (shape.type === "object") return mapping(setting, slot, offered, row_choices);
@@ -123,6 +124,17 @@ function choicesFor({ game, state, actor }, shape, offered) {
     default:
       return null;
   }
+}
+
+/** The GM's part of a roll that is asked for, or the player's.
+ * @param {Setting} setting @param {Slot} slot @returns {Field} */
+function requested(setting, { shape, value }) {
+  const { type = "", asks = [], spends = [] } = setting.game.request_form ?? {};
+  const schema = commandSchema(setting.game, type);
+  const asking = shape.format === "request";
+  const asked = asking ? asks : spends.map((field) => ({ field }));
+  const { node, read } = fieldsOf(setting, schema, value ?? {}, asked);
+  return { node, read: asking ? async () => ({ type, ...(await read()) }) : read };
 }
 
 /** @param {Setting} setting @param {Slot} slot @param {Schema} schema @returns {Field} */

@@ -24,6 +24,7 @@ from holotable.domain.api import (
     PowerInfo,
     Problem,
     PutDown,
+    RequestForm,
     Review,
     Ruleset,
     Stat,
@@ -49,6 +50,7 @@ from holotable.domain.rulesets.age.powers import recharge, talent
 from holotable.domain.rulesets.age.powers.command import UsePower
 from holotable.domain.rulesets.age.powers.interrupts import Interrupt, interrupted
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts
+from holotable.domain.rulesets.age.requests import REQUEST_FORM
 from holotable.domain.rulesets.age.rolls.attempt import Hit, forfeit_points, note_turn_start
 from holotable.domain.rulesets.age.rolls.command import Roll, initiative
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
@@ -113,6 +115,9 @@ class AGE(Ruleset[Sheet, Options, Content]):
     @property
     def untrained_modifier(self) -> int:
         return -abs(self.options.untrained_penalty)
+
+    def request_form(self) -> RequestForm:
+        return REQUEST_FORM
 
     def accept(self, sheet: Sheet) -> Sheet:
         return self.review(sheet, Review())

@@ -20,6 +20,7 @@ from holotable.domain.api import (
     Pool,
     PowerInfo,
     Problem,
+    RequestForm,
     Review,
     Ruleset,
     Stat,
@@ -32,6 +33,7 @@ from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning
 from holotable.domain.rulesets.d100.checks import Roll
 from holotable.domain.rulesets.d100.content import Content
 from holotable.domain.rulesets.d100.powers import UsePower
+from holotable.domain.rulesets.d100.requests import request_form
 from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, HEALTH, Bonus, Options, Sheet
 
 
@@ -63,6 +65,9 @@ class D100(Ruleset[Sheet, Options, Content]):
     @classmethod
     def problems(cls, content: Content) -> Iterable[Problem]:
         return (*content.problems(), *effects.problems(content))
+
+    def request_form(self) -> RequestForm:
+        return request_form(self.content)
 
     def accept(self, sheet: Sheet) -> Sheet:
         return self.review(sheet, Review())

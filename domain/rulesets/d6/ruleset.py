@@ -12,6 +12,7 @@ from holotable.domain.api import (
     Allowance,
     Character,
     Choice,
+    DieCode,
     Effect,
     GiveCredits,
     PassTime,
@@ -20,6 +21,7 @@ from holotable.domain.api import (
     Pool,
     PowerInfo,
     Problem,
+    RequestForm,
     Review,
     Ruleset,
     Stat,
@@ -56,12 +58,13 @@ from holotable.domain.rulesets.d6.powers.renewal import Renewals
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.probability import spread
 from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
+from holotable.domain.rulesets.d6.rolls.wild_die import die_code
 from holotable.domain.rulesets.d6.sheets import budget, creation, edits
 from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
 from holotable.domain.rulesets.d6.stat_blocks.reader import READER
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import forget_round
-from holotable.domain.rulesets.d6.ui import menu, reference, stats
+from holotable.domain.rulesets.d6.ui import menu, reference, requests, stats
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
 
@@ -138,6 +141,12 @@ class D6(Ruleset[Sheet, Options, Content]):
     def chance(cls, code: str, target: int, options: Options) -> float:
         dice = read_code(code, "code")
         return spread(dice, options.wild_die).at_least(target) if dice.dice else 0.0
+
+    def die_code(self, number: int) -> DieCode:
+        return die_code(self.options.wild_die, number)
+
+    def request_form(self) -> RequestForm:
+        return requests.request_form(self)
 
     def accept(self, sheet: Sheet) -> Sheet:
         return self.review(sheet, Review())

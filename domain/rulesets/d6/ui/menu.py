@@ -19,7 +19,7 @@ from holotable.domain.rulesets.d6.commands.roll import Declare, Roll
 from holotable.domain.rulesets.d6.model.mechanics import (
     Modify,
 )
-from holotable.domain.rulesets.d6.model.options import BANDS, in_words
+from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.pack_schema import Power, Table
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
 from holotable.domain.rulesets.d6.powers import eligibility
@@ -38,6 +38,7 @@ from holotable.domain.rulesets.d6.state.effects import (
     traits,
 )
 from holotable.domain.rulesets.d6.ui.reference import group_of
+from holotable.domain.rulesets.d6.ui.requests import resistance
 from holotable.domain.rulesets.d6.ui.stats import rollable
 
 if TYPE_CHECKING:
@@ -184,8 +185,7 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
 
 def _rolls(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choice]:
     rules = view.rules
-    levels = {str(band): f"{in_words(band)} ({rules.options.number(band)})" for band in BANDS}
-    asks = Ask("difficulty", choices=levels), Ask("against"), *POINTS
+    asks = *resistance(rules), *POINTS
     for key, group in rollable(sheet).items():
         yield Choice(score_of(rules, sheet, key).name, group, Roll(character.id, key), asks)
     if untrained := [key for key in rules.content.skills if key not in sheet.skills]:
