@@ -30,7 +30,7 @@ class Header(Struct, frozen=True, forbid_unknown_fields=True):
     summary: Note = ""
     remove: Annotated[
         tuple[Name, ...],
-        Meta(max_length=200, description="Fields of earlier packs, such as powers.shield.tier."),
+        Meta(max_length=1_000, description="Parts of earlier packs, such as powers.shield.tier."),
     ] = ()
 
 
@@ -82,14 +82,17 @@ def open_pack(text: str, ruleset_id: str, source: str = "The pack") -> Pack:
     return Pack(header.name, text)
 
 
-def read_packs(
-    packs: Sequence[Pack], content_type: type[T], problems: Callable[[T], Iterable[Problem]]
-) -> T:
-    """What the packs add up to. One problem in any of them refuses them all."""
+class Sum(NamedTuple):
+    data: dict[str, Any]  # parts of it are shared, so it must never be changed
+    findings: list[Finding]  # removals that could not be made
+    authors: dict[str, str]  # the latest pack to have a hand in each table and entry
+    earlier: dict[str, dict[str, Any]]  # what each pack had to build on
+
+
+def add_up(packs: Sequence[Pack]) -> Sum:
+    """Lay each pack over those before it. The result is not judged."""
     merged: dict[str, Any] = {}
-    findings: list[Finding] = []
-    authors: dict[str, str] = {}  # the latest pack to have a hand in each table and entry
-    earlier: dict[str, dict[str, Any]] = {}  # what each pack had to build on
+    findings, authors, earlier = list[Finding](), dict[str, str](), dict[str, dict[str, Any]]()
     for pack in packs:
         earlier[pack.name] = merged
         for path in read_header(pack.text, pack.name).remove:
@@ -97,10 +100,19 @@ def read_packs(
                 merged = _without(merged, path)
                 authors[_entry_of(path)] = pack.name
             except Refusal as refusal:
-                findings.append(Finding(pack.name, "pack.remove", refusal.message))
+                if not (path == _entry_of(path) and "." in path and path in authors):  # twice over
+                    findings.append(Finding(pack.name, "pack.remove", refusal.message))
         body = {key: each for key, each in parse(pack.text).items() if key != "pack"}
         authors |= dict.fromkeys(_entries(body), pack.name)
         merged = overlay(merged, body)
+    return Sum(merged, findings, authors, earlier)
+
+
+def read_packs(
+    packs: Sequence[Pack], content_type: type[T], problems: Callable[[T], Iterable[Problem]]
+) -> T:
+    """What the packs add up to. One problem in any of them refuses them all."""
+    merged, findings, authors, earlier = add_up(packs)
 
     def author_of(path: str) -> str:
         return authors.get(_entry_of(path), packs[-1].name if packs else "")
@@ -147,8 +159,8 @@ def _without(merged: dict[str, Any], path: str) -> dict[str, Any]:
             return {**known, key: cut(known[key], deeper)}
         return {name: each for name, each in known.items() if name != key}
 
-    if path.count(".") < 2:
-        cause = "is no field, and a whole entry cannot be removed, since sheets may name it."
+    if "." not in path:
+        cause = "is a whole table. Name each of its entries, as in powers.shield."
         raise Refusal("bad_pack", f"{quoted(path)} {cause}")
     return cut(merged, path.split("."))
 
