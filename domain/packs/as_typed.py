@@ -121,8 +121,9 @@ def _choice(shape: Shape, text: str) -> Any:
     spellings = {slug(word): value for word, value in shape.aliases.items()}
     spellings |= {slug(str(value)): value for value, _ in shape.choices}
     spellings |= {slug(label): value for value, label in shape.choices}
-    truth = {True: "yes", False: "no"}.get(_TRUTH.get(text.casefold()))  # type: ignore[arg-type]
-    return spellings.get(slug(text) or None, spellings.get(truth))  # type: ignore[arg-type]
+    if slug(text) in spellings or shape.takes or text.casefold() not in _TRUTH:
+        return spellings.get(slug(text)) if slug(text) else None
+    return spellings.get("yes" if _TRUTH[text.casefold()] else "no")
 
 
 def _items(shape: Shape, text: str) -> list[str]:
