@@ -17,6 +17,7 @@ from holotable.domain.events.story import Rolled, Term
 from holotable.domain.foundry.actor import Actor, Data, Item
 from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_name, unused
 from holotable.domain.notation.expression import DiceTotal, DieCode
+from holotable.domain.packs.power_form import PowerForm, read_power_form
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.armed_sheet import ArmedSheet
 from holotable.domain.plugin.breakdown import Breakdown
@@ -38,6 +39,7 @@ from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.plugin.squad import SquadConsequence
 from holotable.domain.plugin.templates import Template, read_templates
+from holotable.domain.plugin.trials import Trial
 from holotable.domain.plugin.turn_order import set_order
 from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
 from holotable.domain.plugin.view import View
@@ -135,6 +137,7 @@ __all__ = [
     "PoolClosed",
     "PoolLimited",
     "PoolOpened",
+    "PowerForm",
     "PowerInfo",
     "Problem",
     "PutDown",
@@ -158,6 +161,7 @@ __all__ = [
     "Template",
     "Term",
     "Throw",
+    "Trial",
     "Until",
     "View",
     "by_initiative",
@@ -170,6 +174,7 @@ __all__ = [
     "match_name",
     "nearest",
     "quoted",
+    "read_power_form",
     "read_templates",
     "respelling",
     "set_order",

@@ -11,7 +11,7 @@ from holotable.domain.packs.as_typed import Reader, id_for
 from holotable.domain.packs.difference import Data, pack_between
 from holotable.domain.packs.merge import BadPack, add_up, open_pack, read_header
 from holotable.domain.packs.problems import Problem, look_alikes
-from holotable.domain.packs.shapes import Shapes, in_words, power_type, shapes_of
+from holotable.domain.packs.shapes import Shapes, in_words, powers_in, shapes_of
 from holotable.domain.plugin.ruleset import Form, Rules
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Game, Pack
@@ -44,11 +44,11 @@ class Tried(Struct):
 
 class Workshop:
     def __init__(self, rules: Rules, game: Game) -> None:
-        self.rules, self.game, self.section = rules, game, rules.power_form.section
-        kind = power_type(rules.content_type, rules.power_form)
-        if kind is None:
+        found = powers_in(rules.content_type, rules.power_form)
+        if found is None:
             raise Refusal("no_powers", f"{rules.title} has no powers that a form can write.")
-        self._kind = kind
+        self.rules, self.game = rules, game
+        self.section, self._kind = found
         self.data = add_up(game.packs).data
         self.powers: Mapping[str, Data] = self.data.get(self.section, {})
         self.pack = next((each for each in game.packs if each.name == HOMEBREW), None)

@@ -38,6 +38,16 @@ class PackLoaded(GameEvent, frozen=True):
         return replace(game, packs=tuple(packs.values()))
 
 
+class PackRewritten(GameEvent, frozen=True):
+    """The GM has changed a power. Her pack moves to the end, so that it has the last word."""
+
+    pack: Pack
+
+    def evolve(self, game: Game) -> Game:
+        others = (pack for pack in game.packs if pack.name != self.pack.name)
+        return replace(game, packs=(*others, self.pack))
+
+
 class TableRemembered(GameEvent, frozen=True):
     bookkeeping: ClassVar[bool] = True
 
@@ -197,6 +207,7 @@ AnyGameEvent = (
     TableCreated
     | OptionsSet
     | PackLoaded
+    | PackRewritten
     | TableRemembered
     | SessionStarted
     | SessionEnded

@@ -50,7 +50,9 @@ class Reader:
             return [self._read(shape.item, e, (*path, n), part) for n, e in enumerate(value)]
         if isinstance(value, dict) and shape.item and shape.key:
             rows = {
-                self._read(shape.key, key, path, part): self._read(shape.item, e, (*path, key), part)
+                self._read(shape.key, key, path, part): self._read(
+                    shape.item, e, (*path, key), part
+                )
                 for key, e in value.items()
                 if e is not None
             }
@@ -75,12 +77,12 @@ class Reader:
         if shape.kind == "list" and shape.item and shape.item.kind == "value":
             return self._read(shape, _items(shape.item, text), path, part)
         group = self._shapes.group_of(shape, text)
-        if group and group.written and len(text) <= limits.NAME:
-            if found := re.fullmatch(group.written, text, re.IGNORECASE):
-                # A field that is only mentioned, as in "modified by proximity", is switched on.
-                given = found.groupdict().items()
-                fields = {key: slug(each) == slug(key) or each for key, each in given if each}
-                return self._fields(group, fields, path)
+        pattern = group.written if group and len(text) <= limits.NAME else ""
+        if group and pattern and (found := re.fullmatch(pattern, text, re.IGNORECASE)):
+            # A field that is only mentioned, as in "modified by proximity", is switched on.
+            given = found.groupdict().items()
+            fields = {key: slug(each) == slug(key) or each for key, each in given if each}
+            return self._fields(group, fields, path)
         advice = f"Write it like this: {group.example}." if group and group.example else ""
         return self._unread(text, path, f"Cannot read {quoted(text)}. {advice or _USE_THE_FORM}")
 
@@ -98,7 +100,7 @@ class Reader:
             return text
         if "id" in shape.takes:
             return text if re.search(SLUG, text) else id_for(text) or text
-        if shape.choices and not _WHOLE.search(text) or not shape.takes:
+        if (shape.choices and not _WHOLE.search(text)) or not shape.takes:
             advice = suggestion(text, (label for _, label in shape.choices))
             return self._unread(text, path, f"{quoted(text)} is not one of the choices. {advice}")
         wanted = "number" if "fraction" in shape.takes else "whole number"

@@ -32,7 +32,7 @@ class GroupHint(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class PowerForm(Struct, frozen=True, forbid_unknown_fields=True):
-    section: str = "powers"  # the table of a pack that holds the powers
+    section: str = "powers"  # the table of a pack that holds them, if a pack has several
     example: str = ""  # a short list, as a spreadsheet would give it
     odds: str = ""  # what the game's trials take for granted
     types: dict[str, GroupHint] = {}  # by class name. A subclass has the fields of its bases

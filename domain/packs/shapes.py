@@ -77,13 +77,14 @@ class Shapes(Struct, frozen=True):
         return next((each for each in groups if len(groups) == 1 or each.tag in given), None)
 
 
-def power_type(content_type: type[Struct], form: PowerForm) -> type[Struct] | None:
-    """None if the game's packs hold no powers with names."""
-    tables = (each.type for each in _fields_of(content_type) if each.encode_name == form.section)
-    for table, _ in (each for kind in tables for each in _members(kind)):
-        kind = get_args(table)[1] if get_origin(table) is dict else None
-        if _is_struct(kind) and "name" in kind.__struct_encode_fields__:  # type: ignore[union-attr]
-            return kind
+def powers_in(content_type: type[Struct], form: PowerForm) -> tuple[str, type[Struct]] | None:
+    """The table of a pack that holds powers, and their type. Each must have a `name`."""
+    fields = _fields_of(content_type)
+    for field in (each for each in fields if each.encode_name == form.section or len(fields) == 1):
+        for table, _ in _members(field.type):
+            kind: Any = get_args(table)[1] if get_origin(table) is dict else None
+            if _is_struct(kind) and "name" in kind.__struct_encode_fields__:
+                return field.encode_name, kind
     return None
 
 
@@ -129,7 +130,7 @@ class _Maker:
         return Shape(
             "value",
             tuple((value, hint.labels.get(str(value), label)) for value, label in listed),
-            () if closed else tuple(each for each in takes if each),  # type: ignore[misc]
+            () if closed else tuple(each for each in takes if each),
             next((meta.max_length for meta in metas if meta.max_length), None),
             next((str(meta.examples[0]) for meta in metas if meta.examples), ""),
             {k: v for meta in metas for k, v in (meta.extra or {}).get("aliases", {}).items()},

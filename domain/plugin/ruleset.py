@@ -11,10 +11,12 @@ from holotable.domain.foundry.converter import Converter
 from holotable.domain.log.versions import CORE_VERSION, Version
 from holotable.domain.notation.expression import DieCode
 from holotable.domain.packs.merge import read_packs
+from holotable.domain.packs.power_form import PowerForm
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.request_form import RequestForm
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.templates import Template
+from holotable.domain.plugin.trials import Trial
 from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
 from holotable.domain.refusal import Hidden
 from holotable.domain.stat_blocks.reader import StatBlockReader
@@ -62,6 +64,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     own_menu_fields: ClassVar[frozenset[str]] = frozenset()
     starter_packs: ClassVar[Sequence[str]] = ()  # TOML that every new table loads
     optional_packs: ClassVar[Mapping[str, str]] = {}  # TOML that a table may load, by a short id
+    power_form: ClassVar[PowerForm] = PowerForm()  # the words of the form for a homebrew power
     templates: ClassVar[Sequence[Template]] = ()  # sheets from which a player may start
     stock_npcs: ClassVar[Sequence[Template]] = ()  # offered in every table's library
     player_fields: ClassVar[frozenset[str]] = frozenset()  # she changes these with no approval
@@ -131,6 +134,10 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     # Description
 
     def powers(self) -> Iterable[PowerInfo]:
+        return ()
+
+    def trials(self, power: str) -> Iterable[Trial]:
+        """Uses of a power by made-up characters, whose odds the GM sees while she writes it."""
         return ()
 
     def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:

@@ -71,7 +71,9 @@ def homebrew(shop: Workshop) -> Homebrew:
         for key, fields in {**shop.originals, **shop.powers}.items()
         if "name" in fields
     ]
-    return Homebrew(listed, shop.shapes(), shop.rules.power_form.example, shop.pack and shop.pack.text)
+    return Homebrew(
+        listed, shop.shapes(), shop.rules.power_form.example, shop.pack.text if shop.pack else None
+    )
 
 
 def review_power(shop: Workshop, draft: Draft) -> PowerReview:

@@ -15,7 +15,7 @@ import { appliesTo, openReveal } from "./squad.js";
 
 const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
   assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs whisper
-  answer_request close_request`.split(/\s+/);
+  answer_request close_request save_powers remove_powers restore_powers`.split(/\s+/);
 
 const GROUPS = {
   Combat:

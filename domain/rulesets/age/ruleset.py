@@ -29,7 +29,9 @@ from holotable.domain.api import (
     Ruleset,
     Stat,
     TakeUp,
+    Trial,
     View,
+    read_power_form,
     read_templates,
 )
 from holotable.domain.rulesets.age import creation, menu
@@ -54,6 +56,7 @@ from holotable.domain.rulesets.age.requests import REQUEST_FORM
 from holotable.domain.rulesets.age.rolls.attempt import Hit, forfeit_points, note_turn_start
 from holotable.domain.rulesets.age.rolls.command import Roll, initiative
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
+from holotable.domain.rulesets.age.trials import trials
 
 
 class AddEffect(api.AddEffect, frozen=True):
@@ -103,6 +106,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
     }
     out_conditions = visible_conditions = frozenset({wounds.DEFEATED, wounds.DEAD})
     starter_packs = (files(__package__).joinpath("powers.toml").read_text("utf-8"),)
+    power_form = read_power_form(files(__package__).joinpath("power_form.toml").read_text("utf-8"))
     foundry = CONVERTER
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
     player_fields = PLAYER_FIELDS
@@ -147,6 +151,9 @@ class AGE(Ruleset[Sheet, Options, Content]):
 
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)
+
+    def trials(self, power: str) -> Iterator[Trial]:
+        return trials(self.content, power)
 
     def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
         return {"trained": {key: each.name for key, each in self.content.groups.items()}}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
+from types import MappingProxyType
 
 from msgspec.structs import replace
 
@@ -24,17 +25,20 @@ from holotable.domain.api import (
     Review,
     Ruleset,
     Stat,
+    Trial,
     View,
     by_initiative,
     choose,
+    read_power_form,
     read_templates,
 )
 from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning, menu, recharge
 from holotable.domain.rulesets.d100.checks import Roll
-from holotable.domain.rulesets.d100.content import Content
+from holotable.domain.rulesets.d100.content import FORCE_POWER, Content
 from holotable.domain.rulesets.d100.powers import UsePower
 from holotable.domain.rulesets.d100.requests import request_form
 from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, HEALTH, Bonus, Options, Sheet
+from holotable.domain.rulesets.d100.trials import trials
 
 
 class AddEffect(api.AddEffect, frozen=True):
@@ -58,6 +62,14 @@ class D100(Ruleset[Sheet, Options, Content]):
     conditions = defeat.CONDITIONS
     out_conditions = visible_conditions = frozenset(defeat.CONDITIONS)
     starter_packs = (files(__package__).joinpath("starter.toml").read_text("utf-8"),)
+    optional_packs = MappingProxyType(
+        {"blank": files(__package__).joinpath("blank.toml").read_text("utf-8")}
+    )
+    power_form = read_power_form(
+        files(__package__).joinpath("power_form.toml").read_text("utf-8"),
+        checks=[FORCE_POWER],
+        pools=[HEALTH, FORCE_POINTS],
+    )
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
     player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
@@ -92,6 +104,9 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     def powers(self) -> Iterator[PowerInfo]:
         return menu.powers(self.content)
+
+    def trials(self, power: str) -> Iterator[Trial]:
+        return trials(self.content, power)
 
     def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
         disciplines = {key: each.name for key, each in self.content.disciplines.items()}

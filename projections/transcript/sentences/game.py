@@ -16,6 +16,8 @@ def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C90
             return f"Options change: {changed}."
         case game.PackLoaded(pack):
             return f"The pack {pack.name} is loaded."
+        case game.PackRewritten(pack):
+            return f"The pack {pack.name} is saved."
         case game.SessionStarted(session):
             return f"Session {session} begins."
         case game.SessionEnded(session, seed):

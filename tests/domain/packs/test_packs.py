@@ -67,7 +67,7 @@ def test_a_pack_can_remove_a_field_but_not_an_entry():
         "Did you mean 'school'?"
         in findings("", header='remove = ["spells.spark.scool"]')["pack.remove"][1]
     )
-    assert "whole entry" in findings("", header='remove = ["spells.spark"]')["pack.remove"][1]
+    assert "whole table" in findings("", header='remove = ["spells"]')["pack.remove"][1]
     assert findings("", header='remove = ["spells.spark.name"]') == {
         "spells.spark.name": ("Mine", "It is missing.")
     }
