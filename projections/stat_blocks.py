@@ -9,9 +9,11 @@ from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
 from holotable.domain.stat_blocks.markup import plain_lines
 from holotable.domain.stat_blocks.reader import StatBlock, StatBlockReader
+from holotable.domain.state.game import Game
 from holotable.domain.validation.decode import decode, to_json_data
 from holotable.domain.validation.names import quoted
 from holotable.projections.foundry.conversion import Conversion
+from holotable.projections.foundry.pack_offers import with_offers
 
 LONGEST_TEXT = 50_000  # characters
 MOST_BLOCKS = 50
@@ -50,9 +52,9 @@ def convert_text(rules: Rules, text: str) -> list[Conversion]:
     return [_converted(rules, block) for block in blocks]
 
 
-def preview(rules: Rules, text: str) -> PastedCharacters:
+def preview(rules: Rules, game: Game, text: str) -> PastedCharacters:
     characters = []
-    for each in convert_text(rules, text):
+    for each in with_offers(rules, game, lambda under: convert_text(under, text)):
         rows = _reader(rules).summary(rules, decode(each.sheet, rules.sheet_type, "the sheet"))
         characters.append(PastedCharacter(**asdict(each), summary=[Row(*row) for row in rows]))
     return PastedCharacters(characters)
@@ -77,4 +79,5 @@ def _converted(rules: Rules, block: StatBlock) -> Conversion:
         npc=True,
         pools={key: pool.value for key, pool in rules.pools(sheet).items()},
         conditions=[],
+        packs=[],
     )

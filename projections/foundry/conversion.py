@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from holotable.domain.commands.built_in_packs import OptionalPack
 from holotable.domain.foundry.actor import Actor
 from holotable.domain.foundry.converter import Converter
 from holotable.domain.plugin.ruleset import Rules
@@ -34,6 +35,7 @@ class Conversion(Struct, frozen=True):
     npc: bool
     pools: dict[str, int]  # as they stand now, which a sheet may not say
     conditions: list[str]
+    packs: list[OptionalPack]  # those that the table lacks, and that know more of her
 
 
 def ruleset_of(data: object, rulesets: Iterable[type[Rules]]) -> tuple[type[Rules], Converter]:
@@ -89,6 +91,7 @@ def convert(rules: Rules, converter: Converter, data: object) -> Conversion:
         actor.type in converter.npc_types,
         pools,
         conditions,
+        packs=[],
     )
 
 

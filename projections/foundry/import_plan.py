@@ -15,6 +15,7 @@ from holotable.domain.state.character import Character
 from holotable.domain.validation.decode import decode
 from holotable.domain.validation.names import slug
 from holotable.projections.foundry.conversion import Conversion, convert, ruleset_of
+from holotable.projections.foundry.pack_offers import with_offers
 from holotable.projections.transcript.phrases import title
 
 Json = dict[str, Any]
@@ -55,7 +56,7 @@ def import_actor(
         raise Refusal(
             "other_system", f"That is an actor for {ruleset.title}. This table plays {rules.title}."
         )
-    new = convert(rules, converter, data)
+    [new] = with_offers(rules, view.game, lambda under: [convert(under, converter, data)])
     wanted = {"name": new.name, **new.sheet}
     if into is None:
         key = unused(slug(new.name)[:190] or "character", table.record.used_ids, "-")

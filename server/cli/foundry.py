@@ -12,6 +12,7 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Game
 from holotable.projections.foundry.conversion import Conversion, convert, ruleset_of
 from holotable.projections.foundry.import_plan import differences
+from holotable.projections.foundry.pack_offers import with_offers
 from holotable.server.cli.console import AsJson, Output, require_expendable, say, say_json
 from holotable.server.cli.files import read_text, write_whole
 from holotable.server.cli.pack_files import checked_packs
@@ -20,7 +21,9 @@ from holotable.server.transport.foundry_module import module_zip
 
 ACTOR_BYTES = 20 * 1024 * 1024
 
-MorePacks = Annotated[list[Path] | None, typer.Option(help="A pack with more powers.")]
+MorePacks = Annotated[
+    list[Path] | None, typer.Option(help="A pack's file, or a built-in pack's id.")
+]
 
 
 def convert_actor(
@@ -31,17 +34,20 @@ def convert_actor(
     """Turn a Foundry actor into a sheet, and list what was guessed or left out."""
     data = _read_json(file)
     ruleset, converter = ruleset_of(data, (each.ruleset for each in working_plugins()))
-    converted = convert(starter_rules(ruleset, pack), converter, data)
+    [converted] = with_offers(
+        *new_table(ruleset, pack), lambda rules: [convert(rules, converter, data)]
+    )
     if as_json:
         say_json(converted)
     else:
         say_conversion(converted, ruleset.title)
 
 
-def starter_rules(ruleset: type[Rules], more_packs: list[Path] | None) -> Rules:
-    """The rules of a new table that has also loaded these packs."""
+def new_table(ruleset: type[Rules], more_packs: list[Path] | None) -> tuple[Rules, Game]:
+    """The rules and the game of a new table that has also loaded these packs."""
     texts = (*ruleset.starter_packs, *checked_packs(ruleset, more_packs or ()))
-    return rules_for(ruleset, Game(packs=tuple(open_pack(text, ruleset.id) for text in texts)))
+    game = Game(packs=tuple(open_pack(text, ruleset.id) for text in texts))
+    return rules_for(ruleset, game), game
 
 
 def say_conversion(converted: Conversion, game: str) -> None:

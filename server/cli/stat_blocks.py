@@ -7,10 +7,11 @@ import typer
 
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
+from holotable.projections.foundry.pack_offers import with_offers
 from holotable.projections.stat_blocks import convert_text
 from holotable.server.cli.console import AsJson, say, say_json
 from holotable.server.cli.files import read_text
-from holotable.server.cli.foundry import MorePacks, say_conversion, starter_rules
+from holotable.server.cli.foundry import MorePacks, new_table, say_conversion
 from holotable.server.plugins import load_plugin, working_plugins
 
 _FILE_BYTES = 256 * 1024  # enough for the longest text, in any encoding
@@ -26,7 +27,8 @@ def convert_statblock(
 ) -> None:
     """Turn stat blocks into sheets, and list what was guessed or left out."""
     game = load_plugin(ruleset).ruleset if ruleset else _only_reader()
-    characters = convert_text(starter_rules(game, pack), read_text(file, _FILE_BYTES))
+    text = read_text(file, _FILE_BYTES)
+    characters = with_offers(*new_table(game, pack), lambda rules: convert_text(rules, text))
     if as_json:
         say_json(characters)
         return

@@ -18,7 +18,7 @@ from holotable.projections.views.history import cards
 from holotable.projections.views.ruleset import describe
 from holotable.server.application import archives
 from holotable.server.application.table_repository import TableRepository
-from holotable.server.cli.foundry import starter_rules
+from holotable.server.cli.foundry import new_table
 from holotable.server.live.registry import TableRegistry
 from holotable.server.plugins import load_plugin
 from holotable.server.scripts.runner import ScriptRun
@@ -209,10 +209,10 @@ def test_actors(run, name):
 
 @pytest.mark.parametrize("file", sorted(FIXTURES.glob("stat-blocks/*")), ids=lambda file: file.name)
 def test_stat_blocks(run, file):
-    rules, sound = starter_rules(load_plugin("d6").ruleset, None), file.read_text("utf-8")
+    table, sound = new_table(load_plugin("d6").ruleset, None), file.read_text("utf-8")
     for chance in trials(file.name, 60):
         with trying(text := mutate_text(mutate_text(sound, chance), chance)), suppress(Refusal):
-            preview(rules, text)
+            preview(*table, text)
     for chance in trials(file.name, 3):
         with trying(text := mutate_text(sound, chance)):
             run("convert-statblock", text)

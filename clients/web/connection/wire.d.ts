@@ -57,6 +57,12 @@ export interface Power {
   facts: Term[];
 }
 
+export interface OptionalPack {
+  id: string;
+  name: string;
+  summary: string;
+}
+
 export interface Description {
   id: string;
   title: string;
@@ -73,7 +79,7 @@ export interface Description {
   idle_conditions: string[];
   out_conditions: string[];
   powers: Power[];
-  optional_packs: { id: string; name: string; summary: string }[];
+  optional_packs: OptionalPack[];
   imports_from: string[];
   stat_block_example: string | null;
   sheet_choices: Record<string, Record<string, string>>;
@@ -341,6 +347,7 @@ export interface ActorImport {
   npc: boolean;
   character: string;
   warnings: string[];
+  packs: OptionalPack[];
   differences: { field: string; was: string | null; now: string | null }[];
   commands: Command[];
 }
@@ -349,6 +356,7 @@ export interface PastedCharacter {
   name: string;
   sheet: Fields;
   warnings: string[];
+  packs: OptionalPack[];
   summary: { heading: string; text: string }[];
 }
 

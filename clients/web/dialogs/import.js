@@ -6,6 +6,7 @@ import { prose } from "../drawing/words.js";
 import { readActorFile, stripped } from "../forms/actor.js";
 import { checkbox, select } from "../forms/inputs.js";
 import { latest, openForm } from "./dialog.js";
+import { packOffers } from "./pack-offers.js";
 
 /**
  * Choose a file that Foundry exported, and go on to its preview.
@@ -50,6 +51,7 @@ export async function openImport(from, table, actor, { into, hidden = false, imp
 
   /** Only what is on show can be imported. @type {{preview: ActorImport, id: string} | null} */
   let shown = null;
+  /** @type {() => Promise<void>} */
   const refresh = latest(
     async () => {
       shown = null;
@@ -64,7 +66,12 @@ export async function openImport(from, table, actor, { into, hidden = false, imp
       if (preview instanceof Refusal)
         return patch(outlook, h("p.hint", {}, prose(preview.message)));
       shown = { preview, id: randomId() };
-      patch(outlook, differencesView(preview, isNew), warningsView(preview));
+      patch(
+        outlook,
+        packOffers(table, preview.packs, refresh),
+        differencesView(preview, isNew),
+        warningsView(preview),
+      );
     },
   );
   target.node.addEventListener("input", refresh);

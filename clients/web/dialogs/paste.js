@@ -12,6 +12,7 @@ import { commandSchema } from "../forms/schema.js";
 import { sendUnderFreeId } from "./character.js";
 import { settingOf } from "./command.js";
 import { latest, openForm, ownerOf } from "./dialog.js";
+import { packOffers } from "./pack-offers.js";
 
 /** @typedef {ReturnType<typeof candidate>} Candidate */
 
@@ -31,7 +32,8 @@ export function openPaste(from, table) {
 
   /** Only what is on show can be added. @type {{text: string, found: Candidate[] | Refusal}} */
   let shown = { text: "", found: [] };
-  box.oninput = latest(
+  /** @type {() => Promise<void>} */
+  const refresh = latest(
     async () => ({ text: box.value, found: await charactersIn(table, box.value) }),
     ({ text, found }) => {
       const before = shown.found instanceof Refusal ? [] : shown.found;
@@ -39,9 +41,12 @@ export function openPaste(from, table) {
       shown = { text, found: found instanceof Refusal ? found : offered };
       settings.hidden = !offered.length;
       const hint = found instanceof Refusal ? [h("p.hint", {}, prose(found.message))] : [];
-      outlook.replaceChildren(...hint, ...offered.map((each) => each.node));
+      const packs = offered.flatMap((each) => each.character.packs);
+      const offers = packOffers(table, packs, refresh);
+      outlook.replaceChildren(...hint, ...offers, ...offered.map((each) => each.node));
     },
   );
+  box.oninput = refresh;
 
   const heading = {
     title: "Paste a stat block",

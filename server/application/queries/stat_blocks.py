@@ -12,4 +12,5 @@ class ConvertStatblockQuery(TableQuery, frozen=True, tag="convert_statblock"):
     text: str
 
     def answer(self, repository: TableRepository, seat: Seat) -> PastedCharacters:
-        return preview(repository.plugin.view(repository.table.game, seat).rules, self.text)
+        view = repository.plugin.view(repository.table.game, seat)
+        return preview(view.rules, view.game, self.text)

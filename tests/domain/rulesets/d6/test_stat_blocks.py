@@ -8,6 +8,7 @@ from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.refusal import Refusal
 from holotable.domain.rulesets.d6 import D6
 from holotable.projections.stat_blocks import convert_text, preview
+from holotable.server.cli.foundry import new_table
 from holotable.testing import Spec
 from tests.actors import warned
 from tests.conftest import FIXTURES
@@ -330,7 +331,7 @@ def test_a_pasted_character_can_be_added_and_can_attack(name):
 
 
 def test_the_preview_reads_like_a_stat_block():
-    [tinder] = preview(rules(), fixture("relative.txt")).characters
+    [tinder] = preview(*new_table(D6, None), fixture("relative.txt")).characters
     rows = {row.heading: row.text for row in tinder.summary}
     assert rows["Dexterity 3D+1"] == "Blaster 4D+1, Dodge 4D, Carbine (Blaster) 5D"
     assert "Skinning knife (Strength+1, with Melee combat)" in rows["Weapons"]
