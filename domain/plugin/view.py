@@ -81,9 +81,12 @@ class _SeenCharacters(Mapping[str, Character]):
     def __init__(self, characters: Mapping[str, Character], seat: Seat) -> None:
         self._characters = characters
         self._seat = seat
+        self._seen: dict[str, Character | None] = {}
 
     def __getitem__(self, key: str) -> Character:
-        if seen := character_seen_by(self._seat, self._characters[key]):
+        if key not in self._seen:
+            self._seen[key] = character_seen_by(self._seat, self._characters[key])
+        if seen := self._seen[key]:
             return seen
         raise KeyError(key)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -86,6 +87,7 @@ def read_bonus(text: str, field: str) -> Code:
     return found
 
 
+@lru_cache(maxsize=1_024)
 def known(text: str) -> Code:
     """A code or a bonus that was checked when it came in."""
     found = parse_bonus(text)

@@ -108,7 +108,8 @@ def held(effect: Effect) -> Held:
 
 def traits(character: Character, kind: type[TraitT]) -> Iterator[tuple[Effect, TraitT]]:
     for effect in character.effects:
-        yield from ((effect, each) for each in held(effect).traits if isinstance(each, kind))
+        if "traits" in effect.data:  # every mechanic asks this of every effect, so it saves much
+            yield from ((effect, each) for each in held(effect).traits if isinstance(each, kind))
 
 
 def trait(character: Character, kind: type[TraitT]) -> tuple[Effect, TraitT] | None:

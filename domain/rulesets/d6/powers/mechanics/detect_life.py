@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -69,20 +70,27 @@ def _scan(play: Play[D6], who: str) -> None:
         use = use_behind(play.rules, user, effect)
         if use is None:
             continue
-        for subject in use.targets(play) if use.request.targets else play.cast(user.scene):
-            alive = wounds.level_of(subject) != "killed" and not play.rules.sheet(subject).droid
-            if alive and subject.id != who and _first_meeting(play, who, effect, subject):
-                _detect(play, user, effect, use, detect, subject)
+        near = use.targets(play) if use.request.targets else play.cast(user.scene)
+        beings = [each for each in near if each.id != who and _is_alive(play.rules, each)]
+        for subject in _newly_met(play, user, effect, beings):
+            _detect(play, user, effect, use, detect, subject)
 
 
-def _first_meeting(play: Play[D6], who: str, effect: Effect, subject: Character) -> bool:
+def _is_alive(rules: D6, character: Character) -> bool:
+    return wounds.level_of(character) != "killed" and not rules.sheet(character).droid
+
+
+def _newly_met(
+    play: Play[D6], user: Character, effect: Effect, beings: list[Character]
+) -> Iterator[Character]:
     # An NPC keeps the note, if either is one, so that the table learns nothing of who is about.
-    holder = play.character(who if play.character(who).npc else subject.id)
-    scanned = holder.recall(f"scanned:{who}", _Scanned)
-    earlier = scanned.subjects if scanned and scanned.effect == effect.id else ()
-    if subject.id not in earlier:
-        play.remember(holder.id, f"scanned:{who}", _Scanned(effect.id, (*earlier, subject.id)))
-    return subject.id not in earlier
+    key = f"scanned:{user.id}"
+    for holder, group in [(user, beings)] if user.npc else [(each, [each]) for each in beings]:
+        scanned = holder.recall(key, _Scanned) if group else None
+        earlier = dict.fromkeys(scanned.subjects if scanned and scanned.effect == effect.id else ())
+        if new := [each for each in group if each.id not in earlier]:
+            play.remember(holder.id, key, _Scanned(effect.id, (*earlier, *(e.id for e in new))))
+            yield from new
 
 
 def _detect(
