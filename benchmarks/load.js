@@ -4,12 +4,18 @@
 // It reads JSON lines. The first is {dialect, port, tables}, answered once everyone has joined.
 // Each later one is {tables, seconds, pause}: play on the first so many tables, one command in
 // flight on each, and answer with the timings. A command is timed until its sixth update.
+// SIGUSR2 ends the play early.
 const { randomBytes } = require("node:crypto");
 const { connect } = require("node:net");
 const { createInterface } = require("node:readline");
 
 const PLAYERS = 4; // seats 0 to 3; the other two only watch
 const RUN = randomBytes(4).toString("hex");
+
+let playEnds = 0;
+process.on("SIGUSR2", () => {
+  playEnds = 0;
+});
 
 const socketIo = (namespace) => ({
   path: "/socket.io/?EIO=4&transport=websocket",
@@ -118,9 +124,9 @@ class Table {
     );
   }
 
-  async playUntil(end, pause, times) {
+  async play(pause, times) {
     if (pause) await sleep(Math.random() * pause);
-    while (performance.now() < end) {
+    while (performance.now() < playEnds) {
       const seat = this.sent % PLAYERS;
       const began = performance.now();
       await new Promise((resolve) => {
@@ -155,10 +161,11 @@ async function main() {
   for await (const line of orders) {
     const { tables: count, seconds, pause } = JSON.parse(line);
     const began = performance.now();
+    playEnds = began + seconds * 1000;
     const times = [];
     const watchdog = setTimeout(() => fail("An update never came."), (seconds + 60) * 1000);
     const playing = tables.slice(0, count);
-    await Promise.all(playing.map((each) => each.playUntil(began + seconds * 1000, pause, times)));
+    await Promise.all(playing.map((each) => each.play(pause, times)));
     clearTimeout(watchdog);
     console.log(JSON.stringify({ seconds: (performance.now() - began) / 1000, times }));
   }

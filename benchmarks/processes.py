@@ -1,10 +1,13 @@
 """Starting servers and the load client, all on loopback, and reading what they use."""
 
+import ctypes
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -42,8 +45,10 @@ def megabytes(pid: int) -> float:
 
 def cpu_seconds(pid: int) -> float:
     """All that a running process has used, in its own code and in the kernel."""
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return time.clock_gettime(clock.value)
 
 
 @contextmanager
@@ -78,6 +83,11 @@ class Load:
 
     def finish(self) -> Timings:
         return Timings(**self.hear())
+
+    def stop(self) -> Timings:
+        """Finish before the time is up."""
+        self._process.send_signal(signal.SIGUSR2)
+        return self.finish()
 
     def play(self, tables: int, seconds: float) -> Timings:
         self.begin(tables, seconds)

@@ -12,9 +12,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
-from typing import NamedTuple
 
+from benchmarks.amended import amended
 from benchmarks.campaigns import PLAYERS, Campaign, attack, void
+from benchmarks.figures import Figure, against
+from benchmarks.pages import pages
 from benchmarks.processes import (
     HERE,
     HOLOTABLE,
@@ -25,7 +27,9 @@ from benchmarks.processes import (
     seated,
     serving,
 )
+from benchmarks.rivals import rivals
 from benchmarks.search import search_times
+from benchmarks.stalls import stalls
 from holotable.clients.python import Client
 from holotable.server.application import archives
 from holotable.server.storage.backend import SNAPSHOTS
@@ -34,17 +38,6 @@ from holotable.server.storage.open import open_store
 TABLES = 100
 ROUNDS = 9  # whatever is compared takes turns, so that a noisy moment harms all alike
 SERVERS = {"holotable": "Holotable", "boardgame": "boardgame.io", "relay": "the relay"}
-
-
-class Figure(NamedTuple):
-    measure: str
-    found: str
-    target: str = ""
-    holds: bool | None = None
-
-    def __str__(self) -> str:
-        verdict = {True: "yes", False: "**no**", None: ""}[self.holds]
-        return f"| {self.measure} | {self.found} | {self.target} | {verdict} |"
 
 
 def peers(folder: Path, database: str | None) -> Iterator[Figure]:
@@ -72,14 +65,17 @@ def peers(folder: Path, database: str | None) -> Iterator[Figure]:
     def each(values: dict[str, float], form: str) -> str:
         return "; ".join(f"{SERVERS[name]} {form.format(values[name])}" for name in SERVERS)
 
-    def ratio(values: dict[str, float], peer: str) -> Figure:
-        """It is reported, and is no target: the peers do far less for each command."""
-        return Figure(f"… times {SERVERS[peer]}'s", f"{values['holotable'] / values[peer]:.2f}")
+    def ratio(values: dict[str, float], peer: str, least: float | None = None) -> Figure:
+        times = values["holotable"] / values[peer]
+        figure = Figure(f"… times {SERVERS[peer]}'s", f"{times:.2f}")
+        return (
+            figure._replace(target=f"at least {least}", holds=times >= least) if least else figure
+        )
 
     rate = {name: median(rates[name]) for name in SERVERS}
     p50, p99 = ({name: percentile(times[name], n) for name in SERVERS} for n in (50, 99))
     yield Figure(f"Commands a second, {TABLES} tables of 6", each(rate, "{:,.0f}"))
-    yield ratio(rate, "boardgame")
+    yield ratio(rate, "boardgame", least=0.65)
     yield ratio(rate, "relay")
     cost = {name: 1000 * median(costs[name]) for name in SERVERS}
     yield Figure("CPU time for a command, with the load client's", each(cost, "{:.2f} ms"))
@@ -159,9 +155,8 @@ def search(folder: Path, database: str | None, events: int = 100_000) -> Iterato
         times = asyncio.run(search_times(server.url, campaign))
     yield Figure(f"Indexing {events:,} events, once", f"{times.filling:.1f} s")
     for name, seconds in times.searches.items():
-        found = f"{1000 * seconds:.1f} ms against {1000 * times.page:.1f} ms"
         measure = f"Searching them for {name}, against a page of history"
-        yield Figure(measure, found, "within 3 times", seconds <= 3 * times.page)
+        yield against(measure, seconds, times.page, 3)
 
 
 def _within(measure: str, found: float, most: float, unit: str) -> Figure:
@@ -217,6 +212,10 @@ def _verify(file: Path) -> tuple[float, float]:
 
 
 PARTS: dict[str, Callable[[Path, str | None], Iterator[Figure]]] = {
+    "pages": pages,
+    "stalls": stalls,
+    "amended": amended,
+    "rivals": rivals,
     "peers": peers,
     "history": history,
     "rebuild": rebuild,

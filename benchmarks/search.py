@@ -1,12 +1,11 @@
 """Searching a long campaign, against reading a page of its history."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 from statistics import median
-from time import perf_counter
 from typing import Any, NamedTuple
 
 from benchmarks.campaigns import Campaign
+from benchmarks.figures import timed
 from holotable.clients.python import Client
 
 _ROUNDS = 15
@@ -29,18 +28,12 @@ class SearchTimes(NamedTuple):
 async def search_times(url: str, campaign: Campaign) -> SearchTimes:
     """As a player, over the socket. Pages and searches end at entries all over the later half."""
     async with Client(url, campaign.repository.id, campaign.tokens[0]) as player:
-        filling = await _timed(player.search)
+        filling = await timed(player.search)
         pages: list[float] = []
         searches: dict[str, list[float]] = {name: [] for name in _SEARCHES}
         for n in range(_ROUNDS):
             before = player.seq - n * (player.seq // (2 * _ROUNDS))
-            pages.append(await _timed(partial(player.history, before=before)))
+            pages.append(await timed(partial(player.history, before=before)))
             for name, fields in _SEARCHES.items():
-                searches[name].append(await _timed(partial(player.search, before=before, **fields)))
+                searches[name].append(await timed(partial(player.search, before=before, **fields)))
     return SearchTimes(filling, median(pages), {k: median(each) for k, each in searches.items()})
-
-
-async def _timed(ask: Callable[[], Awaitable[object]]) -> float:
-    began = perf_counter()
-    await ask()
-    return perf_counter() - began

@@ -47,6 +47,9 @@ class Checkpoint(Struct, frozen=True):
 class Log(Protocol):
     def entries(self, after: int, upto: int) -> Iterator[Entry]: ...
 
+    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
+        """An amendment, with at least its revisions of the entries in `(after, upto]`."""
+
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         """The latest checkpoint of entry `seq` that was made no later than `as_of`, if any."""
 
@@ -171,7 +174,7 @@ class History:
     def amendments(self, after: int, upto: int, as_of: int | None = None) -> Amendments:
         """Every amendment that touches an entry in the span."""
         reaching = self._reaching(upto, after, self.table.seq if as_of is None else as_of)
-        return Amendments(self.entry(reach.seq) for reach in reaching)
+        return Amendments(self._amendment(reach, after, upto) for reach in reaching)
 
     def as_played(self, seq: int) -> Table:
         """The table as everyone saw it just after this entry."""
@@ -197,6 +200,11 @@ class History:
         for table in self.refold(seq, seq, as_of):
             latest = table
         return latest
+
+    def _amendment(self, reach: Reach, after: int, upto: int) -> Entry:
+        if self._unstored and self._unstored.seq == reach.seq:
+            return self._unstored
+        return self.log.amendment(reach, after, upto)
 
     def _checkpoint(self, seq: int, as_of: int) -> Table:
         for candidate in range(seq - seq % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from holotable.domain.log.entry import Entry
 from holotable.domain.log.history import CHECKPOINT_EVERY, Checkpoint, History, Table, advance
 from holotable.domain.refusal import Hidden
+from holotable.domain.state.permanent import Reach
 from holotable.domain.validation import limits
 
 # All that the next amendment can need: its reach, and the way back from there to a checkpoint.
@@ -38,6 +39,9 @@ class MemoryLog:
             if seq not in self._entries:
                 raise Hidden
             yield self._entries[seq]
+
+    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
+        return next(self.entries(reach.seq - 1, reach.seq))
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         found = self._checkpoints.get(seq)

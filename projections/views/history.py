@@ -13,7 +13,7 @@ from holotable.domain.events.administration import Edited, Lapsed, Voided
 from holotable.domain.events.evolve import evolve
 from holotable.domain.log.entry import AddressedEvent, gather
 from holotable.domain.log.history import AmendedEntry, History
-from holotable.domain.state.audience import GM, Seat, may_see
+from holotable.domain.state.audience import GM, Audience, Seat, may_see
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.edits import addition_name
 from holotable.projections.transcript.lines import edits_a_sheet, line_events, tell
@@ -109,6 +109,12 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         as_played=None if original == shown else _as_played(history, entry.seq, original, before),
         additions=list(_additions(history, played, seat)),
     )
+
+
+def audiences_of_card(history: History, played: AmendedEntry) -> set[Audience]:
+    """Seats that are alike in each of these get the same card."""
+    added = (each.amendment for each in played.standing.rulings if isinstance(each.edit, Add))
+    return {GM}.union(played.entry.parts, played.shares, *(history.entry(n).parts for n in added))
 
 
 def _additions(history: History, played: AmendedEntry, seat: Seat) -> Iterator[Added]:

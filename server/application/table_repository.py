@@ -1,7 +1,7 @@
 """One table and its database. It proposes entries, and shows one only once told it is durable."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -22,7 +22,8 @@ from holotable.domain.state.audience import Seat
 from holotable.domain.validation.names import quoted
 from holotable.server.application.environment import SystemEnvironment
 from holotable.server.plugins import plugin_of
-from holotable.server.storage.log import RecentLog, StoredLog
+from holotable.server.storage.abridged import is_large
+from holotable.server.storage.log import AbridgedLog, RecentLog, StoredLog
 from holotable.server.storage.rows import Listing, Row, entry_rows
 from holotable.server.storage.secrets import TableSecrets, hash_token, new_token
 from holotable.server.storage.store import SNAPSHOT_EVERY, Conflict, Store, page_of
@@ -87,9 +88,19 @@ class TableRepository:
             if found := repository.log.checkpoint(seq, seq):
                 repository.table = found.table
                 break
+        amended = repository.log.abridgements.state(last)
+        if amended and amended.seq >= repository.table.seq:
+            repository.table, head = amended, amended.head
+        else:
+            head = ""
         recent, unsaved = RecentLog(repository.log, _HELD_WHILE_LOADING), list[Checkpoint]()
-        for entry in recent.entries(repository.table.seq, last):
-            repository.table, checkpoints = advance(recent, repository.table, entry)
+        for entry in recent.entries(repository.table.seq, last, head):
+            if is_large(entry):
+                transition = transition_for(recent, repository.table, entry)
+                repository.log.abridgements.keep(transition)
+                repository.table, checkpoints = transition.after, transition.checkpoints
+            else:
+                repository.table, checkpoints = advance(recent, repository.table, entry)
             if checkpoints:
                 recent.know(checkpoints)
                 repository.log.know(checkpoints)
@@ -111,6 +122,16 @@ class TableRepository:
         """The log up to now. It stays as it is, whatever is stored later."""
         return History(self.log, self.table)
 
+    @property
+    def abridged_history(self) -> History:
+        """For showing cards and states. Its amendments may lack most of their revisions."""
+        return History(AbridgedLog(self.log, self.table), self.table)
+
+    def transitions(self, after: int, upto: int) -> Iterator[Transition]:
+        """Stored entries, each with as much as its update needs."""
+        log = AbridgedLog(self.log, self.table)
+        return log.transitions(History(log, self.table).as_played(after), upto)
+
     def seat_for(self, token_hash: str) -> Seat | None:
         return self.table.record.seats.get(self.table_secrets.seat_of(token_hash) or "")
 
@@ -131,6 +152,11 @@ class TableRepository:
             self.log.know(transition.checkpoints)
         if secrets:
             self.table_secrets |= secrets
+
+    def keep(self, transition: Transition) -> None:
+        """Save whatever makes a durable entry quicker to read."""
+        self.store.keep(self.id, transition.checkpoints)
+        self.log.abridgements.keep(transition)
 
     def news(self) -> News:
         last = self.store.last_seq(self.id)
@@ -175,7 +201,7 @@ class TableRepository:
                 self.adopt(news.transitions[-1], news.secrets)
                 continue
             self.adopt(proposal.transition, proposal.secrets)
-            self.store.keep(self.id, proposal.transition.checkpoints)
+            self.keep(proposal.transition)
             return proposal
 
     def _proposal(self, log: Log, decision: Decision) -> Proposal:

@@ -6,51 +6,76 @@ state, and a bare update, with the entry's events alone, fills its place in the 
 
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
 
-from holotable.domain.log.history import History
-from holotable.domain.log.transitions import Transition, stored_transitions
-from holotable.domain.state.audience import Seat
+from holotable.domain.log.transitions import Transition
+from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.state.audience import ALL_SEEING, Seat
 from holotable.projections.transcript.lines import UNTOLD
 from holotable.projections.views.history import news
 from holotable.projections.views.updates import Update, Updates, update_for
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.live.answers import KeptAnswers
 from holotable.server.live.client import Client
 from holotable.server.protocol import encode
 
 logger = logging.getLogger("holotable")
 
 
-def push(transition: Transition, clients: Iterable[Client]) -> dict[Client, Update]:
-    """Send a new entry to every client that has caught up, or else ask them all to resume."""
-    live = [client for client in clients if client.live]
-    try:
-        updates = Updates(transition)
-        prepared = {client: updates[client.seat] for client in live}
-    except Exception:
-        _log_failure(transition)
-        for client in live:
-            client.live = False
-            client.connection.ask_to_resume()
-        return {}
-    for client, each in prepared.items():
-        client.connection.send(each.json)
-    return {client: each.update for client, each in prepared.items()}
+class Delivery:
+    """One entry on its way to a table's clients."""
+
+    def __init__(
+        self, repository: TableRepository, transition: Transition, seats: Iterable[Seat]
+    ) -> None:
+        """It makes these seats' updates now, so that it can be done off the event loop."""
+        self.transition = transition
+        self._repository = repository
+        with suppress(Exception):  # `push` meets any fault again
+            for seat in seats:
+                self._updates[seat]
+
+    @cached_property
+    def _updates(self) -> Updates:
+        return Updates(self.transition, self._repository.plugin.ruleset)
+
+    def push(self, clients: Iterable[Client], answers: KeptAnswers) -> dict[Client, Update]:
+        """Send it to every client that has caught up, or else ask them all to resume."""
+        live = [client for client in clients if client.live]
+        try:
+            if answers:
+                answers.follow(self._updates[ALL_SEEING].update)
+            prepared = {client: self._updates[client.seat] for client in live}
+        except Exception:
+            _log_failure(self.transition)
+            answers.clear()
+            for client in live:
+                client.live = False
+                client.connection.ask_to_resume()
+            return {}
+        for client, each in prepared.items():
+            client.connection.send(each.json)
+        return {client: each.update for client, each in prepared.items()}
 
 
-def update_or_bare(transition: Transition, seat: Seat) -> Update:
+def update_or_bare(
+    transition: Transition, seat: Seat, ruleset: type[Rules] | None = None
+) -> Update:
     """An update for a client that does not take its state from it."""
     try:
-        return update_for(transition, seat)
+        return update_for(transition, seat, ruleset)
     except Exception:
         _log_failure(transition)
         return _bare(transition, seat)
 
 
-def missed(history: History, since: int, upto: int, client: Client) -> list[bytes]:
+def missed(repository: TableRepository, since: int, upto: int, client: Client) -> list[bytes]:
     """The updates of stored entries. Only one that the client's welcome included may be bare."""
     messages = []
-    for transition in stored_transitions(history.log, history.as_played(since), upto):
+    for transition in repository.transitions(since, upto):
         make = update_or_bare if transition.entry.seq <= client.welcomed_at else update_for
-        messages.append(encode(make(transition, client.seat)))
+        messages.append(encode(make(transition, client.seat, repository.plugin.ruleset)))
     return messages
 
 

@@ -3,32 +3,37 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from copy import copy
 from functools import partial
 from time import monotonic
 from typing import TypeVar
 
+from msgspec import Raw
+
 from holotable.domain.engine.decide import Request
 from holotable.domain.log.hash_chain import Damaged
-from holotable.domain.log.transitions import Transition
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.projections.views.state import state_of
 from holotable.projections.views.updates import Update
 from holotable.server import protocol
-from holotable.server.application.queries.base import PresenceQuery
+from holotable.server.application.queries.base import PresenceQuery, TableQuery
 from holotable.server.application.queries.presence import Online
 from holotable.server.application.table_repository import Proposal, TableRepository
 from holotable.server.live import delivery, metrics
+from holotable.server.live.answers import KeptAnswers, encoded_answer
 from holotable.server.live.client import Client, ClientPresence, Connection, seats_of
+from holotable.server.live.delivery import Delivery
+from holotable.server.live.long_work import may_take_long
 from holotable.server.live.quota import Quota
 from holotable.server.live.rate_limit import Allowance
 from holotable.server.plugins import plugin_of
 from holotable.server.protocol import Accepted, Answer, Refused, Welcome, encode, seat_link
 from holotable.server.storage.group_commit import Writer
 from holotable.server.storage.secrets import hash_token
-from holotable.server.storage.store import Conflict
+from holotable.server.storage.store import Claimed, Conflict
 
 T = TypeVar("T")
 
@@ -37,6 +42,7 @@ CONNECTIONS = 200  # of GMs and players; spectators have as many again, so a cro
 _CATCH_UP_PAGE = 100
 _READERS = 4  # so that no table can take every thread
 _ATTEMPTS = 50  # at winning a place in the log from other servers
+_CLAIM_SECONDS = 0.05  # between looks at a table that another server has claimed
 
 logger = logging.getLogger("holotable")
 
@@ -50,6 +56,7 @@ class LiveTable:
         self.last_used = self.last_entry = monotonic()
         self.allowances = defaultdict[str, Allowance](partial(Allowance, rate_limit))  # by seat
         self._writer = writer
+        self._answers = KeptAnswers()
         self._quota = Quota(repository, quota) if quota else None
         self._turn = asyncio.Lock()  # held from deciding an entry until it has been pushed
         self._readers = asyncio.Semaphore(_READERS)
@@ -87,9 +94,9 @@ class LiveTable:
     async def catch_up(self, client: Client, since: int) -> None:
         """Send what was missed, and what happens meanwhile, a page at a time."""
         while client in self.clients and not client.live:
-            history = self.repository.history
-            upto = min(history.table.seq, since + _CATCH_UP_PAGE)
-            missed = partial(delivery.missed, history, since, upto, client)
+            repository = copy(self.repository)
+            upto = min(repository.table.seq, since + _CATCH_UP_PAGE)
+            missed = partial(delivery.missed, repository, since, upto, client)
             for update in await self._read(client, missed):
                 await client.connection.send_patiently(update)
             since = upto
@@ -106,9 +113,13 @@ class LiveTable:
         self.allowances[client.seat.name].commands.take(monotonic())
         request = Request(message.id, message.command, message.visibility, message.faces or ())
         async with self._turn:
-            for _ in range(_ATTEMPTS):
-                if await self._attempt(client, request):
-                    return
+            if await self._attempt(client, request):
+                return
+            # Another server wrote first. A slow command would lose every such race.
+            async with self._claim():
+                for _ in range(_ATTEMPTS):
+                    if await self._attempt(client, request):
+                        return
         raise Refusal("busy", "Other servers kept writing to this table first. Send it again.")
 
     async def query(self, client: Client, message: protocol.Query) -> None:
@@ -118,9 +129,19 @@ class LiveTable:
         if isinstance(query, PresenceQuery):
             result = query.answer(ClientPresence(self.clients, client))
         else:
-            answer = partial(query.answer, copy(self.repository), client.seat)
-            result = await self._read(client, answer)
+            result = await self._answer(client, query)
         client.connection.send(encode(Answer(message.id, result)))
+
+    async def _answer(self, client: Client, query: TableQuery) -> Raw:
+        async with self.allowances[client.seat.name].reading, self._answers.lock(query):
+            if kept := self._answers.find(query, client.seat):
+                return kept.json
+            async with self._readers:
+                repository = copy(self.repository)
+                answer = await asyncio.to_thread(encoded_answer, query, repository, client.seat)
+            if repository.table is self.repository.table:
+                self._answers.keep(query, answer)
+            return answer.json
 
     async def read_file(self, work: Callable[[], T]) -> T:
         """Make a piece of a download. Downloads take turns, and never hold a query's reader."""
@@ -161,11 +182,20 @@ class LiveTable:
         finally:
             self._following = None
 
+    @asynccontextmanager
+    async def _claim(self) -> AsyncIterator[None]:
+        """Keep other servers from writing to the table, and take in what they have written."""
+        async with AsyncExitStack() as held:
+            if release := await asyncio.to_thread(self.repository.store.claim, self.repository.id):
+                held.callback(release)
+            await self._take_news()
+            yield
+
     async def _attempt(self, client: Client, request: Request) -> bool:
         """Whether the request has been answered. If not, the table has moved on: try again."""
         self.require_seated(client)
         try:
-            proposal = await self._propose(client.seat, request)
+            proposal, outgoing = await self._propose(client.seat, request)
         except Exception:
             # It may be a repeat, which fails only because it has taken effect.
             moved = await self._take_news()
@@ -180,16 +210,22 @@ class LiveTable:
             raise  # the store's own word on whether anything may have changed
         except Exception as error:
             return await self._find_out(client, request, proposal, error)
-        self._accept_stored(client, request, proposal)
+        self._accept_stored(client, request, proposal, outgoing)
         return True
 
-    async def _propose(self, seat: Seat, request: Request) -> Proposal:
+    async def _propose(self, seat: Seat, request: Request) -> tuple[Proposal, Delivery]:
         command = self.repository.plugin.parse(request.command)
         if self._quota:
             await self._quota.require_room(command)
-        if command.slow:
-            return await asyncio.to_thread(self.repository.propose, seat, request, command)
-        return self.repository.propose(seat, request, command)
+        seats = [client.seat for client in self.clients]
+
+        def decide() -> tuple[Proposal, Delivery]:
+            proposal = self.repository.propose(seat, request, command)
+            return proposal, Delivery(self.repository, proposal.transition, seats)
+
+        if may_take_long(command, self.repository.table.game):
+            return await asyncio.to_thread(decide)
+        return decide()
 
     async def _find_out(
         self, client: Client, request: Request, proposal: Proposal, error: Exception
@@ -211,19 +247,24 @@ class LiveTable:
             ) from unreadable
         if not isinstance(error, Conflict):
             raise error
-        if not moved:  # so neither the request's id nor the entry's place has been taken
+        if isinstance(error, Claimed):
+            await asyncio.sleep(_CLAIM_SECONDS)
+        elif not moved:  # so neither the request's id nor the entry's place has been taken
             next_seq = self.repository.table.seq + 1
             raise Damaged(next_seq, "only some of its rows are in the database")
         return False
 
-    def _accept_stored(self, client: Client, request: Request, proposal: Proposal) -> None:
+    def _accept_stored(
+        self, client: Client, request: Request, proposal: Proposal, outgoing: Delivery
+    ) -> None:
         transition = proposal.transition
-        self._writer.keep(self.repository.id, transition.checkpoints)
+        if transition.checkpoints:
+            self._writer.keep(partial(self.repository.keep, transition))
         self.repository.adopt(transition, proposal.secrets)
         self.last_entry = monotonic()
         metrics.COMMANDS.inc()
         # A sender who has just replaced her own token stays long enough to hear the new one.
-        pushed = self._push(transition, staying=client)
+        pushed = self._push(outgoing, staying=client)
         update = pushed.get(client) or delivery.update_or_bare(transition, client.seat)
         self._accept(client, request, update, proposal.token)
         if transition.reseats and not self.repository.seat_for(client.token_hash):
@@ -244,21 +285,23 @@ class LiveTable:
     async def _take_news(self) -> bool:
         start = self.repository.table.seq
         while (news := await asyncio.to_thread(self.repository.news)).transitions:
+            seats = [client.seat for client in self.clients]
             for transition in news.transitions:
+                outgoing = await asyncio.to_thread(Delivery, self.repository, transition, seats)
                 self.repository.adopt(
                     transition, news.secrets if transition is news.transitions[0] else None
                 )
-                self._push(transition)
+                self._push(outgoing)
         return self.repository.table.seq > start
 
-    def _push(self, transition: Transition, staying: Client | None = None) -> dict[Client, Update]:
-        if transition.reseats:
+    def _push(self, outgoing: Delivery, staying: Client | None = None) -> dict[Client, Update]:
+        if outgoing.transition.reseats:
             for client in list(self.clients):
                 if seat := self.repository.seat_for(client.token_hash):
                     client.seat = seat
                 elif client is not staying:
                     self._turn_out(client)
-        return delivery.push(transition, self.clients)
+        return outgoing.push(self.clients, self._answers)
 
     def _accept(self, client: Client, request: Request, update: Update, token: str | None) -> None:
         link = token and seat_link(client.connection.base_url, self.repository.id, token)

@@ -1,12 +1,13 @@
 """What the store needs from a database, beyond the library's recorders."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from threading import Event
 from typing import Any, Literal, Protocol
 
 from eventsourcing.persistence import (
     AggregateRecorder,
+    IntegrityError,
     OperationalError,
     StoredEvent,
     TrackingRecorder,
@@ -24,6 +25,10 @@ Changed = Collection[str] | None  # the tables that have new entries; None if it
 
 class InDoubt(OperationalError):
     """The database was lost during a commit, which may or may not have taken effect."""
+
+
+class TableClaimed(IntegrityError):
+    """Nothing was written, because another server has claimed one of the tables."""
 
 
 class ReadModelDatabase(Protocol):
@@ -73,6 +78,12 @@ class Backend(Protocol):
         """Empty these places of `EVENTS` or `SNAPSHOTS` and insert the page, in one transaction.
 
         It is only for rows that are worked out from the entries.
+        """
+
+    def claim(self, table: str) -> Callable[[], None] | None:
+        """Make other servers' entries for a table fail, until the result is called.
+
+        It is None if, after a short wait, another server still has the table claimed.
         """
 
     def watch(self, stop: Event) -> Iterator[Changed]:

@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from holotable.domain.log.history import Checkpoint
 from holotable.domain.refusal import Refusal
 from holotable.server.storage.backend import Page
 from holotable.server.storage.rows import Row
@@ -19,6 +18,7 @@ class Writer:
         self._store = store
         self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="holotable-writer")
+        self._cache_thread = ThreadPoolExecutor(1, thread_name_prefix="holotable-snapshots")
         self._waiting: dict[asyncio.Future[None], Page] = {}
         self._writing: asyncio.Task[None] | None = None
 
@@ -29,15 +29,15 @@ class Writer:
         self._writing = self._writing or asyncio.create_task(self._write_groups())
         return done
 
-    def keep(self, table: str, checkpoints: list[Checkpoint]) -> None:
-        """Save checkpoints, without waiting."""
-        if checkpoints:
-            self._thread.submit(self._store.keep, table, checkpoints)
+    def keep(self, save: Callable[[], None]) -> None:
+        """Save snapshots without waiting. Encoding them holds up no commit."""
+        self._cache_thread.submit(save)
 
     async def close(self) -> None:
         if self._writing:
             await self._writing
-        await asyncio.to_thread(self._thread.shutdown)
+        for thread in (self._thread, self._cache_thread):
+            await asyncio.to_thread(thread.shutdown)
 
     async def _write_groups(self) -> None:
         """Whatever comes in during one commit makes up the next."""

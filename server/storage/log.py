@@ -1,16 +1,22 @@
 """One table's stored log, in the shape that the domain reads."""
 
+from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from holotable.domain.log.entry import Entry
 from holotable.domain.log.hash_chain import unseal
-from holotable.domain.log.history import CHECKPOINT_EVERY, Checkpoint
+from holotable.domain.log.history import CHECKPOINT_EVERY, Checkpoint, Table
 from holotable.domain.log.memory import WINDOW
+from holotable.domain.log.transitions import Transition, stored_transitions, transition_for
+from holotable.domain.state.permanent import Reach
+from holotable.server.storage.abridged import LARGE, Abridgements, may_be_large
 from holotable.server.storage.rows import Unreadable
 from holotable.server.storage.store import Store
 
 _LATEST = 6
+_SEQ = attrgetter("seq")
 _KEPT = WINDOW - WINDOW % CHECKPOINT_EVERY + CHECKPOINT_EVERY  # how far back checkpoints are kept
 
 
@@ -18,6 +24,7 @@ class StoredLog:
     def __init__(self, store: Store, table: str) -> None:
         self._store = store
         self._table = table
+        self.abridgements = Abridgements(store, table)
         self.damaged: set[tuple[int, int]] = set()  # each checkpoint asked for and unreadable
         self._latest: dict[int, Checkpoint] = {}
 
@@ -28,8 +35,13 @@ class StoredLog:
             latest = {seq: latest[seq] for seq in sorted(latest)[-_LATEST:]}
         self._latest = latest
 
-    def entries(self, after: int, upto: int) -> Iterator[Entry]:
-        return map(unseal, self._store.sealed(self._table, after, upto))
+    def entries(self, after: int, upto: int, head: str = "") -> Iterator[Entry]:
+        """`head` is the hash of entry `after`, if the caller has it."""
+        return map(unseal, self._store.sealed(self._table, after, upto, head))
+
+    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
+        part = self.abridgements.amendment(reach, after, upto) if may_be_large(reach) else None
+        return part or next(self.entries(reach.seq - 1, reach.seq))
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         """Snapshots only save time, so one that cannot be read is as good as missing."""
@@ -42,6 +54,40 @@ class StoredLog:
             return None
 
 
+class AbridgedLog:
+    """A log for showing history. Its `entries` leave out most of a large amendment's revisions."""
+
+    def __init__(self, log: StoredLog, table: Table) -> None:
+        self.amendment = log.amendment
+        self.checkpoint = log.checkpoint
+        self._log = log
+        self._reaches = table.record.amendments
+
+    def entries(self, after: int, upto: int) -> Iterator[Entry]:
+        head = ""
+        first, last = (bisect_right(self._reaches, n, key=_SEQ) for n in (after - 1, upto))
+        for reach in filter(may_be_large, self._reaches[first:last]):
+            if entry := self._log.abridgements.entry(reach.seq):
+                if entry.seq > after:
+                    yield from self._log.entries(after, entry.seq - 1, head)
+                    yield entry
+                after, head = entry.seq, entry.hash
+        yield from self._log.entries(after, upto, head)
+
+    def transitions(self, table: Table, upto: int) -> Iterator[Transition]:
+        """The stored entries after `table`, each with as much as its update needs."""
+        large = {reach.seq for reach in self._reaches if may_be_large(reach)}
+        for entry in self.entries(table.seq, upto):
+            if entry.seq not in large:
+                transition = transition_for(self, table, entry)
+            else:
+                transition = self._log.abridgements.transition(table, entry) or next(
+                    stored_transitions(RecentLog(self._log), table, entry.seq)
+                )
+            table = transition.after
+            yield transition
+
+
 class RecentLog:
     """A log for one piece of work, such as an amendment, that reads the same span many times."""
 
@@ -51,19 +97,24 @@ class RecentLog:
         self._entries: OrderedDict[int, Entry] = OrderedDict()
         self._checkpoints: dict[int, Checkpoint] = {}
 
-    def entries(self, after: int, upto: int) -> Iterator[Entry]:
+    def entries(self, after: int, upto: int, head: str = "") -> Iterator[Entry]:
         while after < upto:
             if entry := self._entries.get(after + 1):
                 yield entry
-                after += 1
+                after, head = entry.seq, entry.hash
                 continue
             known = (seq for seq in range(after + 1, upto) if seq + 1 in self._entries)
-            for entry in self._log.entries(after, next(known, upto)):
+            for entry in self._log.entries(after, next(known, upto), head):
                 self._entries[entry.seq] = entry
                 if len(self._entries) > self._window:
                     self._entries.popitem(last=False)
                 yield entry
-                after += 1
+                after, head = entry.seq, entry.hash
+
+    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
+        if may_be_large(reach) and upto - after <= LARGE and reach.seq not in self._entries:
+            return self._log.amendment(reach, after, upto)
+        return next(self.entries(reach.seq - 1, reach.seq))
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         found = self._checkpoints.get(seq)

@@ -6,8 +6,8 @@ numbers its own entries, and that is the only order that anything here follows.
 """
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from threading import Event, local
 from time import monotonic, sleep
 from typing import Any
@@ -31,6 +31,7 @@ from holotable.server.storage.backend import (
     InDoubt,
     Page,
     Place,
+    TableClaimed,
     place_of,
 )
 from holotable.server.storage.postgres_read_models import PostgresReadModels
@@ -56,6 +57,13 @@ _SESSION = """
     SET idle_in_transaction_session_timeout = '30s';  -- a frozen server must not hold a table
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'
+"""
+# A commit shares each table's advisory lock, which a claim takes for itself.
+_NOTIFY_AND_SHARE = """
+    SELECT pg_notify(%(channel)s, %(sender)s || ' ' || each),
+        each = ANY(%(ours)s::text[])
+        OR pg_try_advisory_xact_lock_shared(hashtextextended(each, 0)) AS free
+    FROM unnest(%(tables)s::text[]) each
 """
 
 Settings = dict[str, Any]
@@ -101,6 +109,7 @@ class Postgres:
     def __init__(self, settings: Settings, schema: str) -> None:
         self._settings = settings
         self._name = secrets.token_hex(8)  # to know our own notices
+        self._claimed: set[str] = set()  # by this server
         self._datastore = Datastore(settings, schema)
         self.events = PostgresAggregateRecorder(self._datastore, events_table_name=EVENTS)
         self.snapshots = PostgresAggregateRecorder(self._datastore, events_table_name=SNAPSHOTS)
@@ -126,10 +135,12 @@ class Postgres:
                     # If every server takes its row locks in one order, no two can deadlock.
                     self.events.insert_events(sorted(page, key=place_of))
                     tables.update(row.originator_id for row in page if row.topic == ENTRY_TOPIC)
-                notices = [f"{self._name} {table}" for table in tables]
+                names = {"tables": [*tables], "ours": [*self._claimed]}
                 cursor.execute(
-                    "SELECT pg_notify(%s, each) FROM unnest(%s::text[]) each", [_CHANNEL, notices]
+                    _NOTIFY_AND_SHARE, {"channel": _CHANNEL, "sender": self._name, **names}
                 )
+                if not all(row["free"] for row in cursor):
+                    raise TableClaimed
                 committing = True
         except (InterfaceError, OperationalError) as error:
             if committing:
@@ -144,6 +155,23 @@ class Postgres:
                 sorted(places),
             )
             recorder.insert_events(sorted(page, key=place_of))
+
+    def claim(self, table: str) -> Callable[[], None] | None:
+        """The lock goes with its connection, so a server that dies or freezes loses its claim."""
+        with ExitStack() as held:
+            try:
+                # Not one of the pool's, which claims could use up while commits wait for them.
+                connection = psycopg.connect(**self._settings)
+                held.enter_context(closing(connection))
+                connection.execute(_SESSION)
+                connection.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [table])
+            except psycopg.errors.LockNotAvailable:
+                return None
+            except psycopg.Error as error:
+                raise OperationalError("it cannot be reached") from error
+            self._claimed.add(table)
+            held.callback(self._claimed.discard, table)
+            return held.pop_all().close
 
     def watch(self, stop: Event) -> Iterator[Changed]:
         try:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 from eventsourcing.domain import DomainEventProtocol
@@ -11,14 +11,17 @@ from msgspec import Struct
 
 from holotable.domain.log.character_streams import StreamRecord, stream_records
 from holotable.domain.log.hash_chain import Sealed, digest
-from holotable.domain.log.history import Checkpoint
 from holotable.domain.log.transitions import Transition
 from holotable.server.storage.secrets import TableSecrets
+
+T = TypeVar("T")
 
 FORMAT_STREAM = "format"
 TABLES_STREAM = "tables"
 ENTRY_TOPIC = "entry"
 
+# Raise the number when the state gains something that old snapshots lack. They go unread.
+_SNAPSHOT = "snapshot-3"
 _TABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -40,10 +43,11 @@ class Receipt(Struct, frozen=True):
 
 
 class Snapshot(Struct, frozen=True):
-    """A checkpoint. Unlike an entry it has no hash to vouch for it, so it carries a checksum."""
+    """A checkpoint or other cached value. No hash vouches for it, so it carries a checksum."""
 
     checksum: int
     checkpoint: msgspec.Raw
+    packs: str  # the digest of a checkpoint's packs, which have a row of their own
 
 
 Payload = Format | Listing | Sealed | StreamRecord | Receipt | TableSecrets | Snapshot
@@ -126,8 +130,16 @@ def secrets_stream(table: str) -> str:
 
 
 def snapshot_stream(table: str, seq: int) -> str:
-    """Raise the 3 when the state gains something that old snapshots lack. They go unread."""
-    return f"{table}/snapshot-3/{seq}"
+    """Each version is the state after entry `seq`, in the light of the amendments up to it."""
+    return f"{table}/{_SNAPSHOT}/{seq}"
+
+
+def packs_stream(table: str, packs_digest: str) -> str:
+    return f"{table}/{_SNAPSHOT}/packs/{packs_digest}"
+
+
+def abridged_stream(table: str, piece: str) -> str:
+    return f"{table}/{_SNAPSHOT}/abridged/{piece}"
 
 
 def entry_rows(
@@ -147,17 +159,17 @@ def entry_rows(
     return [*rows, Row(secrets_stream(table), seq, secrets)] if secrets else rows
 
 
-def snapshot_row(table: str, checkpoint: Checkpoint) -> Row:
-    encoded = _encode(checkpoint)
-    snapshot = Snapshot(zlib.crc32(encoded), msgspec.Raw(encoded))
-    return Row(snapshot_stream(table, checkpoint.table.seq), checkpoint.as_of, snapshot)
+def cached_row(stream: str, version: int, value: object, packs: str = "") -> Row:
+    """A row for the snapshots' SQL table."""
+    encoded = _encode(value)
+    return Row(stream, version, Snapshot(zlib.crc32(encoded), msgspec.Raw(encoded), packs))
 
 
-def checkpoint_in(row: Row) -> Checkpoint:
+def cached_in(row: Row, kind: type[T]) -> T:
     place, snapshot = (row.originator_id, row.originator_version), row.payload
     if not isinstance(snapshot, Snapshot) or zlib.crc32(snapshot.checkpoint) != snapshot.checksum:
         raise Unreadable(*place, "it does not match its checksum")
     try:
-        return msgspec.json.decode(snapshot.checkpoint, type=Checkpoint)
+        return msgspec.json.decode(snapshot.checkpoint, type=kind)
     except msgspec.DecodeError as error:
         raise Unreadable(*place, error) from None

@@ -1,7 +1,7 @@
 """SQLite: one file, which a server and the command line can safely use at once."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -56,6 +56,10 @@ class Sqlite:
                 places,
             )
             self._writers[sql_table].insert_events(page)
+
+    def claim(self, table: str) -> Callable[[], None]:
+        """A file has one server, so there is nobody to keep out."""
+        return lambda: None
 
     def watch(self, stop: Event) -> Iterator[Changed]:
         """It also checkpoints whenever commits pause, so that the file alone is then whole."""

@@ -3,16 +3,19 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import chain
 from threading import Event
 from typing import Self, TypeVar, cast
 
 from eventsourcing.persistence import EventStore, IntegrityError, PersistenceError, StoredEvent
+from msgspec.structs import replace
 
 from holotable.domain.log.character_streams import StreamRecord
-from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, check_link
+from holotable.domain.log.hash_chain import FORMAT, Damaged, Sealed, check_link, digest
 from holotable.domain.log.history import Checkpoint
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.game import Pack
 from holotable.server.storage import rows
 from holotable.server.storage.backend import (
     EVENTS,
@@ -21,9 +24,11 @@ from holotable.server.storage.backend import (
     Changed,
     InDoubt,
     Page,
+    Place,
+    TableClaimed,
     place_of,
 )
-from holotable.server.storage.rows import Format, Listing, Receipt, Row, Unreadable
+from holotable.server.storage.rows import Format, Listing, Receipt, Row, Snapshot, Unreadable
 from holotable.server.storage.secrets import TableSecrets
 
 T = TypeVar("T")
@@ -39,6 +44,10 @@ class Conflict(Exception):
     """Someone else has written to that place in a stream."""
 
 
+class Claimed(Conflict):
+    """Another server has claimed the table, and will soon write to it."""
+
+
 class Store:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
@@ -46,6 +55,7 @@ class Store:
         self._snapshots = EventStore(_MAPPER, backend.snapshots)
         self.read_models = backend.read_models
         self._marker: Page = []  # for a database of an older format, until its first write
+        self._known_packs = lru_cache(maxsize=16)(self._stored_packs)
 
     def close(self) -> None:
         self._backend.close()
@@ -112,6 +122,11 @@ class Store:
                 f"The table {table} is already in this database, and is never overwritten.",
             )
 
+    def claim(self, table: str) -> Callable[[], None] | None:
+        """Keep other servers from a table until the result is called. None if one has done so."""
+        with reporting():
+            return self._backend.claim(table)
+
     def watch(self, stop: Event) -> Iterator[Changed]:
         with reporting():
             yield from self._backend.watch(stop)
@@ -131,11 +146,14 @@ class Store:
         """The hash of an entry, if it is there."""
         return next((each.hash for _, each in self._read(table, Sealed, seq - 1, seq)), None)
 
-    def sealed(self, table: str, after: int, upto: int) -> Iterator[Sealed]:
-        """Whole entries, each checked against the hash of the one before."""
+    def sealed(self, table: str, after: int, upto: int, head: str = "") -> Iterator[Sealed]:
+        """Whole entries, each checked against the hash of the one before.
+
+        Entry `after` is read for its hash, unless that is given as `head`.
+        """
         if after >= upto:
             return
-        seq, head = max(after - 1, 0), ""
+        seq = after if head else max(after - 1, 0)
         for version, sealed in self._read(table, Sealed, seq, upto):
             if version != seq + 1:
                 break
@@ -185,20 +203,57 @@ class Store:
         """Raises `Unreadable` if it is damaged."""
         if seq % SNAPSHOT_EVERY:
             return None
-        with reporting():
-            stream = rows.snapshot_stream(table, seq)
-            found = self._snapshots.get(stream, lte=as_of, desc=True, limit=1)
-        return next((rows.checkpoint_in(cast(Row, row)) for row in found), None)
+        return self.state(table, rows.snapshot_stream(table, seq), as_of)
 
     def keep(self, table: str, checkpoints: Iterable[Checkpoint]) -> None:
         """Save checkpoints of durable entries, over any that are there."""
         due = (each for each in checkpoints if each.table.seq % SNAPSHOT_EVERY == 0)
-        self.keep_page(page_of(rows.snapshot_row(table, each) for each in due))
+        states = {(rows.snapshot_stream(table, each.table.seq), each.as_of): each for each in due}
+        self.keep_states(table, states)
+
+    def state(self, table: str, stream: str, upto: int) -> Checkpoint | None:
+        """The latest that `keep_states` has saved on a stream. It may raise `Unreadable`."""
+        with reporting():
+            found = self._snapshots.get(stream, lte=upto, desc=True, limit=1)
+        if not (row := cast(Row | None, next(found, None))):
+            return None
+        bare = rows.cached_in(row, Checkpoint)
+        try:
+            return _with_packs(bare, self._known_packs(table, cast(Snapshot, row.payload).packs))
+        except Unreadable as damage:
+            raise Unreadable(stream, row.originator_version, damage) from None
+
+    def keep_states(
+        self, table: str, states: Mapping[Place, Checkpoint], others: Iterable[Row] = ()
+    ) -> None:
+        """Save states and other cached rows together. Each set of packs is saved only once."""
+        batch = list(others)
+        for place, state in states.items():
+            packs_digest = _digest_of(state.table.game.packs)
+            batch.append(rows.cached_row(*place, _with_packs(state, ()), packs_digest))
+        for packs in {each.table.game.packs for each in states.values()}:
+            try:
+                self._stored_packs(table, _digest_of(packs))
+            except (Unreadable, Refusal):
+                batch.append(rows.cached_row(rows.packs_stream(table, _digest_of(packs)), 1, packs))
+        self.keep_page(page_of(batch))
+
+    def cached(self, stream: str, version: int, kind: type[T]) -> T | None:
+        """A row among the snapshots, if it is there. It may raise `Unreadable`."""
+        with reporting():
+            found = self._snapshots.get(stream, gt=version - 1, lte=version)
+        return next((rows.cached_in(cast(Row, row), kind) for row in found), None)
 
     def keep_page(self, snapshots: Page) -> None:
         if snapshots and not self._marker:  # reading a table must not change an older database
             with suppress(*_FAILURES):  # they only save time, and are made again when missed
                 self._backend.replace(SNAPSHOTS, [*map(place_of, snapshots)], snapshots)
+
+    def _stored_packs(self, table: str, packs_digest: str) -> tuple[Pack, ...]:
+        stream = rows.packs_stream(table, packs_digest)
+        if (packs := self.cached(stream, 1, tuple[Pack, ...])) is None:
+            raise Unreadable(stream, 1, "it is missing")
+        return packs
 
     def _marking(self, write: Callable[[Page], None]) -> None:
         """Do a write, giving it the format's marker to include if the database still lacks it."""
@@ -237,6 +292,16 @@ def page_of(batch: Iterable[Row]) -> Page:
     return [_MAPPER.to_stored_event(row) for row in batch]
 
 
+@lru_cache(maxsize=16)
+def _digest_of(packs: tuple[Pack, ...]) -> str:
+    return digest(*(field for pack in packs for field in (pack.name, pack.text)))[:32]
+
+
+def _with_packs(checkpoint: Checkpoint, packs: tuple[Pack, ...]) -> Checkpoint:
+    table = checkpoint.table
+    return replace(checkpoint, table=replace(table, game=replace(table.game, packs=packs)))
+
+
 def _stream_record_in(row: StoredEvent) -> StreamRecord | None:
     try:
         payload = _MAPPER.to_domain_event(row).payload
@@ -250,6 +315,8 @@ def reporting() -> Iterator[None]:
     """Turn the database's failures into refusals."""
     try:
         yield
+    except TableClaimed as error:
+        raise Claimed from error
     except IntegrityError as error:
         raise Conflict from error
     except InDoubt as error:

@@ -88,7 +88,7 @@ TO_AN_ENTRY = {
 @pytest.mark.parametrize("damage", TO_A_SNAPSHOT)
 def test_the_latest_snapshot_is_made_again_on_loading(db, repository, damage):
     sound = all_rows(db, SNAPSHOTS)
-    rewrite(db, f"{repository.id}/snapshot-2/256", 256, TO_A_SNAPSHOT[damage], SNAPSHOTS)
+    rewrite(db, f"{repository.id}/snapshot-3/256", 256, TO_A_SNAPSHOT[damage], SNAPSHOTS)
     assert load(db, repository.id) == repository.table
     assert all_rows(db, SNAPSHOTS) == sound
 
@@ -99,7 +99,7 @@ async def test_an_earlier_snapshot_is_made_again_once_a_query_meets_it(
     monkeypatch.setattr(registry, "ROUND_SECONDS", 0.05)
     sound = all_rows(db, SNAPSHOTS)
     for as_of in (128, 150):
-        rewrite(db, f"{repository.id}/snapshot-2/128", as_of, TO_A_SNAPSHOT["a digit"], SNAPSHOTS)
+        rewrite(db, f"{repository.id}/snapshot-3/128", as_of, TO_A_SNAPSHOT["a digit"], SNAPSHOTS)
     async with serving(db) as served, asyncio.timeout(PATIENCE):
         served.id, served.tokens = repository.id, played[2]
         gm = await served.sit("gm")

@@ -154,12 +154,18 @@ export class Table extends EventTarget {
     return (await this.#socket.request({ type: "query", query })).result;
   }
 
-  /** A character's actions and numbers. It is the same promise until the table moves on.
+  /** A character's actions and numbers. It is the same promise until an update makes it stale.
    * @param {string} character */
   menu(character) {
-    const menu = this.#menus.get(character) ?? this.query({ type: "actions", character });
+    const known = this.#menus.get(character);
+    if (known) return known;
+    const menu = this.query({ type: "actions", character });
     this.#menus.set(character, menu);
-    return /** @type {Promise<Wire.Menu>} */ (menu);
+    // One that was refused is asked for again after the next update, whatever that changes.
+    menu.catch(() =>
+      this.addEventListener("update", () => this.#menus.delete(character), { once: true }),
+    );
+    return menu;
   }
 
   /** Show the log around an entry, however far back it is. @param {number} entry */
@@ -238,7 +244,7 @@ export class Table extends EventTarget {
     this.#absence.catchUp(seq, state);
     Object.assign(this, { seat, role, seq, head, state, online });
     this.#menus.clear();
-    this.#describe();
+    this.#describe().catch(unlessRefusal);
     this.#heard ||= seq;
     this.log.resume(this.#heard).catch(unlessRefusal);
     this.excerpt?.load().catch(unlessRefusal);
@@ -257,9 +263,8 @@ export class Table extends EventTarget {
       this.state = { ...this.state, ...update.table, characters };
       [this.seq, this.head] = [update.seq, update.head];
       this.#absence.follow(update, this.state, this.seat);
-      this.#menus.clear();
-      const repacked = update.events.some((event) => event.type === "pack_loaded");
-      if (repacked || update.revised_from) this.#describe();
+      for (const id of update.stale_menus ?? [...this.#menus.keys()]) this.#menus.delete(id);
+      if (update.new_edition) this.#describe().catch(unlessRefusal);
     }
     this.#heard = update.seq;
     this.heads.keep(update.seq, update.head);
@@ -277,11 +282,11 @@ export class Table extends EventTarget {
     }, unlessRefusal);
   }
 
-  #describe() {
-    this.query({ type: "ruleset" }).then((game) => {
-      this.game = game;
-      this.#changed();
-    }, unlessRefusal);
+  /** A description is long, so it is fetched once for each edition. */
+  async #describe() {
+    if (this.game && this.game.edition === (await this.query({ type: "edition" })).edition) return;
+    this.game = await this.query({ type: "ruleset" });
+    this.#changed();
   }
 
   #changed() {

@@ -81,6 +81,7 @@ export interface Description {
   powers: Power[];
   optional_packs: OptionalPack[];
   imports_from: string[];
+  edition: string;
   stat_block_example: string | null;
   sheet_choices: Record<string, Record<string, string>>;
 }
@@ -221,6 +222,8 @@ export interface Update extends Entry {
   table?: Omit<State, "characters">;
   private?: boolean;
   revised_from?: number;
+  stale_menus?: string[];
+  new_edition?: boolean;
 }
 
 export interface Accepted {

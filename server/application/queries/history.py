@@ -1,17 +1,18 @@
 """Past entries, as pages of cards or as a forum post."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import accumulate
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from holotable.domain.state.audience import ONLOOKER, Seat
+from holotable.domain.state.audience import ONLOOKER, Audience, Seat
 from holotable.domain.validation.fields import Seq
 from holotable.projections.audit.forum_post import Markup, forum_post
-from holotable.projections.views.history import Card, cards
-from holotable.server.application.queries.base import TableQuery
+from holotable.projections.views.history import Card, audiences_of_card, card_of, cards, with_games
+from holotable.server.application.queries.base import Shared, TableQuery, see_alike
 from holotable.server.application.table_repository import TableRepository
 
 Since = Annotated[int, Meta(ge=0, le=2**53 - 1)]
@@ -37,7 +38,15 @@ class HistoryQuery(TableQuery, frozen=True, tag="history"):
     public: bool = False  # only what the whole table may see, for posting where all can read it
 
     def answer(self, repository: TableRepository, seat: Seat) -> HistoryPage:
-        history = repository.history
+        return self._page(repository, seat)[0]
+
+    def shared_answer(self, repository: TableRepository, seat: Seat) -> Shared:
+        page, audiences = self._page(repository, seat)
+        return Shared(page, partial(see_alike, seat, audiences=audiences))
+
+    def _page(self, repository: TableRepository, seat: Seat) -> tuple[HistoryPage, set[Audience]]:
+        """With it, each audience on which another seat's page may depend."""
+        history = repository.abridged_history
         end = min(history.table.seq, self.before - 1) if self.before else history.table.seq
         if self.after is None:
             after, upto = max(0, end - self.limit), end
@@ -46,10 +55,13 @@ class HistoryQuery(TableQuery, frozen=True, tag="history"):
             after = min(self.after, end)
             upto = min(end, after + self.limit)
             more = upto < end
-        page = list(cards(history, after, upto, ONLOOKER if self.public else seat))
+        reader, page, audiences = ONLOOKER if self.public else seat, [], set[Audience]()
+        for played, before, game in with_games(history, after, upto):
+            page.append(card_of(history, played, reader, before, game.session))
+            audiences.update(audiences_of_card(history, played))
         fit = fitting(page if self.after is not None else reversed(page))
         kept = page[:fit] if self.after is not None else page[-fit:]
-        return HistoryPage(kept, more or fit < len(page))
+        return HistoryPage(kept, more or fit < len(page)), audiences
 
 
 def fitting(nearest_first: Iterable[Card]) -> int:

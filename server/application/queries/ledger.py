@@ -36,7 +36,7 @@ class LedgerQuery(TableQuery, frozen=True, tag="ledger"):
     limit: Annotated[int, Meta(ge=1, le=2_000)] = 500
 
     def answer(self, repository: TableRepository, seat: Seat) -> LedgerPage:
-        history = repository.history
+        history = repository.abridged_history
         characters = state_of(history.table, seat).characters
         if self.character not in characters:
             raise unknown("character", self.character, characters)

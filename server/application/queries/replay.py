@@ -31,7 +31,7 @@ class ReplayQuery(TableQuery, frozen=True, tag="replay"):
     limit: Annotated[int, Meta(ge=1, le=200)] = 20
 
     def answer(self, repository: TableRepository, seat: Seat) -> Position:
-        history = repository.history
+        history = repository.abridged_history
         at = history.existing(self.at)
         if self.as_played:
             history = History(history.log, history.as_played(at))

@@ -14,6 +14,6 @@ class StateQuery(TableQuery, frozen=True, tag="state"):
     as_played: bool = False
 
     def answer(self, repository: TableRepository, seat: Seat) -> State:
-        history = repository.history
+        history = repository.abridged_history
         at = history.existing(self.at or history.table.seq)
         return state_of(history.as_played(at) if self.as_played else history.as_amended(at), seat)

@@ -1,11 +1,14 @@
 """Two servers on one database. It is meant for PostgreSQL, and is safe on SQLite too."""
 
 import asyncio
+import time
 from contextlib import AsyncExitStack
 
 import pytest
 
+from holotable.server.application.table_repository import TableRepository
 from holotable.server.live import registry
+from tests.rows import is_postgres
 from tests.servers import Served, serving
 
 
@@ -101,3 +104,28 @@ async def test_when_a_server_dies_its_clients_resume_on_another(table, server_pr
     await alice.do("use_power", id="last", **cast)
     assert await alice.points() == 12
     assert [each["seq"] - first["seq"] for each in alice.updates] == [1, 2]
+
+
+async def test_a_slow_command_lands_although_another_server_never_stops_writing(
+    db, table, other, monkeypatch
+):
+    if not is_postgres(db):
+        pytest.skip("only PostgreSQL is meant for several servers")
+    gm, alice = await table.sit("gm"), await other.sit("alice")
+    cast = await gm.do("use_power", character="kira", power="force-lightning")
+    propose, tries = TableRepository.propose, []
+
+    def slowly(repository, seat, request, command):
+        if seat.is_gm:
+            tries.append(request.id)
+            time.sleep(0.3)
+        return propose(repository, seat, request, command)
+
+    monkeypatch.setattr(TableRepository, "propose", slowly)
+    edits = [{"type": "void", "entry": cast["seq"]}]
+    undo = asyncio.create_task(gm.do("amend", head=cast["head"], reason="No", edits=edits))
+    while not undo.done():
+        await alice.do("narrate", text="And another thing")  # each of these is accepted too
+    await undo
+    assert len(tries) == 2
+    assert await gm.points() == 20
