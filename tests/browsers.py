@@ -113,6 +113,11 @@ class Visitor:
             .first.click()
         )
 
+    async def answer(self, prompt):
+        """Take the prompt that begins with these words."""
+        name = re.compile(f"^{re.escape(prompt)}")
+        await self.page.locator("holotable-prompts").get_by_role("button", name=name).click()
+
     async def select(self, character):
         await self.party.get_by_role("button", name=character).click()
         await expect(self.sheet.get_by_role("heading", level=2)).to_have_text(character)

@@ -170,6 +170,7 @@ def _resolve(
         if isinstance(move, Action):
             play.close_offers(move.character)
         plan(play)
+        play.make_offers()
         marks.update(play, view.game)
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal

@@ -21,6 +21,7 @@ from holotable.domain.events.story import (
 from holotable.domain.log.entry import AddressedEvent
 from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.plugin.event_check import require_storable
+from holotable.domain.plugin.offers import PendingOffers
 from holotable.domain.plugin.view import RulesT
 from holotable.domain.refusal import Hidden
 from holotable.domain.state.audience import (
@@ -69,6 +70,7 @@ class Play(Generic[RulesT]):
         self._dice_source = cup
         self._uses: dict[tuple[str, str], int] = {}
         self._secret_rolls: set[tuple[str, str]] = set()
+        self._offers = PendingOffers(game)
 
     # Reading
 
@@ -221,14 +223,39 @@ class Play(Generic[RulesT]):
             self.emit(_explained(roll), GM)
         return roll
 
-    def offer(self, addition: "Addition", label: str) -> None:
-        """Let a character add to this action later. Only an action that she can see is offered."""
-        character = self.character(addition.character)
-        if self.seen_by(character.id):
+    # Offers
+
+    def offer(
+        self,
+        addition: "Addition",
+        label: str,
+        *,
+        data: Mapping[str, object] | None = None,
+        moot: bool = False,
+        victim: str | None = None,
+        unseen: str | None = None,
+    ) -> None:
+        """Let a character add to this action later. Offering the same again restates it.
+
+        Only an action that she can see is offered, unless it is a hidden character's and hurts
+        her. Then the offer has nothing but the label `unseen`, which must not name him.
+        """
+        character, seen = self.character(addition.character), self.seen_by(addition.character)
+        if seen or any(self._draft.characters[each].hidden for each in self.actors):
             # An offer tells which rolls were made, so a private action's is as private.
             audience = self._occasion.audience if self.in_private and not character.npc else None
-            offer = Offer(self.seq, to_json_data(addition), label, audience)
-            self.emit(sheet.Offered(character.id, offer), audience)
+            command, figures = to_json_data(addition), to_json_data(data or {})
+            offer = Offer(self.seq, command, label, audience, figures, moot, victim)
+            self._offers.put(character.id, offer, None if seen else unseen or "")
+
+    def offered(self, addition: "Addition") -> Offer | None:
+        """How this action has offered that so far."""
+        return self._offers.find(to_json_data(addition))
+
+    def make_offers(self) -> None:
+        """The engine calls this when the plan is done."""
+        for event, audience in self._offers.events(self.game):
+            self.emit(event, audience)
 
     # Pools and conditions
 
@@ -358,6 +385,7 @@ class Play(Generic[RulesT]):
 
     def close_offers(self, character: str) -> None:
         known = self.character(character)
+        self._offers.withdraw(character)
         audiences = {each.audience or "" for each in known.offers}.union(known.offers_open_to)
         for audience in (Audience(each) or None for each in sorted(audiences)):
             self.emit(sheet.OffersClosed(character, audience), audience)

@@ -38,6 +38,7 @@ class Choice(NamedTuple):
     command: "Move"
     asks: tuple[Ask, ...] = ()
     prompt: bool = False  # the rules are waiting on it: show it without being asked
+    facts: tuple[Term, ...] = ()  # hers, where they differ from those of the `PowerInfo`
 
 
 class Stat(Struct, frozen=True):
@@ -65,3 +66,4 @@ class Odds(Struct, frozen=True):
     rolls: tuple[RollOdds, ...]
     unaided: float | None = None  # the chance if no points were spent on the dice
     note: str = ""
+    cost: tuple[Term, ...] = ()  # what it takes, such as points or actions

@@ -80,6 +80,9 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     command: dict[str, Any]
     label: str
     audience: str | None = None  # that of a private action; otherwise it is as visible as the sheet
+    data: dict[str, Any] = {}  # the figures that the rules need to give its odds
+    moot: bool = False  # it is accepted, but can change nothing, so no menu has it
+    victim: str | None = None  # it is moot too once this character is out of the fight
 
 
 class Character(Struct, frozen=True):

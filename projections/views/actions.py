@@ -1,8 +1,10 @@
 """What a character can do now, her numbers, and the odds of a command."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from itertools import starmap
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -10,6 +12,7 @@ from holotable.domain.commands.combat import DelayTurn, still_to_act
 from holotable.domain.commands.effects import Drop
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.engine.visibility import visibilities
+from holotable.domain.events.story import Term
 from holotable.domain.log.history import History, Table
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.request_answer import AnswerRequest
@@ -18,7 +21,7 @@ from holotable.domain.plugin.ui import Ask, Odds, Stat
 from holotable.domain.plugin.view import View, refusing_secrets
 from holotable.domain.refusal import Hidden, Refusal
 from holotable.domain.state.audience import Seat, Visibility
-from holotable.domain.state.character import Character
+from holotable.domain.state.character import Character, Offer
 from holotable.domain.validation.decode import to_json_data
 
 T = TypeVar("T")
@@ -37,6 +40,17 @@ class OpenAction(Struct, frozen=True):
     prompt: bool
     refusal: Obstacle | None  # why it cannot be done now
     visibilities: tuple[Visibility, ...] = ()  # those that it can have, with the usual one first
+    facts: tuple[Term, ...] = ()  # hers, where they differ from those of the power in general
+    odds: Odds | None = None  # for a prompt, those of its command as it stands
+
+
+class _Listed(NamedTuple):
+    label: str
+    group: str
+    command: Command
+    asks: tuple[Ask, ...] = ()
+    prompt: bool = False
+    facts: tuple[Term, ...] = ()
 
 
 def actions(
@@ -46,11 +60,13 @@ def actions(
     view = plugin.view(table.game, seat)
     character = _with_sheet(view, character_id)
     listed = []
-    for label, group, command, asks, prompt in _choices(plugin, view, character):
+    for label, group, command, asks, prompt, facts in _choices(plugin, view, character):
         obstacle = _obstacle(view, command, asks)
         offered = _visibilities(view, command, history)
+        chances = _prompt_odds(view, command) if prompt and not obstacle else None
+        data = to_json_data(command)
         listed.append(
-            OpenAction(label, group, to_json_data(command), asks, prompt, obstacle, offered)
+            OpenAction(label, group, data, asks, prompt, obstacle, offered, facts, chances)
         )
     return listed
 
@@ -93,27 +109,57 @@ def _with_sheet(view: View[Rules], character_id: str) -> Character:
     return character
 
 
-def _choices(
-    plugin: Plugin, view: View[Rules], character: Character
-) -> Iterator[tuple[str, str, Command, tuple[Ask, ...], bool]]:
+def _choices(plugin: Plugin, view: View[Rules], character: Character) -> Iterator[_Listed]:
     for request in view.game.requests:
         if character.id in request.waiting:
             answer = AnswerRequest(character.id, request.entry)
-            yield f"Roll {request.label}", "Asked for", answer, (), True
-    for offer in reversed(character.offers):
-        addition = plugin.parse(offer.command)
-        with suppress(Hidden):
-            asks = addition.asks(view) if isinstance(addition, Addition) else ()
-            yield offer.label, "Now", addition, asks, True
-    yield from _until_hidden(view.rules.choices, view, character)
+            yield _Listed(f"Roll {request.label}", "Asked for", answer, prompt=True)
+    yield from _offers(plugin, view, character)
+    yield from starmap(_Listed, _until_hidden(view.rules.choices, view, character))
     combat = view.game.combat_of(character)
     if combat and combat.turn == character.id:
         after = Ask("after", choices=still_to_act(view, character))
-        yield "Delay", "Combat", DelayTurn(character.id), (after,), False
+        yield _Listed("Delay", "Combat", DelayTurn(character.id), (after,))
     for effect in character.effects:
         if effect.droppable:
             drop = Drop(character.id, effect.power or effect.id)
-            yield f"Drop {effect.name}", "Active", drop, (), False
+            yield _Listed(f"Drop {effect.name}", "Active", drop)
+
+
+def _offers(plugin: Plugin, view: View[Rules], character: Character) -> Iterator[_Listed]:
+    """Those that can still change something, the latest first, and no two under one label."""
+    live = [each for each in reversed(character.offers) if not _is_moot(view, each)]
+    alike = Counter(each.label for each in live)
+    for offer in live:
+        label = offer.label
+        if alike[label] > 1:
+            twins = [
+                each for each in live[::-1] if (each.label, each.entry) == (label, offer.entry)
+            ]
+            which = f", roll {twins.index(offer) + 1}" if len(twins) > 1 else ""
+            label = f"{label} (entry {offer.entry}{which})"
+        group = "Now" if offer.entry == character.offers[-1].entry else "Earlier"
+        addition = plugin.parse(offer.command)
+        with suppress(Hidden):
+            asks = addition.asks(view) if isinstance(addition, Addition) else ()
+            yield _Listed(label, group, addition, asks, prompt=True)
+
+
+def _is_moot(view: View[Rules], offer: Offer) -> bool:
+    victim = view.game.characters.get(offer.victim or "")
+    if victim is None:
+        return offer.moot
+    known = (*victim.conditions, *victim.marks)
+    return offer.moot or victim.retired or not view.rules.out_conditions.isdisjoint(known)
+
+
+def _prompt_odds(view: View[Rules], command: Command) -> Odds | None:
+    """There are none yet if it has to ask for something."""
+    with suppress(Refusal, Hidden):
+        if isinstance(command, Move | Addition):
+            command.check(view)
+            return command.odds(view)
+    return None
 
 
 def _visibilities(

@@ -44,9 +44,9 @@ def test_an_exports_parts_do_not_tell_whether_a_private_sheet_changed():
 def test_an_exports_parts_do_not_tell_whether_a_secret_roll_made_an_offer(monkeypatch):
     offer = Play.offer
 
-    def only_for_damage(play, addition, label):
+    def only_for_damage(play, addition, label, **more):
         if addition.roll == "damage":
-            offer(play, addition, label)
+            offer(play, addition, label, **more)
 
     monkeypatch.setattr(Play, "offer", only_for_damage)
     assert Twins(BRAWL.format(private="off")).compare("alice", PUNCH, "gm", LOOK)

@@ -10,7 +10,7 @@ from holotable.domain.rulesets.d100 import effects
 from holotable.domain.rulesets.d100.checks import Roll, defence_check, force_power_check
 from holotable.domain.rulesets.d100.content import Content, Power
 from holotable.domain.rulesets.d100.defences import can_be_resisted
-from holotable.domain.rulesets.d100.learning import Train
+from holotable.domain.rulesets.d100.learning import COST_FACTOR, Train
 from holotable.domain.rulesets.d100.powers import UsePower
 from holotable.domain.rulesets.d100.recharge import PassTime
 
@@ -36,7 +36,9 @@ def choices(rules: D100, character: Character) -> Iterator[Choice]:
     content, sheet, who = rules.content, rules.sheet(character), character.id
     for key, power in content.powers.items():
         group = content.disciplines[power.discipline].name
-        yield Choice(power.name, group, UsePower(who, key), tuple(_asks(rules, power)))
+        learning = power.discipline not in sheet.disciplines
+        facts = (Term("Casting", str(power.casting * COST_FACTOR)),) if learning else ()
+        yield Choice(power.name, group, UsePower(who, key), tuple(_asks(rules, power)), facts=facts)
     yield Choice("Force Power", "Checks", Roll(who))
     for key, defence in content.defences.items():
         yield Choice(defence.name, "Checks", Roll(who, key))

@@ -58,15 +58,16 @@ class UsePower(Modified, frozen=True):
 
     def odds(self, view: View[D100]) -> Odds:
         use = self._use(view)
-        own = use.check.odds(use.power.name)
+        own, cost = use.check.odds(use.power.name), _cost(use)
         defenders = view.characters(use.defenders)
         if any(each.sheet is None for each in defenders):
-            return Odds(use.check.chance, (own,), note="A defence that you cannot see may stop it.")
+            note = "A defence that you cannot see may stop it."
+            return Odds(use.check.chance, (own,), note=note, cost=cost)
         defences = [best_defence(view.rules, each, use.power, use.area) for each in defenders]
         stopped = prod(each.chance for each in defences) if defences else 0
         theirs = (d.odds(f"{c.name} defends") for c, d in zip(defenders, defences, strict=True))
         note = f"It gets past the defence {use.check.chance * (1 - stopped):.0%} of the time."
-        return Odds(use.check.chance, (own, *theirs), note=note if defences else "")
+        return Odds(use.check.chance, (own, *theirs), note=note if defences else "", cost=cost)
 
     def _use(self, view: View[D100]) -> _Use:
         rules, user = view.rules, view.character(self.character)
@@ -124,6 +125,14 @@ class UsePower(Modified, frozen=True):
         source.carry_out(power.effects if works else () if success else power.failure)
         if use.learning:
             learning.record_attempt(play, user, power.discipline, success)
+
+
+def _cost(use: _Use) -> tuple[Term, ...]:
+    points = f"Force Points{', doubled while learning' * use.learning}"
+    if not use.power.channeling:
+        return (Term(points, str(use.points)),)
+    held = Term("Force Points held while it lasts", str(use.power.channeling))
+    return held, Term(f"{points}, when it ends or fails", str(use.points))
 
 
 def _require_points(user: Character, power: Power, cost: int, points: int) -> None:

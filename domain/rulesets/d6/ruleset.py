@@ -56,8 +56,8 @@ from holotable.domain.rulesets.d6.powers.command import UsePower
 from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, handler_of, note_on
 from holotable.domain.rulesets.d6.powers.renewal import Renewals
 from holotable.domain.rulesets.d6.powers.use import keep_behind
+from holotable.domain.rulesets.d6.rolls.late_points import AddPoints
 from holotable.domain.rulesets.d6.rolls.probability import spread
-from holotable.domain.rulesets.d6.rolls.rolling import AddPoints
 from holotable.domain.rulesets.d6.rolls.wild_die import die_code
 from holotable.domain.rulesets.d6.sheets import budget, creation, edits
 from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER

@@ -92,7 +92,7 @@ async def test_added_points_say_who_sees_them_and_offer_no_choice(seat, play):
     wire = await play("d6")
     await wire.do("roll", character="kira", skill="dexterity", visibility="gm")
     alice = await seat("alice")
-    await alice.press("Add Character Points to Dexterity")
+    await alice.answer("Add Character Points to Dexterity")
     await expect(alice.dialog.locator("footer")).to_contain_text("Me and the GM")
     await expect(picker(alice)).to_have_count(0)
     await alice.submit()

@@ -65,7 +65,7 @@ async def test_a_prompt_and_a_games_own_gm_command(browser, host_link):
     entry = await oren.entry_with("A cargo crate")
     await expect(oren.card(entry).locator(".die[data-kind=wild]")).to_have_count(1)
     await expect(oren.card(entry)).to_contain_text("Failure")
-    await oren.press("Add Character Points to Alter")
+    await oren.answer("Add Character Points to Alter")
     await oren.submit()
     # He was one short, so any face will do.
     await expect(oren.cards.last).to_contain_text("Success")

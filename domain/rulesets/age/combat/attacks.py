@@ -76,10 +76,10 @@ class Attack(TurnAction, frozen=True):
         attacker, target = view.character(self.character), self._target(view)
         test = attack_test(view.rules, attacker, self._means(view), target)
         test = test.plus("GM", self.modifier)
-        odds = attack_odds(view.rules, test, target)
+        odds, cost = attack_odds(view.rules, test, target), self.cost(view, "major")
         if odds.target is None:
-            return Odds(None, (odds,), note=f"You cannot see {target.name}'s Defense.")
-        return Odds(odds.success, (odds,), note=test.stunt_note(odds.target))
+            return Odds(None, (odds,), note=f"You cannot see {target.name}'s Defense.", cost=cost)
+        return Odds(odds.success, (odds,), note=test.stunt_note(odds.target), cost=cost)
 
     def _means(self, view: View[AGE]) -> Means:
         return wielding(view.rules.sheet(view.character(self.character)), self.weapon)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
-from holotable.domain.api import Action, Character, GmOnly, Note, Plan, Play, Refusal, View
+from holotable.domain.api import Action, Character, GmOnly, Note, Plan, Play, Refusal, Term, View
 from holotable.domain.rulesets.age.combat.wounds import PRONE, require_standing
 from holotable.domain.rulesets.age.model.content import Timing
 from holotable.domain.rulesets.age.rolls.attempt import forfeit_points
@@ -43,6 +43,10 @@ class TurnAction(Action, frozen=True, kw_only=True):
                 "A turn is a major and a minor action, or two minor ones.",
             )
         return timing
+
+    def cost(self, view: View[AGE], timing: Timing) -> tuple[Term, ...]:
+        booked = self.booking(view, timing)
+        return () if booked == "free" else (Term("Action", booked),)
 
 
 class TakeAction(TurnAction, frozen=True):

@@ -28,6 +28,7 @@ from holotable.domain.rulesets.age.combat.turns import TurnAction, book
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
+from holotable.domain.rulesets.age.powers import recharge
 from holotable.domain.rulesets.age.powers.activation import (
     activate,
     affect,
@@ -91,7 +92,8 @@ class UsePower(TurnAction, frozen=True):
         if any(each.sheet is None for each in targets):
             note += " What you cannot see of the target may change this."
         own = test.odds(power.target_number)
-        return Odds(own.success, (own, *filter(None, later)), note=note)
+        cost = (*self.cost(view, power.action), *recharge.cost(power))
+        return Odds(own.success, (own, *filter(None, later)), note=note, cost=cost)
 
     def _attempt(self, view: View[AGE]) -> tuple[Attempt, Power]:
         rules, user = view.rules, view.character(self.character)

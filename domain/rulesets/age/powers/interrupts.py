@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from holotable.domain.api import Addition, Character, Name, Note, Odds, Play, Refusal, View, choose
 from holotable.domain.rulesets.age.combat.wounds import DEFEATED
 from holotable.domain.rulesets.age.model.content import Power
+from holotable.domain.rulesets.age.powers import recharge
 from holotable.domain.rulesets.age.powers.activation import (
     activate,
     affect,
@@ -51,7 +52,8 @@ class Interrupt(Addition, frozen=True):
         test = group_test(view.rules, view.character(self.character), power.group)
         test = test.plus("GM", self.modifier).called(power.name)
         own = test.odds(power.target_number)
-        return Odds(own.success, (own,), note=test.stunt_note(power.target_number))
+        note = test.stunt_note(power.target_number)
+        return Odds(own.success, (own,), note=note, cost=recharge.cost(power))
 
 
 def latest_offer(character: Character, key: str) -> int | None:
@@ -72,8 +74,10 @@ def interrupted(play: Play[AGE], hit: Hit) -> bool:
     tried = {answer.power for answer in answers}
     for key, power in _interrupts(play.rules).items():
         if key not in tried and _ready(play, defender, key):
-            label = f"{power.name} the hit from {hit.blow.name}"
-            play.offer(Interrupt(defender, play.seq, key), label)
+            source = f"{play.character(hit.attacker).name}'s {hit.blow.name}"
+            label = f"{power.name} the hit from {source}: {hit.blow.damage} damage"
+            if not play.offered(answer := Interrupt(defender, play.seq, key)):
+                play.offer(answer, label, unseen=f"{power.name} the unseen attack")
     return False
 
 

@@ -13,6 +13,7 @@ from holotable.domain.api import (
     Play,
     RechargeTicked,
     Refusal,
+    Term,
 )
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers.talent import USE_THE_FORCE
@@ -28,6 +29,10 @@ def require_ready(user: Character, key: str, power: Power) -> None:
             f"{user.name}'s {power.name} is spent. It comes back with a recharge roll at the start "
             "of a turn, when the combat ends, or when time passes outside one.",
         )
+
+
+def cost(power: Power) -> tuple[Term, ...]:
+    return (Term("Spent until a recharge die of", f"{power.recharge}+"),) if power.recharge else ()
 
 
 def spend(play: Play[AGE], user: str, key: str, power: Power, success: bool) -> None:

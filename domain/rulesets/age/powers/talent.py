@@ -207,14 +207,15 @@ class Disrupt(TurnAction, frozen=True):
     def odds(self, view: View[AGE]) -> Odds:
         master = view.character(self.character)
         user = _opponent(view, master, self.target)
-        test = self._test(view.rules, master, user)
+        test, cost = self._test(view.rules, master, user), self.cost(view, "major")
         if user.sheet is None:
-            return Odds(None, (test.odds(None),), note="You cannot see the Forcepower to meet.")
+            note = "You cannot see the Forcepower to meet."
+            return Odds(None, (test.odds(None),), note=note, cost=cost)
         key = _ongoing(view.rules, user, self._wanted(view))
         if key is None:
-            return Odds(0, (), note=f"{user.name} has no such power going.")
+            return Odds(0, (), note=f"{user.name} has no such power going.", cost=cost)
         target = forcepower(view.rules, user, view.rules.content.powers[key].group)
-        return Odds(test.chance(target.value), (test.odds(target.value, target.terms),))
+        return Odds(test.chance(target.value), (test.odds(target.value, target.terms),), cost=cost)
 
     def _wanted(self, view: View[AGE]) -> str | None:
         return self.power and choose("power", self.power, view.rules.content.powers)

@@ -30,7 +30,7 @@ from holotable.domain.rulesets.d6.combat.defence import (
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE
 from holotable.domain.rulesets.d6.model.options import Range
-from holotable.domain.rulesets.d6.rolls import rolling, weapons
+from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
     require_able,
@@ -138,7 +138,7 @@ class Attack(GroupEffort, frozen=True):
         blow = Blow(
             wielded.name, wielded.harm, self.stun, keeps_powers=self.keeps_powers, dealer=who
         )
-        rolled = rolling.roll(play, who, "attack", pool, defended.target, self.character_points)
+        rolled = defended.roll_against(play, who, "attack", pool, self.character_points)
         if wielded.key == weapons.UNARMED and not defender.hidden:
             keep_touch(play, who, target, bool(rolled.success))
         if rolled.success:
@@ -147,7 +147,7 @@ class Attack(GroupEffort, frozen=True):
             dice = damage_pool(
                 play.rules, attacker, wielded.name, wielded.weapon, task, self.control_dice
             )
-            damage.deal(play, target, blow, rolling.roll(play, who, "damage", dice).total)
+            damage.roll(play, who, dice, blow, [target])
         elif threat.bolt and defended.parried:
             for hooks in play.rules.hooks:
                 hooks.on_bolt_parried(play, target, who, blow, wielded.weapon.damage, parried)

@@ -15,6 +15,7 @@ from holotable.domain.api import (
     Plan,
     Play,
     Refusal,
+    Rolled,
     RollOdds,
     Term,
     View,
@@ -27,7 +28,7 @@ from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.mechanics import Harm
 from holotable.domain.rulesets.d6.model.options import Range
 from holotable.domain.rulesets.d6.model.sheet import Weapon, Zone
-from holotable.domain.rulesets.d6.rolls import rolling, weapons
+from holotable.domain.rulesets.d6.rolls import late_points, rolling, weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     Effort,
     require_able,
@@ -35,6 +36,7 @@ from holotable.domain.rulesets.d6.rolls.action import (
     taking_time,
 )
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, damage_pool
+from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import Wielded
 from holotable.domain.rulesets.d6.state import wounds
@@ -114,7 +116,7 @@ class Blast(Effort, frozen=True):
         caught: dict[int, list[str]] = {}
         for victim in victims:
             zone = sum(each.radius < aim.metres_from_centre[victim] + wide for each in zones)
-            if zone < len(zones) and victim != who and _dives(play, victim, who, thrown.total):
+            if zone < len(zones) and victim != who and _dives(play, victim, thrown):
                 zone += 1
             caught.setdefault(zone, []).append(victim)
         harm: Harm = "physical" if wielded.harm == "physical" else "energy"
@@ -138,8 +140,14 @@ def _scatter(play: Play[D6], who: str, distance: Range) -> int:
     return play.rolled(thrown, "Metres wide", terms=[Term("A miss", f"{dice}D")]).total
 
 
-def _dives(play: Play[D6], victim: str, thrower: str, total: int) -> bool:
-    return defend(play, victim, Threat(thrower, Target.of("The throw", total))).target.value > total
+def _dives(play: Play[D6], victim: str, thrown: Rolled) -> bool:
+    defended = defend(play, victim, Threat(thrown.character, Target.of("The throw", thrown.total)))
+    dives = defended.target.value > thrown.total
+    defended.face(play, thrown.character, thrown.total, hit=not dives)
+    if dives and thrown.success:
+        goal = f"to beat {play.character(victim).name}'s dodge"
+        late_points.restate(play, thrown, Stake(defended.target.value, goal, victim=victim))
+    return dives
 
 
 def _explode(
@@ -155,6 +163,4 @@ def _explode(
     if reached:
         there, task = replace(weapon, damage=zones[zone].damage), Task(weapon.skill, "damage")
         pool = damage_pool(play.rules, play.character(who), blow.source, there, task, None)
-        total = rolling.roll(play, who, "damage", pool).total
-        for victim in inside:
-            damage.deal(play, victim, blow, total)
+        damage.roll(play, who, pool, blow, inside)

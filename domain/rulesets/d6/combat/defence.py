@@ -14,10 +14,13 @@ from holotable.domain.api import (
     Character,
     Dice,
     Name,
+    Odds,
     Plan,
     Play,
     Refusal,
+    Rolled,
     RollOdds,
+    Term,
     View,
 )
 from holotable.domain.rulesets.d6.combat.aim import Obstruction
@@ -25,8 +28,9 @@ from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.die_codes import Code
 from holotable.domain.rulesets.d6.model.mechanics import Modify
 from holotable.domain.rulesets.d6.model.sheet import Defence, Resistance
-from holotable.domain.rulesets.d6.rolls import rolling, weapons
+from holotable.domain.rulesets.d6.rolls import late_points, rolling, weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for
+from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.probability import Spread, highest, spread
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
@@ -35,6 +39,8 @@ from holotable.domain.rulesets.d6.state.effects import traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
+
+_UNSEEN = "Dodge or parry the unseen attack"
 
 
 class Threat(NamedTuple):
@@ -57,8 +63,38 @@ class Reaction(NamedTuple):
 
 
 class Defended(NamedTuple):
+    """What an attack has to meet."""
+
+    who: str
     target: Target
     parried: bool = False
+    reaction: Rolled | None = None
+    added: int = 0  # the part of the target that would stand whatever her reaction came to
+
+    def roll_against(
+        self, play: Play[D6], attacker: str, name: str, pool: DicePool, points: int = 0
+    ) -> Rolled:
+        rolled = rolling.roll(play, attacker, name, pool, self.target, points)
+        if not rolled.success:
+            goal = f"to hit {play.character(self.who).name}"
+            late_points.restate(play, rolled, Stake(self.target.value, goal, victim=self.who))
+        self.face(play, attacker, rolled.total, hit=bool(rolled.success))
+        return rolled
+
+    def face(self, play: Play[D6], attacker: str, total: int, *, hit: bool) -> None:
+        """Tell the defender what it would take to turn an attack that came to this total."""
+        needs, threat = total - self.added + 1, f"{play.character(attacker).name}'s attack"
+        if self.reaction:
+            stake = Stake(needs, f"to escape {threat}", moot=not hit, answers_hit=True)
+            late_points.restate(play, self.reaction, stake)
+            return
+        earlier = play.offered(late := React(self.who, play.seq))
+        if earlier and "needs" not in earlier.data:
+            label, data = (
+                f"Dodge or parry {threat}: needs {needs}",
+                {**earlier.data, "needs": needs},
+            )
+            play.offer(late, label, data=data, moot=not hit, unseen=_UNSEEN)
 
 
 class React(Addition, frozen=True):
@@ -71,6 +107,17 @@ class React(Addition, frozen=True):
 
     def title(self, view: View[D6]) -> str:
         return self.defence.capitalize()
+
+    def odds(self, view: View[D6]) -> Odds:
+        defender = view.character(self.character)
+        offers = (each for each in defender.offers if each.entry == self.entry)
+        data = next((each.data for each in offers if each.command["type"] == self.tag()), {})
+        cost = (Term("Actions", "1"),) if view.game.combat_of(defender) else ()
+        if not data:
+            return Odds(None, (), note="The odds rest on a roll that you have not seen.", cost=cost)
+        pool = DicePool.of(self.title(view), Code(*data.get(self.defence, ())))
+        odds = rolling.odds_of(view.rules, pool, 0, Target(data["needs"]))
+        return Odds(odds.success, (replace(odds, terms=()),), cost=cost)
 
 
 class SetStance(Action, frozen=True):
@@ -155,11 +202,13 @@ def defend(play: Play[D6], who: str, threat: Threat) -> Defended:
     """Roll the defender's reaction, if any, and then her cover."""
     for hooks in play.rules.hooks:
         hooks.on_attacked(play, who, threat.attacker)
-    target, parried = _react(play, who, threat)
+    defended = _react(play, who, threat)
     for each in threat.obstructions:
         thrown = play.throw(who, "cover", Dice(each.dice))
-        target = target.plus(each.name, play.rolled(thrown, each.name, terms=[each.term]).total)
-    return Defended(target, parried)
+        total = play.rolled(thrown, each.name, terms=[each.term]).total
+        target = defended.target.plus(each.name, total)
+        defended = defended._replace(target=target, added=defended.added + total)
+    return defended
 
 
 def _react(play: Play[D6], who: str, threat: Threat) -> Defended:
@@ -170,24 +219,33 @@ def _react(play: Play[D6], who: str, threat: Threat) -> Defended:
         choice = added[0].defence
         reaction = reaction_to(play.rules, defender, threat, choice)
     if reaction is None:
-        offered = any(o.entry == play.seq and o.command["type"] == "react" for o in defender.offers)
-        if (
-            choice in ("none", "when_it_helps")
-            and not offered
-            and reaction_to(play.rules, defender, threat, "parry")
-        ):
-            play.offer(React(who, play.seq), "Dodge or parry")
-        return Defended(threat.unopposed)
+        if choice in ("none", "when_it_helps"):
+            _offer_reaction(play, defender, threat)
+        return Defended(who, threat.unopposed)
     keep_round(play, who, round_of(defender).reacting(reaction.skill))
     focus = (effect for effect, modify in traits(defender, Modify) if modify.is_focus)
     effects.end_all(play, who, focus, "A reaction broke it")
-    total = rolling.roll(play, who, "defence", reaction.pool).total
+    rolled = rolling.roll(play, who, "defence", reaction.pool)
+    total = rolled.total
     source = f"{defender.name}'s {reaction.pool.label.lower()}"
     if reaction.full:
-        return Defended(threat.unopposed.plus(f"{defender.name}'s full dodge", total))
+        target = threat.unopposed.plus(f"{defender.name}'s full dodge", total)
+        return Defended(who, target, reaction=rolled, added=threat.unopposed.value)
     if threat.ruled and total <= threat.unopposed.value:
-        return Defended(threat.unopposed)
-    return Defended(Target.of(source, total), reaction.parries)
+        return Defended(who, threat.unopposed, reaction=rolled)
+    return Defended(who, Target.of(source, total), reaction.parries, rolled)
+
+
+def _offer_reaction(play: Play[D6], defender: Character, threat: Threat) -> None:
+    """One offer serves for a volley. It speaks of the first shot that hits."""
+    late = React(defender.id, play.seq)
+    if (earlier := play.offered(late)) and not earlier.moot:
+        return
+    ways: tuple[Defence, ...] = ("dodge", "parry")
+    reactions = {way: reaction_to(play.rules, defender, threat, way) for way in ways}
+    codes = {way: (e.pool.code.dice, e.pool.code.pips) for way, e in reactions.items() if e}
+    if "parry" in codes:
+        play.offer(late, "Dodge or parry", data={str(way): code for way, code in codes.items()})
 
 
 def odds_to_hit(

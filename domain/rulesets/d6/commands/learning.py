@@ -29,8 +29,8 @@ from holotable.domain.rulesets.d6.model.sheet import (
 )
 from holotable.domain.rulesets.d6.rolls.action import require_able
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of, skill_named
-from holotable.domain.rulesets.d6.rolls.rolling import require_character_points
 from holotable.domain.rulesets.d6.state.effects import DAY
+from holotable.domain.rulesets.d6.state.points import require_character_points
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

@@ -26,7 +26,7 @@ from holotable.domain.rulesets.d6.combat.defence import must_wait
 from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.options import Difficulty, in_words
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
-from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls import late_points, rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
     already_declared,
@@ -42,6 +42,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
     score_of,
     skill_named,
 )
+from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
 
@@ -71,15 +72,21 @@ class Roll(GroupEffort, frozen=True):
         pools = {each.id: self._pool(view.rules, each) for each in able}
 
         def resolve(play: Play[D6]) -> None:
-            target = self._target(play.rules)
+            target, opposed = self._target(play.rules), None
             if self.against and opposing:
                 opponent = play.character(self.against)
                 pool = self._opposing_pool(play.rules, opponent, opposing)
-                total = rolling.roll(play, opponent.id, "opposing", pool).total
-                target = Target.of(f"{opponent.name}'s roll", total)
+                opposed = rolling.roll(play, opponent.id, "opposing", pool)
+                target = Target.of(f"{opponent.name}'s roll", opposed.total)
+            wins = {}
             for who, pool in pools.items():
                 self.begin(play, who, pool.label)
-                rolling.roll(play, who, "skill", pool, target, self.character_points)
+                rolled = rolling.roll(play, who, "skill", pool, target, self.character_points)
+                if rolled.success:
+                    wins[rolled.total] = f"to beat {play.character(who).name}"
+            if opposed:
+                stake = Stake(min(wins) + 1, wins[min(wins)]) if wins else Stake(moot=True)
+                late_points.restate(play, opposed, stake)
 
         return taking_time(pools, resolve)
 

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import chain, pairwise
+from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from holotable.domain.api import Character, Hidden, Play, RollOdds, View
 from holotable.domain.rulesets.d6.model.die_codes import Code
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.difficulty import Bar, bar_for
 from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS
-from holotable.domain.rulesets.d6.powers.use import Result, Results, Use
-from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.powers.totals import more_is_better
+from holotable.domain.rulesets.d6.powers.use import Result, Results, Use, results_against
+from holotable.domain.rulesets.d6.rolls import late_points, rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, resistance_pool
+from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.probability import Spread, highest
 from holotable.domain.rulesets.d6.rolls.rolling import Thrown
 from holotable.domain.rulesets.d6.state.action_count import Load
@@ -38,6 +41,7 @@ def attempt(
     results: Results = {}
     resistance: dict[str, list[Thrown]] = {}  # her own roll, and then those of her wards
     warded: list[str] = []
+    bars: dict[ForceSkill, Bar] = {}
     for skill in skills:
         user = play.character(who)
         bar, pool = (
@@ -60,8 +64,9 @@ def attempt(
             if separately
             else max(map(sum, totals.values()), default=None)
         )
-        target = bar.against(best)
+        target = replace(bar.against(best), more_is_better=more_is_better(use.power))
         rolled = rolling.announce(play, thrown, target)
+        bars[skill] = bar
         results[skill] = Result(
             rolled.total,
             target.value,
@@ -77,8 +82,13 @@ def attempt(
                 warded += _saved_by_wards(bar, {defender: rolls}, rolled.total)
         elif not rolled.success:
             warded += _saved_by_wards(bar, totals, rolled.total)
-    for thrown in chain.from_iterable(resistance.values()):
-        rolling.announce(play, thrown)
+    for defender, throws in resistance.items():
+        short = _short_of_resisting(defender, sum(each.total for each in throws), bars, results)
+        for thrown in throws:
+            rolled = rolling.announce(play, thrown)
+            needs = short and rolled.total + short
+            stake = Stake(needs, f"to resist {use.power.name}", moot=not short, answers_hit=True)
+            late_points.restate(play, rolled, stake)
     for defender in dict.fromkeys(warded):
         for hooks in play.rules.hooks:
             hooks.on_warded(play, defender, who)
@@ -123,6 +133,22 @@ def odds_of(
         unresisted = [bar.against(None).value] * (len(theirs) < len(use.request.targets))
         chance = mine.against(_lowest(totals), lambda n: min([bar.against(n).value, *unresisted]))
     return rolling.odds_of(rules, pool, points, None, chance)
+
+
+def _short_of_resisting(
+    who: str, resisted: int, bars: Mapping[ForceSkill, Bar], results: Results
+) -> int | None:
+    """How much more would have stopped a power that reached her, or softened it."""
+    if not succeeded(results_against(results, who)):
+        return None
+    shorts = (
+        total - resisted
+        for skill, bar in bars.items()
+        if any(each.id == who for each in bar.resisters)
+        for total in range(resisted + 1, results[skill].total + 2)
+        if bar.resist == "apart" or bar.against(total).value > results[skill].total
+    )
+    return min(shorts, default=None)
 
 
 def _resistances(

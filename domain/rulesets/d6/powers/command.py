@@ -22,7 +22,6 @@ from holotable.domain.rulesets.d6.powers.use import (
     keep_request,
     use_behind,
 )
-from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.action import (
     require_able,
     require_dice,
@@ -94,6 +93,17 @@ class UsePower(PowerFields, frozen=True):
             target = view.character(step.use.request.targets[0])
             pool, threat = self._grab(view.rules, user, step)
             yield odds_to_hit(view.rules, pool, 0, target, threat)
+
+    def cost(self, view: View[D6]) -> dict[str, int]:
+        step, cost = self._step(view), super().cost(view)
+        cost["Actions"] = step.round.taken - round_of(view.character(self.character)).taken
+        if not step.raising:
+            cost["Force Points"] += bool(step.use.power.force_point)
+            cost["Dark Side Points gained"] = int(
+                step.use.dark_side and view.rules.options.auto_dsp
+            )
+            cost["Minutes"] = step.use.minutes
+        return cost
 
     def follows_from(self, view: View[D6]) -> int | None:
         key = view.rules.content.power_named(self.power)
@@ -249,7 +259,7 @@ class UsePower(PowerFields, frozen=True):
     def _touches(self, play: Play[D6], step: _Step) -> bool:
         pool, threat = self._grab(play.rules, play.character(self.character), step)
         defended = defend(play, step.use.request.targets[0], threat)
-        return bool(rolling.roll(play, self.character, "touch", pool, defended.target).success)
+        return bool(defended.roll_against(play, self.character, "touch", pool).success)
 
     def _hold_over(self, play: Play[D6], use: Use, results: Results) -> None:
         who, following = self.character, [*use.power.checks][len(results)]

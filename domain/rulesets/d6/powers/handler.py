@@ -111,6 +111,10 @@ class Handler(Hooks, Generic[RuleT]):
 
     # When its power is used
 
+    def reads_total(self, rule: RuleT) -> bool:
+        """Whether it goes by how high the power was rolled, other than in a formula."""
+        return False
+
     def attacks(self, rule: RuleT) -> bool:
         """Whether it makes its power an attack on the targets."""
         return False

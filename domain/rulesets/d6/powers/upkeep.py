@@ -15,10 +15,10 @@ from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded, task
 from holotable.domain.rulesets.d6.powers.difficulty import unwilling
 from holotable.domain.rulesets.d6.powers.use import Results, Use, behind, use_behind
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, pool_for
-from holotable.domain.rulesets.d6.rolls.rolling import require_character_points
 from holotable.domain.rulesets.d6.state import effects
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import ROUND, Raising, held, traits
+from holotable.domain.rulesets.d6.state.points import require_character_points
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6

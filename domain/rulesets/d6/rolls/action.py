@@ -19,13 +19,14 @@ from holotable.domain.api import (
     Play,
     Refusal,
     RollOdds,
+    Term,
     View,
     limit_dice,
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, BonusText, read_bonus
 from holotable.domain.rulesets.d6.model.mechanics import Modify
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, Task, pool_for, score_of
-from holotable.domain.rulesets.d6.rolls.rolling import point_room, require_character_points
+from holotable.domain.rulesets.d6.rolls.rolling import point_room
 from holotable.domain.rulesets.d6.state import points, wounds
 from holotable.domain.rulesets.d6.state.action_count import (
     Load,
@@ -67,9 +68,18 @@ class Effort(Action, frozen=True, kw_only=True):
         rolls = tuple(self.roll_odds(view))
         success = _all_succeed(rolls)
         note = "" if success is not None else "There is no number in sight to roll against."
-        if not (self.character_points or self.force_point):
-            return Odds(success, rolls, success, note)
-        return Odds(success, rolls, _all_succeed(self._unaided().roll_odds(view)), note)
+        aided = self.character_points or self.force_point
+        unaided = _all_succeed(self._unaided().roll_odds(view)) if aided else success
+        cost = (Term(what, str(number)) for what, number in self.cost(view).items() if number)
+        return Odds(success, rolls, unaided, note, tuple(cost))
+
+    def cost(self, view: View[D6]) -> dict[str, int]:
+        fighting = view.game.combat_of(view.character(self.character)) is not None
+        return {
+            "Actions": int(fighting),
+            "Character Points": self.character_points,
+            "Force Points": int(self.force_point),
+        }
 
     def roll_odds(self, view: View[D6]) -> Iterable[RollOdds]:
         """The odds of each roll that must succeed."""
@@ -100,7 +110,7 @@ class Effort(Action, frozen=True, kw_only=True):
     def require_points(self, character: Character, force_point_cost: int = 0) -> None:
         if self.force_point and trait(character, Doubled):
             raise Refusal("points_clash", "Only one Force Point can be spent in a round.")
-        require_character_points(character, self.character_points)
+        points.require_character_points(character, self.character_points)
         points.require_force_points(character, self.force_point + force_point_cost)
 
     def require_single(self, rules: D6, character: Character, pool: DicePool) -> None:

@@ -66,6 +66,16 @@ def spread(code: Code, wild_die: WildDie, points: int = 0) -> Spread:
     return Spread(code.pips, chances)
 
 
+def with_points(total: int, wild_die: WildDie, points: int) -> Spread:
+    """A roll that has been made, and a die for each Character Point that is added to it."""
+    if wild_die == "off":
+        return Spread(total, _plain(points))
+    chances: Chances = [1.0]
+    for _ in range(points):
+        chances = _with_exploding_die(chances)
+    return Spread(total, chances)
+
+
 def highest(spreads: Sequence[Spread]) -> Spread:
     """The best of several rolls."""
     lowest = max(each.lowest for each in spreads)

@@ -7,7 +7,11 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from holotable.domain.api import Character, Dice, Play, Refusal, Term
-from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS, FORCE_POINTS
+from holotable.domain.rulesets.d6.model.sheet import (
+    CHARACTER_POINTS,
+    DARK_SIDE_POINTS,
+    FORCE_POINTS,
+)
 from holotable.domain.rulesets.d6.state import effects
 from holotable.domain.rulesets.d6.state.effects import Atoning, Doubled, Held, traits
 from holotable.domain.rulesets.d6.state.wounds import FALLEN
@@ -28,6 +32,16 @@ class Spent(Struct, frozen=True):
     entry: int
     on: str
     grade: Grade | None = None
+
+
+def require_character_points(character: Character, points: int) -> None:
+    has = character.pools[CHARACTER_POINTS].value
+    if has < points:
+        raise Refusal(
+            "not_enough_points",
+            f"That needs {points} Character Point{'s' * (points > 1)}, "
+            f"and {character.name} has {has}.",
+        )
 
 
 def require_force_points(character: Character, points: int) -> None:

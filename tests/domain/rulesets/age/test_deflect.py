@@ -34,7 +34,8 @@ def test_a_hit_lands_at_once_and_offers_deflect():
         {"type": "interrupt", "character": "kira", "entry": attack.seq, "power": "deflect"}
     ]
     prompt = spec.actions("kira", "kira")[0]
-    assert (prompt["label"], prompt["prompt"]) == ("Deflect the hit from Blaster", True)
+    assert prompt["label"] == "Deflect the hit from Thug's Blaster: 9 damage"
+    assert prompt["prompt"]
 
 
 def test_play_goes_on_without_her_and_the_offer_ends_with_the_round():
@@ -223,3 +224,19 @@ def test_a_deflect_that_comes_too_late_says_that_the_damage_stands():
     spec.when("next_round")
     assert "for the GM to undo" in use(spec, "deflect").of("told")[0]["text"]
     assert health(spec, "kira") == 21
+
+
+def test_a_hidden_attackers_hit_can_be_deflected_without_naming_him():
+    spec = table().given("sniper", hidden=True, weapons={"Rifle": {"damage": "2d6"}})
+    whole = health(spec, "kira")
+    shot = shoot(spec, by="sniper")
+    assert health(spec, "kira") < whole
+    [prompt] = [each for each in spec.actions("kira", by="kira") if each["prompt"]]
+    assert prompt["label"] == "Deflect the unseen attack"
+    assert prompt["odds"]["rolls"][0]["label"] == "Deflect"
+    dice = {"kira.test": [6, 5, 4]}
+    spec.when("interrupt", by="kira", character="kira", entry=shot.seq, dice=dice)
+    assert (health(spec, "kira"), spent(spec)) == (whole, ["deflect"])
+    heard = str([prompt, spec.now(shot, "kira").events]).lower()
+    assert "sniper" not in heard
+    assert "rifle" not in heard

@@ -97,7 +97,7 @@ def test_a_stun_setting_knocks_out_for_2d_minutes():
 def test_a_defender_adds_a_reaction_afterwards():
     table = Table().fight()
     shot = shoot(table, {"attack": (4, 12), "damage": (4, 15), "strength": (3, 10)})
-    assert "Dodge or parry" in table.prompts()
+    assert "Dodge or parry Vex's attack: needs 13" in table.prompts()
     table.do("react", "kira", {"defence": (3, 13)}, by="kira", entry=shot.seq)
     assert table.conditions() == set()
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from holotable.domain.api import (
     Play,
 )
@@ -36,6 +38,9 @@ class AbsorbHandler(Handler[Absorb]):
     kinds = (Absorb,)
     guards = True
 
+    def reads_total(self, rule: Absorb) -> bool:
+        return True
+
     def phrase(self, rule: Absorb) -> str:
         return f"Control comes off {'one bolt' if rule.harm == 'bolt' else 'ambient energy'}"
 
@@ -60,7 +65,8 @@ def _absorbed(play: Play[D6], who: str, blow: Blow, damage: int) -> int:
     if difficulty is not None and (absorbed is None or blow.absorb_at is not None):
         task = Task("control", "power", load_of(play.rules, victim, round_of(victim)))
         pool = pool_for(play.rules, victim, task).called(effect.name)
-        rolled = rolling.roll(play, who, "absorb", pool, Target.of(blow.source, difficulty))
+        target = replace(Target.of(blow.source, difficulty), more_is_better=True)
+        rolled = rolling.roll(play, who, "absorb", pool, target)
         absorbed = rolled.total if rolled.success else 0
     if absorb.harm == "bolt":
         play.end_effect(who, effect, "Used")

@@ -73,6 +73,9 @@ class ActAtWillHandler(Handler[ActAtWill]):
     kinds = (ActAtWill,)
     commands = (ChoosePlace,)
 
+    def reads_total(self, rule: ActAtWill) -> bool:
+        return True
+
     def phrase(self, rule: ActAtWill) -> str:
         return "chooses when to act"
 

@@ -14,7 +14,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.d6.combat import damage
 from holotable.domain.rulesets.d6.combat.aim import at_range
-from holotable.domain.rulesets.d6.combat.defence import Threat, defend
+from holotable.domain.rulesets.d6.combat.defence import Defended, Threat, defend
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -31,7 +31,6 @@ from holotable.domain.rulesets.d6.powers.use import (
     behind,
     use_behind,
 )
-from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
     DicePool,
     Task,
@@ -77,6 +76,9 @@ class DamageHandler(Handler[Damage]):
         if rule.aimed_with and not rule.melee:
             yield "range"
 
+    def reads_total(self, rule: Damage) -> bool:
+        return rule.by_margin
+
     def attacks(self, rule: Damage) -> bool:
         return rule.on == "target"
 
@@ -116,7 +118,7 @@ def _strike(outcome: Outcome, rule: Damage, results: Results) -> None:
         elif rule.total:
             hurt = damage.deal(play, victim, blow, outcome.figure(rule.total, victim))
         elif pool:
-            hurt = damage.deal(play, victim, blow, rolling.roll(play, who, "damage", pool).total)
+            hurt = damage.roll(play, who, pool, blow, [victim])
         if not _is_dead(play, victim):
             _afflict(play, victim, rule, hurt, use.power.name)
     if rule.backlash:
@@ -185,11 +187,11 @@ def _lands(outcome: Outcome, rule: Damage, victim: str) -> bool:
     if rule.melee:
         threat = Threat(who, Target.of("Very easy", play.rules.options.number("very_easy")), True)
     may_defend = rule.defended_if is None or outcome.figure(rule.defended_if, victim)
-    target = defend(play, victim, threat).target if may_defend else threat.unopposed
+    defended = defend(play, victim, threat) if may_defend else Defended(victim, threat.unopposed)
     user = play.character(who)
     task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
     pool = pool_for(play.rules, user, task).called("Aim")
-    return bool(rolling.roll(play, who, "aim", pool, target).success)
+    return bool(defended.roll_against(play, who, "aim", pool).success)
 
 
 def _afflict(play: Play[D6], victim: str, rule: Damage, hurt: bool, why: str) -> None:
@@ -208,7 +210,7 @@ def _backlash(play: Play[D6], who: str, use: Use, dice: int, blow: Blow) -> None
     pool = DicePool.of("Backlash", Code(max(1, round(dice / 3))))
     for _ in range(use.request.count):
         if not _is_dead(play, who):
-            damage.deal(play, who, blow, rolling.roll(play, who, "backlash", pool).total)
+            damage.roll(play, who, pool, blow, [who], "backlash")
 
 
 def _is_dead(play: Play[D6], who: str) -> bool:

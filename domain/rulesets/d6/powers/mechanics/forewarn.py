@@ -42,6 +42,9 @@ class _Warned(Struct, frozen=True):
 class ForewarnHandler(Handler[Forewarn]):
     kinds = (Forewarn,)
 
+    def reads_total(self, rule: Forewarn) -> bool:
+        return True
+
     def phrase(self, rule: Forewarn) -> str:
         return "incoming attacks are declared a round ahead"
 

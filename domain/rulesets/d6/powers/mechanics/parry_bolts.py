@@ -12,13 +12,15 @@ from holotable.domain.api import (
     Ask,
     Character,
     CharacterId,
+    Odds,
     Play,
     Problem,
+    Term,
     View,
 )
 from holotable.domain.rulesets.d6.combat.aim import at_range
-from holotable.domain.rulesets.d6.combat.damage import deal
-from holotable.domain.rulesets.d6.combat.defence import Threat, defend
+from holotable.domain.rulesets.d6.combat.damage import roll as roll_damage
+from holotable.domain.rulesets.d6.combat.defence import Threat, defend, odds_to_hit
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -27,13 +29,13 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 from holotable.domain.rulesets.d6.model.options import Range
 from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
-from holotable.domain.rulesets.d6.rolls import rolling
+from holotable.domain.rulesets.d6.rolls.action import require_dice
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
     DicePool,
     Task,
     pool_for,
 )
-from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.state.action_count import Round, keep_round, load_of, round_of
 from holotable.domain.rulesets.d6.state.effects import (
     trait,
 )
@@ -50,9 +52,26 @@ class Redirect(Addition, frozen=True):
 
     def check(self, view: View[D6]) -> None:
         view.characters((self.character, self.target))
+        if (pool := self._pool(view)) is not None:
+            require_dice(view.rules, view.character(self.character), pool, 0)
 
     def asks(self, view: View[D6]) -> tuple[Ask, ...]:
         return Ask("target"), Ask("range")
+
+    def odds(self, view: View[D6]) -> Odds | None:
+        if (pool := self._pool(view)) is None:
+            return None
+        threat = Threat(self.character, at_range(view.rules, self.range), bolt=True)
+        odds = odds_to_hit(view.rules, pool, 0, view.character(self.target), threat)
+        note = "You cannot see how well the target defends." if odds.success is None else ""
+        return Odds(odds.success, (odds,), note=note, cost=(Term("Actions", "1"),))
+
+    def _pool(self, view: View[D6]) -> DicePool | None:
+        """Her dice as they stood when she parried."""
+        offers = (e for e in view.character(self.character).offers if e.entry == self.entry)
+        data = next((e.data for e in offers if e.command["type"] == self.tag()), None)
+        source = "Control, after this round's actions"
+        return DicePool.of(source, Code(*data["control"])).called("Redirect") if data else None
 
 
 class ParryBoltsHandler(Handler[ParryBolts]):
@@ -76,22 +95,32 @@ class ParryBoltsHandler(Handler[ParryBolts]):
         if earlier < len(redirects):
             _redirect(play, redirects[earlier], known(damage), blow._replace(dealer=who))
         elif not attacker.hidden:
-            play.offer(Redirect(who, play.seq, shooter), f"Redirect {attacker.name}'s bolt")
+            code = _pool(play, who, shooter, _with_redirect(play, who)).code
+            redirect, label = Redirect(who, play.seq, shooter), f"Redirect {attacker.name}'s bolt"
+            play.offer(redirect, label, data={"control": (code.dice, code.pips)})
 
 
 def _redirect(play: Play[D6], redirect: Redirect, damage: Code, blow: Blow) -> None:
     who, target = redirect.character, play.game.characters.get(redirect.target)
     if target is None or target.retired:
         return  # she joined the table after the bolt was fired
-    so_far = round_of(play.character(who))
-    so_far = replace(so_far, reactions=(*so_far.reactions, "redirect"))
-    if not play.game.combat_of(play.character(who)):  # no round is kept, so count the parry here
-        so_far = so_far.reacting("parry")
+    so_far = _with_redirect(play, who)
     keep_round(play, who, so_far)
-    load = load_of(play.rules, play.character(who), so_far)
-    pool = pool_for(play.rules, play.character(who), Task("control", "attack", load, target.id))
+    pool = _pool(play, who, target.id, so_far)
     play.tell(who, f"{play.character(who).name} turns the bolt on {target.name}.")
     defended = defend(play, target.id, Threat(who, at_range(play.rules, redirect.range), bolt=True))
-    if rolling.roll(play, who, "redirect", pool.called("Redirect"), defended.target).success:
-        dice = DicePool.of("The bolt", damage).called("Damage")
-        deal(play, target.id, blow, rolling.roll(play, who, "damage", dice).total)
+    if defended.roll_against(play, who, "redirect", pool).success:
+        roll_damage(play, who, DicePool.of("The bolt", damage).called("Damage"), blow, [target.id])
+
+
+def _with_redirect(play: Play[D6], who: str) -> Round:
+    so_far = round_of(play.character(who))
+    so_far = replace(so_far, reactions=(*so_far.reactions, "redirect"))
+    # Outside a combat no round is kept, so the parry is counted here.
+    return so_far if play.game.combat_of(play.character(who)) else so_far.reacting("parry")
+
+
+def _pool(play: Play[D6], who: str, target: str, so_far: Round) -> DicePool:
+    user = play.character(who)
+    task = Task("control", "attack", load_of(play.rules, user, so_far), target)
+    return pool_for(play.rules, user, task).called("Redirect")

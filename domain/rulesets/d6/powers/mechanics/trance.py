@@ -138,6 +138,9 @@ class TranceHandler(Handler[Trance | Entranced]):
     kinds = (Trance, Entranced)
     commands = (LeaveTrance, CalmDown)
 
+    def reads_total(self, rule: Trance | Entranced) -> bool:
+        return _as_written(rule).veils
+
     def phrase(self, rule: Trance | Entranced) -> str:
         then = "" if _as_written(rule).afterwards else " nothing"
         return f"a trance that is {in_words(_as_written(rule).exit).lower()} to leave, then{then}"

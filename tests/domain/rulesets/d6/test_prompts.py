@@ -1,0 +1,146 @@
+"""What is offered after a roll: its name, its total, its odds, and whether it is of any use."""
+
+import pytest
+
+from tests.domain.rulesets.d6.tables import Table
+
+POINTS = "Add Character Points to "
+
+
+def offers(table, who="kira"):
+    listed = table.actions(who, by=who)
+    return {e["label"]: e for e in listed if "entry" in e["command"] and not e["refusal"]}
+
+
+def shoot(table, who="kira", target="vex", **rolls):
+    return table.do("attack", who, rolls, target=target, weapon="blaster-pistol")
+
+
+def test_a_failed_roll_gives_its_total_and_the_odds_of_each_number_of_points():
+    table = Table()
+    missed = table.do("roll", "kira", {"skill": (4, 11)}, skill="blaster", difficulty=15)
+    [(label, prompt)] = offers(table).items()
+    assert label == POINTS + "Blaster: 11 so far, needs 15"
+    assert prompt["odds"]["success"] == pytest.approx(3 / 6)
+    two = table.odds("add_points", character="kira", entry=missed.seq, points=2)
+    assert two["success"] == pytest.approx(33 / 36)
+    assert two["cost"] == [{"source": "Character Points", "value": "2"}]
+
+
+def test_a_success_is_not_prompted_for_but_still_takes_points():
+    table = Table()
+    made = table.do("roll", "kira", {"skill": (4, 15)}, skill="blaster", difficulty=15)
+    assert offers(table) == {}
+    table.do("add_points", "kira", entry=made.seq, points=1)
+    assert table.pool("kira", "character_points") == 4
+
+
+@pytest.mark.parametrize(("difficulty", "offered"), [(16, True), (17, False)])
+def test_without_a_wild_die_a_number_may_be_out_of_reach(difficulty, offered):
+    table = Table({"character_points": 2}, wild_die="off")
+    table.do("roll", "kira", {"skill": [1] * 4}, skill="blaster", difficulty=difficulty)
+    assert bool(offers(table)) is offered
+
+
+@pytest.mark.parametrize(("power", "offered"), [("resist-stun", False), ("danger-sense", True)])
+def test_a_power_that_worked_takes_points_only_if_its_total_counts(power, offered):
+    table = Table()
+    table.raise_(power)
+    assert bool(offers(table)) is offered
+
+
+def test_damage_says_what_the_next_wound_needs_until_its_victim_dies():
+    table = Table()
+    shoot(table, attack=(4, 15), damage=(4, 15), strength=(3, 10))
+    assert [*offers(table)] == [POINTS + "Damage: 15 so far, needs 19 to hurt Vex worse"]
+    table.injure("vex", "killed")
+    assert offers(table) == {}
+
+
+def test_a_shot_that_kills_leaves_nothing_to_add():
+    table = Table()
+    shoot(table, attack=(4, 15), damage=(4, 22), strength=(3, 4))
+    assert offers(table) == {}
+
+
+def test_a_defender_is_asked_only_about_a_hit():
+    table = Table({"defence": "dodge"})
+    shoot(table, "vex", "kira", attack=(4, 8), defence=(3, 9))
+    assert offers(table) == {}
+    shoot(table, "vex", "kira", attack=(4, 12), defence=(3, 9), damage=(4, 12), strength=(3, 10))
+    assert [*offers(table)] == [
+        POINTS + "Strength: 10 so far, needs 12 to be unhurt (Blaster pistol)",
+        POINTS + "Dodge: 9 so far, needs 13 to escape Vex's attack",
+    ]
+
+
+def test_cover_counts_towards_what_a_dodge_needs():
+    table = Table({"defence": "dodge"})
+    rolls = {"attack": (4, 16), "defence": (3, 9), "cover": [4], "damage": (4, 5)}
+    hit = table.do("attack", "vex", rolls | {"strength": (3, 9)}, target="kira", cover="quarter")
+    assert [*offers(table)] == [POINTS + "Dodge: 9 so far, needs 13 to escape Vex's attack"]
+    again = table.do("add_points", "kira", {"defence": [4]}, entry=hit.seq, points=1)
+    assert again.roll("attack")["success"] is False
+    assert offers(table) == {}
+
+
+def test_a_late_dodge_gives_its_odds_and_no_two_prompts_are_alike():
+    table = Table(wild_die="off")
+    rolls = {"attack": [3, 3, 2, 2], "damage": [1] * 4, "strength": [3] * 3}
+    first, second = (shoot(table, "vex", "kira", **rolls) for _ in range(2))
+    label = "Dodge or parry Vex's attack: needs 11"
+    assert [(key, each["group"]) for key, each in offers(table).items()] == [
+        (f"{label} (entry {second.seq})", "Now"),
+        (f"{label} (entry {first.seq})", "Earlier"),
+    ]
+    assert table.odds("react", character="kira", entry=first.seq)["success"] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("private_sheets", [False, True])
+def test_a_hidden_attackers_hit_is_answered_without_naming_him(private_sheets):
+    table = Table(private_sheets=private_sheets).given("sniper", hidden=True)
+    shoot(table, "sniper", "kira", attack=[1, 2])
+    assert offers(table) == {}
+    hit = shoot(table, "sniper", "kira", attack=[5, 5], damage=(4, 14), strength=(3, 10))
+    offered = offers(table)
+    assert [*offered] == [
+        POINTS + "Strength against the unseen attack",
+        "Dodge or parry the unseen attack",
+    ]
+    assert [each["odds"]["success"] for each in offered.values()] == [None, None]
+    table.do("add_points", "kira", {"strength": [4]}, by="kira", entry=hit.seq, points=1)
+    assert (table.conditions(), table.pool("kira", "character_points")) == (set(), 4)
+    assert "sniper" not in str([offered, table.now(hit, "kira").events]).lower()
+
+
+def test_redirect_shows_its_dice_and_is_refused_with_none():
+    table = Table({"defence": "parry", "skills": {"lightsaber": "8D"}}).fight()
+    sure = {"attack": [1, 1, 1, 2]}
+    table.raise_("lightsaber-combat")
+    table.next_round()
+    parried = shoot(table, "vex", "kira", **sure, defence=(6, 20))
+    redirect = {"character": "kira", "entry": parried.seq, "target": "vex"}
+    [shown] = table.odds("redirect", **redirect)["rolls"]
+    assert (shown["dice"], shown["target"]) == ("2D", 10)  # 5D, less two of upkeep and the parry
+    assert (
+        len(table.when("redirect", dice={"redirect": [2, 2]}, **redirect).roll("redirect")["faces"])
+        == 2
+    )
+
+    table.next_round()
+    table.do("declare", "kira", actions=3)
+    parried = shoot(table, "vex", "kira", **sure, defence=(3, 15))
+    assert table.no("redirect", entry=parried.seq, target="vex") == "no_dice"
+
+
+def test_the_odds_say_what_an_action_costs():
+    def cost(command, **fields):
+        odds = table.odds(command, character="kira", **fields)
+        return {each["source"]: each["value"] for each in odds["cost"]}
+
+    table = Table()
+    assert cost("roll", skill="blaster") == {}
+    table.fight()
+    assert cost("roll", skill="blaster", force_point=True) == {"Actions": "1", "Force Points": "1"}
+    lightning = cost("use_power", power="force-lightning", targets=["vex"])
+    assert lightning == {"Actions": "2", "Dark Side Points gained": "1"}
