@@ -1,5 +1,5 @@
 /** @import { Fields, Lobby, SeatLink } from "./wire.js" */
-import { offline, Socket } from "./socket.js";
+import { offline, randomId, Socket } from "./socket.js";
 
 /** The host's line to a server's lobby. It fires `change` after anything has changed. */
 export class Host extends EventTarget {
@@ -7,6 +7,8 @@ export class Host extends EventTarget {
   lobby = null;
   /** @type {Socket} */
   #socket;
+  /** What has come of each download, by its request's id. @type {Map<string, string[]>} */
+  #chunks = new Map();
 
   /** @param {string} server @param {string} token */
   constructor(server, token) {
@@ -14,6 +16,7 @@ export class Host extends EventTarget {
     this.#socket = new Socket(server, {
       hello: () => ({ type: "host_hello", token }),
       receive: (message) => {
+        if (message.type === "chunk") return this.#chunks.get(message.id)?.push(message.text);
         if (message.type === "lobby") this.lobby = message;
         this.dispatchEvent(new Event("change"));
       },
@@ -41,9 +44,39 @@ export class Host extends EventTarget {
     return this.#ask({ type: "create_table", ...table });
   }
 
-  /** @param {string} table @returns {Promise<SeatLink & {table: string}>} the host's own seat */
-  openTable(table) {
-    return this.#ask({ type: "open_table", table });
+  /**
+   * @param {string} table @param {string} [token] one that was kept, and is used if it still works
+   * @returns {Promise<SeatLink & {table: string}>} a GM's seat
+   */
+  openTable(table, token) {
+    return this.#ask({ type: "open_table", table, token });
+  }
+
+  /** @param {string} table @param {{name?: string, archived?: boolean}} changes */
+  changeTable(table, changes) {
+    return this.#ask({ type: "change_table", table, ...changes });
+  }
+
+  /** @returns {Promise<{file: File, damage: string[]}>} */
+  async downloadBackup() {
+    const [id, chunks] = [randomId(), /** @type {string[]} */ ([])];
+    this.#chunks.set(id, chunks);
+    try {
+      const { name, media_type, damage } = await this.#ask({ type: "download_backup", id });
+      return { file: new File(chunks, name, { type: media_type }), damage };
+    } finally {
+      this.#chunks.delete(id);
+    }
+  }
+
+  /** @param {{size: number, offset: number, data: string}} piece of a file, in base64 */
+  uploadBackup(piece) {
+    return this.#ask({ type: "upload_backup", ...piece });
+  }
+
+  /** @returns {Promise<{restored: string[], skipped: string[]}>} the names of the uploaded tables */
+  restoreBackup() {
+    return this.#ask({ type: "restore_backup" });
   }
 
   /** @param {string} [address] one of the lobby's, in place of the likeliest */

@@ -21,6 +21,8 @@ export function openSeats(from, table) {
     patch(
       list,
       Object.values(table.state?.seats ?? {}).map((seat) => seatRow(owner, table, seat)),
+      table.isGm &&
+        Object.values(table.state?.revoked ?? {}).map((seat) => seatRow(owner, table, seat)),
     );
   const invite = button("Invite someone", () => openInvite(owner, table), {
     look: "primary",
@@ -29,7 +31,7 @@ export function openSeats(from, table) {
   const publish = button("Reading link", () => openReadingLink(owner, table));
   const dialog = openDialog(owner, { title: "Seats", lead: "Each seat has a link of its own." }, [
     h("div.dialog-body", {}, list),
-    table.isGm && table.canAct && h("footer", {}, publish, invite),
+    looksAfterSeats(table) && h("footer", {}, publish, invite),
   ]);
   table.addEventListener("change", draw);
   dialog.addEventListener("close", () => table.removeEventListener("change", draw));
@@ -98,6 +100,11 @@ async function showNewLink(owner, table, seat, { result: { url } }, lead = PERSO
   setTimeout(() => openLink(owner, { seat, url: link, qr_code: rows }, lead));
 }
 
+/** Even at an archived table, which can still be read. @param {Table} table */
+function looksAfterSeats(table) {
+  return table.isGm && !table.replay;
+}
+
 /** @param {Table} table */
 function playable(table) {
   const characters = Object.entries(table.state?.characters ?? {});
@@ -108,14 +115,22 @@ function playable(table) {
 /** @param {Element} owner @param {Table} table @param {Seat} seat */
 function seatRow(owner, table, { name, role, characters }) {
   const online = table.online.includes(name);
-  const plays = characters.map((id) => table.nameOf(id)).join(", ");
+  const revoked = !Object.hasOwn(table.state?.seats ?? {}, name);
+  const held = characters.map((id) => {
+    const gone = table.state?.characters[id]?.retired ?? true;
+    return [id, gone ? `${table.nameOf(id)} (retired)` : table.nameOf(id)];
+  });
+  const plays = held.map(([, text]) => text).join(", ");
   function assign() {
-    const asks = [{ field: "characters", choices: playable(table) }];
+    const choices = { ...playable(table), ...Object.fromEntries(held) };
+    const asks = [{ field: "characters", choices }];
     const command = { type: "assign", seat: name, characters };
     openCommand(owner, table, command, { title: `Characters for ${name}`, asks });
   }
   function reissue() {
-    const lead = "The old link stops working, and whoever is using it is signed out.";
+    const lead = revoked
+      ? "The seat comes back as it was. Its old link stays dead."
+      : "The old link stops working, and whoever is using it is signed out.";
     openForm(owner, { title: `New link for ${name}`, lead, verb: "Make a link" }, null, async () =>
       showNewLink(owner, table, name, await table.send({ type: "reissue", seat: name })),
     );
@@ -130,18 +145,18 @@ function seatRow(owner, table, { name, role, characters }) {
       "div.grow",
       {},
       h("b", {}, seatName(name)),
-      h("p.note", {}, label(role), plays && ` · ${plays}`),
+      h("p.note", {}, revoked && "Revoked · ", label(role), plays && ` · ${plays}`),
     ),
-    table.isGm &&
-      table.canAct &&
+    looksAfterSeats(table) &&
       name !== table.seat &&
       h(
         "div.row",
         {},
         role === "player" &&
+          !revoked &&
           button("Characters", assign, { look: "quiet", name: `Characters for ${name}` }),
         button("New link", reissue, { look: "quiet", name: `New link for ${name}` }),
-        button("Revoke", revoke, { look: "quiet.danger", name: `Revoke ${name}` }),
+        !revoked && button("Revoke", revoke, { look: "quiet.danger", name: `Revoke ${name}` }),
       ),
   );
 }

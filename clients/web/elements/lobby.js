@@ -2,15 +2,20 @@
 /** @import { Lobby } from "../connection/wire.js" */
 import { readInvite } from "../connection/address.js";
 import { Refusal } from "../connection/socket.js";
-import { openForm } from "../dialogs/dialog.js";
+import { backupBar } from "../dialogs/backups.js";
+import { openForm, openMenu } from "../dialogs/dialog.js";
 import { openNewTable } from "../dialogs/new-table.js";
 import { openLink } from "../dialogs/seats.js";
+import { tableSettings } from "../dialogs/table-settings.js";
 import { attempt, button, emptyState } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
-import { count, seatName } from "../drawing/words.js";
+import { count, grouped, seatName } from "../drawing/words.js";
 import { StyledElement } from "./element.js";
 
+const CAST_SHOWN = 8;
+
+/** @typedef {Lobby["tables"][0]} Listing */
 /** @typedef {{table: string, token: string, seat: string, name: string, gm: boolean}} KeptSeat */
 
 /**
@@ -65,6 +70,11 @@ export class LobbyElement extends StyledElement {
     const create = () => openNewTable(this, host, lobby.games, (seat) => this.#enter(seat));
     const demo =
       "This is the demo: nothing is kept when it stops. For a real campaign, run holotable serve.";
+    const played = (/** @type {Listing} */ each) => each.last_played ?? "";
+    const tables = lobby.tables.toSorted((a, b) => played(b).localeCompare(played(a)));
+    const cards = (/** @type {boolean} */ archived) =>
+      tables.filter((e) => e.archived === archived).map((e) => this.#table(host, lobby, e));
+    const [inPlay, putAway] = [cards(false), cards(true)];
     return [
       h(
         "div.heading",
@@ -72,17 +82,20 @@ export class LobbyElement extends StyledElement {
         h("h2.eyebrow", {}, "Tables"),
         button("New table", create, { look: "primary", icon: "plus" }),
       ),
-      lobby.tables.length
-        ? h(
-            "div.tables",
-            {},
-            lobby.tables.map((table) => this.#table(host, lobby, table)),
-          )
+      inPlay.length
+        ? h("div.tables", {}, inPlay)
         : emptyState(
             "logo",
-            "No tables yet",
+            putAway.length ? "No tables in play" : "No tables yet",
             h("p", {}, "Choose New table, pick a game, and you are its GM."),
           ),
+      putAway.length > 0 &&
+        h(
+          "details.archive",
+          {},
+          h("summary", {}, count(putAway.length, "archived table")),
+          h("div.tables", {}, putAway),
+        ),
       h(
         "div.reach",
         { "data-refusals": true },
@@ -102,6 +115,7 @@ export class LobbyElement extends StyledElement {
               this.#addressButton(host, lobby),
             ],
       ),
+      backupBar(this, host, tables.length > 0),
       lobby.temporary && h("p.note", {}, demo),
     ];
   }
@@ -128,11 +142,17 @@ export class LobbyElement extends StyledElement {
     });
   }
 
-  /** @param {Host} host @param {Lobby} lobby @param {Lobby["tables"][0]} listing */
-  #table(host, lobby, { table, name, ruleset, entries, links }) {
+  /** @param {Host} host @param {Lobby} lobby @param {Listing} listing */
+  #table(host, lobby, listing) {
+    const { table, name, ruleset, archived, last_played, cast, links } = listing;
     const game = lobby.games.find(({ id }) => id === ruleset);
     const kept = this.#kept.find((each) => each.table === table && each.gm);
-    const open = async () => this.#enter(kept ?? (await host.openTable(table)));
+    const open = async () => this.#enter(await host.openTable(table, kept?.token));
+    const bringBack = () => host.changeTable(table, { archived: false });
+    const settings = tableSettings(listing, {
+      rename: (name) => host.changeTable(table, { name }),
+      archive: () => host.changeTable(table, { archived: true }),
+    });
     const seats = links.map((link) =>
       h(
         "li",
@@ -158,17 +178,23 @@ export class LobbyElement extends StyledElement {
         {},
         icon("dice"),
         h("p.eyebrow", {}, game?.title ?? `${ruleset} (not installed)`),
+        button("", () => openMenu(this, name, grouped(settings)), {
+          look: "quiet",
+          icon: "more",
+          name: `Rename or archive ${name}`,
+        }),
       ),
       h("h3", {}, name),
-      h("p.note", {}, game?.summary.split("\n\n")[0]),
+      h("p.note", {}, seats.length ? game?.summary.split("\n\n")[0] : castOf(cast)),
       seats.length
         ? [h("p.eyebrow", {}, "Take a seat"), h("ul.links", {}, seats)]
         : h(
             "div.heading",
             {},
-            h("span.note", {}, count(entries, "entry", "entries")),
+            h("span.note", {}, lastPlayed(last_played)),
             button("Open as GM", open),
           ),
+      archived && button("Bring back", bringBack, { name: `Bring back ${name}` }),
     );
   }
 
@@ -241,4 +267,17 @@ export class LobbyElement extends StyledElement {
   #enter({ table, token }) {
     this.fire("holotable-enter", { table, token });
   }
+}
+
+/** @param {string[]} names */
+function castOf(names) {
+  const more = names.length > CAST_SHOWN ? [`${names.length - CAST_SHOWN} more`] : [];
+  const listed = new Intl.ListFormat("en").format([...names.slice(0, CAST_SHOWN), ...more]);
+  return listed || "No player characters yet";
+}
+
+/** @param {string | null} stamp */
+function lastPlayed(stamp) {
+  if (!stamp) return "Not played yet";
+  return `Last played ${new Date(stamp).toLocaleDateString([], { dateStyle: "medium" })}`;
 }

@@ -2,16 +2,21 @@
 
 /** @import { Fields, Json } from "../connection/wire.js" */
 /** @typedef {{query(query: Fields): Promise<Json>}} Server a table, or the host's lobby */
+import { Refusal } from "../connection/socket.js";
 
 /** As base64, this much fits in a message. Only an actor with pictures inside it is larger. */
-const SENT_BYTES = 750 * 1024;
+export const SENT_BYTES = 750 * 1024;
 
 /** @param {Server} server @param {Blob} file @returns {Promise<string>} */
 export async function readText(server, file) {
   if (file.size > SENT_BYTES) return read(file, "readAsText");
-  if (!file.size) return "";
-  const data = (await read(file, "readAsDataURL")).split(",").at(-1);
-  return (await server.query({ type: "text", data })).text;
+  const data = await readBase64(file);
+  return data && (await server.query({ type: "text", data })).text;
+}
+
+/** @param {Blob} file */
+export async function readBase64(file) {
+  return (await read(file, "readAsDataURL")).split(";base64,")[1] ?? "";
 }
 
 /** @param {Blob} file @param {"readAsText" | "readAsDataURL"} how @returns {Promise<string>} */
@@ -19,7 +24,9 @@ function read(file, how) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
+    // A browser will not read a file that has been saved again since it was picked.
+    const why = "That file has changed or moved since you chose it. Choose it again.";
+    reader.onerror = () => reject(new Refusal("file_changed", why));
     reader[how](file);
   });
 }
