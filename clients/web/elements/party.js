@@ -3,6 +3,7 @@
 import { openNewCharacter } from "../dialogs/character.js";
 import { openCommand, settingOf } from "../dialogs/command.js";
 import { openImportFile } from "../dialogs/import.js";
+import { openLibrary } from "../dialogs/library.js";
 import { openPaste } from "../dialogs/paste.js";
 import { openSquad } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
@@ -34,6 +35,7 @@ export class PartyElement extends TableElement {
         !nobody &&
         button("Several at once", () => openSquad(this, table), { look: "quiet" }),
       running && button("Add character", add, { look: "dashed", icon: "plus" }),
+      running && button("NPC library", () => openLibrary(this, table), { look: "quiet" }),
       running &&
         table.game.stat_block_example &&
         button("Paste a stat block", () => openPaste(this, table), { look: "quiet" }),

@@ -36,6 +36,24 @@ export function commandSchema(game, type) {
   return { ...rest, properties };
 }
 
+/** The names of the sheet's fields that pools begin with. @param {Description} game */
+export function startingValues(game) {
+  const { properties = {} } = resolve(game, game.sheet);
+  return Object.keys(properties).filter((key) => properties[key]?.starting_value);
+}
+
+/** What the form for a new character starts with. @param {Description} game */
+export function suggestedSheet(game) {
+  const { properties = {} } = resolve(game, game.sheet);
+  return Object.fromEntries(Object.entries(properties).map(([key, each]) => [key, each.suggested]));
+}
+
+/** The same for an NPC, who starts with no points. @param {Description} game */
+export function npcSheet(game) {
+  const points = startingValues(game).map((key) => [key, 0]);
+  return { ...suggestedSheet(game), ...Object.fromEntries(points) };
+}
+
 /** The first paragraph of a description. @param {Schema} schema */
 export function summary(schema) {
   return schema.description?.split("\n\n")[0] ?? "";
