@@ -7,36 +7,65 @@ import { h } from "../drawing/dom.js";
 import { slug } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { checkbox } from "../forms/inputs.js";
-import { commandSchema } from "../forms/schema.js";
+import { commandSchema, startingValues } from "../forms/schema.js";
 import { settingOf } from "./command.js";
 
 /**
  * The fields for where and how newcomers arrive.
  * @param {Table} table @param {{npc?: boolean, hidden?: boolean, scene?: string}} start
  */
-export function arrivalFields(table, start) {
+export function arrivalFields(table, start, { joins = true } = {}) {
   const setting = settingOf(table);
   const scenes = Object.values(table.state?.scenes ?? {});
   const asks = [...(scenes.length > 1 ? ["scene"] : []), "npc", "hidden"].map((field) => ({ field }));
   const kind = fieldsOf(setting, commandSchema(setting.game, "add_character"), start, asks);
   const fighting = scenes.some((scene) => scene.combat);
-  const joining = checkbox({ title: "Join the fight", shape: {}, value: true, required: false });
+  const joining = checkbox({ title: "Join the fight", shape: {}, value: joins, required: false });
+  /** After a refusal, a second try carries on from where the first one stopped.
+   * @type {Map<string, string[]>} */
+  const added = new Map();
   return {
     node: h("div.stack", {}, kind.node, fighting && joining.node),
-    read: kind.read,
-    /** @param {Element} owner @param {string[]} ids of those who have just been added */
-    async welcome(owner, ids) {
+    /** @param {Element} owner @param {Fields[]} newcomers each with `name`, `sheet` and `copies` */
+    async bring(owner, newcomers) {
+      for (const [place, each] of newcomers.entries()) {
+        const key = `${place} ${each.name}`;
+        if (added.has(key)) continue;
+        added.set(key, await addCharacters(table, { ...each, ...(await kind.read()) }));
+      }
+      const ids = [...added.values()].flat();
       if (fighting && joining.read()) await joinFight(table, ids);
-      select(owner, ids[0]);
+      const selected = { detail: ids[0], bubbles: true, composed: true };
+      owner.dispatchEvent(new CustomEvent("holotable-select", selected));
     },
   };
 }
 
-/** @param {Element} owner @param {string | undefined} detail a character's id */
-export function select(owner, detail) {
-  owner.dispatchEvent(
-    new CustomEvent("holotable-select", { detail, bubbles: true, composed: true }),
-  );
+/**
+ * In the form for a new character, several copies are NPCs, and an NPC starts with no points.
+ * What the GM has entered, or what `draft` gave, is left alone.
+ * @param {Element} form @param {Table} table @param {{npc?: boolean, sheet?: object}} draft
+ */
+export function suggestForNpcs(form, table, draft) {
+  const box = (/** @type {string} */ field) =>
+    /** @type {HTMLInputElement} */ (form.querySelector(`[data-field="${field}"] input`));
+  const [copies, npc, hidden] = [box("copies"), box("npc"), box("hidden")];
+  const points = startingValues(settingOf(table).game)
+    .filter((field) => !(field in (draft.sheet ?? {})))
+    .map((field) => ({ input: box(field), usual: box(field).value }));
+  /** @type {Set<unknown>} */
+  const entered = new Set(draft.npc === undefined ? [] : [npc]);
+  function follow() {
+    if (!entered.has(npc)) npc.checked = Number(copies.value) > 1 || hidden.checked;
+    for (const { input, usual } of points) {
+      if (!entered.has(input)) input.value = npc.checked || hidden.checked ? "0" : usual;
+    }
+  }
+  form.addEventListener("input", ({ target }) => {
+    entered.add(target);
+    follow();
+  });
+  follow();
 }
 
 /**
@@ -44,7 +73,7 @@ export function select(owner, detail) {
  * @param {Table} table @param {Fields} fields of `add_character`, without the id
  * @returns {Promise<string[]>} their ids
  */
-export async function addCharacters(table, { copies, ...fields }) {
+async function addCharacters(table, { copies, ...fields }) {
   const last = lastNumber(table, fields.name);
   const numbering = (copies > 1 || last > 0) && { copies: copies ?? 1, first_number: last + 1 };
   const { events } = await sendUnderFreeId(table, fields.name, (character) => ({

@@ -4,7 +4,8 @@ import { h } from "../drawing/dom.js";
 import { slug } from "../drawing/words.js";
 import { same, sheetEdits } from "../forms/edits.js";
 import { fieldsOf, sheetFields } from "../forms/fields.js";
-import { commandSchema, resolve } from "../forms/schema.js";
+import { commandSchema, resolve, suggestedSheet } from "../forms/schema.js";
+import { arrivalFields, suggestForNpcs } from "./arrivals.js";
 import { settingOf } from "./command.js";
 import { openForm, ownerOf } from "./dialog.js";
 
@@ -16,29 +17,20 @@ import { openForm, ownerOf } from "./dialog.js";
 export function openNewCharacter(from, table, draft = {}) {
   const [owner, setting] = [ownerOf(from), settingOf(table)];
   const schema = commandSchema(setting.game, "add_character");
-  const scenes = Object.keys(table.state?.scenes ?? {}).length > 1 ? ["scene"] : [];
-  const asks = ["name", ...scenes, "copies", "npc", "hidden"].map((field) => ({ field }));
-  const who = fieldsOf(setting, schema, draft, asks);
-  const { properties = {} } = resolve(setting.game, setting.game.sheet);
-  const suggested = Object.entries(properties).map(([key, each]) => [key, each.suggested]);
-  const sheet = sheetFields(setting, { ...Object.fromEntries(suggested), ...draft.sheet });
+  const who = fieldsOf(setting, schema, draft, [{ field: "name" }, { field: "copies" }]);
+  const arrival = arrivalFields(table, { npc: draft.npc }, { joins: false });
+  const sheet = sheetFields(setting, { ...suggestedSheet(setting.game), ...draft.sheet });
   const heading = {
     title: "Add a character",
     lead: "Only a name is needed. An NPC's sheet is yours alone, and a hidden one is unknown to the players.",
     verb: "Add character",
     wide: true,
   };
-  openForm(owner, heading, [who.node, h("h3.eyebrow", {}, "Sheet"), sheet.node], async () => {
-    const command = { type: "add_character", ...(await who.read()), sheet: await sheet.read() };
-    const id = await sendUnderFreeId(table, command.name, (character) => ({
-      ...command,
-      character,
-    }));
-    const detail = command.copies ? `${id}-1` : id;
-    owner.dispatchEvent(
-      new CustomEvent("holotable-select", { detail, bubbles: true, composed: true }),
-    );
+  const content = [who.node, arrival.node, h("h3.eyebrow", {}, "Sheet"), sheet.node];
+  const dialog = openForm(owner, heading, content, async () => {
+    await arrival.bring(owner, [{ ...(await who.read()), sheet: await sheet.read() }]);
   });
+  suggestForNpcs(dialog, table, draft);
 }
 
 /**

@@ -7,7 +7,7 @@ import { h } from "../drawing/dom.js";
 import { squadOf } from "../drawing/standing.js";
 import { sheetFields } from "../forms/fields.js";
 import { numberInput, textInput } from "../forms/inputs.js";
-import { addCharacters, arrivalFields } from "./arrivals.js";
+import { arrivalFields } from "./arrivals.js";
 import { settingOf } from "./command.js";
 import { openForm, ownerOf } from "./dialog.js";
 import { openLibraryForm } from "./library-forms.js";
@@ -56,13 +56,9 @@ export function openCopies(from, table, heading, model, start, added = () => {})
     arrival.node,
     h("details", {}, h("summary", {}, "See or change the sheet"), sheet.node),
   ];
-  /** Set once they are added, so that a second try does not add them again. @type {string[]} */
-  let ids;
   openForm(owner, { ...heading, verb: "Add to the table", wide: true }, content, async () => {
     const who = { name: name.read(), copies: count.read(), pronouns: model.pronouns };
-    const fields = { ...who, ...(await arrival.read()), sheet: await sheet.read() };
-    ids ??= await addCharacters(table, fields);
-    await arrival.welcome(owner, ids);
+    await arrival.bring(owner, [{ ...who, sheet: await sheet.read() }]);
     added();
   });
 }

@@ -37,7 +37,9 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     const slot = { title: label(ask.field), shape, value, required: needed };
     const oneself = ask.field === "character" || ask.oneself || shape.oneself;
     const actor = oneself ? undefined : values.character;
-    return { name: ask.field, shape, ...field({ ...setting, actor }, slot, ask) };
+    const made = field({ ...setting, actor }, slot, ask);
+    made.node.dataset.field = ask.field;
+    return { name: ask.field, shape, ...made };
   });
   async function read() {
     /** @type {Fields} */
