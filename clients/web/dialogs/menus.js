@@ -2,18 +2,22 @@
 // so a game's own commands need no code here.
 
 /** @import { Table } from "../connection/table.js" */
-/** @import { Command } from "../connection/wire.js" */
+/** @import { Command, State } from "../connection/wire.js" */
 /** @import { Item } from "./dialog.js" */
 import { grouped, label } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { commandSchema, summary } from "../forms/schema.js";
-import { sendUnderFreeId } from "./character.js";
+import { sendUnderFreeId } from "./arrivals.js";
 import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
+import { openLoadPack } from "./load-pack.js";
+import { castingItems } from "./npcs.js";
 import { openRequest } from "./request.js";
 import { appliesTo, openReveal } from "./squad.js";
+import { tableSettings } from "./table-settings.js";
 
-const PLACED = `add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
+const PLACED = `set_npc save_npcs remove_npc add_link rename_table archive_table unarchive_table
+  add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
   assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs whisper
   answer_request close_request save_powers remove_powers restore_powers`.split(/\s+/);
 
@@ -33,7 +37,11 @@ const ROLLING = ["start_combat", "next_turn", "next_round", "roll_initiative", "
 export function openTableMenu(from, table) {
   const types = unplaced(table).filter((type) => !isAboutOne(table, type));
   const items = types.map((type) => item(table, { type }));
-  openMenu(from, "Run the table", grouped([...items, ...packsToAdd(table)]));
+  const settings = tableSettings(/** @type {State} */ (table.state), {
+    rename: (name) => table.send({ type: "rename_table", name }),
+    archive: () => table.send({ type: "archive_table" }),
+  });
+  openMenu(from, "Run the table", grouped([...items, ...settings, ...packsToAdd(table)]));
 }
 
 /** The game's optional packs that the table lacks. @param {Table} table @returns {Item[]} */
@@ -60,7 +68,7 @@ export function openCharacterMenu(from, table, id) {
     (type) => isAboutOne(table, type) && appliesTo(type, state, id),
   );
   const items = types.map((type) => item(table, { type, character: id }));
-  openMenu(from, character.name, grouped(items));
+  openMenu(from, character.name, grouped([...castingItems(table, id, character), ...items]));
 }
 
 /** @param {Table} table */
@@ -87,6 +95,7 @@ function item(table, command) {
       if (type === "open_scene") openNewScene(from, table);
       else if (type === "reveal_character") openReveal(from, table, [character]);
       else if (type === "request_roll") openRequest(from, table);
+      else if (type === "load_pack") openLoadPack(from, table);
       else if (type === "set_options") openOptions(from, table);
       else openCommand(from, table, command, { title, rolls: !core || ROLLING.includes(type) });
     },

@@ -228,6 +228,15 @@ function warning(table) {
     const why = table.refusal?.message ?? "Trying again; you will miss nothing.";
     return h("p.warning.lost", {}, h("b", {}, "Connection lost. "), why);
   }
+  if (table.state?.archived) {
+    const bringBack = () => table.send({ type: "unarchive_table" });
+    return h(
+      "div.warning",
+      { "data-refusals": true },
+      "This table is archived. It can be read, but not played.",
+      table.isGm && button("Bring it back", bringBack),
+    );
+  }
   if (table.state?.session_open || table.replay) return null;
   const start = () => table.send({ type: "start_session" });
   return h(

@@ -1,3 +1,5 @@
+import os
+
 from holotable.server.live.lobby import Host
 from tests.browsers import expect
 from tests.servers import serving
@@ -20,5 +22,28 @@ async def test_a_new_table_takes_a_pack_saved_as_windows_1252(browser, db):
         await expect(gm.button("Run the table")).to_be_visible()
         await gm.press("Add character")
         await gm.submit({"Name": "Kira"})
-        await gm.page.get_by_role("searchbox").fill("Égide")
+        await gm.page.get_by_label("Search powers and actions").fill("Égide")
         await expect(gm.button("Égide")).to_be_visible()
+
+
+async def test_a_pack_that_is_mended_on_disk_loads_and_warns_of_lost_powers(table, seat, tmp_path):
+    wire, gm, file = await table.sit("gm"), await seat("gm"), tmp_path / "house.toml"
+    heading = '[pack]\nname = "House"\nruleset = "d100"\n'
+    power = '[powers.spark]\nname = "Spark"\ndiscipline = "shielding"\ncasting = 1\n'
+    await wire.do("load_pack", text=heading + power)
+    file.write_text("[pack", "utf-8")
+    await gm.press("Run the table")
+    await gm.pick("Load pack")
+    await gm.field("Pack file").set_input_files(file)
+    await gm.dialog.locator("[type=submit]").click()
+    await expect(gm.dialog.get_by_role("alert")).to_contain_text("TOML")
+
+    file.write_text(heading, "utf-8")
+    os.utime(file, (0, 86_400))
+    await gm.dialog.locator("[type=submit]").click()
+    await expect(gm.dialog.get_by_role("alert")).to_contain_text("Choose it again")
+    await gm.field("Pack file").set_input_files(file)
+    await gm.submit()
+    await expect(gm.dialog).to_contain_text("Kira would lose Spark.")
+    await gm.submit()
+    await expect(gm.cards.last).to_contain_text("Kira loses Spark")
