@@ -91,7 +91,8 @@ export class Table extends EventTarget {
 
   /** Whether to offer anything that sends a command. */
   get canAct() {
-    return this.role !== "spectator" && !this.replay && this.condition !== "closed";
+    const inPlay = !this.replay && !this.state?.archived;
+    return this.role !== "spectator" && inPlay && this.condition !== "closed";
   }
 
   /** The characters that were given to this seat. */

@@ -17,7 +17,9 @@ import { settingOf } from "./command.js";
 export function arrivalFields(table, start, { joins = true } = {}) {
   const setting = settingOf(table);
   const scenes = Object.values(table.state?.scenes ?? {});
-  const asks = [...(scenes.length > 1 ? ["scene"] : []), "npc", "hidden"].map((field) => ({ field }));
+  const asks = [...(scenes.length > 1 ? ["scene"] : []), "npc", "hidden"].map((field) => ({
+    field,
+  }));
   const kind = fieldsOf(setting, commandSchema(setting.game, "add_character"), start, asks);
   const fighting = scenes.some((scene) => scene.combat);
   const joining = checkbox({ title: "Join the fight", shape: {}, value: joins, required: false });

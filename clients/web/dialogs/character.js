@@ -1,7 +1,6 @@
 /** @import { Table } from "../connection/table.js" */
 import { Refusal } from "../connection/socket.js";
 import { h } from "../drawing/dom.js";
-import { slug } from "../drawing/words.js";
 import { same, sheetEdits } from "../forms/edits.js";
 import { fieldsOf, sheetFields } from "../forms/fields.js";
 import { commandSchema, resolve, suggestedSheet } from "../forms/schema.js";
@@ -84,22 +83,4 @@ export function openEditCharacter(from, table, id) {
       throw new Refusal(error.code, `${error.message} Save again to put yours in its place.`);
     }
   });
-}
-
-/**
- * Send a command that makes something, under an id made from its name. Ids are never reused.
- * @param {Table} table @param {string} name
- * @param {(id: string) => import("../connection/wire.js").Command} command
- */
-export async function sendUnderFreeId(table, name, command) {
-  const stem = [...slug(name ?? "")].slice(0, 60).join("") || "unnamed";
-  try {
-    await table.send(command(stem));
-    return stem;
-  } catch (error) {
-    if (!(error instanceof Refusal && error.code === "id_taken")) throw error;
-    const numbered = `${stem}-${table.seq + 1}`;
-    await table.send(command(numbered));
-    return numbered;
-  }
 }

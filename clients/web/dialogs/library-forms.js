@@ -98,7 +98,10 @@ function openPicking(owner, table, { npcs, problems }, held) {
     problems.length > 0 && h("h3.eyebrow", {}, "This table cannot take"),
     problems.map((problem) => h("p.note", {}, prose(problem))),
   ];
-  const heading = { title: "Import a library", lead: `It has ${count(npcs.length, "NPC")} for this table.` };
+  const heading = {
+    title: "Import a library",
+    lead: `It has ${count(npcs.length, "NPC")} for this table.`,
+  };
   openForm(owner, { ...heading, verb: "Import" }, content, async () => {
     const picked = boxes.filter((each) => each.read()).map((each) => each.npc);
     if (!picked.length) throw new Refusal("nobody", "Tick at least one.");

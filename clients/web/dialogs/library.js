@@ -18,14 +18,21 @@ export async function openLibrary(from, table) {
   /** @type {Library} */
   let library = await table.query({ type: "library" });
   const name = "Find an NPC";
-  const filter = h("input", { type: "search", "aria-label": name, placeholder: name, oninput: draw });
+  const filter = h("input", {
+    type: "search",
+    "aria-label": name,
+    placeholder: name,
+    oninput: draw,
+  });
   const [lists, footer] = [h("div.stack"), h("footer", { "data-refusals": true })];
 
   function draw() {
     const matches = (/** @type {LibraryNpc} */ npc) =>
       keyOf(`${npc.name} ${npc.summary}`).includes(keyOf(filter.value));
     const [own, stock] = [library.npcs.filter(matches), library.stock.filter(matches)];
-    const none = library.npcs.length ? "None of yours match." : "None yet. Make one, or import some.";
+    const none = library.npcs.length
+      ? "None of yours match."
+      : "None yet. Make one, or import some.";
     patch(
       lists,
       h("h3.eyebrow", {}, "Yours"),
@@ -53,7 +60,8 @@ export async function openLibrary(from, table) {
   /** @param {LibraryNpc} npc @param {Node[]} tools */
   function row(npc, tools) {
     const heading = { title: `Bring in ${npc.name}`, lead: npc.summary };
-    const bringIn = () => openCopies(owner, table, heading, npc, { npc: true }, () => dialog.close());
+    const bringIn = () =>
+      openCopies(owner, table, heading, npc, { npc: true }, () => dialog.close());
     return h(
       "li",
       { "data-key": npc.name },

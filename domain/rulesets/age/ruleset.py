@@ -109,6 +109,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
     power_form = read_power_form(files(__package__).joinpath("power_form.toml").read_text("utf-8"))
     foundry = CONVERTER
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
+    stock_npcs = read_templates(files(__package__).joinpath("npcs.toml").read_text("utf-8"))
     player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 

@@ -130,6 +130,7 @@ class D6(Ruleset[Sheet, Options, Content]):
     foundry = CONVERTER
     stat_blocks = READER
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
+    stock_npcs = read_templates(files(__package__).joinpath("npcs.toml").read_text("utf-8"))
     player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
