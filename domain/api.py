@@ -27,6 +27,7 @@ from holotable.domain.plugin.gm_only import GmOnly
 from holotable.domain.plugin.initiative import by_initiative
 from holotable.domain.plugin.pass_time import PassTime
 from holotable.domain.plugin.personal_sheet import (
+    LISTED,
     PLAYER_FIELDS,
     SELDOM_NEEDED,
     STARTING_VALUE,
@@ -75,6 +76,7 @@ from holotable.domain.validation.names import choose, look_up, nearest, quoted, 
 from holotable.domain.validation.spelling import respelling
 
 __all__ = [
+    "LISTED",
     "PLAYER_FIELDS",
     "SELDOM_NEEDED",
     "STARTING_VALUE",

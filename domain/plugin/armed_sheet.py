@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from holotable.domain.plugin.personal_sheet import SELDOM_NEEDED, PersonalSheet
+from holotable.domain.plugin.personal_sheet import LISTED, SELDOM_NEEDED, PersonalSheet
 from holotable.domain.refusal import Refusal
 from holotable.domain.validation.fields import Name
 from holotable.domain.validation.names import quoted
@@ -19,8 +19,9 @@ class ArmedSheet(PersonalSheet, frozen=True, kw_only=True):
         tuple[Name, ...],
         Meta(max_length=100, description="Weapons that are owned, but not carried now."),
         SELDOM_NEEDED,
+        LISTED,
     ] = ()
-    armour_worn: Annotated[bool, SELDOM_NEEDED] = True
+    armour_worn: Annotated[bool, SELDOM_NEEDED, LISTED] = True
 
     @property
     def owned(self) -> Mapping[str, Any]:

@@ -15,6 +15,8 @@ PLAYER_FIELDS = frozenset({"description", "gear", "notes"})
 STARTING_VALUE = Meta(extra_json_schema={"starting_value": True})
 # A form may fold such a field away.
 SELDOM_NEEDED = Meta(extra_json_schema={"seldom_needed": True})
+# No `Stat` tells all of such a field, so a character sheet lists it beneath them.
+LISTED = Meta(extra_json_schema={"listed": True})
 
 
 class PersonalSheet(Form, frozen=True, kw_only=True):
@@ -23,7 +25,9 @@ class PersonalSheet(Form, frozen=True, kw_only=True):
     species: Name | None = None
     description: Note = ""
     gear: Annotated[
-        tuple[Name, ...], Meta(max_length=300, description="Whatever has no figures of its own.")
+        tuple[Name, ...],
+        Meta(max_length=300, description="Whatever has no figures of its own."),
+        LISTED,
     ] = ()
     credits: Annotated[Amount, STARTING_VALUE] = 0
     notes: Annotated[

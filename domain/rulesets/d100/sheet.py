@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
-from holotable.domain.api import Amount, BaseOptions, Form, Name, PersonalSheet
+from holotable.domain.api import LISTED, Amount, BaseOptions, Form, Name, PersonalSheet
 
 FORCE_POINTS = "force_points"
 HEALTH = "health"
@@ -21,14 +21,16 @@ class Sheet(PersonalSheet, frozen=True):
     force_power: Annotated[Score, Meta(description="What a check must roll at or under.")] = 50
     bonus: Annotated[Bonus, Meta(description="Force Power Bonus points.")] = 0
     force_points: Annotated[Amount, Meta(description="The most that the pool holds.")] = 20
-    disciplines: Disciplines = ()
+    disciplines: Annotated[Disciplines, LISTED] = ()
     defences: Annotated[dict[Name, Score], Meta(max_length=50)] = {}
-    side: Annotated[Side | None, Meta(description="Bars the other side's powers.")] = None
+    side: Annotated[Side | None, Meta(description="Bars the other side's powers."), LISTED] = None
     tier: Annotated[
-        Tier | None, Meta(description="The highest tier that may be tried while still learning.")
+        Tier | None,
+        Meta(description="The highest tier that may be tried while still learning."),
+        LISTED,
     ] = None
     holocrons: Annotated[
-        Disciplines, Meta(description="Disciplines that can be studied with no teacher.")
+        Disciplines, Meta(description="Disciplines that can be studied with no teacher."), LISTED
     ] = ()
     # Left unset, it is not stored, so a sheet without it is the same as in older logs.
     health: (

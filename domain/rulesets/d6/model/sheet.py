@@ -7,6 +7,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from holotable.domain.api import (
+    LISTED,
     SELDOM_NEEDED,
     STARTING_VALUE,
     Amount,
@@ -54,20 +55,28 @@ class Zone(Form, frozen=True):
 
 class Weapon(Form, frozen=True, omit_defaults=True):
     skill: Annotated[Name, Meta(description="The skill or specialisation that wields it.")]
-    damage: CodeText
-    adds_strength: Annotated[bool, Meta(description="Its damage is added to Strength.")] = False
-    melee: Annotated[bool | None, Meta(description="By default, as its skill says.")] = None
-    energy: Annotated[bool | None, Meta(description="By default, as its skill says.")] = None
-    difficulty: Annotated[Difficulty, Meta(description="To land a blow that nobody parries.")] = (
-        "easy"
-    )
+    damage: Annotated[CodeText, Meta(description="Such as 4D, or STR+1D.")]
+    adds_strength: Annotated[
+        bool, Meta(description="Its damage is added to Strength."), SELDOM_NEEDED
+    ] = False
+    melee: Annotated[
+        bool | None, Meta(description="By default, as its skill says."), SELDOM_NEEDED
+    ] = None
+    energy: Annotated[
+        bool | None, Meta(description="By default, as its skill says."), SELDOM_NEEDED
+    ] = None
+    difficulty: Annotated[
+        Difficulty, Meta(description="To land a blow that nobody parries."), SELDOM_NEEDED
+    ] = "easy"
     ranges: Annotated[
         tuple[Metres, ...],
         Meta(max_length=3, description="The far ends of short, medium and long range, in metres."),
+        SELDOM_NEEDED,
     ] = ()
     blast: Annotated[
         tuple[Zone, ...],
         Meta(max_length=10, description="A grenade's zones, from the centre outwards."),
+        SELDOM_NEEDED,
     ] = ()
 
     def bad_distances(self) -> Iterator[tuple[str, str]]:
@@ -112,7 +121,7 @@ class Sheet(ArmedSheet, frozen=True):
         SELDOM_NEEDED,
     ] = {}
     force_sensitive: bool = False
-    powers: Annotated[tuple[Name, ...], Meta(max_length=300)] = ()
+    powers: Annotated[tuple[Name, ...], Meta(max_length=300), LISTED] = ()
     force_points: Annotated[
         Amount | None,
         Meta(description="By default 1, or 2 if Force-sensitive."),
@@ -121,13 +130,13 @@ class Sheet(ArmedSheet, frozen=True):
     ] = None
     character_points: Annotated[Amount, STARTING_VALUE, SELDOM_NEEDED] = 5
     dark_side_points: Annotated[Amount, STARTING_VALUE, SELDOM_NEEDED] = 0
-    weapons: Annotated[dict[Name, Weapon], Meta(max_length=100)] = {}
+    weapons: Annotated[dict[Name, Weapon], Meta(max_length=100), LISTED] = {}
     weapon: Annotated[
         Name | None,
         Meta(description="The one in hand: one of those above, or one from a pack."),
         SELDOM_NEEDED,
     ] = None
-    armour: Armour | None = None
+    armour: Annotated[Armour | None, LISTED] = None
     defence: Annotated[
         Defence,
         Meta(
