@@ -52,21 +52,27 @@ class AddEffect(Consequence, frozen=True):
         """A ruleset overrides this to let such an effect change rolls."""
         return None
 
+    def amounts(self, view: View[Any]) -> str:
+        """What its `data` does, in words."""
+        return ""
+
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)
         if len(character.effects) >= limits.EFFECTS:
             raise Refusal("too_many_effects", f"A character may have {limits.EFFECTS} effects.")
         if sum(each is not None for each in (self.minutes, self.rounds, self.until_turn_of)) > 1:
-            raise Refusal("bad_field", "Give one of `minutes`, `rounds` and `until_turn_of`.")
+            raise Refusal("bad_field", "Give only one of `minutes`, `rounds` and `until_turn_of`.")
         if self.until_turn_of and not view.game.combat_of(view.character(self.until_turn_of)):
             raise Refusal("not_in_combat", "`until_turn_of` must name someone in a combat.")
-        data = self.data(view)
+        data, amounts = self.data(view), self.amounts(view)
 
         def resolve(play: Play[Any]) -> None:
-            until = self._until(play)
+            until, note = self._until(play), self.note or amounts
             play.begin_effect(
-                character.id, self.name, why=self.reason, note=self.note, until=until, data=data
+                character.id, self.name, why=self.reason, note=note, until=until, data=data
             )
+            if self.note and amounts:
+                play.tell(character.id, f"{self.name}: {amounts}.", to="controller")
 
         return resolve
 

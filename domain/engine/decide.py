@@ -126,7 +126,7 @@ def _permit_faces(builder: EntryBuilder, command: Command) -> None:
         raise Refusal("bad_faces", f"The command {command.tag()} takes no faces.")
     if not (builder.seat.is_gm or builder.view.rules.options.entered_dice):
         raise Refusal(
-            "entered_dice_off", "Players may not enter faces here: the option entered_dice is off."
+            "entered_dice_off", "At this table, only the GM may enter the faces of real dice."
         )
     if not builder.table.game.session_open:
         raise builder.no_seed()

@@ -19,6 +19,12 @@ from holotable.domain.state.game import Game
 
 OutcomeOf = Callable[[int], str | None]  # given an entry's number
 
+# Their own messages list ids, for a program that has sent a wrong one. People read a lapse.
+_GONE = {
+    "unknown_character": "One of its characters is no longer at the table.",
+    "unknown_scene": "Its scene is no longer open.",
+}
+
 
 class Trial(NamedTuple):
     """What an entry would come to, found without drawing a die."""
@@ -74,7 +80,8 @@ def shares_now(
         readers = GM if private else played.entry.command_audience
         if readers == TABLE and sheets_are_private(game):
             readers = only(played.entry.stamp.sender)  # it may quote a sheet, too
-        return _notice(Lapsed(refusal.message), played.audience, readers)
+        reason = _GONE.get(refusal.code, refusal.message)
+        return _notice(Lapsed(reason), played.audience, readers)
 
 
 def _require_grounds(move: Move, played: AmendedEntry, outcome_of: OutcomeOf) -> None:

@@ -25,5 +25,5 @@ Characters = Annotated[tuple[CharacterId, ...], Meta(max_length=limits.CHARACTER
 
 Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
 Change = Annotated[int, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
-Minutes = Annotated[int, Meta(ge=1, le=limits.MINUTES)]
+Minutes = Annotated[int, Meta(ge=1, le=limits.MINUTES, extra_json_schema={"format": "minutes"})]
 Seq = Annotated[int, Meta(ge=1, le=2**53 - 1)]

@@ -11,6 +11,7 @@ from holotable.domain.events import AnyEvent, Revealed, administration, game, st
 from holotable.domain.events.base import SheetEvent
 from holotable.domain.events.sheet import SheetSet
 from holotable.domain.state.game import Game
+from holotable.projections.transcript.conditions import condition_changes
 from holotable.projections.transcript.sentences import sentence
 from holotable.projections.transcript.stage import Stage
 
@@ -43,8 +44,19 @@ def tell(
     spelled out only if the `earlier` game, which the events did follow, is given.
     """
     stage, lines = Stage(game, running, game if running else earlier), []
-    for event, parts in _joined(list(events)):
-        if text := _words_for(event, stage):
+    told = _joined(list(events))
+    changes = {
+        place: change
+        for change in condition_changes([each.event for each in told])
+        for place in change.places
+    }
+    for place, (event, parts) in enumerate(told):
+        text = _words_for(event, stage)
+        if change := changes.get(place):
+            first = place == change.places[0]
+            text = f"{stage.name(change.character)} {change.words}" if first else None
+            parts = tuple(part for each in change.places for part in told[each].parts)
+        if text:
             # Indented, so that no user's text can pose as a line of ours.
             lines.append(Line(text.replace("\n", "\n  "), parts))
         if isinstance(event, Revealed):

@@ -1,11 +1,20 @@
 """Numbers and ids as people would say them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import json
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
+_SHORT_FOR = {
+    "cp": "Character Point",
+    "dsp": "Dark Side Point",
+    "fp": "Force Point",
+    "gm": "GM",
+    "npc": "NPC",
+    "npcs": "NPCs",
+    "rp": "roleplay",
+}
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -23,7 +32,21 @@ def duration(seconds: int) -> str:
 
 def title(key: str) -> str:
     """`force_points` is Force Points."""
-    return " ".join(word.capitalize() for word in key.replace("-", "_").split("_"))
+    return " ".join(word[:1].upper() + word[1:] for word in _words(key))
+
+
+def label(key: str) -> str:
+    """A field's name as a form shows it: `fp_scope` is Force Point scope."""
+    words = " ".join(_words(key))
+    return words[:1].upper() + words[1:]
+
+
+def _words(key: str) -> list[str]:
+    return [_SHORT_FOR.get(word, word) for word in key.lower().replace("-", "_").split("_")]
+
+
+def listed(words: Sequence[str], joiner: str = "and") -> str:
+    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def points(amount: int, pool: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.base import SheetEvent
-from holotable.domain.events.characters import CharacterAdded
+from holotable.domain.events.characters import CharacterAdded, Renamed
 from holotable.domain.events.game import SceneOpened
 from holotable.domain.events.sheet import SheetSet
 from holotable.domain.state.game import Draft, Game
@@ -25,8 +25,11 @@ class Stage(Draft):
         self._opened: dict[str, str] = {}
         self._sheets_set: list[SheetSet] = []
         self.arrivals: set[str] = set()
+        self.former_name = ""  # of whoever was last renamed
 
     def advance(self, event: AnyEvent) -> None:
+        if isinstance(event, Renamed):
+            self.former_name = self.name(event.character)
         if self.running:
             event.apply(self)
         if isinstance(event, SheetSet):
@@ -45,6 +48,9 @@ class Stage(Draft):
 
     def name(self, key: str) -> str:
         return self.characters[key].name if key in self.characters else key
+
+    def has_condition(self, key: str, name: str) -> bool:
+        return key in self.characters and name.lower() in self.characters[key].conditions
 
     def names(self, keys: Iterable[str]) -> str:
         return ", ".join(map(self.name, keys))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from holotable.domain.log.character_streams import StreamRecord, rebuild
 from holotable.domain.state.character import AtTime, AtTurn, Character, Effect
-from holotable.projections.transcript.phrases import count, duration, title
+from holotable.projections.transcript.phrases import count, duration
 
 
 class EffectState(Struct, frozen=True):
@@ -53,7 +53,7 @@ def _lasts(bearer: Character, effect: Effect) -> str:
         case AtTime(clock, int(round_seconds)):
             return f"{count(-((bearer.clock - clock) // round_seconds), 'round')} left"
         case AtTurn(character, edge):
-            whose = "the" if character == bearer.id else f"{title(character)}'s"
+            whose = "the" if character == bearer.id else "another character's"
             return f"until the {edge} of {whose} next turn"
         case None if effect.droppable:
             return "until dropped"

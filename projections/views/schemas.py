@@ -6,6 +6,8 @@ from typing import Any, Literal, get_args, get_origin
 import msgspec
 from msgspec import Struct
 
+from holotable.projections.transcript.phrases import label
+
 Schema = dict[str, Any]
 
 
@@ -13,7 +15,7 @@ def schemas_of(kinds: Sequence[type]) -> tuple[Sequence[Schema], dict[str, Schem
     """A schema for each type, and the definitions that they refer to.
 
     msgspec sorts each list of choices by name. They are put back as they were declared, so that
-    a menu runs from very easy to heroic.
+    a menu runs from very easy to heroic. Each field gets a title for its label.
     """
     schemas, definitions = msgspec.json.schema_components(
         kinds, ref_template="#/definitions/{name}"
@@ -22,6 +24,9 @@ def schemas_of(kinds: Sequence[type]) -> tuple[Sequence[Schema], dict[str, Schem
     for schema in _nested(definitions):
         if isinstance(values := schema.get("enum"), list):
             schema["enum"] = list(declared.get(frozenset(values), values))
+    for definition in definitions.values():
+        for field, schema in definition.get("properties", {}).items():
+            schema.setdefault("title", label(field))
     return schemas, definitions
 
 

@@ -46,7 +46,7 @@ class PassTime(api.PassTime, frozen=True):
         if view.seat.is_gm:
             return
         if not view.rules.options.players_rest:
-            raise Refusal("not_allowed", "Only the GM passes time: the option players_rest is off.")
+            raise Refusal("not_allowed", "At this table, only the GM passes time.")
         if not self.characters:
             raise Refusal("not_allowed", "Players pass time only for their own `characters`.")
         for character in view.characters(self.characters):

@@ -15,8 +15,8 @@ def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
             return f"{name} joins the table{kind}."
         case characters.CharacterRevealed(_, name):
             return f"{name} appears."
-        case characters.Renamed(character, name):
-            return f"The character {character} is now called {name}."
+        case characters.Renamed(_, name):
+            return f"{stage.former_name} is now called {name}."
         case characters.PronounsSet(_, pronouns):
             return with_pronouns(pronouns, "{who} is spoken of as {they}/{them}.", who=who)
         case characters.Moved(_, scene):

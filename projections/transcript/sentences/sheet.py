@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from holotable.domain.events import sheet
+from holotable.projections.transcript.conditions import speaks_for_itself
 from holotable.projections.transcript.phrases import duration, points, title
 from holotable.projections.transcript.sheet_changes import sheet_changes
 from holotable.projections.transcript.stage import Stage
@@ -21,17 +22,19 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             return f"{who} channels {effect.name}{_moved('holding', effect.holds, event, stage)}."
         case sheet.EffectBegan(_, effect):
             # An effect that was given no reason has its own name for one, for the ledger's sake.
-            return f"{who} gains {effect.name}{'' if event.why == effect.name else why}."
+            gains = f"{who} gains {effect.name}{'' if event.why == effect.name else why}"
+            return f"{gains}: {effect.note.rstrip('.')}." if effect.note else f"{gains}."
+        case sheet.EffectChanged(_, effect) if stage.has_condition(event.character, effect.name):
+            return f"{who} stays {effect.name.lower()} for longer{why}."
         case sheet.EffectChanged(_, effect):
             return f"{who}'s {effect.name} changes{why}."
         case sheet.Dropped(name=name, releases=releases):
             return f"{who} drops {name}{_moved('releasing', releases, event, stage)}."
         case sheet.EffectEnded(name=name, releases=releases):
-            return f"{who}'s {name} ends{why}{_moved('releasing', releases, event, stage)}."
-        case sheet.ConditionGained(_, condition):
-            return f"{who} is now {condition.replace('_', ' ')}{why}."
-        case sheet.ConditionLost(_, condition):
-            return f"{who} is no longer {condition.replace('_', ' ')}{why}."
+            ends = event.why if speaks_for_itself(event) else f"{name} ends{why}"
+            return f"{who}'s {ends}{_moved('releasing', releases, event, stage)}."
+        case sheet.ConditionGained() | sheet.ConditionLost():
+            return None  # `conditions.py` tells of several at once
         case sheet.CooldownBegan(_, cooldown):
             return f"{who}'s {cooldown.name} is spent."
         case sheet.CooldownEnded(_, power):

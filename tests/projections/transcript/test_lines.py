@@ -22,7 +22,7 @@ GAME = Game(characters={"kira": Character("kira", "Kira", "main", pools=POOLS)})
         (sheet.PoolOpened("kira", "luck_points", 1, None), "Kira has 1 Luck Point."),
         (
             sheet.EffectEnded("kira", "1-rage", "Rage", None, {}, why="Rage ran out"),
-            "Kira's Rage ends (Rage ran out).",
+            "Kira's Rage ran out.",
         ),
         (sheet.EffectBegan("kira", FIRE, why="fire"), "Kira gains fire."),
         (

@@ -107,7 +107,7 @@ class Sheet(ArmedSheet, frozen=True):
 class Options(BaseOptions, frozen=True):
     recharge_timing: Annotated[
         Literal["turn_start", "after_use"],
-        Meta(description="With after_use, the first recharge die is rolled as the power is used."),
+        Meta(description="Whether the first recharge die waits for a turn, or follows the use."),
     ] = "turn_start"
     recharge_on_failure: Annotated[
         bool, Meta(description="A power whose test fails is spent all the same.")

@@ -81,7 +81,8 @@ def apply(
         for condition in () if each.resisted else outcomes.conditions:
             target = play.character(each.target)
             if not target.sheet_is_public:  # everyone sees her fall all the same
-                play.tell(target.id, f"{name} leaves {target.name} {condition}.")
+                text = f"{name} leaves {target.name} {condition}."
+                play.tell(target.id, text, {"condition": condition})
             play.set_condition(target.id, condition, True, name)
     if attempt.targets and not reached:
         return attempt

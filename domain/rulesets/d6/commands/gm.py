@@ -114,7 +114,7 @@ class AddEffect(api.AddEffect, frozen=True):
     ] = ()
     condition: Annotated[Slug | None, Meta(description="Held while the effect lasts.")] = None
 
-    def data(self, view: View[D6]) -> object:
+    def data(self, view: View[D6]) -> Held:
         traits: list[Trait] = []
         if self.bonus is not None:
             sheet = view.rules.sheet(view.character(self.character))
@@ -130,6 +130,9 @@ class AddEffect(api.AddEffect, frozen=True):
         if self.condition:
             traits.append(Condition(self.condition))
         return Held(tuple(traits))
+
+    def amounts(self, view: View[D6]) -> str:
+        return view.rules.note_on(e for e in self.data(view).traits if isinstance(e, Modify))
 
     def check(self, view: View[D6]) -> Plan:
         begin = super().check(view)

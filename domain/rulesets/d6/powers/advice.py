@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import (
@@ -12,6 +12,7 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.blows import ChartResult
 from holotable.domain.rulesets.d6.model.mechanics import (
+    Helpless,
     StayAwake,
 )
 from holotable.domain.rulesets.d6.model.pack_schema import Power
@@ -21,6 +22,7 @@ from holotable.domain.rulesets.d6.powers.eligibility import just_hurt, repertoir
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 from holotable.domain.rulesets.d6.state.effects import (
     Fading,
+    in_combat,
     trait,
 )
 
@@ -40,7 +42,11 @@ class Advice(Hooks):
         _advise(play, who, guards, "can guard against a hit, before it lands, with")
 
     def after_injury(self, play: Play[D6], who: str, result: ChartResult) -> None:
-        _advise(play, who, remedies(play.rules, play.character(who)), "can answer this injury with")
+        character = play.character(who)
+        powers = list(remedies(play.rules, character))
+        down = in_combat(play, who) and trait(character, Helpless)
+        later = [key for key, each in powers if down and each.usable not in ("just_hurt", "alive")]
+        _advise(play, who, powers, "can answer this injury with", later)
 
 
 def remedies(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
@@ -59,7 +65,13 @@ def remedies(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
             yield key, power
 
 
-def _advise(play: Play[D6], who: str, powers: Iterable[tuple[str, Power]], verb: str) -> None:
-    if names := {key: power.name for key, power in powers}:
+def _advise(
+    play: Play[D6],
+    who: str,
+    powers: Iterable[tuple[str, Power]],
+    verb: str,
+    next_round: Sequence[str] = (),
+) -> None:
+    if names := {key: each.name + " (next round)" * (key in next_round) for key, each in powers}:
         text = f"{play.character(who).name} {verb} {' or '.join(names.values())}."
         play.tell(who, text, {"usable": list(names)}, to="controller")

@@ -62,6 +62,9 @@ def succeed(play: Play[D6], who: str, use: Use, results: Results) -> None:
 
 
 def fail(play: Play[D6], who: str, use: Use, results: Results) -> None:
+    play.tell(
+        who, f"{play.character(who).name}'s {use.power.name} fails.", {"failed": use.request.power}
+    )
     for mechanic in use.power.failure:
         when = replace(mechanic.when, times_difficulty=None)  # it measures a success only
         Outcome(play, who, use, results, use.targets(play)).carry_out(replace(mechanic, when=when))

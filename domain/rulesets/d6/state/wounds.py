@@ -36,7 +36,7 @@ CONDITIONS = {
     "mortally_wounded": "No actions, and a death roll at the end of each round.",
     "killed": "Dead.",
     UNCONSCIOUS: "No actions or reactions.",
-    BLIND: "Attacks lose the dice that the option blind_penalty gives.",
+    BLIND: "Attacks lose as many dice as the table's blind penalty.",
     "poisoned": "The GM says what the poison does. Detoxify Poison lifts it.",
     "diseased": "The GM says what the illness does. Control Disease lifts it.",
     "fatigued": "Worn out. Remove Another's Fatigue lifts it.",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Stat, Term, View
+from holotable.domain.rulesets.d6.hooks import first
 from holotable.domain.rulesets.d6.model.mechanics import Purpose
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
@@ -52,6 +53,8 @@ def stats(view: View[D6], character: Character) -> Iterator[Stat]:
     )
     pace = move_of(rules, character)
     yield Stat("Combat", "Move", f"{pace.value} m", pace.terms)
+    if relief := first(each.pain_relief(character) for each in rules.hooks):
+        yield Stat("Combat", relief, "Working")
     if stuns := wounds.stuns_of(character):
         yield Stat("Combat", "Stuns that count", str(len(stuns)))
     for spent in points.ungraded(character).values():

@@ -97,7 +97,7 @@ def test_a_power_succeeds_on_its_numbers(key):
 def test_one_short_on_any_skill_fails_and_still_costs(key, skill):
     table, outcome, _ = attempt(key, short=skill)
     assert outcome.roll(skill)["success"] is False
-    assert not outcome.of("told")
+    assert [each["data"] for each in outcome.of("told")] == [{"failed": key}]
     assert not outcome.of("condition_lost")
     assert key not in table.effects("kira") + table.effects("dash")
     assert table.pool("kira", "dark_side_points") == 1 + (key in DARK)

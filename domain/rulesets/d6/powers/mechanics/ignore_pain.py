@@ -33,7 +33,7 @@ class IgnorePainHandler(Handler[IgnorePain]):
     kinds = (IgnorePain,)
 
     def phrase(self, rule: IgnorePain) -> str:
-        return "no penalties for injury, from the next round"
+        return "no penalties for injury, after the round in which it is raised"
 
     def answers_injury(self, character: Character) -> bool:
         if trait(character, IgnorePain) or wounds.UNCONSCIOUS in character.conditions:
@@ -55,6 +55,13 @@ class IgnorePainHandler(Handler[IgnorePain]):
 
     def keeps_conscious(self, effect: Effect) -> bool:
         return IgnorePain() in held(effect).traits
+
+    def on_round_start(self, play: Play[D6], who: str) -> None:
+        character = play.character(who)
+        for effect, _ in traits(character, IgnorePain):
+            if held(effect).next_round == character.clock:
+                text = f"{effect.name} is now working: {character.name} acts as if unhurt."
+                play.tell(who, text, {"working": effect.power}, to="controller")
 
     def on_renewed(self, play: Play[D6], who: str, kept_up: Effect) -> None:
         """She feels the new injury for the rest of the round."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from holotable.domain.api import (
+    Effect,
     Problem,
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
@@ -18,6 +19,7 @@ from holotable.domain.rulesets.d6.model.pack_problems import bad_bonus, unknown_
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
+from holotable.domain.rulesets.d6.state.effects import held
 
 _ONLY = {
     "chosen_attribute": "one attribute and its skills",
@@ -44,6 +46,17 @@ class ModifyHandler(Handler[Modify]):
     def asks(self, rule: Modify) -> Iterator[str]:
         if rule.only in _ASKS:
             yield _ASKS[rule.only]
+
+    def on_begin(self, outcome: Outcome, bearer: str, effect: Effect) -> None:
+        """A bonus that is one of her own skills has no fixed amount, so say what it is today."""
+        play = outcome.play
+        character = play.character(bearer)
+        lent = (each.dice_of for each in held(effect).traits if isinstance(each, Modify))
+        sheet = play.rules.sheet(character)
+        scores = [score_of(play.rules, sheet, each) for each in dict.fromkeys(lent) if each]
+        if scores:
+            codes = " and ".join(f"{each.name} is {each.code}" for each in scores)
+            play.tell(bearer, f"{character.name}'s {codes}.", to="controller")
 
     def bind(self, outcome: Outcome, bearer: str, rule: Modify) -> Iterator[Modify]:
         request = outcome.use.request

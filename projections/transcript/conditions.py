@@ -1,0 +1,95 @@
+"""A change of conditions as one line, however many events it took.
+
+A wound may end one condition and start another, each with an effect of the same name to time it,
+and be announced to those who cannot read the sheet.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from holotable.domain.events import AnyEvent
+from holotable.domain.events.sheet import (
+    ClockAdvanced,
+    ConditionGained,
+    ConditionLost,
+    EffectBegan,
+    EffectChanged,
+    EffectEnded,
+)
+from holotable.domain.events.story import Rolled, Told
+from holotable.domain.validation.names import slug
+from holotable.projections.transcript.phrases import listed
+
+# A `Told` with one of these in its data repeats what a reader of the sheet has been shown.
+_ANNOUNCES = ("injury", "defeated", "condition")
+
+_Switch = ConditionGained | ConditionLost
+_Part = _Switch | EffectBegan | EffectChanged | EffectEnded | Told
+
+
+class Change(NamedTuple):
+    character: str
+    words: str  # they follow her name
+    places: list[int]  # of the events that it stands for
+
+
+def condition_changes(events: Sequence[AnyEvent]) -> Iterator[Change]:
+    for run in _runs(events):
+        switches = [each for each in run.values() if isinstance(each, _Switch)]
+        if not switches:
+            continue
+        names = {slug(each.condition) for each in switches}
+        parts = {place: each for place, each in run.items() if _repeats(each, names)}
+        yield Change(switches[0].character, _words(list(parts.values())), list(parts))
+
+
+def _runs(events: Sequence[AnyEvent]) -> Iterator[dict[int, _Part]]:
+    """What happens to one character with no roll or time between, and nothing happening twice."""
+    runs: dict[str | None, dict[int, _Part]] = {}
+    for place, event in enumerate(events):
+        if isinstance(event, Rolled | ClockAdvanced):
+            yield from runs.values()
+            runs = {}
+        elif isinstance(event, _Part):
+            so_far = runs.get(event.character, {}).values()
+            had = {each.condition for each in so_far if isinstance(each, _Switch)}
+            if isinstance(event, _Switch) and event.condition in had:
+                yield runs.pop(event.character)
+            runs.setdefault(event.character, {})[place] = event
+    yield from runs.values()
+
+
+def _repeats(event: _Part, conditions: set[str]) -> bool:
+    match event:
+        case Told(data=data):
+            return any(data.get(key) for key in _ANNOUNCES)
+        case EffectBegan(effect=effect) | EffectChanged(effect=effect):
+            return slug(effect.name) in conditions and not effect.note
+        case EffectEnded(name=name, releases=releases):
+            return slug(name) in conditions and not releases
+    return True
+
+
+def _words(parts: list[_Part]) -> str:
+    gained = [each for each in parts if isinstance(each, ConditionGained)]
+    lost = [each for each in parts if isinstance(each, ConditionLost)]
+    if gained:
+        before = f", having been {_named(lost)}" if lost else ""
+        return f"is now {_named(gained)}{_reasons([each.why for each in gained])}{before}."
+    ended = [each for each in parts if isinstance(each, EffectEnded)]
+    whys = [*(each.why for each in lost), *(e.why for e in ended if not speaks_for_itself(e))]
+    return f"is no longer {_named(lost, 'or')}{_reasons(whys)}."
+
+
+def speaks_for_itself(ended: EffectEnded) -> bool:
+    """Whether the reason for an effect's end is a sentence about it, such as "Rage ran out"."""
+    return ended.why.startswith(f"{ended.name} ")
+
+
+def _named(switches: Sequence[_Switch], joiner: str = "and") -> str:
+    return listed([each.condition.replace("_", " ") for each in switches], joiner)
+
+
+def _reasons(whys: Sequence[str]) -> str:
+    given = "; ".join(dict.fromkeys(filter(None, whys)))
+    return f" ({given})" if given else ""
