@@ -80,6 +80,7 @@ export interface Description {
   out_conditions: string[];
   powers: Power[];
   optional_packs: OptionalPack[];
+  homebrew: boolean;
   imports_from: string[];
   edition: string;
   stat_block_example: string | null;

@@ -93,6 +93,15 @@ class D100(Ruleset[Sheet, Options, Content]):
                 defences[choose("defence", name, self.content.defences)] = score
         return replace(sheet, disciplines=disciplines, holocrons=holocrons, defences=defences)
 
+    def follow_edit(self, old: Sheet, typed: Sheet) -> Sheet:
+        """A discipline that the table has lost since she learned it goes, and bars no edit."""
+        gone = {*old.disciplines, *old.holocrons} - self.content.disciplines.keys()
+        return replace(
+            typed,
+            disciplines=tuple(each for each in typed.disciplines if each not in gone),
+            holocrons=tuple(each for each in typed.holocrons if each not in gone),
+        )
+
     def known_powers(self, sheet: Sheet) -> list[str]:
         powers = self.content.powers.items()
         return [key for key, each in powers if each.discipline in sheet.disciplines]
