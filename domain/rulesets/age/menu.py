@@ -151,7 +151,8 @@ def _stunt_choices(view: View[AGE], character: Character) -> Iterator[Choice]:
         for key, stunt in attempt.stunts_in(rules.content).items()
         if stunt.cost <= held and not bar_to(rules, attempt, stunt)
     }
-    group = f"Stunts: {held} to spend"
+    made_with = attempt.power_in(rules.content) or attempt.means
+    group = f"Stunts{f' for {made_with.name}' if made_with else ''}: {held} to spend"
     for basket in islice(_baskets(on_sale, min(held, 100)), _MOST_BASKETS):
         chosen = [on_sale[key] for key in basket]
         label = " and ".join(f"{on_sale[key].name} ({points})" for key, points in basket.items())

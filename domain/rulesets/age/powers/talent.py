@@ -114,6 +114,10 @@ class Sense(Action, frozen=True):
         view.characters(self.beyond)
         return self._resolve
 
+    def odds(self, view: View[AGE]) -> Odds:
+        test = ability_test(view.rules, view.character(self.character), "force", "senses")
+        return Odds(None, (test.odds(None),), note="The roll counts only against those who hide.")
+
     def _resolve(self, play: Play[AGE]) -> None:
         forfeit_points(play, self.character)
         rules, user = play.rules, play.character(self.character)

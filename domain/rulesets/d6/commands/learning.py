@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from math import ceil
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -13,9 +13,11 @@ from holotable.domain.api import (
     Character,
     CharacterId,
     Name,
+    Odds,
     Plan,
     Play,
     Refusal,
+    Term,
     View,
     suggestion,
 )
@@ -39,6 +41,19 @@ _NEW_SKILL_COST = 10
 _NEW_SKILL_TIME = 7 * DAY
 _POWER_COST_PER_SKILL = 5
 _TEACHERS_DICE = 3
+
+
+class _Purchase(NamedTuple):
+    student: str
+    cost: int
+    sheet: Sheet
+    what: str
+    time: int
+
+    def __call__(self, play: Play[D6]) -> None:
+        play.spend(self.student, CHARACTER_POINTS, self.cost, self.what)
+        play.set_sheet(self.student, self.sheet, self.what)
+        play.pass_time(self.student, self.time)
 
 
 class Study(Action, frozen=True, kw_only=True):
@@ -82,13 +97,13 @@ class Study(Action, frozen=True, kw_only=True):
 
     def paying(self, student: Character, cost: int, sheet: Sheet, what: str, time: int = 0) -> Plan:
         require_character_points(student, cost)
+        return _Purchase(student.id, cost, sheet, what, time)
 
-        def resolve(play: Play[D6]) -> None:
-            play.spend(student.id, CHARACTER_POINTS, cost, what)
-            play.set_sheet(student.id, sheet, what)
-            play.pass_time(student.id, time)
-
-        return resolve
+    def odds(self, view: View[D6]) -> Odds:
+        purchase = self.check(view)
+        assert isinstance(purchase, _Purchase), "every study ends in `paying`"
+        days = (Term("Days", str(purchase.time // DAY)),) if purchase.time else ()
+        return Odds(None, (), cost=(Term("Character Points", str(purchase.cost)), *days))
 
 
 class LearnSkill(Study, frozen=True):

@@ -108,3 +108,15 @@ def test_the_gm_can_grant_the_last_success():
     train(spec)
     spec.when("adjust", character="kira", pool="learning_lightning", value=3, reason="A montage")
     assert spec["kira"]["sheet"]["disciplines"] == ["lightning"]
+
+
+def test_a_learner_is_shown_the_doubled_cost():
+    spec = Spec(D100).given("kira", force_power=60, force_points=20, holocrons=["lightning"])
+    spec.when("train", character="kira", discipline="lightning", holocron=True)
+    uses = (each for each in spec.actions("kira") if each["command"]["type"] == "use_power")
+    attempt = next(each for each in uses if not each["refusal"])
+    [cost] = spec.odds("use_power", character="kira", power=attempt["command"]["power"])["cost"]
+    spec.when("use_power", character="kira", power=attempt["command"]["power"])
+    paid = str(20 - spec.pool("kira", "force_points"))
+    assert cost == {"source": "Force Points, doubled while learning", "value": paid}
+    assert attempt["facts"] == [{"source": "Casting", "value": paid}]

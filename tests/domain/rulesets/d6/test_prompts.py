@@ -42,7 +42,9 @@ def test_without_a_wild_die_a_number_may_be_out_of_reach(difficulty, offered):
     assert bool(offers(table)) is offered
 
 
-@pytest.mark.parametrize(("power", "offered"), [("resist-stun", False), ("danger-sense", True)])
+@pytest.mark.parametrize(
+    ("power", "offered"), [("resist-stun", False), ("danger-sense", True), ("life-detection", True)]
+)
 def test_a_power_that_worked_takes_points_only_if_its_total_counts(power, offered):
     table = Table()
     table.raise_(power)
@@ -140,6 +142,7 @@ def test_the_odds_say_what_an_action_costs():
 
     table = Table()
     assert cost("roll", skill="blaster") == {}
+    assert cost("raise_skill", skill="blaster") == {"Character Points": "4"}
     table.fight()
     assert cost("roll", skill="blaster", force_point=True) == {"Actions": "1", "Force Points": "1"}
     lightning = cost("use_power", power="force-lightning", targets=["vex"])

@@ -49,6 +49,9 @@ class _Scanned(Struct, frozen=True):
 class DetectLifeHandler(Handler[DetectLife]):
     kinds = (DetectLife,)
 
+    def reads_total(self, rule: DetectLife) -> bool:
+        return True
+
     def phrase(self, rule: DetectLife) -> str:
         return "senses beings within 10 metres"
 
