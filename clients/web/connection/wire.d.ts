@@ -109,6 +109,7 @@ export interface Character {
   npc: boolean;
   hidden: boolean;
   retired: boolean;
+  pronouns: string;
   sheet: Fields | null;
   clock: number;
   pools: Record<string, Pool>;
@@ -158,6 +159,8 @@ export interface State {
   session_open: boolean;
   scenes: Record<string, Scene>;
   seats: Record<string, Seat>;
+  revoked: Record<string, Seat>;
+  archived: boolean;
   contests: Contest[];
   characters: Record<string, Character>;
 }
@@ -339,7 +342,15 @@ export interface SeatLink {
 
 export interface Lobby {
   games: Description[];
-  tables: { table: string; name: string; ruleset: string; entries: number; links: SeatLink[] }[];
+  tables: {
+    table: string;
+    name: string;
+    ruleset: string;
+    archived: boolean;
+    last_played: string | null;
+    cast: string[];
+    links: SeatLink[];
+  }[];
   url: string;
   local_only: boolean;
   temporary: boolean;
@@ -362,6 +373,18 @@ export interface PastedCharacter {
   warnings: string[];
   packs: OptionalPack[];
   summary: { heading: string; text: string }[];
+}
+
+export interface LibraryNpc {
+  name: string;
+  sheet: Fields;
+  pronouns: string;
+  summary: string;
+}
+
+export interface Library {
+  npcs: LibraryNpc[];
+  stock: LibraryNpc[];
 }
 
 export interface Gauge {

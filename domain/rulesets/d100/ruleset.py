@@ -71,6 +71,7 @@ class D100(Ruleset[Sheet, Options, Content]):
         pools=[HEALTH, FORCE_POINTS],
     )
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
+    stock_npcs = read_templates(files(__package__).joinpath("npcs.toml").read_text("utf-8"))
     player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 

@@ -85,3 +85,10 @@ def test_each_template_is_sound_and_spends_its_whole_budget(game, count, lines):
         review = review_sheet(rules, template.sheet)
         assert (review.findings, review.warnings) == ((), ()), template.name
         assert [each.balance for each in review.budget] == [0] * lines, template.name
+
+
+@pytest.mark.parametrize(("game", "count"), [("d6", 12), ("age", 4), ("d100", 4)])
+def test_each_stock_npc_is_sound(game, count):
+    rules = rules_of(game)
+    findings = {each.name: review_sheet(rules, each.sheet).findings for each in rules.stock_npcs}
+    assert list(findings.values()) == [()] * count, findings
