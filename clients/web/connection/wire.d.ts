@@ -255,6 +255,8 @@ export interface Action {
   asks: Ask[];
   prompt: boolean;
   refusal: { code: string; message: string } | null;
+  facts?: Term[];
+  odds?: Odds | null;
 }
 
 export interface Stat {
@@ -283,6 +285,7 @@ export interface Odds {
   success: number | null;
   rolls: RollOdds[];
   unaided: number | null;
+  cost: Term[];
   note: string;
 }
 

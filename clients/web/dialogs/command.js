@@ -1,5 +1,5 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Action, Ask, Command, Description } from "../connection/wire.js" */
+/** @import { Action, Ask, Command, Description, Power } from "../connection/wire.js" */
 import { Refusal } from "../connection/socket.js";
 import { termList } from "../drawing/character.js";
 import { h, patch } from "../drawing/dom.js";
@@ -56,7 +56,8 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
  * The element that owns `from` fires `holotable-acted` once it is accepted.
  * @param {Element} from @param {Table} table @param {Action} action
  */
-export function openAction(from, table, { label: title, command, asks, visibilities }) {
+export function openAction(from, table, action) {
+  const { label: title, command, asks, visibilities } = action;
   const [owner, setting] = [ownerOf(from), settingOf(table)];
   const schema = commandSchema(setting.game, command.type);
   const power = setting.game.powers.find(({ id }) => id === command.power);
@@ -79,7 +80,7 @@ export function openAction(from, table, { label: title, command, asks, visibilit
     odds,
     asked.node,
     dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
-    power && termList(power.facts),
+    power && termList(factsOf(power, action)),
   ];
 
   const heading = {
@@ -97,6 +98,13 @@ export function openAction(from, table, { label: title, command, asks, visibilit
   table.addEventListener("update", reckon);
   dialog.addEventListener("close", () => table.removeEventListener("update", reckon));
   reckon();
+}
+
+/** A power's facts as they are for one character. @param {Power | undefined} power @param {Action} action */
+export function factsOf(power, { facts = [] }) {
+  return (power?.facts ?? []).map(
+    (fact) => facts.find((own) => own.source === fact.source) ?? fact,
+  );
 }
 
 /** @param {Table} table @param {Command} command @returns {Ask[]} */

@@ -67,7 +67,7 @@ export function rollView(roll, title) {
 }
 
 /** @param {Odds} odds */
-export function oddsView({ success, rolls, unaided, note }) {
+export function oddsView({ success, rolls, unaided, note, cost }) {
   const aided = unaided !== null && unaided !== success;
   return h(
     "div.odds",
@@ -83,10 +83,20 @@ export function oddsView({ success, rolls, unaided, note }) {
       "div.odds-rolls",
       {},
       rolls.map((roll) => rollOdds(roll, rolls.length > 1)),
+      cost.length > 0 && h("div.reckoning", {}, h("span.note", {}, "Cost"), termList(cost)),
       aided && h("p.note", {}, `${percent(unaided)} with no points spent.`),
       note && h("p.note", {}, note),
     ),
   );
+}
+
+/** The same in one line, such as "3D against 13 · 26% · Actions 1". @param {Odds} odds */
+export function oddsInBrief({ success, rolls, cost }) {
+  return [
+    ...rolls.map(({ dice, target }) => (target === null ? dice : `${dice} against ${target}`)),
+    ...(success === null ? [] : [`${percent(success)} to succeed`]),
+    ...cost.map(({ source, value }) => `${source} ${value}`),
+  ].join(" · ");
 }
 
 /** @param {RollOdds} roll @param {boolean} several */

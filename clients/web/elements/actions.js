@@ -1,6 +1,6 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Action, Power, Stat } from "../connection/wire.js" */
-import { openAction } from "../dialogs/command.js";
+import { factsOf, openAction } from "../dialogs/command.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
 import { grouped, prose } from "../drawing/words.js";
@@ -99,7 +99,7 @@ export class ActionsElement extends TableElement {
 
   /** @param {Table} table @param {Action} action @param {Power | undefined} power */
   #tile(table, action, power) {
-    const facts = (power?.facts ?? [])
+    const facts = factsOf(power, action)
       .filter(({ source, value }) => source.length + value.length <= SHORT_FACT)
       .slice(0, FACTS_SHOWN)
       .map(({ source, value }) => h("span", {}, `${source} `, h("b", {}, value)));

@@ -3,6 +3,7 @@
 import { openAction } from "../dialogs/command.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
+import { oddsInBrief } from "../drawing/roll.js";
 import { grouped } from "../drawing/words.js";
 import { TableElement } from "./element.js";
 import { requestPanels } from "./requests.js";
@@ -22,18 +23,7 @@ export class PromptsElement extends TableElement {
       const open = this.menuOf(table, id)?.actions.filter(
         (each) => each.prompt && !each.refusal && each.command.type !== "answer_request",
       );
-      return grouped(open ?? []).map(([group, actions]) =>
-        h(
-          "section.prompt",
-          { "data-key": `${id} ${group}`, "data-refusals": true },
-          h("h2.eyebrow.brief", {}, `${table.nameOf(id)} · ${group}`),
-          h(
-            "div.row",
-            {},
-            actions.map((action) => this.#offer(table, action)),
-          ),
-        ),
-      );
+      return grouped(open ?? []).map(([group, actions]) => this.#panel(table, id, group, actions));
     });
     panels.unshift(...requestPanels(this, table));
     patch(this.body, h("div.prompts", { "aria-live": "polite" }, panels));
@@ -51,11 +41,33 @@ export class PromptsElement extends TableElement {
     return [...ids].filter((id) => characters[id]?.retired === false).slice(0, MOST_WATCHED);
   }
 
+  /**
+   * Offers on an older entry than her latest are folded away, so that none is taken by mistake.
+   * @param {Table} table @param {string} id @param {string} group @param {Action[]} actions
+   */
+  #panel(table, id, group, actions) {
+    const latest = table.state?.characters[id]?.offers.at(-1)?.entry ?? 0;
+    const older = actions.every(({ command }) => command.entry < latest);
+    const title = `${table.nameOf(id)} · ${group}`;
+    return h(
+      older ? "details.prompt" : "section.prompt",
+      { "data-key": `${id} ${group}`, "data-refusals": true },
+      older ? h("summary.eyebrow", {}, title) : h("h2.eyebrow.brief", {}, title),
+      h(
+        "div.row",
+        {},
+        actions.map((action) => this.#offer(table, action)),
+      ),
+    );
+  }
+
   /** @param {Table} table @param {Action} action */
   #offer(table, action) {
     const asks = action.asks.length > 0 || table.state?.options.entered_dice;
-    return button(action.label, () =>
+    const offer = button(action.label, () =>
       asks ? openAction(this, table, action) : table.send(action.command),
     );
+    if (action.odds) offer.append(h("span.note", {}, " ", oddsInBrief(action.odds)));
+    return offer;
   }
 }
