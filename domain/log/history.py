@@ -176,6 +176,13 @@ class History:
         reaching = self._reaching(upto, after, self.table.seq if as_of is None else as_of)
         return Amendments(self._amendment(reach, after, upto) for reach in reaching)
 
+    def revised_since(self, seq: int, after: int) -> list[AnyEvent]:
+        """What amendments after entry `after` have put in entry `seq`, which need not be held."""
+        reaching = self._reaching(seq, after, self.table.seq)
+        amendments = (self._amendment(reach, seq - 1, seq) for reach in reaching)
+        revisions = (each for amendment in amendments for each in amendment.revisions())
+        return events_in({to: each.events for to, each in revisions if each.entry == seq})
+
     def as_played(self, seq: int) -> Table:
         """The table as everyone saw it just after this entry."""
         return self.at(seq, seq)

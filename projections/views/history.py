@@ -131,7 +131,7 @@ def _undone_reveal(history: History, seen: AmendedEntry) -> list[AnyEvent]:
     intent = seen.entry.intent
     if intent is None or intent.command["type"] != Reveal.tag():
         return []
-    now = history.played(intent.command["entry"]).events
+    now = history.revised_since(intent.command["entry"], seen.entry.seq)
     notices = [each for each in now if isinstance(each, Voided | Lapsed)]
     return [replace(each, reason="") for each in notices[:1]]
 
