@@ -78,7 +78,7 @@ def test_a_script_as_people_save_it(play, encoding):
         ("gn: roll kira", "no seat 'gn'"),
         ("gm: rol kira", "'roll'"),
         ("gm: use_power kira sheild", "'shield'"),
-        ("gm: roll kira faces=[0]", "d100"),
+        ("gm: roll kira faces=[101]", "d100"),
         ("gm: contest @nowhere Why", "no label"),
         ("gm: roll kira refused=no_session", "should have been refused"),
         ("gm: load_pack file=missing.toml", "Cannot read"),
