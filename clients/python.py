@@ -8,9 +8,9 @@ async with Client.from_link(link) as table:
 import asyncio
 import secrets
 import ssl
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 from urllib.parse import parse_qs, urlsplit
 
 import msgspec
@@ -18,22 +18,28 @@ from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
+from holotable.clients.character_names import Names
 from holotable.domain.edits import GmEdit
 from holotable.domain.plugin.ui import Odds
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Visibility
+from holotable.domain.validation.names import look_up
+from holotable.projections.audit import FormatName
+from holotable.projections.audit.forum_post import Markup
 from holotable.projections.views.ruleset import Description
+from holotable.projections.views.schemas import Schema, schemas_of
 from holotable.projections.views.shown_preview import ShownPreview
 from holotable.projections.views.state import State
 from holotable.projections.views.undo_preview import Preview
 from holotable.projections.views.updates import Update, updated
 from holotable.server import protocol
-from holotable.server.application.queries.actions import Actions, ActionsQuery, OddsQuery
-from holotable.server.application.queries.history import HistoryPage, HistoryQuery
+from holotable.server.application.queries import RESULTS
+from holotable.server.application.queries.actions import Actions, ActionsQuery
+from holotable.server.application.queries.history import HistoryPage, HistoryQuery, Post, PostQuery
 from holotable.server.application.queries.ledger import LedgerPage, LedgerQuery
 from holotable.server.application.queries.presence import Online
+from holotable.server.application.queries.public_lines import PublicLines, PublicLinesQuery
 from holotable.server.application.queries.ruleset import RulesetQuery
-from holotable.server.application.queries.search import SearchQuery
 from holotable.server.application.queries.state import StateQuery
 from holotable.server.application.queries.undo import (
     LastAction,
@@ -41,9 +47,9 @@ from holotable.server.application.queries.undo import (
     PreviewQuery,
     ShownPreviewQuery,
 )
-from holotable.server.protocol import Accepted, Answer, Refused, Welcome
+from holotable.server.protocol import Accepted, Answer, Chunk, Downloaded, Refused, Welcome
 
-__all__ = ["Client", "Refusal"]
+__all__ = ["Client", "File", "Refusal"]
 
 T = TypeVar("T")
 
@@ -52,10 +58,28 @@ _DOUBT_WAIT = 0.5
 # Refusals of a connection that may not be repeated on the next one.
 _PASSING = {"no_hello", "server_error", "storage_failed", "too_many_connections"}
 _decode = msgspec.json.Decoder(protocol.ServerMessage).decode
+_QUERIES = {query.tag(): query for query in RESULTS}
+
+
+class File(NamedTuple):
+    """A download. To save it, write its `text` as UTF-8."""
+
+    name: str
+    media_type: str
+    text: str
+
+
+class _Pending(NamedTuple):
+    frame: str
+    reply: asyncio.Future[Accepted | Answer]
+    chunks: list[str]  # of a download
 
 
 class Client:
-    """One seat at one table. A command or query that the server refuses raises `Refusal`."""
+    """One seat at one table. A command or query that the server refuses raises `Refusal`.
+
+    Wherever a character is asked for, give an id or a name.
+    """
 
     seat: str
     state: State
@@ -72,14 +96,17 @@ class Client:
     ) -> None:
         address = urlsplit(url)
         scheme = "wss" if address.scheme in ("https", "wss") else "ws"
-        self._url = f"{scheme}://{address.netloc}{address.path.removesuffix('/ws').rstrip('/')}/ws"
+        served_at = address.netloc + address.path.removesuffix("/ws").rstrip("/")
+        self._url = f"{scheme}://{served_at}/ws"
+        self._page = f"{'https' if scheme == 'wss' else 'http'}://{served_at}/"
         self._hello = protocol.Hello(1, table, token, since, presence=True)
         self._tls = tls
         self.seq = 0  # the entry that `state` and `head` reflect
         self.sent_ids: list[str] = []  # for `holotable verify --ids`
         self.online: list[str] = []
         self._socket: ClientConnection | None = None
-        self._pending: dict[str, tuple[str, asyncio.Future[Accepted | Answer]]] = {}
+        self._pending: dict[str, _Pending] = {}
+        self._game: Description | None = None
         self._listeners: list[asyncio.Queue[Update | None]] = []
         self._ended: Exception | None = None
 
@@ -87,6 +114,7 @@ class Client:
     def from_link(
         cls, link: str, *, since: int | None = None, tls: ssl.SSLContext | None = None
     ) -> Self:
+        """From a seat's link. With `since`, `updates` starts after that entry."""
         fragment = parse_qs(urlsplit(link).fragment)
         if not fragment.keys() >= {"table", "token"}:
             raise Refusal("bad_link", "A seat's link ends with #table=…&token=…")
@@ -117,7 +145,7 @@ class Client:
         **fields: Any,
     ) -> Accepted:
         """Send a command until it is answered. It takes effect once, however often that is."""
-        command = {"type": kind, **fields}
+        command = await self._with_ids({"type": kind, **fields}, {}, {})
         message_id = command_id or secrets.token_hex(16)
         message = protocol.Command(message_id, command, visibility, tuple(faces) or None)
         self.sent_ids.append(message_id)
@@ -135,17 +163,60 @@ class Client:
                 assert isinstance(reply, Accepted)
                 return reply
 
+    async def query(self, kind: str, /, **fields: Any) -> Any:
+        """Ask any of the protocol's queries. The result is a struct with the documented fields."""
+        query_type = look_up("query", kind, _QUERIES)
+        [schema], definitions = schemas_of([query_type])
+        query = await self._with_ids({**fields, "type": query_type.tag()}, schema, definitions)
+        reply = await self._ask({"type": "query", "id": secrets.token_hex(8), "query": query})
+        assert isinstance(reply, Answer)
+        return msgspec.convert(reply.result, RESULTS[query_type])
+
     async def state_at(self, seq: int | None = None, *, as_played: bool = False) -> State:
+        """The state after an entry: as amended since, or `as_played`."""
         return await self._query(StateQuery(seq, as_played), State)
 
     async def history(
-        self, *, after: int | None = None, before: int | None = None, limit: int = 50
+        self,
+        *,
+        after: int | None = None,
+        before: int | None = None,
+        limit: int = 50,
+        public: bool = False,
     ) -> HistoryPage:
-        return await self._query(HistoryQuery(after, before, limit), HistoryPage)
+        """Cards, oldest first. If `public`, they hold only what the whole table may see."""
+        return await self._query(HistoryQuery(after, before, limit, public), HistoryPage)
+
+    async def public_lines(self, update: Update) -> list[str]:
+        """What a bot may repeat of an update. Its own `lines` hold this seat's secrets."""
+        return (await self._query(PublicLinesQuery(update.seq), PublicLines)).lines
+
+    async def post(self, entry: int, format: Markup = "markdown", *, secrets: bool = False) -> str:
+        """An entry for a forum, with its link: as the table sees it, or with our `secrets`."""
+        return (await self._query(PostQuery(entry, format, secrets, self._page), Post)).text
+
+    async def download(
+        self,
+        file: str = "export",
+        /,
+        *,
+        format: FormatName | None = None,
+        session: int | None = None,
+    ) -> File:
+        """This seat's `export`, or its `audit` in a `format`, of one `session` or all."""
+        given = {"type": file, "format": format, "session": session}
+        wanted = {key: value for key, value in given.items() if value is not None}
+        chunks: list[str] = []
+        message = {"type": "download", "id": secrets.token_hex(8), "file": wanted}
+        reply = await self._ask(message, chunks)
+        assert isinstance(reply, Answer)
+        about = msgspec.convert(reply.result, Downloaded)
+        return File(about.name, about.media_type, "".join(chunks))
 
     async def search(self, text: str = "", **filters: Any) -> HistoryPage:
         """Cards, newest first. The filters are the other fields of the `search` query."""
-        return await self._query(SearchQuery(text, **filters), HistoryPage)
+        page: HistoryPage = await self.query("search", text=text, **filters)
+        return page
 
     async def ledger(
         self,
@@ -155,22 +226,29 @@ class Client:
         before: int | None = None,
         limit: int = 500,
     ) -> LedgerPage:
-        query = LedgerQuery(character, pool, before, limit)
+        """Each change to a character's pools, or to one, with its reason."""
+        query = LedgerQuery(self._names.id_of(character), pool, before, limit)
         return await self._query(query, LedgerPage)
 
     async def ruleset(self) -> Description:
+        """The game's commands, sheet, options and powers."""
         return await self._query(RulesetQuery(), Description)
 
     async def actions(self, character: str) -> Actions:
-        return await self._query(ActionsQuery(character), Actions)
+        """What a character can do now, each with the command that does it."""
+        return await self._query(ActionsQuery(self._names.id_of(character)), Actions)
 
     async def odds(self, kind: str, /, **fields: Any) -> Odds:
-        return await self._query(OddsQuery({"type": kind, **fields}), Odds)
+        """The dice, cost and chances of a command, without sending it."""
+        odds: Odds = await self.query("odds", command={"type": kind, **fields})
+        return odds
 
     async def preview(self, *edits: GmEdit) -> Preview:
+        """What an amendment would change. Send `amend` with its `head` to commit it."""
         return await self._query(PreviewQuery(edits), Preview)
 
     async def shown_preview(self) -> ShownPreview:
+        """This seat's share of the preview that the GM is showing."""
         return await self._query(ShownPreviewQuery(), ShownPreview)
 
     async def undo_last(self, reason: str) -> Accepted:
@@ -203,26 +281,41 @@ class Client:
                     return
             raise ConnectionError("The client is closed.")
 
+    @property
+    def _names(self) -> Names:
+        return Names(self.state.characters)
+
+    async def _with_ids(
+        self, message: dict[str, Any], schema: Schema, definitions: Mapping[str, Schema]
+    ) -> dict[str, Any]:
+        """The game is asked which fields take characters only once a name turns up in one."""
+        if not self._names.any_in(message):
+            return message
+        game = self._game = self._game or await self.ruleset()
+        commands = {kind: form.schema for kind, form in game.commands.items()}
+        return self._names.with_ids(message, schema, {**game.definitions, **definitions}, commands)
+
     async def _query(self, query: protocol.AnyQuery, kind: type[T]) -> T:
         reply = await self._ask(protocol.Query(secrets.token_hex(8), query))
         assert isinstance(reply, Answer)
         return msgspec.convert(reply.result, kind)
 
-    async def _ask(self, message: protocol.Command | protocol.Query) -> Accepted | Answer:
+    async def _ask(self, message: object, chunks: list[str] | None = None) -> Accepted | Answer:
         if self._ended:
             raise self._ended
-        encoded = protocol.encode(message)
+        encoded = msgspec.json.encode(message)
         # The server would close the socket, or answer without an id, and we would wait for ever.
         if len(encoded) > protocol.MESSAGE_BYTES:
             raise Refusal(
                 "too_large", f"A message may be {protocol.MESSAGE_BYTES:,} bytes at most."
             )
         frame = encoded.decode()
-        protocol.read_message(protocol.decode_frame(frame))
-        if message.id in self._pending:
+        sent = protocol.read_message(protocol.decode_frame(frame))
+        assert isinstance(sent, protocol.Command | protocol.Query | protocol.Download)
+        if sent.id in self._pending:
             raise Refusal("id_reused", "A message with that id is still waiting for its answer.")
         reply = asyncio.get_running_loop().create_future()
-        self._pending[message.id] = frame, reply
+        self._pending[sent.id] = _Pending(frame, reply, [] if chunks is None else chunks)
         try:
             if self._socket:
                 with suppress(ConnectionClosed):
@@ -230,7 +323,7 @@ class Client:
             answer: Accepted | Answer = await reply
             return answer
         finally:
-            del self._pending[message.id]
+            del self._pending[sent.id]
 
     async def _connect(self) -> ClientConnection:
         tls = self._tls or (True if self._url.startswith("wss") else None)
@@ -266,7 +359,8 @@ class Client:
             wait = min(2 * wait, _LONGEST_WAIT)
             try:
                 socket = await self._connect()
-                for frame, _ in list(self._pending.values()):
+                for frame, _, chunks in list(self._pending.values()):
+                    chunks.clear()  # a download starts over
                     await socket.send(frame)
                 return socket
             except (OSError, WebSocketException):
@@ -285,11 +379,13 @@ class Client:
                 queue.put_nowait(message)
         elif isinstance(message, Online):
             self.online = message.seats
+        elif isinstance(message, Chunk) and message.id in self._pending:
+            self._pending[message.id].chunks.append(message.text)
         elif isinstance(message, Refused) and message.id is None:
             if message.code not in _PASSING:
                 raise Refusal(message.code, message.message)
         elif isinstance(message, Accepted | Answer | Refused) and message.id in self._pending:
-            _, reply = self._pending[message.id]
+            reply = self._pending[message.id].reply
             if reply.done():
                 return
             if isinstance(message, Refused):
@@ -299,7 +395,7 @@ class Client:
 
     def _end(self, error: Exception) -> None:
         self._ended = self._ended or error
-        for _, reply in self._pending.values():
+        for _, reply, _ in self._pending.values():
             if not reply.done():
                 reply.set_exception(error)
         for queue in self._listeners:

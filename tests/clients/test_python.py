@@ -1,5 +1,7 @@
 import asyncio
 from inspect import getmembers, iscoroutinefunction
+from pathlib import Path
+from runpy import run_path
 
 import pytest
 
@@ -7,7 +9,7 @@ from holotable.clients.python import Client, Refusal
 from holotable.domain.edits import Reroll
 from holotable.server.live.table import LiveTable
 from holotable.server.transport.connection import SocketConnection
-from tests.servers import PATIENCE, lose_one_commits_answer
+from tests.servers import KIRA, PATIENCE, lose_one_commits_answer
 
 
 @pytest.fixture(autouse=True)
@@ -107,3 +109,72 @@ async def test_a_revoked_client_stops_trying(table):
             await alice.state_at()
     with pytest.raises(Refusal, match="token is wrong"):
         await client(table, "alice").__aenter__()
+
+
+async def test_any_query_can_be_asked(table):
+    async with client(table, "alice") as alice:
+        assert (await alice.query("online")).seats == ["alice"]
+        assert (await alice.query("ledger", character="Kira")).lines[0].value == 20
+        for kind, fields, cause in [("legder", {}, "'ledger'"), ("state", {"sec": 1}, "sec")]:
+            with pytest.raises(Refusal, match=cause):
+                await alice.query(kind, **fields)
+
+
+async def test_characters_are_taken_by_name_only_where_a_character_is_asked_for(table):
+    async with client(table, "gm") as gm:
+        await gm.command("add_character", character="dv", name="Darth Vader", sheet=KIRA)
+        await gm.command("start_combat", order=["darth vader", "Kira", "oren"])
+        assert gm.state.scenes["main"].combat.order == ("dv", "kira", "oren")
+        await gm.command("narrate", character="Darth Vader", text="Kira")
+        [card] = (await gm.search(character="Darth Vader", limit=1)).entries
+        assert card.command == {"type": "narrate", "character": "dv", "text": "Kira"}
+        odds = await gm.odds("use_power", character="Darth Vader", power="shield")
+        assert odds == await gm.odds("use_power", character="dv", power="shield")
+        assert (await gm.ledger("Darth Vader")).lines[0].value == 20
+        assert await gm.actions("Darth Vader") == await gm.actions("dv")
+
+
+async def test_a_name_that_two_share_is_refused_with_their_ids(table):
+    async with client(table, "gm") as gm:
+        for key in ("a", "b"):
+            await gm.command("add_character", character=key, name="Guard", sheet=KIRA)
+        await gm.command("narrate", text="Guard")
+        with pytest.raises(Refusal, match="Give an id: a, b"):
+            await gm.command("narrate", character="Guard", text="Halt")
+
+
+async def test_a_gms_bot_repeats_no_secret(table):
+    announce = run_path(str(Path(__file__).parents[2] / "examples/bots/announcer.py"))["announce"]
+    posts = asyncio.Queue()
+    async with client(table, "gm") as gm:
+        bot = asyncio.create_task(announce(gm, posts.put_nowait))
+        await asyncio.sleep(0)
+        secret = await gm.command("narrate", text="The bridge is mined", visibility="gm")
+        await gm.command("narrate", text="The bridge looks fine")
+        assert "looks fine" in await asyncio.wait_for(posts.get(), PATIENCE)
+        bot.cancel()
+        assert "mined" in str(await gm.history())
+        assert "mined" not in str(await gm.history(public=True))
+        assert "mined" in await gm.post(secret.seq, secrets=True)
+        public = await gm.post(secret.seq, "bbcode")
+    assert "mined" not in public
+    assert f"[url]{table.url}/#table={table.id}&entry={secret.seq}[/url]" in public
+
+
+async def test_a_download_that_is_cut_off_starts_over(table, monkeypatch):
+    send = SocketConnection.send
+
+    def cut_the_line(line, message):
+        if b'"media_type"' in message:
+            monkeypatch.setattr(SocketConnection, "send", send)
+            line.socket.transport.abort()
+        else:
+            send(line, message)
+
+    async with client(table, "alice") as alice:
+        monkeypatch.setattr(SocketConnection, "send", cut_the_line)
+        export = await alice.download()
+        assert (export.name, len(export.text.splitlines())) == ("test.jsonl", 1 + alice.seq)
+        assert (await alice.download("audit", format="markdown")).text.startswith("# Test")
+        with pytest.raises(Refusal, match="format"):
+            await alice.download("export", format="csv")
