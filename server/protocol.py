@@ -29,6 +29,7 @@ from holotable.server.application.queries.base import PresenceQuery, TableQuery
 from holotable.server.application.queries.history import Since
 from holotable.server.application.queries.presence import Online
 from holotable.server.application.summaries import Summary
+from holotable.server.application.webhooks import TableWebhooks
 
 PROTOCOL = 1
 HELLO_BYTES = 4 * 1024
@@ -135,6 +136,22 @@ class ChangeTable(_Strict, frozen=True):
     archived: bool | None = None
 
 
+class ListWebhooks(_Strict, frozen=True):
+    """How a table's webhooks are doing. No message from the server holds an address."""
+
+    id: Id
+    table: Id
+
+
+class SetWebhook(_Strict, frozen=True):
+    """Post a table, or one of its scenes, to an address. With null, stop."""
+
+    id: Id
+    table: Id
+    address: str | None
+    scene: Id | None = None
+
+
 class DownloadBackup(_Strict, frozen=True):
     """It is answered with any number of `chunk` messages, and then an `answer`."""
 
@@ -164,7 +181,8 @@ class OpenToNetwork(_Strict, frozen=True):
 
 
 BackupRequest = DownloadBackup | UploadBackup | RestoreBackup
-HostRequest = CreateTable | OpenTable | ChangeTable | OpenToNetwork | BackupRequest
+WebhookRequest = ListWebhooks | SetWebhook
+HostRequest = CreateTable | OpenTable | ChangeTable | OpenToNetwork | BackupRequest | WebhookRequest
 ClientMessage = Hello | Command | Query | Download | HostHello | HostRequest
 _CLIENT_MESSAGES: dict[str, type[ClientMessage]] = {
     kind.tag(): kind for kind in get_args(ClientMessage)
@@ -279,6 +297,7 @@ def schema() -> dict[str, Any]:
             Downloaded,
             BackupDownloaded,
             Restored,
+            TableWebhooks,
             *CORE_COMMANDS,
         ]
     )

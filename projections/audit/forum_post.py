@@ -1,7 +1,8 @@
 """One card as a post for a forum or a chat."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Iterator
+from textwrap import wrap
+from typing import Literal, NamedTuple
 
 from holotable.projections.audit import bbcode, markdown
 from holotable.projections.views.history import Card
@@ -10,30 +11,88 @@ Markup = Literal["bbcode", "markdown", "discord"]
 
 _HEAD_DIGITS = 16
 _DISCORD_LENGTH = 2_000  # of a message, in UTF-16 code units
+_DISCORD_MESSAGES = 25  # for one card, which is twice what the longest post needs
+_DISCORD_LINE = 650  # characters, each of which is at most three units once it is escaped
+
+
+class _Parts(NamedTuple):
+    """A card's words, escaped, before they are marked up."""
+
+    title: str
+    fate: str  # not every forum can strike text through, so the words say it too
+    gone: list[str]
+    story: list[str]
+    proof: str
+
+
+def entry_link(page: str, table_id: str, seq: int) -> str:
+    return f"{page}#table={table_id}&entry={seq}"
 
 
 def forum_post(card: Card, table: str, markup: Markup, link: str | None = None) -> str:
     """It ends with the start of the entry's hash, by which a reader can find it in an export."""
-    escaped = _ESCAPES[markup]
-
-    def told(lines: list[str]) -> list[str]:
-        return [safe for line in lines for part in line.split("\n") if (safe := escaped(part))]
-
-    # Not every forum can strike text through, so the words say it too.
-    fate = {"stands": "", "void": "Undone", "lapsed": "Lapsed"}[card.status]
-    title = escaped(f"{table}, entry {card.seq} ({card.seat})") + (fate and f" · {fate.upper()}")
-    gone = told(card.as_played.lines) if card.as_played and fate else []
-    story = told(card.lines) or ["Something happens out of sight."]
-    proof = f"{card.at} · {card.head[:_HEAD_DIGITS]}"
+    title, fate, gone, story, proof = parts = _parts(card, table, _ESCAPES[markup])
     if markup == "bbcode":
         lines = [f"[b]{title}[/b]", *(f"[i]{fate}:[/i] {s}" for s in gone), *story]
         lines += [f"[i]{proof}[/i]", *([f"[url]{link}[/url]"] if link else [])]
         return "[quote]" + "\n".join(lines) + "[/quote]"
-    body = [f"**{title}**", *(f"~~{s}~~" for s in gone), *story]
-    foot = [f"*{proof}*", *([f"<{link}>"] if link else [])]
+    body, foot = _in_markdown(parts, link)
     if markup == "discord":
         return _discord_message(body, foot)
     return "  \n".join(f"> {line}" for line in (*body, *foot))
+
+
+def discord_messages(card: Card, table: str, link: str, note: str = "") -> list[str]:
+    """The whole of a card, in as many messages as it takes. The `note` follows its title."""
+    parts = _parts(card, table, _discord_escaped, _DISCORD_LINE)
+    body, foot = _in_markdown(parts._replace(title=parts.title + note), link)
+    *full, last = _filled([*body, *foot])
+    if len(full) < _DISCORD_MESSAGES:
+        return [*map(_quoted, (*full, last))]
+    return [*map(_quoted, (*full[: _DISCORD_MESSAGES - 1], ["*… and more, at the link*", *foot]))]
+
+
+def _parts(
+    card: Card, table: str, escaped: Callable[[str], str], width: int | None = None
+) -> _Parts:
+    def told(lines: list[str]) -> list[str]:
+        pieces = [piece for line in lines for piece in line.split("\n")]
+        if width:
+            pieces = [short for piece in pieces for short in wrap(piece, width)]
+        return [safe for piece in pieces if (safe := escaped(piece))]
+
+    fate = {"stands": "", "void": "Undone", "lapsed": "Lapsed"}[card.status]
+    return _Parts(
+        escaped(f"{table}, entry {card.seq} ({card.seat})") + (fate and f" · {fate.upper()}"),
+        fate,
+        told(card.as_played.lines) if card.as_played and fate else [],
+        told(card.lines) or ["Something happens out of sight."],
+        f"{card.at} · {card.head[:_HEAD_DIGITS]}",
+    )
+
+
+def _in_markdown(parts: _Parts, link: str | None) -> tuple[list[str], list[str]]:
+    body = [f"**{parts.title}**", *(f"~~{line}~~" for line in parts.gone), *parts.story]
+    return body, [f"*{parts.proof}*", *([f"<{link}>"] if link else [])]
+
+
+def _filled(lines: list[str]) -> Iterator[list[str]]:
+    """The lines, in runs that each fit in a message."""
+    run: list[str] = []
+    for line in lines:
+        if run and _excess(_quoted([*run, line])) > 0:
+            yield run
+            run = []
+        run.append(line)
+    yield run
+
+
+def _quoted(lines: list[str]) -> str:
+    return "\n".join(f"> {line}" for line in lines)
+
+
+def _excess(message: str) -> int:
+    return len(message.encode("utf-16-le")) // 2 - _DISCORD_LENGTH
 
 
 def _discord_escaped(text: str) -> str:
@@ -43,18 +102,14 @@ def _discord_escaped(text: str) -> str:
 
 def _discord_message(body: list[str], foot: list[str]) -> str:
     """Discord takes no longer message, so a long post is cut short, and says so."""
-
-    def message(*cut: str) -> str:
-        return "\n".join(f"> {line}" for line in (*body, *cut, *foot))
-
-    text = message()
-    while (excess := len(text.encode("utf-16-le")) // 2 - _DISCORD_LENGTH) > 0 and body:
+    text = _quoted([*body, *foot])
+    while (excess := _excess(text)) > 0 and body:
         last = body.pop()
         # Cut between words, so that no escape is split. A struck line needs its closing marks.
         kept = last[: -(excess // 2 + 1)].rpartition(" ")[0]  # a character may be two units
         if kept and not last.endswith("~~"):
             body.append(kept)
-        text = message("*… cut short to fit in one message*")
+        text = _quoted([*body, "*… cut short to fit in one message*", *foot])
     return text
 
 

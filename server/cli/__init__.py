@@ -24,6 +24,7 @@ from holotable.server.cli import (
     serve,
     stat_blocks,
     tables,
+    webhooks,
 )
 from holotable.server.cli.console import BAD_INPUT, complain, write_utf8_to_pipes
 
@@ -37,6 +38,7 @@ app = typer.Typer(
 app.command()(serve.demo)
 app.command()(serve.serve)
 app.add_typer(tables.app, name="table")
+app.add_typer(webhooks.app, name="webhook")
 app.command()(play.play)
 app.command()(archives.export)
 app.command()(archives.backup)

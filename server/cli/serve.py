@@ -14,7 +14,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Annotated, NamedTuple
-from urllib.parse import urlsplit
 
 import typer
 
@@ -33,8 +32,9 @@ from holotable.server.scripts.runner import demos
 from holotable.server.storage.open import open_store
 from holotable.server.storage.secrets import new_token
 from holotable.server.storage.store import Store
-from holotable.server.transport.config import DEFAULT_HOST, DEFAULT_PORT, ListenConfig
+from holotable.server.transport.config import DEFAULT_HOST, DEFAULT_PORT, ListenConfig, checked_url
 from holotable.server.transport.listener import listening
+from holotable.server.transport.webhook_sender import sending_webhooks
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")]
 Address = Annotated[str, typer.Option(help="Use 0.0.0.0 to let other machines in.")]
@@ -120,7 +120,7 @@ def serve(
         port,
         _tls(tls_cert, tls_key),
         tuple(allow_origin or ()),
-        _public_url(public_url),
+        checked_url(public_url, "--public-url") if public_url else None,
         _ipv4(network_address),
     )
     if metrics_host is not None and metrics_port is None:
@@ -210,6 +210,7 @@ def _run(
             else nullcontext() as metrics,
             TableRegistry(store, service.rate_limit, service.quota) as registry,
             listening(registry, config, hosting) as url,
+            sending_webhooks(registry),
         ):
             ready(url)
             say([f"Metrics at {metrics}"] if metrics else [])
@@ -229,19 +230,6 @@ def _schedule(folder: Path | None, hours: int | None, keep: int | None) -> Backu
     if hours or keep:
         raise Refusal("bad_field", "--backup-every and --backup-keep need --backup-dir.")
     return None
-
-
-def _public_url(url: str | None) -> str | None:
-    if not url:
-        return None
-    with suppress(ValueError):
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and not {"?", "#", " "} & {*url}:
-            return url
-    raise Refusal(
-        "bad_field",
-        f"--public-url is an address such as https://example.org/table, not {quoted(url)}.",
-    )
 
 
 def _ipv4(address: str | None) -> str | None:

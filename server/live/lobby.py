@@ -18,6 +18,7 @@ from holotable.server.application.queries.text import TextQuery
 from holotable.server.application.seats import first_gm, seat_host, send_as_gm
 from holotable.server.application.summaries import Summaries
 from holotable.server.application.table_repository import TableRepository
+from holotable.server.application.webhooks import TableWebhooks, Webhooks
 from holotable.server.live.backups import Upload, send_backup
 from holotable.server.live.client import Connection
 from holotable.server.plugins import load_plugin, working_plugins
@@ -72,6 +73,8 @@ class Lobby:
                 result = await asyncio.to_thread(self._open, message, connection.base_url)
             case protocol.ChangeTable():
                 await asyncio.to_thread(self._change, message)
+            case protocol.ListWebhooks() | protocol.SetWebhook():
+                result = await asyncio.to_thread(self._webhooks, message, connection.base_url)
             case protocol.DownloadBackup():
                 result = await send_backup(self._store, connection, message.id)
             case protocol.UploadBackup(_, size, offset, data):
@@ -126,6 +129,16 @@ class Lobby:
         if wanted.archived not in (None, repository.table.record.archived):
             tag = "archive_table" if wanted.archived else "unarchive_table"
             send_as_gm(repository, {"type": tag})
+
+    def _webhooks(self, wanted: protocol.WebhookRequest, url: str) -> TableWebhooks:
+        webhooks = Webhooks(self._store)
+        repository = TableRepository.load(self._store, wanted.table)
+        if isinstance(wanted, protocol.SetWebhook):
+            if wanted.address is None:
+                webhooks.remove(repository, wanted.scene)
+            else:
+                webhooks.set(repository, wanted.scene, wanted.address, url)
+        return webhooks.of_table(repository)
 
 
 def _link(base_url: str, table: str, seat: str, token: str) -> SeatLink:

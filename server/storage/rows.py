@@ -13,11 +13,13 @@ from holotable.domain.log.character_streams import StreamRecord, stream_records
 from holotable.domain.log.hash_chain import Sealed, digest
 from holotable.domain.log.transitions import Transition
 from holotable.server.storage.secrets import TableSecrets
+from holotable.server.storage.webhooks import Delivery, Webhook
 
 T = TypeVar("T")
 
 FORMAT_STREAM = "format"
 TABLES_STREAM = "tables"
+WEBHOOKS_STREAM = "host/webhooks"
 ENTRY_TOPIC = "entry"
 
 # Raise the number when the state gains something that old snapshots lack. They go unread.
@@ -50,7 +52,17 @@ class Snapshot(Struct, frozen=True):
     packs: str  # the digest of a checkpoint's packs, which have a row of their own
 
 
-Payload = Format | Listing | Sealed | StreamRecord | Receipt | TableSecrets | Snapshot
+Payload = (
+    Format
+    | Listing
+    | Sealed
+    | StreamRecord
+    | Receipt
+    | TableSecrets
+    | Snapshot
+    | Webhook
+    | Delivery
+)
 
 
 class Row(Struct, frozen=True):
@@ -77,12 +89,16 @@ _TOPICS: dict[type, str] = {
     Receipt: "receipt",
     TableSecrets: "secrets",
     Snapshot: "snapshot",
+    Webhook: "webhook",
+    Delivery: "delivery",
 }
 _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     topic: msgspec.json.Decoder(kind) for kind, topic in _TOPICS.items()
 }
 # No hash vouches for these rows, so each begins with a checksum of the bytes that follow it.
-_CHECKSUMMED = {_TOPICS[kind] for kind in (Listing, StreamRecord, Receipt, TableSecrets)}
+_CHECKSUMMED = {
+    _TOPICS[kind] for kind in (Listing, StreamRecord, Receipt, TableSecrets, Webhook, Delivery)
+}
 _CRC_FIELD = b'{"crc":"%08x",'
 _CRC = re.compile(rb'{"crc":"([^"]*)",')
 _encode = msgspec.json.Encoder().encode
@@ -127,6 +143,10 @@ def receipt_stream(table: str, seat: str, key: str) -> str:
 
 def secrets_stream(table: str) -> str:
     return f"{table}/secrets"
+
+
+def delivery_stream(table: str, scene: str | None) -> str:
+    return f"{table}/delivery" if scene is None else f"{table}/delivery/{scene}"
 
 
 def snapshot_stream(table: str, seq: int) -> str:

@@ -30,6 +30,7 @@ from holotable.server.storage.backend import (
 )
 from holotable.server.storage.rows import Format, Listing, Receipt, Row, Snapshot, Unreadable
 from holotable.server.storage.secrets import TableSecrets
+from holotable.server.storage.webhooks import Delivery, Webhook
 
 T = TypeVar("T")
 
@@ -198,6 +199,16 @@ class Store:
     def receipt(self, table: str, seat: str, key: str) -> Receipt | None:
         found = self._last(rows.receipt_stream(table, seat, key))
         return cast(Receipt, found.payload) if found else None
+
+    def webhooks(self, after: int) -> Iterator[tuple[int, Webhook]]:
+        return self._read(rows.WEBHOOKS_STREAM, Webhook, after)
+
+    def delivery(self, table: str, scene: str | None) -> tuple[int, Delivery]:
+        """A webhook's latest, with its version."""
+        found = self._last(rows.delivery_stream(table, scene))
+        return (
+            (found.originator_version, cast(Delivery, found.payload)) if found else (0, Delivery())
+        )
 
     def checkpoint(self, table: str, seq: int, as_of: int) -> Checkpoint | None:
         """Raises `Unreadable` if it is damaged."""

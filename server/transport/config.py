@@ -2,10 +2,14 @@
 
 import re
 import ssl
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from websockets.http11 import Request
+
+from holotable.domain.refusal import Refusal
+from holotable.domain.validation.names import quoted
 
 DEFAULT_HOST = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
@@ -39,6 +43,17 @@ class ListenConfig(NamedTuple):
 
     def _direct_url(self, authority: str) -> str:
         return f"{'https' if self.tls else 'http'}://{authority}"
+
+
+def checked_url(url: str, flag: str) -> str:
+    """An address that links can be made from."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and not {*"?# <>"} & {*url}:
+            return url
+    raise Refusal(
+        "bad_field", f"{flag} is an address such as https://example.org/table, not {quoted(url)}."
+    )
 
 
 def authority_of(request: Request) -> str:

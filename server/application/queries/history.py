@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from holotable.domain.state.audience import ONLOOKER, Audience, Seat
 from holotable.domain.validation.fields import Seq
-from holotable.projections.audit.forum_post import Markup, forum_post
+from holotable.projections.audit.forum_post import Markup, entry_link, forum_post
 from holotable.projections.views.history import Card, audiences_of_card, card_of, cards, with_games
 from holotable.server.application.queries.base import Shared, TableQuery, see_alike
 from holotable.server.application.table_repository import TableRepository
@@ -86,5 +86,5 @@ class PostQuery(TableQuery, frozen=True, tag="post"):
         history = repository.history
         seq = history.existing(self.entry)
         [card] = cards(history, seq - 1, seq, seat if self.secrets else ONLOOKER)
-        link = self.page and f"{self.page}#table={repository.id}&entry={seq}"
+        link = self.page and entry_link(self.page, repository.id, seq)
         return Post(forum_post(card, history.table.name, self.format, link))
