@@ -57,6 +57,16 @@ export class Host extends EventTarget {
     return this.#ask({ type: "change_table", table, ...changes });
   }
 
+  /** @param {string} table */
+  listWebhooks(table) {
+    return this.#ask({ type: "list_webhooks", table });
+  }
+
+  /** @param {string} table @param {string | null} scene @param {string | null} address null stops it */
+  setWebhook(table, scene, address) {
+    return this.#ask({ type: "set_webhook", table, scene, address });
+  }
+
   /** @returns {Promise<{file: File, damage: string[]}>} */
   async downloadBackup() {
     const [id, chunks] = [randomId(), /** @type {string[]} */ ([])];

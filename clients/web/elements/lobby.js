@@ -7,6 +7,7 @@ import { openForm, openMenu } from "../dialogs/dialog.js";
 import { openNewTable } from "../dialogs/new-table.js";
 import { openLink } from "../dialogs/seats.js";
 import { tableSettings } from "../dialogs/table-settings.js";
+import { webhooksItem } from "../dialogs/webhooks.js";
 import { attempt, button, emptyState } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
@@ -178,11 +179,15 @@ export class LobbyElement extends StyledElement {
         {},
         icon("dice"),
         h("p.eyebrow", {}, game?.title ?? `${ruleset} (not installed)`),
-        button("", () => openMenu(this, name, grouped(settings)), {
-          look: "quiet",
-          icon: "more",
-          name: `Rename or archive ${name}`,
-        }),
+        button(
+          "",
+          () => openMenu(this, name, grouped([...settings, webhooksItem(host, listing)])),
+          {
+            look: "quiet",
+            icon: "more",
+            name: `More for ${name}`,
+          },
+        ),
       ),
       h("h3", {}, name),
       h("p.note", {}, seats.length ? game?.summary.split("\n\n")[0] : castOf(cast)),
