@@ -48,7 +48,7 @@ def document(report: Report) -> Document:
         [
             Section("Contests", _thread([_contest(each) for each in report.contests])),
             Section("Amendments", _thread([_amendment(each) for each in report.amendments])),
-            Section("GM adjustments", _thread([_adjustment(each) for each in report.adjustments])),
+            Section("GM adjustments", _thread([_post(each) for each in report.adjustments])),
             Section("Dice", _dice(report)),
             Section("Ledgers", _ledgers(report)),
             Section("Transcript", _transcript(report)),
@@ -91,13 +91,6 @@ def _amendment(amendment: Amendment) -> Post:
         remarks += [Remark(line, f"{each.entry} was", struck=True) for line in each.was]
         remarks += [Remark(line, f"{each.entry} now") for line in each.now]
     return Post(amendment.seq, amendment.seat, _when(amendment.at), remarks)
-
-
-def _adjustment(item: Item) -> Post:
-    post = _post(item)
-    if command := item.sheet_edit:
-        post.remarks.append(Remark(command, "sent"))
-    return post
 
 
 def _post(item: Item) -> Post:

@@ -36,7 +36,7 @@ class Item(Struct, frozen=True):
     as_played: list[str] | None  # what it said at the time, if an amendment has changed it
     voided_in: int | None
     is_adjustment: bool  # whether the GM changed something by hand
-    sheet_edit: str | None  # what the GM wrote on a sheet, which the lines do not spell out
+    sheet_edit: str | None  # the command that edited a sheet, for programs to read
     amended_by: tuple[Amendment, ...] = ()
 
 

@@ -62,9 +62,17 @@ def because(reason: str) -> str:
 def setting(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return json.encode(value).decode()
+    if isinstance(value, Mapping):
+        return f"({', '.join(f'{label(key)} {setting(each)}' for key, each in value.items())})"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(setting, value))
+    return "none" if value is None else str(value).replace("_", " ")
+
+
+def _as_typed(value: object) -> str:
+    return setting(value) if isinstance(value, bool) else json.encode(value).decode()
 
 
 def command_in_words(command: Mapping[str, Any]) -> str:
-    fields = (f"{key}={setting(value)}" for key, value in command.items() if key != "type")
+    fields = (f"{key}={_as_typed(value)}" for key, value in command.items() if key != "type")
     return " ".join([str(command["type"]), *fields])

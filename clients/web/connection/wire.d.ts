@@ -85,6 +85,7 @@ export interface Description {
   edition: string;
   stat_block_example: string | null;
   sheet_choices: Record<string, Record<string, string>>;
+  request_form: { type: string; asks: Ask[]; spends: string[] } | null;
 }
 
 export interface Pool {
@@ -150,7 +151,15 @@ export interface Contest {
   reason: string;
 }
 
+export interface RollRequest {
+  entry: number;
+  label: string;
+  waiting: string[];
+  answers: { character: string; entry: number; total: number; success: boolean | null }[];
+}
+
 export interface State {
+  requests: RollRequest[];
   name: string;
   ruleset: string;
   options: Fields;

@@ -71,8 +71,14 @@ export function openAction(from, table, action) {
   const whole = async () => ({ ...command, ...(await asked.read()), ...(await rulings.read()) });
 
   const odds = h("div.forecast", { "aria-live": "polite" });
+  // What is wrong with the form is no news until someone has filled it in.
+  let touched = false;
+  const objection = (/** @type {unknown} */ error) => {
+    const view = noOdds(error);
+    return touched && !dialog.querySelector(":invalid") ? view : null;
+  };
   const reckon = latest(
-    async () => table.query({ type: "odds", command: await whole() }).then(oddsView, noOdds),
+    async () => table.query({ type: "odds", command: await whole() }).then(oddsView, objection),
     (view) => patch(odds, view),
   );
   const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
@@ -94,7 +100,10 @@ export function openAction(from, table, action) {
     await table.send(await whole(), { visibility: audience.read(), faces: dice?.read() });
     owner.dispatchEvent(new Event("holotable-acted", { bubbles: true, composed: true }));
   });
-  dialog.addEventListener("input", reckon);
+  dialog.addEventListener("input", () => {
+    touched = true;
+    reckon();
+  });
   table.addEventListener("update", reckon);
   dialog.addEventListener("close", () => table.removeEventListener("update", reckon));
   reckon();

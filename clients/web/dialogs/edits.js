@@ -30,7 +30,7 @@ export async function editField(table, entry, remedy) {
     node: h(
       "div.stack",
       {},
-      cardView(card, (id) => table.nameOf(id)),
+      cardView(card, (id) => table.nameOf(id), { known: table }),
       node,
     ),
     async read() {
@@ -52,7 +52,7 @@ export async function remedyField(table, entry) {
     node: h(
       "div.stack",
       {},
-      cardView(card, (id) => table.nameOf(id)),
+      cardView(card, (id) => table.nameOf(id), { known: table }),
       node,
     ),
     async read() {

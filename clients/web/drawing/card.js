@@ -1,5 +1,7 @@
 /** @import { Added, Card, GameEvent, Roll, Telling } from "../connection/wire.js" */
+/** @import { Known } from "./actor.js" */
 /** @import { Child } from "./dom.js" */
+import { actorOf } from "./actor.js";
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
 import { resultsView } from "./results.js";
@@ -34,17 +36,17 @@ const KINDS = {
 /**
  * One entry of the log.
  * @param {Card} card @param {Names} nameOf
- * @param {{tools?: Child, contested?: boolean, beside?: (added: Added) => Child}} extras
+ * @param {{tools?: Child, contested?: boolean, known?: Known, beside?: (added: Added) => Child}} extras
  *   `beside` gives the tools of an addition
  */
-export function cardView(card, nameOf, { tools, contested, beside } = {}) {
+export function cardView(card, nameOf, { tools, contested, known = {}, beside } = {}) {
   const struck = card.status !== "stands";
   const telling = struck ? (card.as_played ?? { events: [], lines: [] }) : card;
   const has = (/** @type {string} */ type) => telling.events.some((event) => event.type === type);
   const adds = telling.events.some((event) => event.edit?.type === "add");
   const kind =
     Object.entries(KINDS).find(([type]) => has(type))?.[1] ?? (adds ? "action" : "minor");
-  const actor = kind === "minor" ? null : actorIn(telling.events, card.command);
+  const actor = kind === "minor" ? null : actorOf(card.command, telling.events, known);
   const tags = [
     struck && h("span.tag.bad", {}, card.status === "void" ? "Undone" : "Lapsed"),
     !struck && card.as_played && h("span.tag.warm", {}, "Changed"),
@@ -91,15 +93,6 @@ export function cardView(card, nameOf, { tools, contested, beside } = {}) {
   );
 }
 
-/** @param {GameEvent[]} events @param {Card["command"]} command @returns {string | null} */
-function actorIn(events, command) {
-  const actions = ["power_declared", "rolled", "narrated", "whispered"];
-  if (command?.type === "start_combat") return null;
-  return (
-    command?.character || events.find((event) => actions.includes(event.type))?.character || null
-  );
-}
-
 /**
  * The server's lines in order, with those that tell of a roll or a declaration drawn in full.
  * @param {Telling} telling @param {Names} nameOf @param {string | null} actor
@@ -133,7 +126,7 @@ function story({ events, lines, line_events }, nameOf, actor, command) {
     if (told[0]?.type === "rolled") return rollsIn(told).map(dice);
     if (told[0]?.type === "power_declared") return declaration(told[0], nameOf, actor);
     if (told[0]?.type === "request_closed") return resultsView(told[0].request, nameOf);
-    return h("p.line", {}, line);
+    return h("p.line", {}, told[0]?.data?.failed ? h("b", {}, line) : line);
   });
 }
 

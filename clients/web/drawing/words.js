@@ -10,9 +10,12 @@ export function slug(name) {
   return words.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "";
 }
 
-/** The server marks the names of fields with backticks. @param {string} text */
+/** The server marks the names of fields with backticks. A long one is quoted as its label.
+ * @param {string} text */
 export function prose(text) {
-  return text.replace(/`([\w.]+)`/g, (_, name) => name.replaceAll("_", " "));
+  return text.replace(/`([\w.]+)`/g, (_, name) =>
+    /[_.]/.test(name) ? `“${label(name.replaceAll(".", " "))}”` : name,
+  );
 }
 
 /** @param {number} number @param {string} one */

@@ -176,6 +176,7 @@ export class LogElement extends TableElement {
         const tools = matches ? [usual, inPlace(table, seq)] : usual;
         const view = cardView(shown, (id) => table.nameOf(id), {
           tools,
+          known: table,
           contested: disputes.length > 0,
           beside: (added) => additionTool(this, table, added),
         });
@@ -222,7 +223,12 @@ export class LogElement extends TableElement {
     const gm = table.canAct && table.isGm;
     const lead = "Everyone will see what was secret in it. This cannot be undone.";
     const reveal = () =>
-      openCommand(this, table, { type: "reveal", entry: seq }, { title: `Reveal entry ${seq}?`, lead });
+      openCommand(
+        this,
+        table,
+        { type: "reveal", entry: seq },
+        { title: `Reveal entry ${seq}?`, lead },
+      );
     return [
       gm && card.private && tool("Reveal", "eye", reveal),
       cardTool(this, table, card),

@@ -71,6 +71,11 @@ class AddEffect(api.AddEffect, frozen=True):
         abilities = (self.ability,) if self.ability else ()
         return Modifiers(self.bonus, abilities, defense=self.defense, armour=self.armour)
 
+    def amounts(self, view: View[AGE]) -> str:
+        tests = f"on {self.ability.title()} tests" if self.ability else "on tests"
+        figures = {tests: self.bonus, "Defense": self.defense, "armour": self.armour}
+        return ", ".join(f"{value:+} {what}" for what, value in figures.items() if value)
+
 
 class AGE(Ruleset[Sheet, Options, Content]):
     """3d6 tests with a stunt die. Each Force power has its own stunts, and recharges on a d6."""

@@ -111,6 +111,9 @@ class UsePower(Modified, frozen=True):
                 if target != user:
                     play.begin_effect(target, effects.under(power), parent=channel.id)
         else:
+            if not success:
+                text = f"{play.character(user).name}'s {power.name} fails."
+                play.tell(user, text, {"failed": use.key})
             fate = "" if works else ", which was resisted" if success else ", which failed"
             play.spend(user, FORCE_POINTS, use.points, power.name + fate)
         if works:

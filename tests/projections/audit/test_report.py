@@ -84,7 +84,7 @@ def test_adjustments_are_what_the_gm_changed_by_hand(disputed):
     disputed.when("set_options", options={"entered_dice": False})
     disputed.when("pass_time", minutes=5)
     assert [item.seq for item in disputed.report().adjustments] == [9, 10, 11, 12]
-    assert 'sheet={"bonus":9}' in audit(disputed.export())
+    assert "Bonus 0 → 9" in audit(disputed.export())
 
 
 def test_a_games_own_consequences_are_adjustments_too():

@@ -34,7 +34,7 @@ class TurnAction(Action, frozen=True, kw_only=True):
         if combat.turn != character.id:
             raise Refusal(
                 "not_your_turn",
-                f"It is not {character.name}'s turn. With `free`, the GM can act out of turn.",
+                f"It is not {character.name}'s turn. The GM can make it a `free` action.",
             )
         if timing not in actions_left(character):
             raise Refusal(

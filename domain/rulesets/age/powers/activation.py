@@ -55,6 +55,8 @@ def activate(
     against = [] if power.action == "interrupt" else [play.character(t) for t in attempt.targets]
     test = group_test(play.rules, user, power.group, against, attempt.thing).plus("GM", modifier)
     rolled = test.called(power.name).roll(play, "test", power.target_number)
+    if not rolled.success:
+        play.tell(user.id, f"{user.name}'s {power.name} fails.", {"failed": attempt.power})
     works = bool(rolled.success) and not talent.countered(play, user.id, power)
     if works:
         award_points(play, take_effect(rolled), rolled)

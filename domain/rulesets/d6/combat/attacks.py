@@ -16,7 +16,6 @@ from holotable.domain.api import (
     Refusal,
     RollOdds,
     View,
-    suggestion,
 )
 from holotable.domain.rulesets.d6.combat import damage
 from holotable.domain.rulesets.d6.combat.aim import Cover, Ruling, Sight, Stated, take_aim
@@ -99,9 +98,7 @@ class Attack(GroupEffort, frozen=True):
 
     def _target(self, view: View[D6]) -> Character:
         if self.target is None:
-            scene = view.character(self.character).scene
-            others = (each.id for each in view.cast(scene) if each.id not in self.actors)
-            raise Refusal("missing_input", f"An attack needs a `target`. {suggestion('', others)}")
+            raise Refusal("missing_input", "An attack needs a `target`.")
         return view.characters((*self.actors, self.target))[-1]
 
     def _able(self, view: View[D6]) -> list[Character]:

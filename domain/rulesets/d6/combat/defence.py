@@ -147,7 +147,7 @@ class SetStance(Action, frozen=True):
         }
         changes = {field: value for field, value in given.items() if value is not None}
         if not changes:
-            raise Refusal("missing_input", f"Give one of: {', '.join(given)}.")
+            raise Refusal("missing_input", f"Give one of: {', '.join(map('`{}`'.format, given))}.")
         why = ", ".join(f"{field} is {value}".replace("_", " ") for field, value in changes.items())
         return lambda play: play.set_sheet(self.character, replace(sheet, **changes), why.lower())
 

@@ -19,7 +19,6 @@ from holotable.domain.api import (
     Refusal,
     Term,
     View,
-    suggestion,
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code
 from holotable.domain.rulesets.d6.model.sheet import (
@@ -68,8 +67,7 @@ class Study(Action, frozen=True, kw_only=True):
 
     def teachers_sheet(self, view: View[D6]) -> tuple[Character, Sheet]:
         if self.teacher is None:
-            others = (each.id for each in view.cast() if each.id != self.character)
-            raise Refusal("missing_input", f"That needs a `teacher`. {suggestion('', others)}")
+            raise Refusal("missing_input", "That needs a `teacher`.")
         teacher = view.characters((self.character, self.teacher))[1]
         if not (teacher.sheet_is_public or view.seat.is_gm):
             raise Refusal("not_allowed", f"Only the GM can have {teacher.name} teach.")

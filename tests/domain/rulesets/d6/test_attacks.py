@@ -139,8 +139,8 @@ def test_a_player_sees_an_npc_fall_and_nothing_of_her_sheet():
     assert seen.roll("strength")["terms"] == []
 
 
-def test_an_attack_without_a_target_is_refused_with_the_choices():
-    assert "dash, vex" in Table().refused("attack", character="kira").message
+def test_an_attack_without_a_target_is_refused():
+    assert Table().refused("attack", character="kira").message == "An attack needs a `target`."
 
 
 def test_a_hazard_is_resisted_like_a_hit():
