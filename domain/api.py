@@ -36,6 +36,7 @@ from holotable.domain.plugin.personal_sheet import (
 from holotable.domain.plugin.pool_effects import DrainPool, HealPool, PackEffect
 from holotable.domain.plugin.request_form import RequestForm
 from holotable.domain.plugin.resolution import Plan, Play
+from holotable.domain.plugin.rest_rate import RestRate
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.plugin.squad import SquadConsequence
@@ -148,6 +149,7 @@ __all__ = [
     "RechargeTicked",
     "Refusal",
     "RequestForm",
+    "RestRate",
     "Review",
     "RollOdds",
     "Rolled",

@@ -16,7 +16,7 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Role, Visibility
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
-from holotable.domain.validation.fields import Id, Name, Seq
+from holotable.domain.validation.fields import Id, Name, Prose, Seq
 from holotable.domain.validation.names import unknown
 from holotable.domain.validation.tagged import Tagged
 from holotable.projections.audit import FormatName
@@ -90,6 +90,7 @@ class Command(_Strict, frozen=True):
     command: dict[str, Any]
     visibility: Visibility | None = None  # by default, `table` unless it follows from a secret
     faces: Faces | None = None
+    post: Prose | None = None  # prose that carries the command, so that the two are one card
 
 
 class Query(_Strict, frozen=True):

@@ -89,7 +89,7 @@ def _play(
         move,
         plugin.view(game, entry.stamp.sender),
         entry.seq,
-        entry.intent.visibility,
+        entry.intent,
         dice_source,
         additions=[each for each in added if isinstance(each, Addition)],
     )

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from holotable.domain.validation.decode import to_json_data
 from holotable.projections.transcript.lines import explained_rolls
 from holotable.projections.views import actions
 from holotable.projections.views.state import state_of
-from holotable.server.application.environment import SeededEnvironment
+from holotable.testing.clock import StillEnvironment
 
 Json = dict[str, Any]
 
@@ -52,7 +53,7 @@ class Spec:
         self.referee = plugin_for(ruleset)
         self.log = MemoryLog()
         self.sealed: list[Sealed] = []  # the entries as they would be stored and exported
-        self._environment = SeededEnvironment("spec")
+        self._environment = StillEnvironment("spec")
         self._ids = count()
         self._seeds: Seeds | None = None
         self._record(create_table(self.referee, "spec", "Spec", options, packs, self._environment))
@@ -78,6 +79,7 @@ class Spec:
         dice: Mapping[str, Sequence[int]] | None = None,
         faces: Sequence[int] = (),
         visibility: Visibility | None = None,
+        post: str = "",
         **fields: Any,
     ) -> Outcome:
         """Send a command.
@@ -87,7 +89,7 @@ class Spec:
         A command that has a field called `dice` itself is given as a dict.
         """
         body = {"type": command} if isinstance(command, str) else command
-        request = Request(str(next(self._ids)), {**body, **fields}, visibility, faces)
+        request = Request(str(next(self._ids)), {**body, **fields}, visibility, faces, post)
         builder = begin_entry(
             self.referee, self.log.history, self._seeds, self.seat(by), request, self._environment
         )
@@ -119,6 +121,10 @@ class Spec:
         """An earlier outcome as it has been amended since, and as a seat sees it."""
         played = self.log.history.played(outcome.seq).seen_by(self.seat(seen_by))
         return Outcome(outcome.seq, to_json_data(explained_rolls(played.events)))
+
+    def wait(self, *, hours: float = 0, minutes: float = 0) -> None:
+        """Let real time pass. Otherwise it stands still."""
+        self._environment.time += timedelta(hours=hours, minutes=minutes)
 
     def seat(self, name: str) -> Seat:
         return self.log.table.record.seats[name]

@@ -2,7 +2,8 @@
 
 from typing import Any, ClassVar, Self
 
-from holotable.domain.events.story import Narrated, Term, Whispered
+from holotable.domain.commands.player_run import require_present
+from holotable.domain.events.story import Narrated, PostedIn, Term, Whispered
 from holotable.domain.notation.expression import value_of
 from holotable.domain.notation.parser import parse
 from holotable.domain.notation.reading import parse_new
@@ -12,7 +13,7 @@ from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import controllers_of, only
-from holotable.domain.validation.fields import CharacterId, Name, Reason
+from holotable.domain.validation.fields import CharacterId, Name, Prose, Reason, SceneId
 
 
 class _Spoken(Move, frozen=True, kw_only=True):
@@ -25,16 +26,40 @@ class _Spoken(Move, frozen=True, kw_only=True):
         return (self.character,) if self.character else ()
 
 
-class Narrate(_Spoken, frozen=True):
-    """Post a line of narration, as yourself or as a character."""
+class _Posted(_Spoken, frozen=True, kw_only=True):
+    """It may go to any open scene, wherever its character is."""
+
+    scene: SceneId | None = None
+
+    def permit(self, view: View[Any]) -> None:
+        # Here and not in the check, so that a post stands whatever becomes of its scene.
+        super().permit(view)
+        if self.scene and view.scene(self.scene).private and not view.seat.is_gm:
+            require_present(view, self.scene)
+
+    def told_in(self, view: View[Any]) -> str | None:
+        return self.scene or super().told_in(view)
+
+    def file(self, play: Play[Any]) -> None:
+        if self.scene:
+            play.emit(PostedIn(self.scene))
+
+
+class Narrate(_Posted, frozen=True):
+    """Post some narration, as yourself or as a character."""
 
     quiet: ClassVar[bool] = True
 
-    text: Reason
+    text: Prose
 
     def check(self, view: View[Any]) -> Plan:
         view.characters(self.actors)
-        return lambda play: play.emit(Narrated(self.character, self.text))
+
+        def resolve(play: Play[Any]) -> None:
+            self.file(play)
+            play.emit(Narrated(self.character, self.text))
+
+        return resolve
 
 
 class Whisper(_Spoken, frozen=True):
@@ -64,7 +89,7 @@ class Whisper(_Spoken, frozen=True):
         return resolve
 
 
-class RollDice(_Spoken, frozen=True):
+class RollDice(_Posted, frozen=True):
     """Roll plain dice, such as 3d6+2 or 4d6kh3."""
 
     dice: Name
@@ -81,6 +106,7 @@ class RollDice(_Spoken, frozen=True):
         label = ": ".join(filter(None, [self.label, roll.label])) or roll.written
 
         def resolve(play: Play[Any]) -> None:
+            self.file(play)
             for time in range(1, roll.times + 1):
                 thrown = play.throw(self.character or "", "dice", *roll.expression.groups())
                 total, flags = value_of(roll.expression, thrown.dice)

@@ -5,7 +5,14 @@ from typing import Annotated, Any, ClassVar, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from holotable.domain.events.characters import Moved
+from holotable.domain.commands.player_run import (
+    PlayerRun,
+    own_characters,
+    require_present,
+    require_unset,
+    require_welcome,
+)
+from holotable.domain.commands.scenes import enter
 from holotable.domain.plugin import turn_order
 from holotable.domain.plugin.command import Move
 from holotable.domain.plugin.resolution import Plan, Play
@@ -18,7 +25,7 @@ from holotable.domain.validation.fields import CharacterId, Characters, SceneId
 from holotable.domain.validation.names import suggestion
 
 
-class StartCombat(Move, frozen=True):
+class StartCombat(PlayerRun, frozen=True):
     """Begin round 1 and the first turn. With no `order`, the scene joins by initiative.
 
     The dead and the defeated stay out, unless they are named.
@@ -29,9 +36,35 @@ class StartCombat(Move, frozen=True):
     order: Characters | None = None
     scene: SceneId | None = None
 
+    def permit_player(self, view: View[Any]) -> None:
+        scene = self._players_scene(view)
+        require_present(view, scene)
+        if self.order is None and scene == FIRST_SCENE:
+            raise Refusal(
+                "not_allowed",
+                "Everyone starts in the main scene, so they have not chosen to be here. "
+                "Open a scene for the fight, or name the fighters in its `order`.",
+            )
+        if self.order and not set(self.order) & set(view.seat.characters):
+            raise Refusal("not_in_combat", "One of your own characters must be in the fight.")
+
+    def meant(self, view: View[Any]) -> Self:
+        return self if view.seat.is_gm else replace(self, scene=self._players_scene(view))
+
+    def _players_scene(self, view: View[Any]) -> str:
+        if self.scene:
+            return self.scene
+        fighters = view.characters(self.order[:1]) if self.order else own_characters(view)
+        scenes = {each.scene for each in fighters}
+        if len(scenes) != 1:
+            raise Refusal("missing_input", "Say which `scene` the fight is in.")
+        return scenes.pop()
+
+    def told_in(self, view: View[Any]) -> str:
+        return self.scene or (view.character(self.order[0]).scene if self.order else FIRST_SCENE)
+
     def check(self, view: View[Any]) -> Plan:
-        named = view.characters(self.order or ())
-        scene = self.scene or (named[0].scene if named else FIRST_SCENE)
+        named, scene = view.characters(self.order or ()), self.told_in(view)
         if view.scene(scene).combat:
             raise Refusal("combat_running", f"A combat is running in {view.scene(scene).name}.")
         if absent := [each.name for each in named if each.scene != scene]:
@@ -47,7 +80,9 @@ class StartCombat(Move, frozen=True):
         )
 
 
-class _Advance(Move, frozen=True):
+class Advance(Move, frozen=True):
+    """A step in one scene's combat."""
+
     never_lapses: ClassVar[bool] = True
     always_public: ClassVar[bool] = True
 
@@ -55,38 +90,50 @@ class _Advance(Move, frozen=True):
 
     def meant(self, view: View[Any]) -> Self:
         # Stored with its scene, or an amendment that revives another combat would confuse it.
-        return replace(self, scene=_fought_in(view, self.scene))
+        return replace(self, scene=fought_in(view, self.scene))
+
+    def told_in(self, view: View[Any]) -> str | None:
+        return self.scene
 
 
-class NextTurn(_Advance, frozen=True):
-    """Pass the turn on. After the last character, the next round begins."""
-
-    past: Annotated[
-        Characters, Meta(description="A squad that has acted together. Its turns pass as well.")
-    ] = ()
+class FightersAdvance(Advance, PlayerRun, frozen=True):
+    """One that a player may take in a fight that a character of hers is in."""
 
     def meant(self, view: View[Any]) -> Self:
-        view.characters(self.past)  # not in the check: the turn passes even if one is amended away
-        return super().meant(view)
+        return replace(self, scene=self.fight(view)[0])
 
-    def check(self, view: View[Any]) -> Plan:
-        scene = _fought_in(view, self.scene)
-        return lambda play: turn_order.next_turn(play, scene, self.past)
+    def fight(self, view: View[Any]) -> tuple[str, Combat]:
+        """With no `scene`, a player means her own fight."""
+        named = self.scene
+        if named is None and not view.seat.is_gm:
+            own = {each.scene for each in own_characters(view) if view.game.combat_of(each)}
+            named = own.pop() if len(own) == 1 else None
+        scene = fought_in(view, named)
+        combat = view.scene(scene).combat
+        assert combat, "a scene that is fought in has one"
+        return scene, combat
+
+    def own_fighters(self, view: View[Any]) -> tuple[str, ...]:
+        scene, combat = self.fight(view)
+        if own := tuple(each for each in combat.order if each in view.seat.characters):
+            return own
+        name = view.scene(scene).name
+        raise Refusal("not_in_combat", f"You have no character in the fight in {name}.")
 
 
-class NextRound(_Advance, frozen=True):
+class NextRound(Advance, frozen=True):
     """Begin the next round, skipping any turns that are left."""
 
     def check(self, view: View[Any]) -> Plan:
-        scene = _fought_in(view, self.scene)
+        scene = fought_in(view, self.scene)
         return lambda play: turn_order.next_round(play, scene)
 
 
-class RollInitiative(_Advance, frozen=True):
+class RollInitiative(Advance, frozen=True):
     """Roll for a new order. Whoever has had a turn in this round does not get another."""
 
     def check(self, view: View[Any]) -> Plan:
-        scene = _fought_in(view, self.scene)
+        scene = fought_in(view, self.scene)
 
         def resolve(play: Play[Any]) -> None:
             combat = play.game.scenes[scene].combat
@@ -118,6 +165,9 @@ class DelayTurn(Move, frozen=True):
     def identity(self) -> tuple[object, ...]:
         return self.tag(), self.character
 
+    def told_in(self, view: View[Any]) -> str:
+        return view.character(self.character).scene
+
     def check(self, view: View[Any]) -> Plan:
         character = view.character(self.character)
         if _combat_of(view, character).turn != character.id:
@@ -139,14 +189,6 @@ def still_to_act(view: View[Any], character: Character) -> dict[str, str]:
     return {each.id: each.name for each in waiting if turn_order.can_take_turn(view.rules, each)}
 
 
-class EndCombat(_Advance, frozen=True):
-    """End the combat."""
-
-    def check(self, view: View[Any]) -> Plan:
-        scene = _fought_in(view, self.scene)
-        return lambda play: turn_order.end(play, scene)
-
-
 class _Combatant(SquadMove, frozen=True):
     always_public: ClassVar[bool] = True
 
@@ -154,28 +196,33 @@ class _Combatant(SquadMove, frozen=True):
         return all(each.hidden for each in view.characters(self.squad))
 
 
-class JoinCombat(_Combatant, frozen=True):
+class JoinCombat(_Combatant, PlayerRun, frozen=True):
     """Bring characters into a running combat, ahead of another or last."""
 
     before: CharacterId | None = None
     scene: SceneId | None = None
 
+    def permit_player(self, view: View[Any]) -> None:
+        require_unset(before=self.before)
+        squad = view.own(self.squad)
+        require_welcome(view, fought_in(view, self.meant(view).scene), squad)
+
     def meant(self, view: View[Any]) -> Self:
         own = view.character(self.character).scene
         scene = self.scene or (own if view.scene(own).combat else None)
-        return replace(self, scene=_fought_in(view, scene))
+        return replace(self, scene=fought_in(view, scene))
 
     def check(self, view: View[Any]) -> Plan:
         squad = view.characters(self.squad)
         if fighting := [each.name for each in squad if view.game.combat_of(each)]:
             raise Refusal("in_combat", f"{fighting[0]} is already in a combat.")
-        scene = _fought_in(view, self.scene)
+        scene = fought_in(view, self.scene)
         _check_place(view, scene, self.before)
 
         def resolve(play: Play[Any]) -> None:
             for character in squad:
                 if scene != character.scene:
-                    play.emit(Moved(character.id, scene))
+                    enter(play, character.id, scene)
             turn_order.place(play, scene, self.squad, self.before)
             for character in squad:
                 play.rules.on_combat_join(play, character.id)
@@ -199,8 +246,11 @@ class MoveInCombat(_Combatant, frozen=True):
         return lambda play: turn_order.place(play, scene, self.squad, self.before)
 
 
-class LeaveCombat(_Combatant, frozen=True):
+class LeaveCombat(_Combatant, PlayerRun, frozen=True):
     """Take characters out of the combat. If the turn is one of theirs, it passes on."""
+
+    def permit_player(self, view: View[Any]) -> None:
+        view.own(self.squad)
 
     def check(self, view: View[Any]) -> Plan:
         for character in view.characters(self.squad):
@@ -208,7 +258,7 @@ class LeaveCombat(_Combatant, frozen=True):
         return lambda play: turn_order.leave(play, *self.squad)
 
 
-def _fought_in(view: View[Any], scene: str | None) -> str:
+def fought_in(view: View[Any], scene: str | None) -> str:
     """The scene whose combat is meant: the one named, or else the only one there is."""
     if scene is not None:
         if not view.scene(scene).combat:

@@ -8,9 +8,10 @@ from msgspec import Meta, Struct
 
 from holotable.domain.engine.amend import add
 from holotable.domain.engine.entry_builder import EntryBuilder, Environment
-from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome, tells_the_table
+from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome, tells
+from holotable.domain.engine.scene_of import file_with_its_subject
 from holotable.domain.engine.table_command import TableCommand
-from holotable.domain.engine.visibility import settle
+from holotable.domain.engine.visibility import circle_for, settle
 from holotable.domain.log.entry import GmMetadata, Intent, Stamp
 from holotable.domain.log.hash_chain import Sealed, digest, seal
 from holotable.domain.log.history import History
@@ -20,7 +21,7 @@ from holotable.domain.plugin.request_answer import as_answer
 from holotable.domain.plugin.ruleset import rules_version
 from holotable.domain.plugin.view import refusing_secrets
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import TABLE, Audience, Seat, Visibility, chosen_audience
+from holotable.domain.state.audience import Audience, Seat, Visibility, chosen_audience, is_shared
 from holotable.domain.state.dice import Seeds
 from holotable.domain.validation.decode import to_json_data
 from holotable.domain.validation.fields import Change
@@ -36,6 +37,7 @@ class Request(Struct, frozen=True):
     command: dict[str, Any]
     visibility: Visibility | None = None  # by default, that of whatever it follows from
     faces: Sequence[int] = ()
+    post: str = ""  # prose that carries the command, so that the two are one entry
 
     @property
     def key(self) -> str:
@@ -43,7 +45,7 @@ class Request(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        sent = [self.command, self.visibility or "table", self.faces]
+        sent = [self.command, self.visibility or "table", self.faces, *filter(None, [self.post])]
         return digest(_encode_sorted(sent).decode())[:32]
 
 
@@ -79,13 +81,19 @@ def decide(builder: EntryBuilder, request: Request, command: Command) -> Decisio
         if isinstance(command, Move):
             command = command.numbered(builder.view, builder.table.record.used_ids)
         visibility = settle(request.visibility, command, builder.view, builder.history)
-    builder.chosen = chosen_audience(visibility, builder.seat)
+        circle = (
+            circle_for(command, builder.view, builder.history) if visibility == "table" else None
+        )
+    intent = Intent(to_json_data(command), visibility, circle, request.post)
+    builder.chosen = intent.audience(builder.seat)
+    if request.post and (command.quiet or not isinstance(command, Move)):
+        raise Refusal("bad_field", f"A `post` cannot carry {command.tag()}. Send them separately.")
     if request.faces:
         _permit_faces(builder, command)
     basis = None
     try:
         if isinstance(command, Move):
-            basis = _play(builder, command, visibility, request.faces)
+            basis = _play(builder, command, intent, request.faces)
         elif isinstance(command, Addition):
             add(builder, command, request.faces)
         elif isinstance(command, TableCommand):
@@ -93,12 +101,11 @@ def decide(builder: EntryBuilder, request: Request, command: Command) -> Decisio
     except NoSeed:
         raise builder.no_seed() from None
     slip = GmMetadata(request.digest, _action_audience(builder, command), basis)
-    return seal_entry(builder, Intent(to_json_data(command), visibility), slip)
+    file_with_its_subject(builder, slip.audience)
+    return seal_entry(builder, intent, slip)
 
 
-def _play(
-    builder: EntryBuilder, move: Move, visibility: Visibility, faces: Sequence[int]
-) -> str | None:
+def _play(builder: EntryBuilder, move: Move, intent: Intent, faces: Sequence[int]) -> str | None:
     """Decide a new move. For a consequence, return the outcome that it rests on."""
     for each in move.new_ids:
         if each in builder.table.record.used_ids:
@@ -110,9 +117,7 @@ def _play(
             raise Refusal("because", f"Entry {move.because} is void or has lapsed.")
     dice_source = DiceSource(builder.stamp, builder.draw)
     physical = Physical(faces, move.actors) if faces else None
-    decided = decide_move(
-        move, builder.view, builder.seq, visibility, dice_source, physical=physical
-    )
+    decided = decide_move(move, builder.view, builder.seq, intent, dice_source, physical=physical)
     builder.addressed, builder.audience, builder.dice = (
         decided.addressed,
         decided.command_audience,
@@ -136,11 +141,12 @@ def _action_audience(builder: EntryBuilder, command: Command) -> Audience:
     """A move that the table may not read is known to it only if it produced a public event."""
     if (
         isinstance(command, Move)
-        and builder.chosen == TABLE != builder.audience
-        and tells_the_table(builder.addressed)
+        and is_shared(builder.chosen)
+        and builder.chosen != builder.audience
+        and tells(builder.chosen, builder.addressed)
         and command.secrecy(builder.view) != "hidden"
     ):
-        return TABLE
+        return builder.chosen
     return builder.known_to or builder.audience
 
 

@@ -77,7 +77,7 @@ class EntryBuilder:
     @property
     def view(self) -> View[Rules]:
         """Made when first needed, since a table that is being created has no rules yet."""
-        self._view = self._view or self.plugin.view(self.table.game, self.seat)
+        self._view = self._view or self.plugin.view(self.table.game, self.seat, self.stamp.at)
         return self._view
 
     def announce(self, event: AnyEvent, audience: Audience = TABLE) -> None:

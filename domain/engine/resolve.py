@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from holotable.domain.edits import Standing
 from holotable.domain.engine.physical_dice import enter_faces
 from holotable.domain.events.sheet import OffersOpened
-from holotable.domain.events.story import Rolled
-from holotable.domain.log.entry import AddressedEvent
+from holotable.domain.events.story import Narrated, Rolled
+from holotable.domain.log.entry import AddressedEvent, Intent
 from holotable.domain.log.history import AmendedEntry
-from holotable.domain.plugin import marks
+from holotable.domain.plugin import marks, real_time
 from holotable.domain.plugin.command import Action, Addition, Command, Move
 from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.plugin.resolution import Occasion, Plan, Play
@@ -26,8 +26,7 @@ from holotable.domain.state.audience import (
     TABLE,
     Audience,
     Seat,
-    Visibility,
-    chosen_audience,
+    is_shared,
     only,
     sheet_audience,
 )
@@ -51,8 +50,8 @@ class Plugin(NamedTuple):
             raise unknown("command", tag, self.commands)
         return decode_as_typed(data, self.commands[tag], f"the command {tag}")
 
-    def view(self, game: Game, seat: Seat) -> View[Rules]:
-        return View(rules_for(self.ruleset, game), game, seat)
+    def view(self, game: Game, seat: Seat, now: str | None = None) -> View[Rules]:
+        return View(rules_for(self.ruleset, game), game, seat, now)
 
     def command_of(self, played: AmendedEntry, standing: Standing | None = None) -> Command | None:
         """An entry's command as last corrected, if this reader has it."""
@@ -75,7 +74,7 @@ def decide_move(
     move: Move,
     view: View[Rules],
     seq: int,
-    visibility: Visibility,
+    intent: Intent,
     dice_source: DiceSource,
     *,
     physical: Physical | None = None,
@@ -90,7 +89,9 @@ def decide_move(
         plan = move.check(view)
     secrecy = move.secrecy(view)
     view.game = game  # a plan may read everything, even through the view that it was made with
-    audience = GM if secrecy == "hidden" else chosen_audience(visibility, view.seat)
+    audience = GM if secrecy == "hidden" else intent.audience(view.seat)
+    if intent.post:
+        plan = _carried_by(intent.post, move, plan)
     occasion = Occasion(seq, audience, move.actors, additions, redacted)
     if physical:
         rehearse = partial(_resolve, move, plan, view, occasion)
@@ -98,7 +99,18 @@ def decide_move(
     play = _resolve(move, plan, view, occasion, dice_source)
     if secrecy != "open":
         return Decided(play.heard, GM)
-    return Decided(play.heard, _readers(move, view.seat, play) if audience == TABLE else audience)
+    if is_shared(audience):
+        story = play.heard[1:] if intent.post else play.heard
+        audience = _readers(move, view.seat, play.game, story, audience)
+    return Decided(play.heard, audience)
+
+
+def _carried_by(post: str, move: Move, plan: Plan) -> Plan:
+    def resolve(play: Play[Any]) -> None:
+        play.emit(Narrated(move.actors[0] if len(move.actors) == 1 else None, post))
+        plan(play)
+
+    return resolve
 
 
 def view_for(move: Move, view: View[Rules]) -> View[Rules]:
@@ -110,17 +122,19 @@ def _is_outline(game: Game, character: str) -> bool:
     return character in game.characters and game.characters[character].sheet is None
 
 
-def _readers(move: Move, sender: Seat, play: Play[Rules]) -> Audience:
+def _readers(
+    move: Move, sender: Seat, game: Game, story: Iterable[AddressedEvent], audience: Audience
+) -> Audience:
     """Who may read an open command. One that only speaks of private sheets is as private."""
-    about = (play.game.characters.get(each) for each in (*move.subjects, *move.new_ids))
+    about = (game.characters.get(each) for each in (*move.subjects, *move.new_ids))
     private = [sheet_audience(each) for each in about if each and each.private]
-    if not private or (move.actors and tells_the_table(play.heard)):
-        return TABLE
+    if not private or (move.actors and tells(audience, story)):
+        return audience
     return private[0] if len(private) == 1 else only(sender)
 
 
-def tells_the_table(addressed: Iterable[AddressedEvent]) -> bool:
-    return any(each.audience == TABLE and not each.event.bookkeeping for each in addressed)
+def tells(audience: Audience, addressed: Iterable[AddressedEvent]) -> bool:
+    return any(e.audience in (TABLE, audience) and not e.event.bookkeeping for e in addressed)
 
 
 def decide_again(
@@ -141,7 +155,7 @@ def decide_again(
         move,
         plugin.view(game, entry.stamp.sender),
         entry.seq,
-        entry.intent.visibility,
+        entry.intent,
         dice_source,
         physical=physical,
         additions=[each for each in added if isinstance(each, Addition)],
@@ -172,9 +186,11 @@ def _resolve(
         plan(play)
         play.make_offers()
         marks.update(play, view.game)
+        real_time.keep_time(play, view.game, dice_source.stamp.at)
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal
     if isinstance(move, Action) and occasion.audience not in (TABLE, GM):
         for actor in move.actors:
-            play.emit(OffersOpened(actor, occasion.audience), occasion.audience)
+            if (readers := play.heard_alone(play.game.characters[actor])) != GM:
+                play.emit(OffersOpened(actor, readers), readers)
     return play

@@ -13,7 +13,7 @@ from holotable.domain.plugin.command import Consequence, Move
 from holotable.domain.plugin.dice_source import DiceSource, stand_in
 from holotable.domain.plugin.sheet_privacy import sheets_are_private
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.audience import GM, TABLE, Audience, narrowest, only
+from holotable.domain.state.audience import GM, TABLE, Audience, is_shared, narrowest, only
 from holotable.domain.state.dice import Throw
 from holotable.domain.state.game import Game
 
@@ -78,7 +78,7 @@ def shares_now(
         # The reason may quote the command, so it goes no further than the command does.
         private = dice_source.standing.replacement or refusal.code == "hidden_character"
         readers = GM if private else played.entry.command_audience
-        if readers == TABLE and sheets_are_private(game):
+        if is_shared(readers) and sheets_are_private(game):
             readers = only(played.entry.stamp.sender)  # it may quote a sheet, too
         reason = _GONE.get(refusal.code, refusal.message)
         return _notice(Lapsed(reason), played.audience, readers)

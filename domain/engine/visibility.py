@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from holotable.domain.log.entry import Intent
 from holotable.domain.log.history import History
-from holotable.domain.plugin.command import Addition, Command
+from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import (
@@ -13,7 +14,10 @@ from holotable.domain.state.audience import (
     Seat,
     Visibility,
     chosen_audience,
+    circle_of,
     may_see,
+    members_of,
+    only,
 )
 
 
@@ -25,6 +29,8 @@ def visibilities(
     known: tuple[Visibility, ...] = ("table", "gm") if seat.is_gm else ("table", "gm", "blind")
     if isinstance(command, Addition):
         audience = _audience_of(history, command.entry) if history else TABLE
+        if members_of(audience):
+            return ("table",)
         return tuple(each for each in known if chosen_audience(each, seat) == audience)
     if not command.can_be_private(view):
         return ("table",)
@@ -53,13 +59,33 @@ def settle(
     return asked
 
 
-def _usual(command: Command, view: View[Any], history: History) -> Visibility:
-    """What follows from a secret action is as secret, until that action is revealed."""
+def circle_for(command: Command, view: View[Any], history: History) -> Audience | None:
+    """Who stands in for the table, if an open move is made in a private scene or follows one."""
+    if not isinstance(command, Move):
+        return None
+    scene = command.told_in(view)
+    circle: Audience | None
+    if scene in view.game.scenes and view.game.scenes[scene].private:
+        circle = circle_of(view.cast(scene))
+    else:
+        earlier = _followed(command, view, history)
+        circle = earlier.circle if earlier else None
+    # A player always sees her own move, even if it is for a character who has left that circle.
+    return circle if circle is None or may_see(view.seat, circle) else only(view.seat)
+
+
+def _followed(command: Command, view: View[Any], history: History) -> Intent | None:
+    """The intent of an entry that it follows from, if it can and should be as private."""
     seq = command.follows_from(view)
     if seq is None or seq > history.table.seq or seq in history.table.record.revealed:
-        return "table"
-    intent = history.entry(seq).intent
-    if intent is None or intent.visibility == "table" or not command.can_be_private(view):
+        return None
+    return history.entry(seq).intent if command.can_be_private(view) else None
+
+
+def _usual(command: Command, view: View[Any], history: History) -> Visibility:
+    """What follows from a secret action is as secret, until that action is revealed."""
+    seq, intent = command.follows_from(view), _followed(command, view, history)
+    if seq is None or intent is None or intent.visibility == "table":
         return "table"
     return _like(_audience_of(history, seq), view.seat)
 

@@ -97,7 +97,41 @@ class SceneOpened(GameEvent, frozen=True):
     entry: int
 
     def evolve(self, game: Game) -> Game:
-        return replace(game, scenes={**game.scenes, self.scene: Scene(self.name, self.entry)})
+        scenes = {**game.scenes, self.scene: Scene(self.name, self.entry)}
+        closed = {key: each for key, each in game.closed_scenes.items() if key != self.scene}
+        return replace(game, scenes=scenes, closed_scenes=closed)
+
+
+class SceneEvent(GameEvent, frozen=True):
+    scene: str
+
+    def changed(self, scene: Scene) -> Scene:
+        raise NotImplementedError
+
+    def evolve(self, game: Game) -> Game:
+        scenes = {**game.scenes, self.scene: self.changed(game.scenes[self.scene])}
+        return replace(game, scenes=scenes)
+
+
+class SceneMadePrivate(SceneEvent, frozen=True):
+    def changed(self, scene: Scene) -> Scene:
+        return replace(scene, private=True)
+
+
+class GuestsInvited(SceneEvent, frozen=True):
+    guests: tuple[str, ...]
+
+    def changed(self, scene: Scene) -> Scene:
+        return replace(scene, guests=(*scene.guests, *self.guests))
+
+
+class GuestArrived(SceneEvent, frozen=True):
+    bookkeeping: ClassVar[bool] = True
+
+    guest: str
+
+    def changed(self, scene: Scene) -> Scene:
+        return replace(scene, guests=_without(scene.guests, self.guest))
 
 
 class SceneClosed(GameEvent, frozen=True):
@@ -105,7 +139,8 @@ class SceneClosed(GameEvent, frozen=True):
 
     def evolve(self, game: Game) -> Game:
         scenes = {key: scene for key, scene in game.scenes.items() if key != self.scene}
-        return replace(game, scenes=scenes)
+        closed = {key: scene for key, scene in game.scenes.items() if key == self.scene}
+        return replace(game, scenes=scenes, closed_scenes=game.closed_scenes | closed)
 
 
 class CombatEvent(GameEvent, frozen=True):
@@ -135,7 +170,8 @@ class OrderSet(CombatEvent, frozen=True):
     order: tuple[str, ...]
 
     def after(self, combat: Combat) -> Combat:
-        return replace(combat, order=self.order)
+        agreed = tuple(each for each in combat.agreed if each in self.order)
+        return replace(combat, order=self.order, agreed=agreed)
 
 
 class RoundBegan(CombatEvent, frozen=True):
@@ -194,6 +230,40 @@ class TurnRestated(CombatEvent, frozen=True):
         )
 
 
+class TurnTimed(CombatEvent, frozen=True):
+    """A turn's wait is counted from `at`, which is its entry's stamp."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    at: str
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, since=self.at)
+
+
+class TurnSkipped(CombatEvent, frozen=True):
+    """A player has passed on a turn that waited too long. It may have been nobody's in sight."""
+
+    character: str | None
+
+    def after(self, combat: Combat) -> Combat:
+        return combat
+
+
+class EndAgreed(CombatEvent, frozen=True):
+    """These characters' player would end the fight."""
+
+    characters: tuple[str, ...]
+
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, agreed=(*combat.agreed, *self.characters))
+
+
+class EndDeclined(CombatEvent, frozen=True):
+    def after(self, combat: Combat) -> Combat:
+        return replace(combat, agreed=())
+
+
 class CombatEnded(CombatEvent, frozen=True):
     def after(self, combat: Combat) -> None:
         return None
@@ -222,4 +292,11 @@ AnyGameEvent = (
     | CombatEnded
     | TurnDelayed
     | TurnRestated
+    | SceneMadePrivate
+    | GuestsInvited
+    | GuestArrived
+    | TurnTimed
+    | TurnSkipped
+    | EndAgreed
+    | EndDeclined
 )

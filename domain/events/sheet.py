@@ -70,6 +70,17 @@ class ClockAdvanced(SheetEvent, frozen=True):
         return replace(character, clock=character.clock + self.seconds)
 
 
+class ClockTimed(SheetEvent, frozen=True):
+    """When her clock last moved, by an entry's stamp. Her player's next rest counts from then."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    at: str
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, clock_moved=self.at)
+
+
 class PoolOpened(SheetEvent, frozen=True):
     pool: str
     value: int
@@ -298,6 +309,7 @@ AnySheetEvent = (
     | Veiled
     | SheetRestated
     | NotesWritten
+    | ClockTimed
 )
 
 

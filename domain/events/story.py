@@ -77,6 +77,14 @@ class Narrated(StoryEvent, frozen=True):
     text: str
 
 
+class PostedIn(StoryEvent, frozen=True):
+    """The scene of an entry that would not otherwise tell it, such as a post or an amendment."""
+
+    bookkeeping: ClassVar[bool] = True
+
+    scene: str
+
+
 class Whispered(StoryEvent, frozen=True):
     """Its listener's audience has a copy, and so has the player who sent it."""
 
@@ -95,5 +103,13 @@ class Interleaved(StoryEvent, frozen=True):
 
 
 AnyStoryEvent = (
-    PowerDeclared | Rolled | RollExplained | Told | Explained | Narrated | Whispered | Interleaved
+    PowerDeclared
+    | Rolled
+    | RollExplained
+    | Told
+    | Explained
+    | Narrated
+    | Whispered
+    | Interleaved
+    | PostedIn
 )

@@ -16,6 +16,7 @@ from holotable.domain.state.audience import (
     Audience,
     Seat,
     Visibility,
+    chosen_audience,
     is_controllers,
     may_see,
 )
@@ -36,9 +37,17 @@ class Stamp(Struct, frozen=True):
         return Seat(self.seat, "gm" if self.gm else "player")
 
 
-class Intent(Struct, frozen=True):
+class Intent(Struct, frozen=True, omit_defaults=True):
     command: dict[str, Any]
     visibility: Visibility
+    # In a private scene, who stands in for the table. It is stored, so that no amendment of the
+    # scene, or of who was in it, can show the entry to anyone else.
+    circle: Audience | None = None
+    post: str = ""  # the prose that carries the command
+
+    def audience(self, sender: Seat) -> Audience:
+        """Who was meant to hear its story."""
+        return self.circle or chosen_audience(self.visibility, sender)
 
     def __post_init__(self) -> None:
         if not isinstance(self.command.get("type"), str):

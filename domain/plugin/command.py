@@ -110,6 +110,12 @@ class Move(Command, frozen=True):
         """What a replacement must keep."""
         return self.tag(), self.subjects
 
+    def told_in(self, view: View[Any]) -> str | None:
+        """The scene that hears its story. If that is private, nobody else does."""
+        subjects = map(view.game.characters.get, self.subjects or self.actors)
+        scenes = {each.scene for each in subjects if each}
+        return scenes.pop() if len(scenes) == 1 and self.can_be_private(view) else None
+
     def check(self, view: View[Any]) -> Plan:
         """Refuse, or return a plan. There are no dice here, and the plan cannot refuse."""
         raise NotImplementedError

@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar, Self
 
+from holotable.domain.plugin import real_time
 from holotable.domain.plugin.command import Move
+from holotable.domain.plugin.gm_only import gm_fields_given
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
@@ -22,6 +24,37 @@ class PassTime(Move, frozen=True):
     @property
     def slow(self) -> bool:
         return True
+
+    def permit(self, view: View[Any]) -> None:
+        if view.seat.role == "player":
+            self._permit_player(view)
+        else:
+            super().permit(view)
+
+    def _permit_player(self, view: View[Any]) -> None:
+        resting = view.own(self.characters or ())
+        if not view.rules.options.players_rest:
+            raise Refusal("not_allowed", "Only the GM passes time: the option players_rest is off.")
+        if not resting:
+            raise Refusal("not_allowed", "A player passes time only for her own `characters`.")
+        if field := next(gm_fields_given(self), None):
+            raise Refusal("not_allowed", f"Only the GM can give `{field}`.")
+        for character in resting:
+            self._permit_rest(view, character)
+
+    def _permit_rest(self, view: View[Any], character: Character) -> None:
+        if view.game.combat_of(character):
+            raise Refusal("in_combat", f"{character.name} cannot rest in a combat.")
+        most = real_time.minutes_to_rest(view.game, character, view.now) if view.now else None
+        if most is not None and self.minutes > most:
+            raise Refusal(
+                "too_soon",
+                character.say(
+                    "{name} can rest only as long as has really passed since {their} clock last "
+                    "moved: {time}.",
+                    time=real_time.minutes_in_words(most),
+                ),
+            )
 
     def meant(self, view: View[Any]) -> Self:
         view.characters(self.characters or ())

@@ -29,6 +29,7 @@ from holotable.domain.state.audience import (
     TABLE,
     Audience,
     controllers_of,
+    members_of,
     presence_audience,
     sheet_audience,
 )
@@ -105,7 +106,13 @@ class Play(Generic[RulesT]):
         """Whether whoever plays this character sees the action."""
         heard_by = self._occasion.audience
         own = heard_by != GM and character_id in self._occasion.actors
-        return heard_by == TABLE or own or self._draft.characters[character_id].npc
+        present = heard_by == TABLE or character_id in members_of(heard_by)
+        return present or own or self._draft.characters[character_id].npc
+
+    def heard_alone(self, character: Character) -> Audience:
+        """Who hears what a private action tells one player character, if she sees the action."""
+        heard_by = self._occasion.audience
+        return controllers_of(character) if members_of(heard_by) else heard_by
 
     def additions(self, kind: type[AdditionT], character: str) -> list[AdditionT]:
         """What the character has added to this action since it was first resolved."""
@@ -243,7 +250,9 @@ class Play(Generic[RulesT]):
         character, seen = self.character(addition.character), self.seen_by(addition.character)
         if seen or any(self._draft.characters[each].hidden for each in self.actors):
             # An offer tells which rolls were made, so a private action's is as private.
-            audience = self._occasion.audience if self.in_private and not character.npc else None
+            audience = (
+                self.heard_alone(character) if self.in_private and not character.npc else None
+            )
             command, figures = to_json_data(addition), to_json_data(data or {})
             offer = Offer(self.seq, command, label, audience, figures, moot, victim)
             self._offers.put(character.id, offer, None if seen else unseen or "")
@@ -406,7 +415,7 @@ class Play(Generic[RulesT]):
         if character.npc or heard_by == TABLE:
             self.emit(event, controllers_of(character))
         elif self.seen_by(character_id):
-            self.emit(event, heard_by)
+            self.emit(event, self.heard_alone(character))
         else:  # her player hears it when the action is revealed
             self.heard.append(AddressedEvent(GM, event, controllers_of(character)))
 

@@ -14,6 +14,7 @@ from holotable.domain.packs.merge import read_packs
 from holotable.domain.packs.power_form import PowerForm
 from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.request_form import RequestForm
+from holotable.domain.plugin.rest_rate import RestRate
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.templates import Template
 from holotable.domain.plugin.trials import Trial
@@ -22,6 +23,7 @@ from holotable.domain.refusal import Hidden
 from holotable.domain.stat_blocks.reader import StatBlockReader
 from holotable.domain.state.character import Character, Effect, Pool
 from holotable.domain.state.game import Game, Pack
+from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
 
 if TYPE_CHECKING:
@@ -39,6 +41,24 @@ class BaseOptions(Form, frozen=True):
     entered_dice: Annotated[bool, Meta(description="Players may enter physical dice.")] = False
     private_sheets: Annotated[
         bool, Meta(description="A player character's sheet is seen by its player and the GM only.")
+    ] = False
+    players_run_scenes: Annotated[
+        bool, Meta(description="Players open and join scenes, and run their own fights.")
+    ] = False
+    turn_wait_hours: Annotated[
+        float,
+        Meta(
+            ge=0,
+            le=limits.TURN_WAIT_HOURS,
+            description="After this long, anyone in the fight may skip a turn. With 0, never.",
+        ),
+    ] = 0.0
+    players_rest: Annotated[
+        bool, Meta(description="Players may pass time for their own characters.")
+    ] = False
+    rest_by_real_time: Annotated[
+        bool,
+        Meta(description="Players rest only as long as has really passed since they last did."),
     ] = False
 
 
@@ -68,6 +88,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     templates: ClassVar[Sequence[Template]] = ()  # sheets from which a player may start
     stock_npcs: ClassVar[Sequence[Template]] = ()  # offered in every table's library
     player_fields: ClassVar[frozenset[str]] = frozenset()  # she changes these with no approval
+    forum_options: ClassVar[Mapping[str, Any]] = {}  # its own, for the preset "Forum game"
     demo: ClassVar[str | None] = None  # a session script for `holotable demo`
     foundry: ClassVar[Converter | None] = None  # how its characters come from Foundry VTT
     stat_blocks: ClassVar[StatBlockReader | None] = None  # and how they come from pasted text
@@ -148,6 +169,10 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
         return ()
 
     def stats(self, view: "View[Any]", character: Character) -> Iterable[Stat]:
+        return ()
+
+    def rest_rates(self, character: Character, minutes: int) -> Iterable[RestRate]:
+        """Each way to rest that restores a pool by the hour, and what so long would give her."""
         return ()
 
     # Hooks. Each runs within the action that caused it.

@@ -46,6 +46,8 @@ def combat_seen_by(seat: Seat, game: Game, combat: Combat) -> Combat:
         combat.turn if combat.turn in order else None,
         tuple(each for each in order if each in combat.acted),
         tuple(each for each in order if each in combat.delayed),
+        tuple(each for each in order if each in combat.agreed),
+        combat.since,
     )
 
 
@@ -101,8 +103,9 @@ class _SeenCharacters(Mapping[str, Character]):
 class View(Generic[RulesT]):
     """It holds only what `seat` may see, so no refusal can betray a secret."""
 
-    def __init__(self, rules: RulesT, game: Game, seat: Seat) -> None:
+    def __init__(self, rules: RulesT, game: Game, seat: Seat, now: str | None = None) -> None:
         self.rules = rules
+        self.now = now  # the new entry's stamp, for `permit` and `meant`. A check has none
         self.seat = seat
         self._whole = game
         self._characters: Mapping[str, Character] = (
@@ -147,7 +150,16 @@ class View(Generic[RulesT]):
             raise Refusal("repeated_character", f"{twice.name} is named more than once.")
         return found
 
+    def own(self, ids: tuple[str, ...]) -> list[Character]:
+        """Several different characters, all of whom the seat plays."""
+        found = self.characters(ids)
+        if others := [each.name for each in found if each.id not in self.seat.characters]:
+            raise Refusal("not_your_character", f"{others[0]} is not your character.")
+        return found
+
     def scene(self, scene_id: str) -> Scene:
+        if closed := self.game.closed_scenes.get(scene_id):
+            raise Refusal("unknown_scene", f"The scene {closed.name} has closed.")
         if scene_id not in self.game.scenes:
             raise unknown("scene", scene_id, self.game.scenes)
         return self.game.scenes[scene_id]

@@ -107,6 +107,7 @@ class Character(Struct, frozen=True):
     offers_open_to: tuple[str, ...] = ()  # the audiences of her private actions since offers closed
     pronouns: Pronouns = "they"
     private_notes: str = ""  # for her player and the GM, even if her sheet is public
+    clock_moved: str | None = None  # in real time, at a table that limits rests by it
 
     def say(self, sentence: str, /, **values: object) -> str:
         """Words about her, such as "{name} master{s} {themself}". See `with_pronouns`."""

@@ -18,6 +18,8 @@ class Combat(Struct, frozen=True):
     turn: str | None = None  # None, to a player, while a hidden character acts
     acted: tuple[str, ...] = ()  # those whose turn has begun in this round
     delayed: tuple[str, ...] = ()  # those of them who have put the rest of it off
+    agreed: tuple[str, ...] = ()  # those whose players would end the fight
+    since: str | None = None  # when the turn began, at a table that limits its wait
 
     @property
     def waiting(self) -> list[str]:
@@ -30,6 +32,8 @@ class Scene(Struct, frozen=True):
     opened: int  # the entry that opened it, which tells it from an earlier scene of the same id
     combat: Combat | None = None
     last_turn: str | None = None  # the latest in this round that the table saw begin
+    private: bool = False  # whether its story is told only to those in it
+    guests: tuple[str, ...] = ()  # who has been invited into a private scene, and has yet to come
 
 
 class Pack(Struct, frozen=True):
@@ -52,6 +56,12 @@ class Game(Struct, frozen=True):
     package: str = ""  # the one that provided the ruleset when the table was made
     proposals: tuple[Proposal, ...] = ()  # oldest first
     requests: tuple[RollRequest, ...] = ()  # those that are open, oldest first
+    closed_scenes: dict[str, Scene] = {}  # in the order in which they closed
+
+    def scene_name(self, key: str) -> str:
+        """Open or closed. If its opening has been voided, only its id is left."""
+        scene = self.scenes.get(key) or self.closed_scenes.get(key)
+        return scene.name if scene else key
 
     def combat_of(self, character: Character) -> Combat | None:
         combat = self.scenes[character.scene].combat

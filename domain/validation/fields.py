@@ -15,6 +15,7 @@ SLUG = r"^[a-z0-9]+([-_][a-z0-9]+)*" + _END
 Name = Annotated[str, Meta(max_length=limits.NAME, pattern=NOT_BLANK)]
 Note = Annotated[str, Meta(max_length=limits.NOTE)]
 Reason = Annotated[str, Meta(max_length=limits.NOTE, pattern=NOT_BLANK)]
+Prose = Annotated[str, Meta(max_length=limits.POST, pattern=NOT_BLANK)]
 Id = Annotated[str, Meta(max_length=limits.NAME, pattern=ONE_LINE)]
 Slug = Annotated[str, Meta(max_length=limits.NAME, pattern=SLUG)]
 

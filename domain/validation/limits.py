@@ -2,6 +2,7 @@
 
 NAME = 200
 NOTE = 4_000
+POST = 20_000
 AMOUNT = 1_000_000
 DICE_IN_A_ROLL = 200
 REPEATED_ROLLS = 20  # as in 6#3d6
@@ -15,6 +16,7 @@ EFFECTS = 100  # on one character; conditions have the same bound
 OPEN_CONTESTS = 20  # from one seat
 PROPOSALS = 10  # from one seat
 MINUTES = 10 * 366 * 24 * 60
+TURN_WAIT_HOURS = 366 * 24
 REACH = 5_000  # entries that one amendment may go back
 EDITS = 100  # in one amendment
 SEED_REVEALS = 1_000  # in one session

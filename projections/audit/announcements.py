@@ -7,8 +7,7 @@ from holotable.domain.log.history import History
 from holotable.domain.log.transitions import Transition, stored_transitions
 from holotable.domain.state.audience import ONLOOKER
 from holotable.projections.audit.forum_post import discord_messages, entry_link
-from holotable.projections.views.history import Card, card_of, with_games
-from holotable.projections.views.scenes import scene_of
+from holotable.projections.views.history import Card, cards
 from holotable.projections.views.updates import Revised, update_for
 
 RETOLD = 5  # of the entries that one amendment changes
@@ -41,14 +40,14 @@ def _messages(
     then, seq = History(history.log, transition.after), transition.entry.seq
     pushed = update_for(transition, ONLOOKER).events if transition.revised else []
     revised = [_public_card(then, each.entry) for each in pushed if isinstance(each, Revised)]
-    changed = [card for card, place in revised if scene in (None, place)]
-    card, place = _public_card(then, seq)
+    changed = [card for card in revised if scene in (None, card.scene)]
+    card = _public_card(then, seq)
 
     def posted(card: Card, note: str = "") -> list[str]:
         link = entry_link(page, table_id, card.seq)
         return discord_messages(card, transition.after.name, link, note)
 
-    if card.lines and (changed or scene in (None, place)):
+    if card.lines and (changed or scene in (None, card.scene)):
         yield from posted(card)
     for each in changed[:RETOLD]:
         yield from posted(each, f" · as entry {seq} leaves it")
@@ -56,8 +55,5 @@ def _messages(
         yield f"Entry {seq} changes later entries too: <{entry_link(page, table_id, seq)}>"
 
 
-def _public_card(history: History, seq: int) -> tuple[Card, str]:
-    """The card, and its scene."""
-    [(played, before, game)] = with_games(history, seq - 1, seq)
-    card = card_of(history, played, ONLOOKER, before, game.session)
-    return card, scene_of(played, before, ONLOOKER)
+def _public_card(history: History, seq: int) -> Card:
+    return next(cards(history, seq - 1, seq, ONLOOKER))

@@ -100,7 +100,8 @@ class _Retrial:
     def _command(self, before: Table, command: Command) -> bool:
         entry = self._entry
         try:
-            command.permit(self._plugin.view(before.game, before.record.seats[entry.stamp.seat]))
+            sender = before.record.seats[entry.stamp.seat]
+            command.permit(self._plugin.view(before.game, sender, entry.stamp.at))
         except Refusal as refusal:
             raise Wrong(f"its sender could not have sent it: {refusal}") from None
         except Hidden:

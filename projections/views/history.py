@@ -8,15 +8,18 @@ from msgspec.structs import replace
 
 from holotable.domain.commands.reveal import Reveal
 from holotable.domain.edits import Add
+from holotable.domain.engine.scene_of import scene_of
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Edited, Lapsed, Voided
 from holotable.domain.events.evolve import evolve
+from holotable.domain.events.game import SceneOpened
 from holotable.domain.log.entry import AddressedEvent, gather
 from holotable.domain.log.history import AmendedEntry, History
 from holotable.domain.state.audience import GM, Audience, Seat, may_see
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.edits import addition_name
 from holotable.projections.transcript.lines import edits_a_sheet, line_events, tell
+from holotable.projections.transcript.prose import Prose, prose_in
 
 Status = Literal["stands", "void", "lapsed"]
 
@@ -25,6 +28,7 @@ class Telling(Struct, frozen=True):
     events: list[AnyEvent]
     lines: list[str]
     line_events: list[list[int]] = []  # for each line, the places in `events` of what it tells of
+    prose: Prose = ()
 
 
 class Added(Struct, frozen=True):
@@ -50,6 +54,9 @@ class Card(Struct, frozen=True):
     as_played: Telling | None  # what happened at the time, if an amendment has changed it
     line_events: list[list[int]] = []
     additions: list[Added] = []
+    scene: str | None = None  # None if the reader is shown nothing of the entry
+    scene_name: str = ""
+    prose: Prose = ()  # its post, if that has any markup
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:
@@ -65,6 +72,11 @@ def status_of(events: Iterable[AnyEvent]) -> Status:
 
 def is_private(addressed: Iterable[AddressedEvent]) -> bool:
     return any(each.withheld for each in addressed)
+
+
+def scene_name(scene: str | None, events: Iterable[AnyEvent], before: Game) -> str:
+    opened = (each.name for each in events if isinstance(each, SceneOpened))
+    return next(opened, before.scene_name(scene)) if scene else ""
 
 
 def cards(history: History, after: int, upto: int, seat: Seat) -> Iterator[Card]:
@@ -93,6 +105,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
     original, shown = news(entry.events), news(events)
     lines = tell(events, before)
     revealed = entry.seq in history.table.record.revealed
+    scene = scene_of(played, before, seat)
     return Card(
         seq=entry.seq,
         head=entry.hash,
@@ -108,6 +121,9 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         line_events=line_events(lines, shown),
         as_played=None if original == shown else _as_played(history, entry.seq, original, before),
         additions=list(_additions(history, played, seat)),
+        scene=scene,
+        scene_name=scene_name(scene, [*shown, *original], before),
+        prose=prose_in(shown),
     )
 
 
@@ -139,4 +155,6 @@ def _undone_reveal(history: History, seen: AmendedEntry) -> list[AnyEvent]:
 def _as_played(history: History, seq: int, events: list[AnyEvent], before: Game) -> Telling:
     earlier = history.as_played(seq - 1).game if edits_a_sheet(events) else None
     lines = tell(events, before, running=False, earlier=earlier)
-    return Telling(events, [line.text for line in lines], line_events(lines, events))
+    return Telling(
+        events, [line.text for line in lines], line_events(lines, events), prose_in(events)
+    )

@@ -145,6 +145,7 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
                 | sheet.SheetSet()
                 | sheet.NotesWritten()
                 | sheet.ClockAdvanced()
+                | sheet.ClockTimed()
                 | sheet.CooldownBegan()
                 | sheet.CooldownEnded()
                 | sheet.EffectChanged()

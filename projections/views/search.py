@@ -10,12 +10,18 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from holotable.domain.events import AnyEvent, Revealed, sheet, story
-from holotable.domain.log.history import AmendedEntry, History
-from holotable.domain.state.audience import GM, TABLE, Audience, Seat, may_see
-from holotable.domain.state.game import Game
+from holotable.domain.log.history import History
+from holotable.domain.state.audience import (
+    GM,
+    TABLE,
+    Audience,
+    Seat,
+    may_see,
+    members_of,
+    reader_of,
+)
 from holotable.domain.validation.names import slug
 from holotable.projections.views.history import Card, card_of, with_games
-from holotable.projections.views.scenes import scene_of
 
 _LONGEST_WORD = 40
 # Scripts that are written without spaces: Thai, kana and Chinese characters.
@@ -81,24 +87,23 @@ def findables(
     """For each entry, what the table sees, and then each audience that sees something more."""
     for played, before, game in with_games(history, after, upto):
         views: dict[Audience, Findable] = {}
-        for audience in dict.fromkeys([TABLE, *played.entry.parts, *played.shares]):
-            card = card_of(history, played, _reader_of(audience), before, game.session)
+        for audience in dict.fromkeys(_by_member([TABLE, *played.entry.parts, *played.shares])):
+            card = card_of(history, played, reader_of(audience), before, game.session)
             if audience == TABLE or card != views[TABLE].card:
-                views[audience] = _findable(card, played, before, audience)
+                views[audience] = _findable(card)
         yield played.entry.seq, views
 
 
-def _reader_of(audience: Audience) -> Seat:
-    """A seat that is in this audience, and in no other that it need not be."""
-    kind, _, name = audience.partition(":")
-    characters = (name,) if kind == "character" else ()
-    return Seat(name if kind == "seat" else "", "gm" if audience == GM else "player", characters)
+def _by_member(audiences: Iterable[Audience]) -> Iterator[Audience]:
+    """A seat cannot list the circles that it is in, so each member is indexed by herself."""
+    for audience in audiences:
+        yield from [Audience(f"character:{key}") for key in members_of(audience)] or [audience]
 
 
-def _findable(card: Card, played: AmendedEntry, before: Game, audience: Audience) -> Findable:
+def _findable(card: Card) -> Findable:
     always = {ANY_ENTRY, Term("seat", card.seat), Term("session", str(card.session))}
-    if card.command or card.events:  # of a secret entry, not even the scene is known
-        always.add(Term("scene", scene_of(played, before, _reader_of(audience))))
+    if card.scene:
+        always.add(Term("scene", card.scene))
     if card.as_played or card.corrected:
         always.add(AMENDED)
     now = always | _told(card.corrected or card.command, card.events, card.lines)

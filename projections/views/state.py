@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from holotable.domain.log.history import Table
+from holotable.domain.plugin.real_time import skip_from
 from holotable.domain.plugin.view import character_seen_by, combat_seen_by
 from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
@@ -48,6 +49,10 @@ class SceneState(Struct, frozen=True):
     acting: str | None = None  # whom to show as acting, even while the turn is a hidden character's
     acted: tuple[str, ...] = ()  # those whose turn has begun in this round
     delayed: tuple[str, ...] = ()  # those of them who have put the rest of it off
+    private: bool = False
+    guests: tuple[str, ...] = ()  # who has been invited into it, if it is private
+    agreed: tuple[str, ...] = ()  # those whose players would end the fight
+    skip_from: str | None = None  # when anyone in the fight may skip its turn
 
 
 class TableState(Struct, frozen=True):
@@ -124,8 +129,18 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
 
 def _scene(game: Game, scene: Scene, seat: Seat) -> SceneState:
     if scene.combat is None:
-        return SceneState(scene.name, None)
+        return SceneState(scene.name, None, private=scene.private, guests=scene.guests)
     combat = combat_seen_by(seat, game, scene.combat)
     seen = (each for each in (combat.turn, scene.last_turn, *combat.order) if each in combat.order)
     shown = Combat(combat.order, combat.round, combat.turn)
-    return SceneState(scene.name, shown, next(seen, None), combat.acted, combat.delayed)
+    return SceneState(
+        scene.name,
+        shown,
+        next(seen, None),
+        combat.acted,
+        combat.delayed,
+        scene.private,
+        scene.guests,
+        combat.agreed,
+        skip_from(game, combat),
+    )

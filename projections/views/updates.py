@@ -8,9 +8,10 @@ from msgspec import Struct, json
 from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import Add
+from holotable.domain.engine.scene_of import scene_of
 from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.administration import Edited
-from holotable.domain.log.history import Table
+from holotable.domain.log.history import AmendedEntry, Table
 from holotable.domain.log.transitions import Transition
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.state.audience import (
@@ -25,7 +26,8 @@ from holotable.domain.state.audience import (
 )
 from holotable.domain.validation.tagged import Tagged
 from holotable.projections.transcript.lines import line_events, tell
-from holotable.projections.views.history import Status, is_private, news, status_of
+from holotable.projections.transcript.prose import Prose, prose_in
+from holotable.projections.views.history import Status, is_private, news, scene_name, status_of
 from holotable.projections.views.stale_menus import Versions, stale_menus
 from holotable.projections.views.state import (
     CharacterState,
@@ -67,6 +69,9 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     line_events: list[list[int]] = []  # for each line, the places in `events` of what it tells of
     stale_menus: tuple[str, ...] | None = None  # whose `actions` may have changed; None, anyone's
     new_edition: bool = False  # the options or packs have changed, and so may the `ruleset`
+    scene: str | None = None  # None if the seat is shown nothing of the entry
+    scene_name: str = ""
+    prose: Prose = ()  # its post, if that has any markup
 
 
 class Prepared(Struct, frozen=True):
@@ -131,6 +136,7 @@ def _update(
         or any(isinstance(event, Revealed) for event in own)
     )
     stale = stale_menus(ruleset, changes.characters, seat) if ruleset and not bears_on_all else None
+    scene = scene_of(AmendedEntry.of(entry), before.game, seat)
     return Update(
         seq=entry.seq,
         head=entry.hash,
@@ -147,6 +153,9 @@ def _update(
         revised_from=revised[0].entry if revised else None,
         stale_menus=stale,
         new_edition=new_edition,
+        scene=scene,
+        scene_name=scene_name(scene, own, before.game),
+        prose=prose_in(own),
     )
 
 

@@ -111,7 +111,9 @@ class LiveTable:
 
     async def command(self, client: Client, message: protocol.Command) -> None:
         self.allowances[client.seat.name].commands.take(monotonic())
-        request = Request(message.id, message.command, message.visibility, message.faces or ())
+        request = Request(
+            message.id, message.command, message.visibility, message.faces or (), message.post or ""
+        )
         async with self._turn:
             if await self._attempt(client, request):
                 return

@@ -15,6 +15,7 @@ from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Visibility
 from holotable.domain.validation.decode import decode
+from holotable.domain.validation.fields import Prose
 from holotable.domain.validation.names import look_up, quoted, unknown
 from holotable.server.application.environment import SeededEnvironment, SystemEnvironment
 from holotable.server.application.queries.undo import PreviewQuery
@@ -41,6 +42,7 @@ class _Manner(msgspec.Struct, rename={"label": "as"}):
 
     visibility: Visibility | None = None
     faces: Faces = ()
+    post: Prose | None = None
     label: str | None = None
     refused: str | None = None
 
@@ -117,7 +119,8 @@ class ScriptRun:
         command = {"type": statement.verb, **fields}
         try:
             made = self.repository.submit(
-                seat, Request(command_id, command, manner.visibility, manner.faces)
+                seat,
+                Request(command_id, command, manner.visibility, manner.faces, manner.post or ""),
             )
         except Refusal as refusal:
             if refusal.code != manner.refused:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, get_args
 
 from msgspec import Struct
 
 from holotable.domain import api
-from holotable.domain.api import Character, Plan, Play, RechargeTicked, Refusal, View
+from holotable.domain.api import Character, Plan, Play, RechargeTicked, Refusal, RestRate, View
 from holotable.domain.rulesets.d100.channeling import channels
 from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, Activity
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 _HOUR = 3_600
 _CARRY = "rest"
+_NAMES = {"heavy": "heavy activity", "moderate": "moderate activity"}
 
 
 class _Carry(Struct):
@@ -41,18 +43,6 @@ class PassTime(api.PassTime, frozen=True):
     def subjects(self) -> tuple[str, ...]:
         return ()
 
-    def permit(self, view: View[D100]) -> None:
-        super().permit(view)
-        if view.seat.is_gm:
-            return
-        if not view.rules.options.players_rest:
-            raise Refusal("not_allowed", "At this table, only the GM passes time.")
-        if not self.characters:
-            raise Refusal("not_allowed", "Players pass time only for their own `characters`.")
-        for character in view.characters(self.characters):
-            if view.game.combat_of(character):
-                raise Refusal("in_combat", f"{character.name} cannot rest in a combat.")
-
     def check(self, view: View[D100]) -> Plan:
         if self.ritual and self.activity != "revelry":
             raise Refusal("bad_field", "Only revelry can be spent on a `ritual`.")
@@ -66,10 +56,11 @@ def interrupt(play: Play[D100], character: str) -> None:
 
 def recharge(play: Play[D100], character_id: str, seconds: int, cause: PassTime) -> None:
     character = play.character(character_id)
-    activity, rate = _activity(play, character, cause)
-    carry = character.recall(_CARRY, _Carry)
-    carried = carry.seconds if carry and carry.activity == activity else 0
-    hours, left = divmod(carried + seconds, _HOUR)
+    if play.game.combat_of(character):
+        activity, rate = "combat", play.rules.options.recharge_table.heavy
+    else:
+        activity, rate = _activity(play.rules, character, cause)
+    hours, left = divmod(_carried(character, activity) + seconds, _HOUR)
     play.remember(character_id, _CARRY, _Carry(activity, left) if left and rate else None)
     if hours:
         amount = character.pools[FORCE_POINTS].fit(hours * rate)
@@ -77,15 +68,26 @@ def recharge(play: Play[D100], character_id: str, seconds: int, cause: PassTime)
         play.emit(RechargeTicked(character_id, FORCE_POINTS, amount, why=why))
 
 
-def _activity(play: Play[D100], character: Character, cause: PassTime) -> tuple[str, int]:
+def rates(rules: D100, character: Character, minutes: int) -> Iterator[RestRate]:
+    for each in get_args(Activity):
+        activity, rate = _activity(rules, character, PassTime(minutes, activity=each))
+        hours = (_carried(character, activity) + minutes * 60) // _HOUR
+        gain = character.pools[FORCE_POINTS].fit(hours * rate)
+        label = _NAMES.get(each, each).capitalize()
+        yield RestRate(label, {"activity": each}, FORCE_POINTS, rate, gain)
+
+
+def _carried(character: Character, activity: str) -> int:
+    carry = character.recall(_CARRY, _Carry)
+    return carry.seconds if carry and carry.activity == activity else 0
+
+
+def _activity(rules: D100, character: Character, cause: PassTime) -> tuple[str, int]:
     """What the time really went on, and its hourly rate."""
-    options = play.rules.options
-    if play.game.combat_of(character):
-        return "combat", options.recharge_table.heavy
+    options = rules.options
     if channels(character) and not options.recharge_while_channeling:
         return "channeling", options.recharge_table.heavy
     if cause.ritual:
         return "revelry spent on a ritual", 0
-    names = {"heavy": "heavy activity", "moderate": "moderate activity"}
     rate: int = getattr(options.recharge_table, cause.activity)
-    return names.get(cause.activity, cause.activity), rate
+    return _NAMES.get(cause.activity, cause.activity), rate

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from types import MappingProxyType
+from typing import ClassVar
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from holotable.domain.api import (
     PowerInfo,
     Problem,
     RequestForm,
+    RestRate,
     Review,
     Ruleset,
     Stat,
@@ -73,6 +75,7 @@ class D100(Ruleset[Sheet, Options, Content]):
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
     stock_npcs = read_templates(files(__package__).joinpath("npcs.toml").read_text("utf-8"))
     player_fields = PLAYER_FIELDS
+    forum_options: ClassVar = {"rp_session": "scene"}
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
     @classmethod
@@ -128,6 +131,9 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     def stats(self, view: View[D100], character: Character) -> Iterator[Stat]:
         return menu.stats(self, character)
+
+    def rest_rates(self, character: Character, minutes: int) -> Iterator[RestRate]:
+        return recharge.rates(self, character, minutes)
 
     def initiative_again(self, play: Play[D100], characters: Sequence[str]) -> Sequence[str]:
         """The game has no initiative, so this is a plain D100. As ever, low rolls win."""

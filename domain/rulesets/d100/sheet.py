@@ -52,9 +52,6 @@ class RechargeTable(Form, frozen=True):
 
 class Options(BaseOptions, frozen=True):
     tie_succeeds: Annotated[bool, Meta(description="A roll equal to the score succeeds.")] = True
-    players_rest: Annotated[
-        bool, Meta(description="Players may pass time for their own characters.")
-    ] = False
     recharge_while_channeling: Annotated[
         bool, Meta(description="Points come back even while a power is being channeled.")
     ] = False

@@ -28,6 +28,10 @@ def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C90
             return f"A scene opens: {name}."
         case game.SceneClosed(scene):
             return f"The scene {stage.scene(scene)} closes."
+        case game.SceneMadePrivate():
+            return "It is private to those in it."
+        case game.GuestsInvited(scene, guests):
+            return f"Invited to {stage.scene(scene)}: {stage.names(guests)}."
         case game.CombatStarted(scene):
             return f"Combat starts in {stage.scene(scene)}."
         case game.OrderSet(_, order):
@@ -38,9 +42,22 @@ def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C90
             return f"{stage.name(character)}'s turn."
         case game.TurnDelayed(_, character):
             return f"{stage.name(character)} delays."
+        case game.TurnSkipped(_, character):
+            whose = f"{stage.name(character)}'s" if character else "The"
+            return f"{whose} turn has waited too long, and is skipped."
+        case game.EndAgreed(_, characters):
+            return f"{stage.names(characters)} would end the fight."
+        case game.EndDeclined():
+            return "The fight goes on."
         case game.CombatEnded(scene):
             return f"Combat ends in {stage.scene(scene)}."
-        case game.TurnEnded() | game.TurnRestated() | game.TableRemembered():
+        case (
+            game.TurnEnded()
+            | game.TurnRestated()
+            | game.TurnTimed()
+            | game.GuestArrived()
+            | game.TableRemembered()
+        ):
             return None
         case _:
             assert_never(event)

@@ -63,6 +63,7 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             | sheet.OffersClosed()
             | sheet.Remembered()
             | sheet.Veiled()
+            | sheet.ClockTimed()
         ):
             return None
         case _:

@@ -23,6 +23,8 @@ def sentence(event: story.AnyStoryEvent, stage: Stage) -> str | None:
             return f"{who} to {stage.name(to)}: {text}"
         case story.RollExplained() | story.Explained() | story.Interleaved():
             return None  # each is told as part of the event that it explains
+        case story.PostedIn():
+            return None
         case _:
             assert_never(event)
 

@@ -1,8 +1,8 @@
 """Which scene an entry belongs to."""
 
+from holotable.domain.engine.scene_of import scene_of
 from holotable.domain.state.audience import ALL_SEEING, ONLOOKER
 from holotable.projections.views.history import with_games
-from holotable.projections.views.scenes import scene_of
 from holotable.server.scripts.runner import ScriptRun
 
 SCRIPT = """
@@ -37,4 +37,4 @@ def test_it_is_the_named_scene_or_the_actors_or_the_partys():
 
 
 def test_a_secret_entry_does_not_give_away_where_it_was():
-    assert scenes(ONLOOKER)["secret"] == "cave"
+    assert scenes(ONLOOKER)["secret"] is None

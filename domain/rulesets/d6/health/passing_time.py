@@ -33,9 +33,9 @@ class PassTime(api.PassTime, frozen=True):
 
     def check(self, view: View[D6]) -> Plan:
         affected = [each.id for each in self.affected(view)]
-        return lambda play: self._resolve(play, affected)
+        return lambda play: self._resolve(play, affected, view.seat.is_gm)
 
-    def _resolve(self, play: Play[D6], affected: list[str]) -> None:
+    def _resolve(self, play: Play[D6], affected: list[str], by_gm: bool) -> None:
         """Players' characters who are hurt go from roll to roll together. The rest catch up."""
         started = {who: play.character(who).clock for who in affected}
         frail = [who for who in affected if self.is_long and not play.character(who).npc]
@@ -57,13 +57,14 @@ class PassTime(api.PassTime, frozen=True):
                 play.pass_time(who, left, self)
         for who in affected:
             if wounds.body_of(play.character(who)).spared == play.seq:
-                _warn(play, who, passed, whole)
+                _warn(play, who, passed, whole, by_gm)
 
 
-def _warn(play: Play[D6], who: str, passed: int, whole: int) -> None:
+def _warn(play: Play[D6], who: str, passed: int, whole: int, by_gm: bool) -> None:
     name = play.character(who).name
     text = (
         f"Time stops here, because {name} would die. If any more of it passes, {name} does. "
         "First aid or treatment can still prevent that."
     )
-    play.tell(who, text, {"would_die": who, "seconds": passed, "left": whole - passed}, to="gm")
+    data = {"would_die": who, "seconds": passed, "left": whole - passed}
+    play.tell(who, text, data, to="gm" if by_gm else "controller")
