@@ -34,6 +34,7 @@ class Secret(NamedTuple):
 class Watch:
     def __init__(self) -> None:
         self.npcs: set[str] = set()
+        self._switches: dict[str, list[int]] = {}  # the entries that made each an NPC, or not
         self._marks = 0
         self._secrets: dict[str, Secret] = {}
         self._private: dict[int, frozenset[str]] = {}
@@ -65,6 +66,11 @@ class Watch:
 
     def keep_entry(self, seq: int, known_to: frozenset[str]) -> None:
         self._private[seq] = known_to
+
+    def switch(self, character: str, seq: int) -> None:
+        """From this entry on, an NPC is a player character, or the other way round."""
+        self.npcs ^= {character}
+        self._switches.setdefault(character, []).append(seq)
 
     def hide_difficulty(self, request: int, field: str) -> None:
         self._hidden_fields[request] = field
@@ -111,10 +117,15 @@ class Watch:
         if hidden and any(each.get("target") is not None for each in events):
             yield f"the hidden difficulty that entry {entry} was rolled against"
 
+    def _was_npc(self, character: str, entry: int | None) -> bool:
+        since = sum(seq > entry for seq in self._switches.get(character, ())) if entry else 0
+        return (character in self.npcs) != (since % 2 == 1)
+
     def _sheets(self, seat: str, data: dict[str, Any], entry: int | None) -> Iterator[str]:
         own, about = self._played.get(seat, ()), data.get("character")
         private = entry in self._under_private_sheets
-        if isinstance(about, str) and (about in self.npcs or (private and about not in (*own, ""))):
+        others = private and about not in (*own, "")
+        if isinstance(about, str) and (others or self._was_npc(about, entry)):
             kind = data.get("type")
             if kind in _ABOUT_A_SHEET or data.get("terms") or (kind and data.get("sheet")):
                 yield f"part of {about}'s sheet, in a {kind}"

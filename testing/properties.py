@@ -138,7 +138,8 @@ class _Trial:
                 self._void_then_restore()
                 self._check_from_scratch()
                 SearchQuery(limit=1).answer(self._repository, self._gm)  # later play must update it
-        self._try(Idea(self._gm, {"type": "end_session"}))
+        for command in ("unarchive_table", "end_session"):
+            self._try(Idea(self._gm, {"type": command}))
         self._check_from_scratch()
         self._require(list(self._stored(0)) == self._written, "append only", "an entry changed")
         self._check_streams()
@@ -165,7 +166,7 @@ class _Trial:
         repository.plugin = plugin_for(edition)
         after = [*map(self._changed_by_voiding, voids)]
         self._require(before == after, "upgrade", f"voids change {after}, and changed {before}")
-        for command in ("start_session", "update_packs"):
+        for command in ("unarchive_table", "start_session", "update_packs"):
             self._try(Idea(self._gm, {"type": command}))
         for done in range(1, steps + 1):
             self._try(self._play.idea())
@@ -231,13 +232,22 @@ class _Trial:
             if idea.command["type"] == "show_preview":
                 self._show(seat, ShownPreviewQuery().answer(self._repository, seat))
 
+    def _note_npcs(self, command: dict[str, Any], transition: Transition) -> None:
+        watch = self._watch
+        for added in (each for each in transition.entry.events if isinstance(each, CharacterAdded)):
+            if command.get("npc") or command.get("hidden"):
+                watch.npcs.add(added.character)
+            watch.keep(added.character, frozenset(), added.character)
+        if command["type"] == "set_npc":
+            watch.switch(command["character"], transition.entry.seq)
+        for saved in command.get("npcs", ()):
+            watch.keep(f"{saved['name']} {saved['summary']}", frozenset())
+
     def _note_secrets(self, idea: Idea, transition: Transition) -> None:
         watch, command, seq = self._watch, idea.command, transition.entry.seq
         watch.follow(transition.entry)
         nobody: frozenset[str] = frozenset()
-        for added in (each for each in transition.entry.events if isinstance(each, CharacterAdded)):
-            watch.npcs.add(added.character)
-            watch.keep(added.character, nobody, added.character)
+        self._note_npcs(command, transition)
         if command["type"] in ("reveal", "reveal_character"):
             for each in (command.get("entry") or command["character"], *command.get("others", ())):
                 watch.reveal(each)

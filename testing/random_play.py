@@ -53,6 +53,12 @@ class RandomPlay:
         self._gm = first_gm(repository)
 
     def idea(self) -> Idea:
+        table = self._repository.table
+        if table.record.archived and self._random.random() < 0.7:
+            return Idea(self._gm, {"type": "unarchive_table"})
+        if all(each.hidden for each in table.game.characters.values()):  # undo took the rest
+            key = f"newcomer-{table.seq}"
+            return Idea(self._gm, {"type": "add_character", "character": key, "name": "Newcomer"})
         makers: dict[Callable[[], Idea], int] = {
             self._act: 50,
             self._run_the_game: 20,
@@ -62,7 +68,8 @@ class RandomPlay:
             self._talk: 8,
             self._ask_for_a_roll: 5,
             self._reveal_seed: 4,
-            self._recast: 4,
+            self._recast: 5,
+            self._keep_house: 2,
         }
         return self._random.choices(list(makers), list(makers.values()))[0]()
 
@@ -167,8 +174,27 @@ class RandomPlay:
         ]
         private = table.game.options.get("private_sheets")
         ideas.append({"type": "set_options", "options": {"private_sheets": not private}})
+        ideas.append({**added, "character": "extra", "name": "Extra", "npc": True, "copies": 2})
         if model.npc:
             ideas.append({"type": "retire_character", "character": model.id})
+        # Players keep their characters, or they would have nothing more to try.
+        played = {key for seat in table.record.seats.values() for key in seat.characters}
+        for each in table.game.characters.values():
+            if not (each.hidden or each.id in played) and random.random() < 0.5:
+                ideas.append({"type": "set_npc", "character": each.id, "npc": not each.npc})
+        return Idea(self._gm, random.choice(ideas))
+
+    def _keep_house(self) -> Idea:
+        table, random = self._repository.table, self._random
+        model = random.choice(list(table.game.characters.values()))
+        npc = {"name": self._mark(), "summary": self._mark(), "sheet": model.sheet}
+        ideas: list[Json] = [
+            {"type": "save_npcs", "npcs": [npc]},
+            {"type": "rename_table", "name": f"Table {table.seq}"},
+            {"type": "archive_table"},
+            {"type": "add_link", "seat": self._seat().name},
+            *({"type": "remove_npc", "name": each.name} for each in table.record.library.values()),
+        ]
         return Idea(self._gm, random.choice(ideas))
 
     def _some_options(self) -> Iterator[tuple[str, Any]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from holotable.domain.events.roll_requests import RequestClosed, RollRequested
 from holotable.domain.plugin.command import Move, Secrecy
@@ -78,7 +78,11 @@ class RequestRoll(Move, frozen=True):
             if unseen := hidden_in_command(view.game, roll):
                 raise still_hidden(unseen)
             roll.check(view)
-        return {key: value for key, value in to_json_data(roll).items() if key != "character"}
+        # msgspec omits a default by identity, so an equal string might or might not be there.
+        usual = {
+            each.name for each in structs.fields(roll) if getattr(roll, each.name) == each.default
+        }
+        return {k: v for k, v in to_json_data(roll).items() if k not in ("character", *usual)}
 
 
 class CloseRequest(Move, frozen=True):

@@ -152,3 +152,10 @@ def test_a_planted_fault_is_caught(monkeypatch, fault, broken):
     fault(monkeypatch)
     # In some games, another property notices the fault first.
     assert any(re.match(broken, each) for each in complaints())
+
+
+def test_play_goes_on_when_nobody_is_in_the_cast():
+    report = check_properties(
+        load_plugin("d100").ruleset, 0, steps=30, script='table "Empty" ruleset=d100\n', editions=()
+    )
+    assert report.commands["add_character"] > 0
