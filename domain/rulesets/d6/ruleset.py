@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from types import MappingProxyType
 from typing import ClassVar
+
+import msgspec
 
 from holotable.domain.api import (
     PLAYER_FIELDS,
@@ -73,6 +76,12 @@ def _pack(name: str) -> str:
     return files(__package__).joinpath("packs", f"{name}.toml").read_text("utf-8")
 
 
+@lru_cache(maxsize=512)
+def _read_sheet(sheet: bytes) -> Sheet:
+    """One menu reads a sheet over a hundred times. The result is shared, so never change it."""
+    return msgspec.json.decode(sheet, type=Sheet)
+
+
 class D6(Ruleset[Sheet, Options, Content]):
     """Pools of six-sided dice with a Wild Die, and Force powers that do what they say."""
 
@@ -86,6 +95,9 @@ class D6(Ruleset[Sheet, Options, Content]):
     visible_conditions = frozenset({*wounds.LEVELS[1:], wounds.STUNNED, wounds.UNCONSCIOUS})
     idle_conditions = frozenset({wounds.UNCONSCIOUS})
     out_conditions = frozenset({"killed"})
+    own_menu_fields = frozenset(
+        {"clock", "pools", "offers", "offers_open_to", "memory", "veiled", "blind"}
+    )
     commands = (
         roll.Roll,
         roll.Declare,
@@ -148,6 +160,11 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     def request_form(self) -> RequestForm:
         return requests.request_form(self)
+
+    def sheet(self, character: Character) -> Sheet:
+        if character.sheet is None:
+            return super().sheet(character)
+        return _read_sheet(msgspec.json.encode(character.sheet))
 
     def accept(self, sheet: Sheet) -> Sheet:
         return self.review(sheet, Review())
