@@ -23,6 +23,7 @@ from holotable.domain.validation.names import quoted
 from holotable.server.addresses import is_local
 from holotable.server.cli.console import Database, say
 from holotable.server.cli.scheduled_backups import BackupSchedule, backing_up
+from holotable.server.interpreter import tuned_for_serving
 from holotable.server.live.lobby import Host
 from holotable.server.live.metrics import serving_metrics
 from holotable.server.live.quota import MEGABYTE
@@ -205,6 +206,7 @@ def _run(
             with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels this task instead
                 loop.add_signal_handler(each, stop.set)
         async with (
+            tuned_for_serving(),
             serving_metrics(*service.metrics_at)
             if service.metrics_at
             else nullcontext() as metrics,
