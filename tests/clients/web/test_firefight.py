@@ -1,10 +1,13 @@
 """A D6 firefight against a squad, with the GM at a desk and a player on a phone."""
 
+import re
+
 import pytest
 
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.plugins import load_plugin
 from tests.browsers import expect
+from tests.clients.web.test_waking import SHOW
 
 DASH = {"skills": {"blaster": "5D", "grenade": "4D"}, "defence": "when_it_helps"}
 TROOPERS = ["trooper-1", "trooper-2", "trooper-3"]
@@ -12,15 +15,17 @@ TROOPERS = ["trooper-1", "trooper-2", "trooper-3"]
 
 @pytest.fixture
 async def wire(table):
-    """The GM's own connection to a D6 table: Dash, Kira and three hidden troopers."""
+    """The GM's own connection to a D6 table: four heroes and three hidden troopers."""
     repository, token = TableRepository.create(table.registry.store, load_plugin("d6"), "Dock", {})
     table.id, table.tokens = repository.id, {"gm": token}
     gm = await table.sit("gm")
     await gm.do("add_character", character="dash", name="Dash", sheet=DASH)
-    await gm.do("add_character", character="kira", name="Kira")
+    for name in ("Kira", "Bex", "Jun"):
+        await gm.do("add_character", character=name.lower(), name=name)
     await gm.do("add_character", character="trooper", name="Trooper", copies=3, hidden=True)
-    invited = await gm.do("invite", seat="alice", characters=["dash"])
-    table.tokens["alice"] = invited["result"]["token"]
+    for seat, characters in {"alice": ["dash"], "bob": ["kira"]}.items():
+        invited = await gm.do("invite", seat=seat, characters=characters)
+        table.tokens[seat] = invited["result"]["token"]
     return gm
 
 
@@ -32,9 +37,19 @@ async def tab(visitor, name):
     await visitor.page.get_by_role("navigation").get_by_role("button", name=name).click()
 
 
-async def test_a_squad_cover_a_delayed_turn_and_a_grenade(wire, seat):
-    await wire.do("start_combat", order=["dash", *TROOPERS, "kira"])
-    gm, alice = await seat("gm"), await seat("alice", width=390)
+async def test_four_against_a_squad(wire, seat):
+    await wire.do("start_combat", order=["dash", *TROOPERS, "kira", "bex", "jun"])
+    gm = await seat("gm")
+    alice, bob = await seat("alice", width=390), await seat("bob", width=390)
+
+    await gm.press("Run the table")
+    await gm.pick("Request roll")
+    await gm.submit({"Skill": "Perception", "Difficulty": 2})
+    await tab(alice, "Log")
+    await alice.press("Roll for Dash")
+    await gm.press("Roll for them all")
+    await expect(alice.cards.last).to_contain_text(re.compile("Results.*Dash.*Kira.*Bex.*Jun"))
+    await bob.page.evaluate(SHOW, True)
 
     await gm.press("Several at once", "Every Trooper", "Reveal")
     await expect(gm.dialog).to_contain_text("cannot be undone")
@@ -42,6 +57,7 @@ async def test_a_squad_cover_a_delayed_turn_and_a_grenade(wire, seat):
     await gm.submit()
     await expect(member(alice, "Trooper")).to_have_count(3)
 
+    await tab(alice, "Character")
     await alice.press("Delay")
     await alice.submit({"After": ["Trooper 3"]})
     await expect(member(gm, "Dash")).to_contain_text("Delaying")
@@ -58,7 +74,15 @@ async def test_a_squad_cover_a_delayed_turn_and_a_grenade(wire, seat):
 
     await tab(alice, "Character")
     await alice.pick("Attack: Blaster pistol")
-    targets = ["Choose…", "Kira", "Trooper 2 (wounded)", "Trooper 3", "Trooper 1 (killed)"]
+    targets = [
+        "Choose…",
+        "Kira",
+        "Bex",
+        "Jun",
+        "Trooper 2 (wounded)",
+        "Trooper 3",
+        "Trooper 1 (killed)",
+    ]
     await expect(alice.field("Target").locator("option")).to_have_text(targets)
     await alice.submit({"Target": ["Trooper 2 (wounded)"], "Cover": ["Half"]})
     await expect(gm.cards.last).to_contain_text("Half cover")
@@ -73,11 +97,40 @@ async def test_a_squad_cover_a_delayed_turn_and_a_grenade(wire, seat):
     [card] = (await wire.query("history", limit=1))["entries"]
     assert card["command"]["zones"] == {"kira": 4, "trooper-3": 1}
 
+    await gm.press("Next turn")
+    await bob.page.evaluate(SHOW, False)
+    await expect(bob.page.locator(".news")).to_contain_text("new entries")
+    assert await bob.faults() == []
+    await expect(bob.page).to_have_title(re.compile("Your turn"))
+    await expect(bob.page.locator(".divider + article")).to_contain_text("Trooper")
+
     await gm.press("New initiative")
     await gm.submit()
     await expect(alice.cards.last).to_contain_text("Initiative")
-    await expect(member(gm, "Dash")).to_contain_text("Acting")
+    await expect(member(gm, "Kira")).to_contain_text("Acting")
     assert await gm.faults() == []
+
+
+async def test_prompts_give_their_odds_and_a_hidden_hit_is_answered(wire, seat):
+    await wire.do("start_combat", order=["kira", *TROOPERS])
+    bob = await seat("bob", width=390)
+    await tab(bob, "Log")
+    prompts = bob.page.locator("holotable-prompts")
+    await wire.do("roll", character="kira", skill="blaster", difficulty=9, faces=[3, 2])
+    await expect(prompts.get_by_role("button")).to_have_text(
+        "Add Character Points to Blaster: 5 so far, needs 9 "
+        "5 + 1D against 9 · 50% to succeed · Character Points 1"
+    )
+
+    attack, damage = [6, 6, 6, 6, 6, 5], [6] * 8 + [5]
+    await wire.do("attack", character="trooper-1", target="kira", faces=attack + damage)
+    await expect(prompts.locator("summary")).to_have_text("Kira · Earlier")
+    await expect(prompts.get_by_text("to Blaster")).to_be_hidden()
+    assert await bob.faults() == []
+    await bob.answer("Add Character Points to Strength against the unseen attack")
+    await bob.submit()
+    await expect(bob.pool("Character points")).to_have_text("4")
+    await expect(bob.page.locator("holotable-log")).not_to_contain_text("Trooper")
 
 
 async def test_a_new_character_dodges_when_it_helps_and_nobody_teaches_herself(wire, seat):
