@@ -130,9 +130,10 @@ def _choice(shape: Shape, text: str) -> Any:
 
 def _items(shape: Shape, text: str) -> list[str]:
     """A name may itself have an "and" or a slash in it, so those part only what is no name."""
-    pieces = [each.strip() for each in re.split(r"[,;\n]" if shape.choices else r"[;\n]", text)]
-    items = []
-    for piece in pieces:
-        whole = not shape.choices or _choice(shape, piece) is not None
-        items += [piece] if whole else re.split(r"(?:^|\s)(?:and|or|&)\s|/", piece)
-    return [each.strip() for each in items if each.strip()]
+    items = [text]
+    for mark in (r"[;\n]", ",", r"(?:^|\s)(?:and|or|&)\s", "/") if shape.choices else (r"[;\n]",):
+        parted = ([e] if _choice(shape, e) is not None else re.split(mark, e) for e in items)
+        items = [each.strip() for pieces in parted for each in pieces if each.strip()]
+        if len(items) > _MOST_ITEMS:
+            break
+    return items

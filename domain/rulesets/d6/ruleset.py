@@ -28,7 +28,9 @@ from holotable.domain.api import (
     Review,
     Ruleset,
     Stat,
+    Trial,
     View,
+    read_power_form,
     read_templates,
 )
 from holotable.domain.rulesets.d6.combat import attacks, blast, defence, full_dodge
@@ -47,7 +49,7 @@ from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.die_codes import read_code
 from holotable.domain.rulesets.d6.model.options import Options
 from holotable.domain.rulesets.d6.model.pack_schema import Content
-from holotable.domain.rulesets.d6.model.sheet import Sheet
+from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, Sheet
 from holotable.domain.rulesets.d6.pack_checks import problems
 from holotable.domain.rulesets.d6.powers import (
     eligibility,
@@ -67,7 +69,7 @@ from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
 from holotable.domain.rulesets.d6.stat_blocks.reader import READER
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import forget_round
-from holotable.domain.rulesets.d6.ui import menu, reference, requests, stats
+from holotable.domain.rulesets.d6.ui import menu, reference, requests, stats, trials
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
 
@@ -139,6 +141,10 @@ class D6(Ruleset[Sheet, Options, Content]):
     note_on = staticmethod(note_on)
     starter_packs = tuple(map(_pack, _PACKS))
     optional_packs = MappingProxyType({"published": _pack("published")})
+    power_form = read_power_form(
+        files(__package__).joinpath("power_form.toml").read_text("utf-8"),
+        abilities=[*FORCE_SKILLS, *ATTRIBUTES],
+    )
     foundry = CONVERTER
     stat_blocks = READER
     templates = read_templates(files(__package__).joinpath("templates.toml").read_text("utf-8"))
@@ -189,6 +195,9 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     def powers(self) -> Iterable[PowerInfo]:
         return reference.powers(self.content)
+
+    def trials(self, power: str) -> Iterable[Trial]:
+        return trials.trials(self.content, power)
 
     def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
         return menu.sheet_choices(self)
