@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from holotable.domain.api import (
     Character,
     CharacterId,
     Name,
+    Odds,
     Plan,
     Play,
     Refusal,
@@ -24,6 +26,7 @@ from holotable.domain.rulesets.d6.combat.defence import (
     Threat,
     defend,
     must_wait,
+    odds_past,
     odds_to_hit,
 )
 from holotable.domain.rulesets.d6.model.blows import Blow
@@ -95,6 +98,18 @@ class Attack(GroupEffort, frozen=True):
         swing = self._swing(view.rules, self._able(view)[0])
         defender = self._target(view)
         yield odds_to_hit(view.rules, swing.pool, self.character_points, defender, swing.threat)
+
+    def odds(self, view: View[D6]) -> Odds:
+        """A player cannot see how an NPC defends, but range and cover are in plain sight."""
+        odds, defender = super().odds(view), self._target(view)
+        if odds.success is not None:
+            return odds
+        swing = self._swing(view.rules, self._able(view)[0])
+        chance = odds_past(
+            view.rules, swing.pool, self.character_points, None, swing.threat
+        ).success
+        note = f"Unless {defender.name} dodges or parries, it hits {chance:.0%} of the time."
+        return replace(odds, note=note)
 
     def _target(self, view: View[D6]) -> Character:
         if self.target is None:

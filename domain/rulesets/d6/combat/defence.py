@@ -254,6 +254,12 @@ def odds_to_hit(
     if defender.sheet is None:
         return rolling.odds_of(rules, pool, points, None)
     reaction = reaction_to(rules, defender, threat, rules.sheet(defender).defence)
+    return odds_past(rules, pool, points, reaction, threat)
+
+
+def odds_past(
+    rules: D6, pool: DicePool, points: int, reaction: Reaction | None, threat: Threat
+) -> RollOdds:
     if reaction is None and not threat.obstructions:
         return rolling.odds_of(rules, pool, points, threat.unopposed)
     number = threat.unopposed.value

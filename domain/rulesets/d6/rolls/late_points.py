@@ -44,7 +44,7 @@ class Stake(NamedTuple):
 
 
 class AddPoints(Addition, frozen=True):
-    """Spend Character Points on a roll that you have seen. Each adds a die."""
+    """Spend Character Points on a roll that has been made. Each adds a die."""
 
     points: Annotated[int, Meta(ge=1, le=MOST_DICE)]
     roll: Annotated[

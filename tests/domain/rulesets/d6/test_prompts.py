@@ -147,3 +147,10 @@ def test_the_odds_say_what_an_action_costs():
     assert cost("roll", skill="blaster", force_point=True) == {"Actions": "1", "Force Points": "1"}
     lightning = cost("use_power", power="force-lightning", targets=["vex"])
     assert lightning == {"Actions": "2", "Dark Side Points gained": "1"}
+
+
+def test_a_player_is_told_her_chance_against_an_npc_who_does_not_react():
+    table = Table({"skills": {"blaster": "3D"}}, wild_die="off")
+    odds = table.odds("attack", by="kira", character="kira", target="vex", weapon="blaster-pistol")
+    assert odds["success"] is None
+    assert odds["note"] == "Unless Vex dodges or parries, it hits 62% of the time."  # 135 of 216
