@@ -12,6 +12,7 @@ from holotable.domain.plugin.ui import Ask
 from holotable.domain.state.audience import Seat, Visibility
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
+from holotable.testing.homebrew import homebrew_command
 from holotable.testing.improviser import Improviser, Json
 
 _RUNNING_THE_GAME = {
@@ -69,6 +70,7 @@ class RandomPlay:
             self._ask_for_a_roll: 5,
             self._reveal_seed: 4,
             self._recast: 5,
+            self._homebrew: 2,
             self._keep_house: 2,
         }
         return self._random.choices(list(makers), list(makers.values()))[0]()
@@ -160,6 +162,11 @@ class RandomPlay:
 
     def _reveal_seed(self) -> Idea:
         return Idea(self._seat(), {"type": "reveal_seed"})
+
+    def _homebrew(self) -> Idea:
+        ruleset, game = self._repository.plugin.ruleset, self._repository.table.game
+        command = homebrew_command(ruleset, game, self._random)
+        return Idea(self._gm, command) if command else self._run_the_game()
 
     def _recast(self) -> Idea:
         table, random = self._repository.table, self._random

@@ -47,11 +47,12 @@ function partsOf(form, group, value) {
   }
   for (const part of parts) if (part.first || part.name in given) show(part);
   const more = picker(
-    "More…",
+    "More settings…",
     `More for ${group.title}`,
     () => rest().map((part) => [part, part.title]),
     (part) => enter(show(part, true)),
   );
+  more.node.classList.add("more");
   /** @type {Editor["read"]} */
   function read(path, places) {
     const values = { ...given, ...Object.fromEntries(group.tag ? [group.tag] : []) };
