@@ -10,6 +10,7 @@ from tests.browsers import expect
 from tests.clients.web.test_waking import SHOW
 
 DASH = {"skills": {"blaster": "5D", "grenade": "4D"}, "defence": "when_it_helps"}
+TOUGH = {"attributes": {"strength": "20D"}}  # so that the grenade fells none of them
 TROOPERS = ["trooper-1", "trooper-2", "trooper-3"]
 
 
@@ -21,7 +22,7 @@ async def wire(table):
     gm = await table.sit("gm")
     await gm.do("add_character", character="dash", name="Dash", sheet=DASH)
     for name in ("Kira", "Bex", "Jun"):
-        await gm.do("add_character", character=name.lower(), name=name)
+        await gm.do("add_character", character=name.lower(), name=name, sheet=TOUGH)
     await gm.do("add_character", character="trooper", name="Trooper", copies=3, hidden=True)
     for seat, characters in {"alice": ["dash"], "bob": ["kira"]}.items():
         invited = await gm.do("invite", seat=seat, characters=characters)
@@ -47,6 +48,7 @@ async def test_four_against_a_squad(wire, seat):
     await gm.submit({"Skill": "Perception", "Difficulty": 2})
     await tab(alice, "Log")
     await alice.press("Roll for Dash")
+    await expect(gm.button("Roll for Dash")).to_be_hidden()
     await gm.press("Roll for them all")
     await expect(alice.cards.last).to_contain_text(re.compile("Results.*Dash.*Kira.*Bex.*Jun"))
     await bob.page.evaluate(SHOW, True)
@@ -119,13 +121,14 @@ async def test_prompts_give_their_odds_and_a_hidden_hit_is_answered(wire, seat):
     await wire.do("roll", character="kira", skill="blaster", difficulty=9, faces=[3, 2])
     await expect(prompts.get_by_role("button")).to_have_text(
         "Add Character Points to Blaster: 5 so far, needs 9 "
-        "5 + 1D against 9 · 50% to succeed · Character Points 1"
+        "5 + 1D against 9 · 50% to succeed · Cost: Character Points 1"
     )
 
-    attack, damage = [6, 6, 6, 6, 6, 5], [6] * 8 + [5]
+    attack, damage = [6, 6, 6, 6, 6, 5], [6] * 30 + [5]
     await wire.do("attack", character="trooper-1", target="kira", faces=attack + damage)
     await expect(prompts.locator("summary")).to_have_text("Kira · Earlier")
     await expect(prompts.get_by_text("to Blaster")).to_be_hidden()
+    await expect(bob.page).not_to_have_title(re.compile("Your turn"))
     assert await bob.faults() == []
     await bob.answer("Add Character Points to Strength against the unseen attack")
     await bob.submit()
