@@ -34,6 +34,10 @@ export interface Schema {
   partial?: boolean;
   /** On a sheet's field: it is what a pool began with, and does not follow the pool. */
   starting_value?: boolean;
+  /** On a field: a form may fold it away. */
+  seldom_needed?: boolean;
+  /** On a sheet's field: no stat tells all of it, so the character sheet lists it. */
+  listed?: boolean;
   /** On a table of a sheet: each row is named for a character. */
   keyed_by_character?: boolean;
   /** On a character: the choice is public, so no hidden one is offered. Only this client sets it. */
@@ -84,6 +88,7 @@ export interface Description {
   imports_from: string[];
   edition: string;
   stat_block_example: string | null;
+  player_fields: string[];
   sheet_choices: Record<string, Record<string, string>>;
   request_form: { type: string; asks: Ask[]; spends: string[] } | null;
 }
@@ -118,6 +123,7 @@ export interface Character {
   cooldowns: { power: string; name: string; note: string }[];
   conditions: string[];
   marks: string[];
+  private_notes: string;
   offers: { entry: number; command: Command; label: string }[];
 }
 
@@ -158,6 +164,47 @@ export interface RollRequest {
   answers: { character: string; entry: number; total: number; success: boolean | null }[];
 }
 
+export interface Proposal {
+  seat: string;
+  character: string;
+  entry: number;
+  name: string | null;
+  pronouns: string | null;
+  sheet: Fields;
+  /** Null for a new character. */
+  was: Fields | null;
+  changes: string[];
+  /** The GM's reason, perhaps blank. Null while it waits for an answer. */
+  sent_back: string | null;
+}
+
+export interface Template {
+  name: string;
+  summary: string;
+  sheet: Fields;
+}
+
+export interface Finding {
+  path: (string | number)[];
+  message: string;
+  kind: "problem" | "query";
+}
+
+export interface Allowance {
+  name: string;
+  spent: string;
+  allowed: string;
+  balance: number;
+  note: string;
+}
+
+export interface SheetReview {
+  findings: Finding[];
+  budget: Allowance[];
+  warnings: string[];
+  replacements: Fields;
+}
+
 export interface State {
   requests: RollRequest[];
   name: string;
@@ -171,6 +218,7 @@ export interface State {
   revoked: Record<string, Seat>;
   archived: boolean;
   contests: Contest[];
+  proposals: Proposal[];
   characters: Record<string, Character>;
 }
 
@@ -269,6 +317,7 @@ export interface Action {
 }
 
 export interface Stat {
+  under: string | null;
   group: string;
   name: string;
   value: string;

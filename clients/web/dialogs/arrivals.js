@@ -52,15 +52,17 @@ export function suggestForNpcs(form, table, draft) {
   const box = (/** @type {string} */ field) =>
     /** @type {HTMLInputElement} */ (form.querySelector(`[data-field="${field}"] input`));
   const [copies, npc, hidden] = [box("copies"), box("npc"), box("hidden")];
-  const points = startingValues(settingOf(table).game)
-    .filter((field) => !(field in (draft.sheet ?? {})))
-    .map((field) => ({ input: box(field), usual: box(field).value }));
+  const points = startingValues(settingOf(table).game).filter(
+    (field) => !(field in (draft.sheet ?? {})),
+  );
   /** @type {Set<unknown>} */
   const entered = new Set(draft.npc === undefined ? [] : [npc]);
   function follow() {
     if (!entered.has(npc)) npc.checked = Number(copies.value) > 1 || hidden.checked;
-    for (const { input, usual } of points) {
-      if (!entered.has(input)) input.value = npc.checked || hidden.checked ? "0" : usual;
+    form.toggleAttribute("data-npc", npc.checked || hidden.checked);
+    for (const input of points.map(box)) {
+      if (!entered.has(input))
+        input.value = npc.checked || hidden.checked ? "0" : input.defaultValue;
     }
   }
   form.addEventListener("input", ({ target }) => {
@@ -92,13 +94,18 @@ async function addCharacters(table, { copies, ...fields }) {
  * @param {Table} table @param {string} name @param {(id: string) => Command} command
  */
 export async function sendUnderFreeId(table, name, command) {
-  const stem = [...slug(name ?? "")].slice(0, 60).join("") || "unnamed";
+  const stem = idFor(name);
   try {
     return await table.send(command(stem));
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "id_taken")) throw error;
     return table.send(command(`${stem}-${table.seq + 1}`));
   }
+}
+
+/** @param {string} name */
+export function idFor(name) {
+  return [...slug(name ?? "")].slice(0, 60).join("") || "unnamed";
 }
 
 /** A plain Trooper who is in play counts as Trooper 1. @param {Table} table @param {string} wanted */

@@ -19,7 +19,9 @@ import { tableSettings } from "./table-settings.js";
 const PLACED = `set_npc save_npcs remove_npc add_link rename_table archive_table unarchive_table
   add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
   assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs whisper
-  answer_request close_request save_powers remove_powers restore_powers`.split(/\s+/);
+  answer_request close_request save_powers remove_powers restore_powers
+  propose_character propose_edit withdraw_character approve_character decline_character
+  describe_character write_notes take_up put_down pay`.split(/\s+/);
 
 const GROUPS = {
   Combat:

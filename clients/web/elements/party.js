@@ -5,6 +5,7 @@ import { openCommand, settingOf } from "../dialogs/command.js";
 import { openImportFile } from "../dialogs/import.js";
 import { openLibrary } from "../dialogs/library.js";
 import { openPaste } from "../dialogs/paste.js";
+import { openProposeCharacter } from "../dialogs/propose.js";
 import { openSquad } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
@@ -29,12 +30,22 @@ export class PartyElement extends TableElement {
     patch(
       this.body,
       nobody
-        ? h("p.note.nobody", {}, "Nobody is here yet. Characters appear as the GM adds them.")
+        ? h(
+            "p.note.nobody",
+            {},
+            "Nobody is here yet. Characters appear as the GM adds or approves them.",
+          )
         : Object.entries(state.scenes).map(([id, scene]) => this.#scene(table, state, id, scene)),
       running &&
         !nobody &&
         button("Several at once", () => openSquad(this, table), { look: "quiet" }),
       running && button("Add character", add, { look: "dashed", icon: "plus" }),
+      table.role === "player" &&
+        table.canAct &&
+        button("Make a character", () => openProposeCharacter(this, table), {
+          look: "quiet",
+          icon: "plus",
+        }),
       running && button("NPC library", () => openLibrary(this, table), { look: "quiet" }),
       running &&
         table.game.stat_block_example &&

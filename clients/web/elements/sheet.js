@@ -1,8 +1,8 @@
 /** @import { Table } from "../connection/table.js" */
-/** @import { Character, Effect, Pool, Stat } from "../connection/wire.js" */
+/** @import { Action, Character, Effect, Menu, Pool, Stat } from "../connection/wire.js" */
 import { openAdjust } from "../dialogs/adjust.js";
-import { openEditCharacter } from "../dialogs/character.js";
-import { openCommand } from "../dialogs/command.js";
+import { openAction, openCommand, settingOf } from "../dialogs/command.js";
+import { openBelongings, openEditCharacter } from "../dialogs/edit-character.js";
 import { openLedger, openTerms } from "../dialogs/ledger.js";
 import { openCharacterMenu } from "../dialogs/menus.js";
 import { openInvite } from "../dialogs/seats.js";
@@ -10,11 +10,21 @@ import { openReveal } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
-import { grouped, label, prose } from "../drawing/words.js";
+import { part, statsView } from "../drawing/sheet.js";
+import { label, prose } from "../drawing/words.js";
+import { PRONOUNS, writtenView } from "../drawing/written.js";
 import { TableElement } from "./element.js";
 
-/** One character's pools, conditions, effects, cooldowns and numbers. */
+const HANDLING = ["take_up", "put_down"];
+
+/**
+ * One character's pools, conditions, effects, cooldowns and sheet. With the attribute `switches`,
+ * whoever plays the character chooses between the sheet and the actions that follow this element.
+ * It has the attribute `reading` while it shows the sheet.
+ */
 export class SheetElement extends TableElement {
+  #reading = false;
+
   constructor() {
     super("sheet");
   }
@@ -36,6 +46,9 @@ export class SheetElement extends TableElement {
         h("li.mark.spent", { "data-key": name }, mark(name, note, "spent")),
       ),
     ].flat();
+    const acts = sheet && !retired && table.canAct && table.controls(id);
+    const switches = acts && this.hasAttribute("switches");
+    this.toggleAttribute("reading", this.#reading || !switches);
     patch(
       this.body,
       this.#heading(table, character),
@@ -47,7 +60,8 @@ export class SheetElement extends TableElement {
         Object.entries(pools).map(([key, pool]) => this.#pool(table, key, pool)),
       ),
       marks.length > 0 && h("ul.marks", { "aria-label": "Conditions and effects" }, marks),
-      menu && menu.stats.length > 0 && this.#numbers(menu.stats, table.controls(id)),
+      switches && this.#switch(character),
+      sheet && this.#paper(table, character, menu),
       table.replay &&
         h(
           "p.note",
@@ -59,7 +73,7 @@ export class SheetElement extends TableElement {
 
   /** @param {Table} table @param {Character} character */
   #heading(table, character) {
-    const { name, npc, hidden, retired, scene } = character;
+    const { name, npc, hidden, retired, scene, pronouns, sheet } = character;
     const id = this.character;
     const seats = Object.values(table.shown?.seats ?? {}).filter((s) => s.characters.includes(id));
     const players = seats.map((seat) => (seat.name === table.seat ? "you" : seat.name)).join(", ");
@@ -72,13 +86,15 @@ export class SheetElement extends TableElement {
           : "No player yet";
     const place = table.shown?.scenes[scene];
     const reveal = () => openReveal(this, table, [id]);
-    const tools = table.isGm &&
-      table.canAct &&
-      !retired && [
+    const mine = table.canAct && table.controls(id) && !retired;
+    const edit = button("Edit", () => openEditCharacter(this, table, id), { icon: "edit" });
+    const about = [sheet?.species, PRONOUNS[pronouns], kind, place?.name].filter(Boolean);
+    const tools = mine &&
+      table.isGm && [
         hidden && button("Reveal", reveal, { icon: "eye", name: `Reveal ${name}` }),
         !npc && !players && button("Invite a player", () => openInvite(this, table, [id])),
         button("Adjust", () => openAdjust(this, table, id, character), { icon: "sliders" }),
-        button("Edit", () => openEditCharacter(this, table, id), { icon: "edit" }),
+        edit,
         button("", () => openCharacterMenu(this, table, id), {
           icon: "more",
           name: `More for ${name}`,
@@ -95,7 +111,7 @@ export class SheetElement extends TableElement {
         h(
           "p.note.brief",
           {},
-          retired ? "Retired" : `${kind} · ${place?.name} `,
+          retired ? "Retired" : `${about.join(" · ")} `,
           place?.acting === id && h("span.tag.warm", {}, "Acting now"),
         ),
       ),
@@ -104,7 +120,7 @@ export class SheetElement extends TableElement {
         icon: "log",
         name: `History of ${name}`,
       }),
-      tools && h("div.row", {}, tools),
+      tools ? h("div.row", {}, tools) : mine && edit,
     );
   }
 
@@ -152,25 +168,76 @@ export class SheetElement extends TableElement {
     );
   }
 
-  /** @param {Stat[]} stats @param {boolean} folded so that the actions below stay in sight */
-  #numbers(stats, folded) {
-    const item = (/** @type {Stat} */ stat) =>
-      h(
-        stat.terms.length ? "button.stat" : "span.stat",
-        { onclick: stat.terms.length ? () => openTerms(this, stat) : null },
-        h("span", {}, stat.name),
-        h("b", {}, ` ${stat.value}`),
+  /** Whether to show the sheet or, beneath this element, what the character can do.
+   * @param {Character} character */
+  #switch({ name }) {
+    const view = (/** @type {string} */ text, /** @type {boolean} */ reading) => {
+      const onclick = () => {
+        this.#reading = reading;
+        this.redraw();
+      };
+      return h("button", { "aria-pressed": reading === this.#reading, onclick }, text);
+    };
+    const props = { role: "group", "aria-label": `What to show of ${name}` };
+    return h("div.views", props, view("Actions", false), view("Sheet", true));
+  }
+
+  /** @param {Table} table @param {Character} character @param {Menu | null} menu */
+  #paper(table, { sheet, private_notes, retired }, menu) {
+    const id = this.character;
+    const { game } = settingOf(table);
+    const mine = table.canAct && table.controls(id) && !retired;
+    const actions = (mine && menu?.actions.filter((each) => !each.refusal)) || [];
+    const text = (/** @type {string} */ title, /** @type {unknown} */ words) =>
+      typeof words === "string" && words && part(title, h("p.prose", {}, words));
+    const handling = actions
+      .filter(({ command }) => HANDLING.includes(command.type))
+      .map((action) =>
+        button(action.label, () =>
+          action.asks.length ? openAction(this, table, action) : table.send(action.command),
+        ),
       );
-    const groups = grouped(stats).map(([name, members]) =>
-      h("div.stat-group", {}, h("h3.eyebrow", {}, name), h("div.stats", {}, members.map(item))),
-    );
-    const gist = stats.map(({ name, value }) => `${name} ${value}`);
+    const money = (/** @type {string} */ type) =>
+      type in game.commands &&
+      button(label(type), () => openCommand(this, table, { type, character: id }));
+    const print = () => this.ownerDocument.defaultView?.print();
     return h(
-      "details.numbers",
-      { open: !folded, "data-key": folded },
-      h("summary", {}, "Numbers", h("span.gist", {}, gist.join(" · "))),
-      groups,
+      "div.paper",
+      {},
+      typeof sheet?.description === "string" && h("p.prose", {}, sheet.description),
+      statsView(menu?.stats ?? [], (stat) => this.#stat(table, stat, actions)),
+      writtenView(game, sheet ?? {}, (field) => field.listed),
+      text("Notes", sheet?.notes),
+      text("Private notes", private_notes),
+      h(
+        "div.row.errands",
+        { "data-refusals": true },
+        mine && [
+          button("Gear and notes", () => openBelongings(this, table, id), { icon: "edit" }),
+          handling,
+          money("pay"),
+          table.isGm && money("give_credits"),
+        ],
+        button("Print", print, { look: "plain.print" }),
+      ),
     );
+  }
+
+  /** Its name rolls it, and its figure explains it.
+   * @param {Table} table @param {Stat} stat @param {Action[]} actions */
+  #stat(table, stat, actions) {
+    const { name, value, terms } = stat;
+    const action = actions.find((each) => each.label === name && !each.command.power);
+    const roll = action && (() => openAction(this, table, action));
+    const explain = () => openTerms(this, stat);
+    return [
+      roll
+        ? h("button", { onclick: roll, "aria-label": `Roll ${name}` }, name)
+        : h("span", {}, name),
+      terms.length
+        ? h("button.figure", { onclick: explain, "aria-label": `${name} ${value}` }, ` ${value}`)
+        : h("b.figure", {}, ` ${value}`),
+    ];
   }
 }
 

@@ -5,6 +5,8 @@ import { unlessRefusal } from "../connection/table.js";
 import { openNewCharacter } from "../dialogs/character.js";
 import { openTableMenu } from "../dialogs/menus.js";
 import { packUpdateNotice } from "../dialogs/pack-updates.js";
+import { proposalNotices } from "../dialogs/proposals.js";
+import { newcomersWelcome } from "../dialogs/propose.js";
 import { openDownloads } from "../dialogs/record.js";
 import { openSeats } from "../dialogs/seats.js";
 import { contradictionWarning } from "../drawing/contradiction.js";
@@ -60,6 +62,7 @@ export class WholeTableElement extends TableElement {
   constructor() {
     super("table");
     const { party, sheet, actions, log, prompts, composer, timeline } = this.#parts;
+    sheet.toggleAttribute("switches", true);
     this.#panes = h(
       "div.panes",
       { hidden: true },
@@ -112,6 +115,7 @@ export class WholeTableElement extends TableElement {
         contradictionWarning(table, this.redraw),
         warning(table),
         yourTurn(table),
+        proposalNotices(this, table),
         packUpdateNotice(this, table),
       ],
     );
@@ -143,7 +147,12 @@ export class WholeTableElement extends TableElement {
 
   /** @param {Table} table @param {State} state */
   #chosen(table, { characters }) {
-    const ids = [this.character, ...table.own, ...Object.keys(characters)];
+    // A player with no character is asked to make one, and not shown somebody else's.
+    const ids = [
+      this.character,
+      ...table.own,
+      ...(isPlaying(table) ? [] : Object.keys(characters)),
+    ];
     return ids.find((id) => characters[id]?.retired === false) ?? "";
   }
 
@@ -173,16 +182,11 @@ export class WholeTableElement extends TableElement {
 
   /** @param {Table} table */
   #firstSteps(table) {
-    if (!(table.isGm && table.canAct)) {
-      return emptyState(
-        "person",
-        "No characters yet",
-        h("p", {}, "The GM adds them. You can already post in the log."),
-      );
-    }
+    if (isPlaying(table)) return newcomersWelcome(this, table);
+    if (!table.canAct) return emptyState("person", "No characters yet");
     const steps = [
-      "Add the characters and NPCs.",
       "Invite each player from Seats.",
+      "Approve the characters that they make, or add them yourself.",
       "Set the scene in the log.",
     ];
     return emptyState(
@@ -211,6 +215,11 @@ export class WholeTableElement extends TableElement {
       Boolean(disputes) && h("span.tag.warm", {}, disputes),
     );
   }
+}
+
+/** @param {Table} table */
+function isPlaying(table) {
+  return table.role === "player" && table.canAct;
 }
 
 /** @param {Table} table @param {State | null} state */

@@ -27,6 +27,20 @@ export function sheetEdits(game, stored, untouched, typed) {
   return edits;
 }
 
+/** A sheet as it would be with some edits.
+ * @param {Fields} stored @param {{sheet: Fields, was: Fields | null}} edits @returns {Fields} */
+export function withEdits(stored, { sheet, was }) {
+  const fields = Object.entries(sheet).map(([field, now]) => {
+    const [old, replaced] = [stored[field], was?.[field]];
+    if (![old, replaced, now].every(isRecord)) return [field, now];
+    const kept = Object.entries(old).filter(
+      ([key]) => Object.hasOwn(now, key) || !Object.hasOwn(replaced, key),
+    );
+    return [field, { ...Object.fromEntries(kept), ...now }];
+  });
+  return { ...stored, ...Object.fromEntries(fields) };
+}
+
 /** @param {Json} one @param {Json} other */
 export function same(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);

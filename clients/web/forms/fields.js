@@ -51,13 +51,16 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     }
     return values;
   }
+  const nodes = (/** @type {boolean} */ seldom) =>
+    fields.filter(({ shape }) => Boolean(shape.seldom_needed) === seldom).map(({ node }) => node);
+  const folded = nodes(true);
+  const names = fields.filter(({ shape }) => shape.seldom_needed).map(({ name }) => label(name));
+  const summary = h("summary", {}, "More", h("span.gist", {}, names.join(", ")));
+  const more = folded.length > 0 && h("details.wide", {}, summary, h("div.fields", {}, folded));
   return {
-    node: h(
-      "div.fields",
-      {},
-      fields.map((each) => each.node),
-    ),
+    node: h("div.fields", {}, nodes(false), more),
     read,
+    part: (key) => fields.find(({ name }) => name === key),
   };
 }
 
@@ -141,15 +144,16 @@ function requested(setting, { shape, value }) {
 
 /** @param {Setting} setting @param {Slot} slot @param {Schema} schema @returns {Field} */
 function nested(setting, slot, schema) {
-  const { node, read } = fieldsOf(setting, schema, slot.value ?? {});
-  if (!slot.shape.nullable || slot.value) return { node: inputs.group(slot, node), read };
-  const body = h("fieldset", { disabled: true, hidden: true }, node);
+  const { node, read, part } = fieldsOf(setting, schema, slot.value ?? {});
+  if (!slot.shape.nullable) return { node: inputs.group(slot, node), read, part };
+  const body = h("fieldset", { disabled: !slot.value, hidden: !slot.value }, node);
   const oninput = () => {
     body.disabled = body.hidden = !body.disabled;
   };
-  const toggle = h("label.chip", {}, h("input", { type: "checkbox", oninput }), "Include");
+  const box = h("input", { type: "checkbox", checked: Boolean(slot.value), oninput });
   return {
-    node: inputs.group(slot, toggle, body),
+    node: inputs.group(slot, h("label.chip", {}, box, "Include"), body),
+    part,
     read: () => (body.disabled ? undefined : read()),
   };
 }
@@ -185,31 +189,38 @@ function mapping(setting, slot, offered, choices) {
     const fields = inputs.including(keys, Object.keys(slot.value ?? {})).map(([key, title]) => {
       const row = { title, shape, value: slot.value?.[key], required: false };
       const { node, read } = field(setting, row, { choices });
-      return { node, read: async () => [key, await read()] };
+      return { key, node, read: async () => [key, await read()] };
     });
     const read = async () => Object.fromEntries(await Promise.all(fields.map((f) => f.read())));
     const nodes = fields.map((each) => each.node);
-    return { node: inputs.group(slot, h("div.fields", {}, nodes)), read };
+    const part = (/** @type {unknown} */ key) => fields.find((each) => each.key === key);
+    return { node: inputs.group(slot, h("div.fields", {}, nodes)), read, part };
   }
-  /** @type {Field[]} */
-  const names = [];
+  /** Each row that there has been, by the field for its name. @type {Map<Field, Field>} */
+  const named = new Map();
   const { node, read } = rows(slot, Object.entries(slot.value ?? {}), ([key, value] = []) => {
     const keySlot = { title: "Name", shape: keyShape, value: key, required: true };
     const name = field(setting, keySlot, { choices: offered, open: true });
-    names.push(name);
     const held = shape.properties
       ? fieldsOf(setting, shape, value)
       : field(setting, { title: "Value", shape, value, required: true });
     const node = h(shape.properties ? "div.fields" : "div.pair", {}, name.node, held.node);
-    return { node, read: async () => [name.read(), await held.read()] };
+    const row = { node, read: async () => [name.read(), await held.read()], part: held.part };
+    named.set(name, row);
+    return row;
   });
-  node.addEventListener("input", () =>
-    markRepeats(
-      slot,
-      names.filter((n) => node.contains(n.node)),
-    ),
-  );
-  return { node, read: async () => Object.fromEntries(await read()) };
+  const names = () => [...named.keys()].filter((each) => node.contains(each.node));
+  node.addEventListener("input", () => markRepeats(slot, names()));
+  return {
+    node,
+    read: async () => Object.fromEntries((await read()).filter(hasName)),
+    part: (key) => names().flatMap((name) => (name.read() === key && named.get(name)) || [])[0],
+  };
+}
+
+/** A form is not sent while a row has none, but it is reviewed. @param {Json[]} row */
+function hasName([name]) {
+  return name !== undefined;
 }
 
 /**
@@ -253,5 +264,6 @@ function rows(slot, values, make) {
   const adder = button("Add", another, { icon: "plus", name: `Add to ${slot.title}` });
   values.forEach(add);
   const read = () => Promise.all([...fields].map((each) => each.read()));
-  return { node: inputs.group(slot, body, adder), read };
+  const part = (/** @type {unknown} */ place) => [...fields][Number(place)];
+  return { node: inputs.group(slot, body, adder), read, part };
 }

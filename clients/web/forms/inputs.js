@@ -13,7 +13,8 @@ import { readText } from "./files.js";
 const PACK_BYTES = 256 * 1024;
 
 /**
- * @typedef {{node: HTMLElement, read(): Json}} Field `read` gives undefined when left blank
+ * @typedef {{node: HTMLElement, read(): Json, part?(key: string | number): Field | undefined}} Field
+ *   `read` gives undefined when left blank, and `part` finds a field or a row within it
  * @typedef {{title: string, shape: Shape, value: Json, required: boolean}} Slot
  * @typedef {[value: Json, text: string][]} Choices
  */

@@ -55,6 +55,7 @@ async def test_rows_are_named_once_and_characters_by_their_names(wire, seat):
     await rows_of(gm, "Weapons").first.get_by_role("button", name="Remove").click()
     await expect(gm.dialog.get_by_text("already has a row")).to_have_count(0)
 
+    await gm.dialog.locator("summary", has_text="Relationships").click()
     await gm.press("Add to Relationships")
     row = rows_of(gm, "Relationships")
     await expect(row.get_by_label("Name")).not_to_contain_text("Lurker")

@@ -49,7 +49,7 @@ async def test_held_points_dropping_and_the_ledger(seat, table):
     await alice.pool("Force points").click()
     await expect(alice.dialog.locator("tbody b")).to_have_text(["18", "20", "13", "20"])
     await alice.escape()
-    await alice.sheet.get_by_text("Numbers").click()
+    await alice.press("Sheet")
     await alice.sheet.get_by_role("button", name="Force Power 65").click()
     await expect(alice.dialog.locator("td")).to_have_text(["60", "+5", "65"])
 

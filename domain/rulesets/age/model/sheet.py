@@ -5,7 +5,16 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from holotable.domain.api import SELDOM_NEEDED, Amount, ArmedSheet, BaseOptions, Form, Name, slug
+from holotable.domain.api import (
+    LISTED,
+    SELDOM_NEEDED,
+    Amount,
+    ArmedSheet,
+    BaseOptions,
+    Form,
+    Name,
+    slug,
+)
 
 HEALTH = "health"
 STUNT_POINTS = "stunt_points"
@@ -57,12 +66,17 @@ class Weapon(Form, frozen=True):
     ability: Annotated[
         Ability | None,
         Meta(description="What it attacks with. By default Accuracy if ranged, else Fighting."),
+        SELDOM_NEEDED,
     ] = None
     focus: Annotated[Name | None, Meta(description="The focus that helps its attacks.")] = None
-    bonus: Annotated[Bonus, Meta(description="Added to its attack rolls.")] = 0
-    penetrating: Annotated[bool, Meta(description="Its damage ignores armour.")] = False
+    bonus: Annotated[Bonus, Meta(description="Added to its attack rolls."), SELDOM_NEEDED] = 0
+    penetrating: Annotated[bool, Meta(description="Its damage ignores armour."), SELDOM_NEEDED] = (
+        False
+    )
     trained: Annotated[
-        bool, Meta(description="If not, its attacks take the penalty and do half damage.")
+        bool,
+        Meta(description="If not, its attacks take the penalty and do half damage."),
+        SELDOM_NEEDED,
     ] = True
 
 
@@ -72,7 +86,9 @@ class Sheet(ArmedSheet, frozen=True):
     talent: Annotated[
         Degree | None, Meta(description="The degree in Force Sensitive. Powers need novice.")
     ] = "none"
-    trained: Annotated[Names, Meta(description="The power groups used with no penalty.")] = ()
+    trained: Annotated[
+        Names, Meta(description="The power groups used with no penalty."), LISTED
+    ] = ()
     health: Annotated[Amount, Meta(description="Health when unhurt.")] = 30
     defense: Annotated[Rating | None, Meta(description="By default 10 + Dexterity + shield.")] = (
         None
