@@ -89,7 +89,7 @@ class Reader:
     def _value(self, shape: Shape, text: str, path: Path, part: Part) -> Any:
         if (chosen := _choice(shape, text)) is not None:
             return chosen
-        figure = re.sub("[\u2013\u2212]", "-", text.casefold())
+        figure = re.sub("[\u2013\u2212]", "-", unicodedata.normalize("NFKC", text).casefold())
         for unit in sorted(part.units, key=len, reverse=True):
             figure = figure.removesuffix(unit.casefold()).rstrip()
         if {"whole", "fraction"} & {*shape.takes} and (whole := _WHOLE.fullmatch(figure)):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ SUMMARY = "summary"  # any number of columns may go into it
 
 _SEPARATORS = "\t,;|"
 _ROWS_ABOVE = 30  # the headings are looked for this far down
-_BLANK = re.compile(r"[-\u2013\u2014:\s]*|n/a|#n/a|none|null", re.IGNORECASE)
+_BLANK = re.compile(r"[-\u2013\u2014:\s]*|```\w*|n/a|#n/a|none|null", re.IGNORECASE)
 _USUAL_HEADINGS = {
     "name": ("power", "power name", "force power", "title"),
     SUMMARY: ("description", "effect", "text", "notes", "details"),
@@ -63,7 +64,7 @@ def read_sheet(text: str, known: Mapping[str, str]) -> Sheet:
     """The separator and the row of headings are those that name the most fields."""
     if len(text.encode()) > limits.PACK_BYTES:
         raise Refusal("bad_list", f"A list may be {limits.PACK_BYTES // 1024} KiB at most.")
-    text = text.removeprefix("\ufeff")
+    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
 
     def merit(candidate: tuple[str, Row]) -> tuple[int, int]:
         cells = candidate[1].cells[:MOST_COLUMNS]

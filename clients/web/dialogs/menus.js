@@ -12,6 +12,7 @@ import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
 import { openLoadPack } from "./load-pack.js";
 import { castingItems } from "./npcs.js";
+import { powersItem } from "./powers.js";
 import { openRequest } from "./request.js";
 import { appliesTo, openReveal } from "./squad.js";
 import { tableSettings } from "./table-settings.js";
@@ -43,7 +44,11 @@ export function openTableMenu(from, table) {
     rename: (name) => table.send({ type: "rename_table", name }),
     archive: () => table.send({ type: "archive_table" }),
   });
-  openMenu(from, "Run the table", grouped([...items, ...settings, ...packsToAdd(table)]));
+  openMenu(
+    from,
+    "Run the table",
+    grouped([...items, ...settings, ...powersItem(table), ...packsToAdd(table)]),
+  );
 }
 
 /** The game's optional packs that the table lacks. @param {Table} table @returns {Item[]} */

@@ -86,6 +86,8 @@ def test_a_d6_list_whose_rows_require_each_other():
     "text",
     [
         separated("\t"),
+        f"```csv\n{CLEAN}```",
+        CLEAN.replace("É", "E\u0301").replace(",3,", ",\uff13,"),
         "sep=;\n" + separated(";", quoting=csv.QUOTE_ALL),
         "\ufeffOur powers, third draft\r\r" + separated(",", lineterminator="\r"),
         "".join(f"| {line} |\n" for line in separated("|").splitlines()).replace(
