@@ -190,3 +190,11 @@ class Visitor:
             "all => all.filter(each => each.scrollWidth > each.clientWidth + 6)"
             ".map(each => `too wide: ${each.className}`)"
         )
+
+
+async def take_seat(host, table, seat):
+    async with host.page.context.expect_page() as opened:
+        await host.page.get_by_role("article", name=table).get_by_role("link", name=seat).click()
+    visitor = Visitor(await opened.value)
+    await expect(visitor.page.get_by_role("searchbox", name="Search powers")).to_be_visible()
+    return visitor

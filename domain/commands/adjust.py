@@ -65,9 +65,10 @@ class Adjust(SquadConsequence, frozen=True):
             raise Refusal("missing_input", "Give either a `change` or a new `value`.")
         if pool.fit(change) != change:
             bounds = "0 or more" if pool.max is None else f"0 to {pool.max - pool.held}"
+            name = key.replace("_", " ")
             raise Refusal(
                 "out_of_bounds",
-                f"That would put {character.name}'s {key} at {pool.value + change}; "
+                f"That would put {character.name}'s {name} at {pool.value + change}; "
                 f"it can be {bounds}.",
             )
 

@@ -81,7 +81,10 @@ class AddEffect(Consequence, frozen=True):
             return play.after_seconds(self.character, self.minutes * 60)
         if self.rounds:
             return play.after_rounds(self.character, self.rounds)
-        return AtTurn(self.until_turn_of, "start") if self.until_turn_of else None
+        if self.until_turn_of is None:
+            return None
+        other = self.until_turn_of != self.character
+        return AtTurn(self.until_turn_of, "start", play.character(self.until_turn_of).name * other)
 
 
 class EndEffect(Consequence, frozen=True):

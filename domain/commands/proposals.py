@@ -80,7 +80,7 @@ class ProposeCharacter(_FromAPlayer, frozen=True):
 
 
 class ProposeEdit(_FromAPlayer, frozen=True):
-    """Ask the GM for a change to your character. The fields are those of edit_character."""
+    """Ask the GM for a change to your character."""
 
     character: CharacterId
     name: Name | None = None

@@ -211,7 +211,7 @@ def _admit_replacement(
     if not isinstance(new, Move) or new.identity != old.identity:
         raise Refusal(
             "bad_replacement",
-            f"Entry {edit.entry} can only be replaced by another {old.tag()} for the same "
+            f"Entry {edit.entry} can only be replaced by another `{old.tag()}` for the same "
             "characters, with the same `because`, `npc` and `hidden`. Void it and send a new "
             "command instead.",
         )

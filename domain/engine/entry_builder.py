@@ -102,7 +102,7 @@ class EntryBuilder:
     def require_amendable(self, played: AmendedEntry) -> None:
         command = self.plugin.command_of(played)
         if not (command and command.amendable):
-            what = command.tag() if command else "the table's creation"
+            what = f"the command `{command.tag()}`" if command else "the table's creation"
             raise Refusal(
                 "not_amendable",
                 f"Entry {played.entry.seq} is {what}. "

@@ -53,7 +53,7 @@ def settle(
     if not command.can_be_private(view):
         raise Refusal(
             "bad_visibility",
-            f"Everyone would see what {command.tag()} does, so it cannot be secret. "
+            "Everyone would see what that does, so it cannot be secret. "
             "Send it in the open, when the table may know.",
         )
     return asked

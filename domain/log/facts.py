@@ -17,7 +17,7 @@ from holotable.domain.events.story import Explained, Rolled, Term, Told
 from holotable.domain.log.entry import OrderedEvent, Shares
 from holotable.domain.log.versions import Version
 from holotable.domain.state.audience import TABLE, Audience
-from holotable.domain.state.character import Cooldown, Effect, Offer
+from holotable.domain.state.character import AtTurn, Cooldown, Effect, Offer
 from holotable.domain.state.roll_request import RollRequest
 from holotable.domain.validation.decode import to_json_data
 
@@ -32,6 +32,7 @@ WORDS: dict[type, str] = {
     Explained: "why",
     SheetEvent: "why",
     Effect: "note",
+    AtTurn: "name",
     Cooldown: "note",
     Offer: "label",
     RollRequest: "label",

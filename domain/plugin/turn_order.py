@@ -226,5 +226,8 @@ def _stand_down(play: Play[Any], character: str) -> None:
 def _expire(play: Play[Any], moment: Until, bearer: str | None = None) -> None:
     for character in [play.character(bearer)] if bearer else list(play.game.characters.values()):
         for effect in character.effects:
-            if effect.until == moment:
+            until = effect.until
+            if isinstance(until, AtTurn):
+                until = AtTurn(until.character, until.edge)  # its `name` is only for readers
+            if until == moment:
                 play.end_effect(character.id, effect, f"{effect.name} ran out")

@@ -38,6 +38,7 @@ class AtTurn(Tagged, frozen=True):
 
     character: str
     edge: Literal["start", "end"]
+    name: str = ""  # hers, if she is not the bearer, whose stream would not have it
 
 
 class AtCombatEnd(Tagged, frozen=True):

@@ -61,7 +61,9 @@ def choose(kind: str, word: str, choices: Collection[str]) -> str:
     for choice in choices:
         if wanted and slug(choice) == wanted:
             return choice
-    raise unknown(kind, word, choices)
+    # Since punctuation does not matter here, a list of them can be given as words.
+    listed = choices if nearest(word, choices) else [each.replace("-", " ") for each in choices]
+    raise unknown(kind, word, listed)
 
 
 def look_up(kind: str, word: str, choices: Mapping[str, T]) -> T:

@@ -1,5 +1,6 @@
 """Numbers and ids as people would say them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -43,6 +44,11 @@ def label(key: str) -> str:
 
 def _words(key: str) -> list[str]:
     return [_SHORT_FOR.get(word, word) for word in key.lower().replace("-", "_").split("_")]
+
+
+def without_marks(refusal: str) -> str:
+    """A refusal marks the names of fields with backticks."""
+    return re.sub(r"`(\w+)`", lambda name: " ".join(_words(name[1])), refusal)
 
 
 def listed(words: Sequence[str], joiner: str = "and") -> str:

@@ -52,8 +52,8 @@ def _lasts(bearer: Character, effect: Effect) -> str:
             return f"{duration(clock - bearer.clock)} left"
         case AtTime(clock, int(round_seconds)):
             return f"{count(-((bearer.clock - clock) // round_seconds), 'round')} left"
-        case AtTurn(character, edge):
-            whose = "the" if character == bearer.id else "another character's"
+        case AtTurn(character, edge, name):
+            whose = "the" if character == bearer.id else f"{name or 'another character'}'s"
             return f"until the {edge} of {whose} next turn"
         case None if effect.droppable:
             return "until dropped"

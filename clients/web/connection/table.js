@@ -156,7 +156,7 @@ export class Table extends EventTarget {
   }
 
   /** A character's actions and numbers. It is the same promise until an update makes it stale.
-   * @param {string} character */
+   * @param {string} character @returns {Promise<Wire.Menu>} */
   menu(character) {
     const known = this.#menus.get(character);
     if (known) return known;

@@ -51,6 +51,9 @@ class AddEffect(api.AddEffect, frozen=True):
     def data(self, view: View[D100]) -> object:
         return {"bonus": self.bonus} if self.bonus else None
 
+    def amounts(self, view: View[D100]) -> str:
+        return f"{self.bonus:+} on Force Power" if self.bonus else ""
+
 
 class D100(Ruleset[Sheet, Options, Content]):
     """Percentile checks, paid for from a pool that recharges by the hour. Made for forum play."""

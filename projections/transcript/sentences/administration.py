@@ -4,7 +4,7 @@ from typing import assert_never
 
 from holotable.domain.events import administration
 from holotable.projections.transcript.edits import edit_in_words, remedy_in_words
-from holotable.projections.transcript.phrases import because
+from holotable.projections.transcript.phrases import because, without_marks
 from holotable.projections.transcript.stage import Stage
 
 
@@ -34,7 +34,7 @@ def sentence(event: administration.AnyAdministrationEvent, stage: Stage) -> str 
         case administration.Voided(amendment, seat, reason):
             return f"Voided by {seat} in entry {amendment}{because(reason)}"
         case administration.Lapsed(reason):
-            return f"Lapsed{because(reason)}"
+            return f"Lapsed{because(without_marks(reason))}"
         case _:
             assert_never(event)
 

@@ -3,16 +3,16 @@
 from typing import assert_never
 
 from holotable.domain.events import game
-from holotable.projections.transcript.phrases import setting
+from holotable.projections.transcript.phrases import label, setting
 from holotable.projections.transcript.stage import Stage
 
 
 def sentence(event: game.AnyGameEvent, stage: Stage) -> str | None:  # noqa: C901 (a flat table)
     match event:
-        case game.TableCreated(_, name, ruleset):
-            return f"The table {name} is set, playing {ruleset}."
+        case game.TableCreated(_, name):
+            return f"The table {name} is set."
         case game.OptionsSet(options):
-            changed = ", ".join(f"{key} is {setting(each)}" for key, each in options.items())
+            changed = ", ".join(f"{label(key)} is {setting(each)}" for key, each in options.items())
             return f"Options change: {changed}."
         case game.PackLoaded(pack):
             return f"The pack {pack.name} is loaded."

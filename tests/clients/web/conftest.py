@@ -1,6 +1,10 @@
+import asyncio
+import sys
+
 import pytest
 
-from tests.browsers import expect
+from tests.browsers import expect, take_seat
+from tests.servers import PATIENCE
 
 
 @pytest.fixture
@@ -11,5 +15,30 @@ def seat(table, browser):
         visitor = await browser.visitor(table.link(name), **window)
         await expect(visitor.cards.first).to_be_attached()
         return visitor
+
+    return sit
+
+
+@pytest.fixture
+async def host_link():
+    command = "-m", "holotable", "demo", "--port", "0", "--no-browser"
+    demo = await asyncio.create_subprocess_exec(
+        sys.executable, *command, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        async with asyncio.timeout(4 * PATIENCE):
+            link = await anext(line async for line in demo.stdout if b"#host=" in line)
+        yield link.decode().split()[-1]
+    finally:
+        demo.terminate()
+        await demo.communicate()
+
+
+@pytest.fixture
+def demo_seat(browser, host_link):
+    """Take a seat at one of the demo's tables."""
+
+    async def sit(table, name, **window):
+        return await take_seat(await browser.visitor(host_link, **window), table, name)
 
     return sit

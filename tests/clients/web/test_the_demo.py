@@ -1,38 +1,11 @@
 """The demo's lobby and tables, which between them hold every kind of card and form."""
 
-import asyncio
-import sys
-
 import pytest
 
 from holotable.server.scripts.runner import demos
-from tests.browsers import Visitor, expect
-from tests.servers import PATIENCE
+from tests.browsers import expect, take_seat
 
 D6 = "Ambush on Taris"
-
-
-@pytest.fixture
-async def host_link():
-    command = "-m", "holotable", "demo", "--port", "0", "--no-browser"
-    demo = await asyncio.create_subprocess_exec(
-        sys.executable, *command, stdout=asyncio.subprocess.PIPE
-    )
-    try:
-        async with asyncio.timeout(4 * PATIENCE):
-            link = await anext(line async for line in demo.stdout if b"#host=" in line)
-        yield link.decode().split()[-1]
-    finally:
-        demo.terminate()
-        await demo.communicate()
-
-
-async def take_seat(host, table, seat):
-    async with host.page.context.expect_page() as opened:
-        await host.page.get_by_role("article", name=table).get_by_role("link", name=seat).click()
-    visitor = Visitor(await opened.value)
-    await expect(visitor.page.get_by_role("searchbox")).to_be_visible()
-    return visitor
 
 
 async def test_every_games_menus_open_their_forms(browser, host_link):

@@ -4,6 +4,7 @@ import pytest
 
 from holotable.domain.rulesets.age import AGE
 from holotable.domain.rulesets.d6 import D6
+from holotable.domain.rulesets.d100 import D100
 from holotable.projections.transcript.lines import UNTOLD
 from holotable.projections.views.history import cards
 from holotable.testing import Spec
@@ -88,3 +89,48 @@ def test_control_pain_says_when_it_can_be_used_and_when_it_works(spec):
     assert working in lines(spec, "kira")
     spec.when("next_round")
     assert working not in lines(spec, "kira")
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "power", "faces", "effect", "amounts"),
+    [
+        (
+            AGE,
+            {"talent": "novice"},
+            "force-push",
+            [1, 1, 2],
+            {"bonus": 2, "ability": "accuracy", "armour": -1},
+            "+2 on Accuracy tests, -1 armour",
+        ),
+        (
+            D100,
+            {"force_power": 50, "force_points": 9, "disciplines": ["telekinesis"]},
+            "push",
+            [99],
+            {"bonus": -10},
+            "-10 on Force Power",
+        ),
+    ],
+)
+def test_the_other_games_say_the_same(game, sheet, power, faces, effect, amounts):
+    spec = Spec(game, entered_dice=True).given("kira", **sheet).given("vex", npc=True)
+    spec.when("use_power", character="kira", power=power, targets=["vex"], faces=faces)
+    assert any(line.endswith("Push fails.") for line in lines(spec))
+    spec.when("add_effect", character="kira", name="Fog", reason="Smoke", **effect)
+    assert lines(spec) == [f"Kira gains Fog (Smoke): {amounts}."]
+
+
+def test_names_stand_where_ids_did(spec):
+    added = spec.when("add_character", character="st-17", name="Sergeant Kol", npc=True)
+    spec.when("start_combat", order=["kira", "st-17"])
+    spec.when("add_effect", character="kira", name="Pinned", reason="Fire", until_turn_of="st-17")
+    [effect] = spec.state("kira")["characters"]["kira"]["effects"]
+    assert effect["lasts"] == "until the start of Sergeant Kol's next turn"
+    spec.when("edit_character", character="st-17", name="Captain Kol")
+    assert lines(spec) == ["Sergeant Kol is now called Captain Kol."]
+    spec.when("set_options", options={"fp_scope": "round", "wild_die": "drop_highest"})
+    assert lines(spec) == ["Options change: Force Point scope is round, Wild die is drop highest."]
+    shot = spec.when("attack", character="kira", target="st-17")
+    spec.void(added)
+    [lapsed] = spec.now(shot).of("lapsed")
+    assert lapsed["reason"] == "One of its characters is no longer at the table."

@@ -129,7 +129,7 @@ class FirstAid(_Care, frozen=True):
             return f"{patient.name} is a droid, and needs repair."
         if self.medpac:
             return f"A medpac can do nothing for {patient.name}."
-        return f"{patient.name} is not dying. Any other injury needs a `medpac`."
+        return f"{patient.name} is not dying. Any other injury needs a medpac."
 
     def tend(self, play: Play[D6], who: str) -> None:
         if self.medpac:

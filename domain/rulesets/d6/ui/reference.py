@@ -190,8 +190,15 @@ def _effect(mechanic: Lasting | Instant) -> str:
     return f"{when}: {said}" if said and when else said
 
 
+def _setting(value: str | int) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else in_words(value).lower()
+
+
 def _when(when: When) -> str:
-    settings = (f"`{name}` {str(value).lower()}" for name, value in when.options.items())
+    settings = (
+        f"with the option “{in_words(name)}” {_setting(value)}"
+        for name, value in when.options.items()
+    )
     times = [f"at {when.times_difficulty} times the difficulty"] if when.times_difficulty else []
     tests = [spoken(when.holds)] if when.holds else []
     tests += [in_words(each).lower() for each in when.has]
