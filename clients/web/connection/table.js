@@ -103,7 +103,10 @@ export class Table extends EventTarget {
   /** Those of this seat's characters whose turn it is. */
   get acting() {
     const turns = Object.values(this.state?.scenes ?? {}).map(({ combat }) => combat?.turn);
-    return this.own.filter((id) => turns.includes(id));
+    const out = this.game?.out_conditions ?? [];
+    const isUp = (/** @type {string} */ id) =>
+      !this.state?.characters[id]?.conditions.some((each) => out.includes(each));
+    return this.own.filter((id) => turns.includes(id) && isUp(id));
   }
 
   /** What happened while nobody was watching, for as long as that is news. */

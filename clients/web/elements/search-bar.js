@@ -18,7 +18,12 @@ export class SearchBar {
     enterkeyhint: "search",
     autocomplete: "off",
   });
-  #toggle = h("button.plain", { "aria-expanded": false }, icon("sliders"), "Filters");
+  #toggle = h(
+    "button.plain",
+    { "aria-expanded": false },
+    icon("sliders"),
+    h("span", {}, "Filters"),
+  );
   #filters = h("div.filters", { hidden: true });
   #summary = h("div.row.summary");
   node = h(
