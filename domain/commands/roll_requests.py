@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta, structs
+from msgspec import Meta, json, structs
 
 from holotable.domain.events.roll_requests import RequestClosed, RollRequested
 from holotable.domain.plugin.command import Move, Secrecy
@@ -103,11 +103,19 @@ class CloseRequest(Move, frozen=True):
         return resolve
 
 
+def _title(command: type, field: str) -> str:
+    _, schemas = json.schema_components([command])
+    return str(schemas[command.__name__]["properties"][field].get("title", field.replace("_", " ")))
+
+
 def _in_words(view: View[Any], form: RequestForm, fields: Mapping[str, Any]) -> Iterator[str]:
     """Such as "Sneak", "difficulty 12" and "against Vex"."""
     names = {each.id: each.name for each in view.cast() if not each.hidden}
     for ask in form.asks:
         if (value := fields.get(ask.field)) is None:
+            continue
+        if value is True:
+            yield _title(form.command, ask.field).lower()
             continue
         text = str(value)
         if ask.choices is None:

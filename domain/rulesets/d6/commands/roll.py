@@ -13,6 +13,7 @@ from holotable.domain.api import (
     Character,
     CharacterId,
     Characters,
+    GmOnly,
     Name,
     Plan,
     Play,
@@ -44,7 +45,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
 )
 from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.rolling import Target
-from holotable.domain.rulesets.d6.state.action_count import keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.state.action_count import Round, keep_round, load_of, round_of
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -65,6 +66,12 @@ class Roll(GroupEffort, frozen=True):
     against_skill: Annotated[
         Name | None, Meta(description="What the opponent rolls. By default, the same skill.")
     ] = None
+    free: Annotated[
+        GmOnly[bool], Meta(title="Takes no action", description="Such as noticing, in a combat.")
+    ] = False
+
+    def round_after(self, character: Character, cost: int = 1) -> Round:
+        return super().round_after(character, 0 if self.free else cost)
 
     def check(self, view: View[D6]) -> Plan:
         able = self._able(view)

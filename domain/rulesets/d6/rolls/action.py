@@ -74,9 +74,10 @@ class Effort(Action, frozen=True, kw_only=True):
         return Odds(success, rolls, unaided, note, tuple(cost))
 
     def cost(self, view: View[D6]) -> dict[str, int]:
-        fighting = view.game.combat_of(view.character(self.character)) is not None
+        character = view.character(self.character)
+        actions = self.round_after(character).taken - round_of(character).taken
         return {
-            "Actions": int(fighting),
+            "Actions": actions if view.game.combat_of(character) else 0,
             "Character Points": self.character_points,
             "Force Points": int(self.force_point),
         }

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def request_form(rules: D6) -> RequestForm:
     skill = Ask("skill", required=True, choices=_skills(rules), open=True)
     difficulty, *opposition = resistance(rules)
-    asks = skill, difficulty, Ask("modifier"), *opposition
+    asks = skill, difficulty, Ask("modifier"), *opposition, Ask("free")
     return RequestForm(Roll, asks, "difficulty", ("character_points", "force_point"))
 
 

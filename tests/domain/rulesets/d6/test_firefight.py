@@ -150,3 +150,18 @@ def test_the_properties_hold_in_a_firefight():
         if not waiting:
             break
     assert waiting == set()
+
+
+def test_a_roll_that_the_gm_asks_for_can_take_no_action():
+    table = Table().fight()
+    table.do("roll", "kira", skill="blaster", actions=1)
+    look = {"type": "roll", "skill": "perception"}
+    assert (
+        table.refused("request_roll", characters=["kira"], command=look).code == "no_actions_left"
+    )
+    asked = table.when("request_roll", characters=["kira", "dash"], command=look | {"free": True})
+    assert asked.of("roll_requested")[0]["request"]["label"] == "Perception, takes no action"
+    for who in ("kira", "dash"):
+        table.do("answer_request", who, {"skill": [1, 2, 3]}, by=who, request=asked.seq)
+    assert table.code("Blaster", "dash") == "4D"
+    assert table.no("roll", by="kira", skill="blaster", free=True) == "not_allowed"
