@@ -10,6 +10,7 @@ export type Visibility = "table" | "gm" | "blind";
 export type Status = "stands" | "void" | "lapsed";
 
 export interface Schema {
+  title?: string;
   $ref?: string;
   type?: string;
   format?: string;

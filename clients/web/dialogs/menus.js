@@ -34,6 +34,9 @@ const GROUPS = {
   Character: "add_effect reveal_character retire_character",
 };
 
+/** @type {Record<string, string>} */
+const NAMES = { request_roll: "Ask for a roll" };
+
 const ROLLING = ["start_combat", "next_turn", "next_round", "roll_initiative", "pass_time"];
 
 /** @param {Element} from @param {Table} table */
@@ -93,10 +96,11 @@ function item(table, command) {
   const { game } = settingOf(table);
   const { type, character } = command;
   const core = Object.entries(GROUPS).find(([, types]) => types.split(" ").includes(type));
-  const title = character ? `${label(type)}: ${table.nameOf(character)}` : label(type);
+  const name = NAMES[type] ?? label(type);
+  const title = character ? `${name}: ${table.nameOf(character)}` : name;
   return {
     group: core?.[0] ?? game.title,
-    label: label(type),
+    label: name,
     note: summary(commandSchema(game, type)),
     open(from) {
       if (type === "open_scene") openNewScene(from, table);

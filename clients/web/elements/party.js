@@ -6,6 +6,7 @@ import { openImportFile } from "../dialogs/import.js";
 import { openLibrary } from "../dialogs/library.js";
 import { openPaste } from "../dialogs/paste.js";
 import { openProposeCharacter } from "../dialogs/propose.js";
+import { openRequest } from "../dialogs/request.js";
 import { openSquad } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
@@ -103,7 +104,11 @@ export class PartyElement extends TableElement {
     }
     const rest = (/** @type {Element} */ from) =>
       openCommand(from, table, { type: "pass_time", scene, characters: null }, { rolls: true });
-    const buttons = [button("Start combat", start), button("Pass time", rest, { icon: "clock" })];
+    const buttons = [
+      button("Start combat", start),
+      button("Pass time", rest, { icon: "clock" }),
+      h("div.more", {}, askButton(table, scene)),
+    ];
     return h("div.controls", { "data-refusals": true }, buttons);
   }
 
@@ -128,6 +133,7 @@ export class PartyElement extends TableElement {
       h(
         "div.more",
         {},
+        askButton(table, id),
         button("New initiative", initiative, { look: "quiet" }),
         past.length > 0 && button("Squad is done", send("next_turn", { past }), { look: "quiet" }),
       ),
@@ -190,4 +196,10 @@ export class PartyElement extends TableElement {
       ),
     );
   }
+}
+
+/** @param {Table} table @param {string} scene */
+function askButton(table, scene) {
+  const open = (/** @type {Element} */ from) => openRequest(from, table, scene);
+  return table.game?.request_form && button("Ask for a roll", open, { look: "quiet" });
 }

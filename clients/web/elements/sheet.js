@@ -38,10 +38,15 @@ export class SheetElement extends TableElement {
     const menu = sheet && !retired && !table.replay ? this.menuOf(table, id) : null;
     const meanings = new Map(Object.entries(table.game.conditions));
     const marks = [
-      conditions.map((name) =>
-        h("li.mark.bad", { "data-key": name }, mark(label(name), meanings.get(name))),
-      ),
-      effects.map((effect) => this.#effect(table, effect)),
+      conditions
+        .filter((name) => !effects.some((effect) => effect.name === label(name)))
+        .map((name) =>
+          h("li.mark.bad", { "data-key": name }, mark(label(name), meanings.get(name))),
+        ),
+      effects.map((effect) => {
+        const timed = conditions.find((name) => effect.name === label(name));
+        return this.#effect(table, effect, timed && (meanings.get(timed) ?? ""));
+      }),
       cooldowns.map(({ name, note }) =>
         h("li.mark.spent", { "data-key": name }, mark(name, note, "spent")),
       ),
@@ -146,8 +151,11 @@ export class SheetElement extends TableElement {
     return tile;
   }
 
-  /** @param {Table} table @param {Effect} effect */
-  #effect(table, { id, name, power, note, lasts, holds, droppable }) {
+  /**
+   * @param {Table} table @param {Effect} effect
+   * @param {string} [meaning] of the condition that it gives, if it is named after one
+   */
+  #effect(table, { id, name, power, note, lasts, holds, droppable }, meaning) {
     const { character } = this;
     const held = Object.values(holds).reduce((sum, amount) => sum + amount, 0);
     const drop = () => table.send({ type: "drop", character, power: power ?? id });
@@ -160,9 +168,9 @@ export class SheetElement extends TableElement {
       );
     const mine = table.canAct && table.controls(character);
     return h(
-      held ? "li.mark.warm" : "li.mark.cool",
+      held ? "li.mark.warm" : meaning === undefined ? "li.mark.cool" : "li.mark.bad",
       { "data-key": id, "data-refusals": true },
-      mark(name, note, held ? `${held} held, ${lasts}` : lasts),
+      mark(name, note || meaning, held ? `${held} held, ${lasts}` : lasts),
       mine && droppable && button("Drop", drop, { name: `Drop ${name}` }),
       mine && !droppable && table.isGm && button("End", end, { name: `End ${name}` }),
     );

@@ -9,6 +9,7 @@ import { h } from "../drawing/dom.js";
 import { isOut, markedName, squadsAmong } from "../drawing/standing.js";
 import { label } from "../drawing/words.js";
 import { complain } from "./complaints.js";
+import { durationInput } from "./duration.js";
 import * as inputs from "./inputs.js";
 import { commandSchema, resolve } from "./schema.js";
 
@@ -34,7 +35,8 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     const shape = resolve(setting.game, properties[ask.field] ?? {});
     const value = values[ask.field] ?? shape.default;
     const needed = Boolean(ask.required) || required.includes(ask.field);
-    const slot = { title: label(ask.field), shape, value, required: needed };
+    const title = properties[ask.field]?.title ?? label(ask.field);
+    const slot = { title, shape, value, required: needed };
     const oneself = ask.field === "character" || ask.oneself || shape.oneself;
     const actor = oneself ? undefined : values.character;
     const made = field({ ...setting, actor }, slot, ask);
@@ -85,6 +87,7 @@ function field(setting, slot, { choices: offered, row_choices, open } = {}) {
     return sheetFields(setting, given, shape.partial ? Object.keys(given) : undefined);
   }
   if (shape.format === "request" || shape.format === "spend") return requested(setting, slot);
+  if (shape.format === "minutes") return durationInput(slot);
   if (shape.format === "options") return nested(setting, slot, setting.game.options);
   if (shape.properties) return nested(setting, slot, shape);
   if (shape.type === "object") return mapping(setting, slot, offered, row_choices);
