@@ -90,11 +90,11 @@ export function oddsView({ success, rolls, unaided, note, cost }) {
   );
 }
 
-/** The same in one line, such as "3D against 13 · 26% to succeed". @param {Odds} odds */
+/** The same in one line, such as "3D against 13 · 26%". @param {Odds} odds */
 export function oddsInBrief({ success, rolls, cost }) {
   return [
     ...rolls.map(({ dice, target }) => (target === null ? dice : `${dice} against ${target}`)),
-    ...(success === null ? [] : [`${percent(success)} to succeed`]),
+    ...(success === null ? [] : [percent(success)]),
     ...cost.map(({ source, value }, place) => `${place ? "" : "Cost: "}${source} ${value}`),
   ].join(" · ");
 }

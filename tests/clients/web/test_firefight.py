@@ -121,7 +121,7 @@ async def test_prompts_give_their_odds_and_a_hidden_hit_is_answered(wire, seat):
     await wire.do("roll", character="kira", skill="blaster", difficulty=9, faces=[3, 2])
     await expect(prompts.get_by_role("button")).to_have_text(
         "Add Character Points to Blaster: 5 so far, needs 9 "
-        "5 + 1D against 9 · 50% to succeed · Cost: Character Points 1"
+        "5 + 1D against 9 · 50% · Cost: Character Points 1"
     )
 
     attack, damage = [6, 6, 6, 6, 6, 5], [6] * 30 + [5]
