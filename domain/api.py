@@ -42,6 +42,7 @@ from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.plugin.squad import SquadConsequence
 from holotable.domain.plugin.templates import Template, read_templates
 from holotable.domain.plugin.trials import Trial
+from holotable.domain.plugin.triggers import Firing, Happening, PackTrigger, arm, fire
 from holotable.domain.plugin.turn_order import set_order
 from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
 from holotable.domain.plugin.view import View
@@ -113,6 +114,7 @@ __all__ = [
     "Drop",
     "Effect",
     "Facts",
+    "Firing",
     "Form",
     "Formula",
     "FormulaText",
@@ -120,6 +122,7 @@ __all__ = [
     "Gauge",
     "GiveCredits",
     "GmOnly",
+    "Happening",
     "HealPool",
     "Hidden",
     "Item",
@@ -131,6 +134,7 @@ __all__ = [
     "Odds",
     "OwnSheetMove",
     "PackEffect",
+    "PackTrigger",
     "PassTime",
     "Pay",
     "PersonalSheet",
@@ -168,9 +172,11 @@ __all__ = [
     "Trial",
     "Until",
     "View",
+    "arm",
     "by_initiative",
     "choose",
     "equipment_choices",
+    "fire",
     "formula_problems",
     "limit_dice",
     "limits",

@@ -24,6 +24,7 @@ from holotable.domain.rulesets.age.model.sheet import ABILITIES, STUNT_POINTS, S
 from holotable.domain.rulesets.age.powers import talent
 from holotable.domain.rulesets.age.powers.activation import group_test
 from holotable.domain.rulesets.age.powers.command import UsePower
+from holotable.domain.rulesets.age.powers.in_words import power_in_words, stunt_in_words
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts, bar_to, may_spend
 from holotable.domain.rulesets.age.rolls import modifiers
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, forcepower, named
@@ -199,5 +200,6 @@ def _facts(power: Power) -> Iterator[Term]:
         yield Term("Resisted by", named(power.resist.ability, power.resist.focus))
     if power.talent != "novice":
         yield Term("Degree", power.talent)
+    yield from power_in_words(power)
     for stunt in power.stunts.values():
-        yield Term(f"Stunt: {stunt.name} ({_price(stunt)})", stunt.summary)
+        yield Term(f"Stunt: {stunt.name} ({_price(stunt)})", stunt_in_words(stunt))

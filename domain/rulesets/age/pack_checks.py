@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from holotable.domain.api import Problem, Refusal, quoted, suggestion
-from holotable.domain.rulesets.age.model.content import Content, Outcomes, Power, Stunt
+from holotable.domain.api import Problem, Refusal, formula_problems, quoted, suggestion
+from holotable.domain.rulesets.age.model.content import Content, Outcomes, Power, Stunt, Trigger
 from holotable.domain.rulesets.age.model.formulas import formula
+from holotable.domain.rulesets.age.powers.facts import NAMES
 from holotable.domain.rulesets.age.powers.talent import TALENT_IDS
 
 
@@ -28,6 +29,7 @@ def problems(content: Content) -> Iterator[Problem]:
 
 def _power(path: str, power: Power) -> Iterator[Problem]:
     yield from _outcomes(path, power)
+    yield from formula_problems(f"{path}.only_if", power.only_if, NAMES)
     yield from _figure(f"{path}.range", power.range)
     if power.move:
         yield from _figure(f"{path}.move.spaces", power.move.spaces)
@@ -75,10 +77,25 @@ def _stunt(path: str, stunt: Stunt, usable: set[str]) -> Iterator[Problem]:
             yield Problem(f"{path}.{field}", f"It would do nothing here: it needs {needs}.")
 
 
-def _outcomes(path: str, outcomes: Outcomes) -> Iterator[Problem]:
+def _instant(path: str, outcomes: Outcomes | Trigger) -> Iterator[Problem]:
     yield from _figure(f"{path}.damage", outcomes.damage, dice=True)
     yield from _figure(f"{path}.heal", outcomes.heal, dice=True)
     yield from _figure(f"{path}.drain", outcomes.drain, dice=True)
+
+
+def _trigger(path: str, trigger: Trigger) -> Iterator[Problem]:
+    yield from trigger.problems(path, ("amount", *NAMES))
+    yield from _instant(path, trigger)
+    if not (trigger.damage or trigger.heal or trigger.drain or trigger.conditions):
+        yield Problem(path, "It would do nothing. Give it damage, healing, a drain or a condition.")
+    if trigger.on == "attacker" and trigger.occasion != "hit":
+        yield Problem(f"{path}.on", "Only the occasion `hit` has an attacker.")
+
+
+def _outcomes(path: str, outcomes: Outcomes) -> Iterator[Problem]:
+    yield from _instant(path, outcomes)
+    for n, trigger in enumerate(outcomes.effect.triggers if outcomes.effect else ()):
+        yield from _trigger(f"{path}.effect.triggers[{n}]", trigger)
     for field in ("tests", "tests_against", "defense", "armour") if outcomes.effect else ():
         yield from _figure(f"{path}.effect.{field}", getattr(outcomes.effect, field))
 

@@ -16,7 +16,9 @@ from holotable.domain.api import (
     AtTurn,
     Character,
     Choice,
+    Effect,
     GiveCredits,
+    Happening,
     PassTime,
     Pay,
     Play,
@@ -48,7 +50,7 @@ from holotable.domain.rulesets.age.model.sheet import (
     Sheet,
 )
 from holotable.domain.rulesets.age.pack_checks import problems
-from holotable.domain.rulesets.age.powers import recharge, talent
+from holotable.domain.rulesets.age.powers import recharge, talent, triggers
 from holotable.domain.rulesets.age.powers.command import UsePower
 from holotable.domain.rulesets.age.powers.interrupts import Interrupt, interrupted
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts
@@ -193,6 +195,19 @@ class AGE(Ruleset[Sheet, Options, Content]):
         talent.greet_new_day(play, character, seconds)
         if cause and not play.game.combat_of(play.character(character)):
             _end_encounter(play, character)
+        self.on_occasion(play, character, Happening("time", seconds))
+
+    def on_occasion(self, play: Play[AGE], character: str, happening: Happening) -> None:
+        triggers.answer(play, character, happening)
+
+    def on_round_start(self, play: Play[AGE], character: str) -> None:
+        self.on_occasion(play, character, Happening("round_start"))
+
+    def on_scene_enter(self, play: Play[AGE], character: str) -> None:
+        self.on_occasion(play, character, Happening("scene_entered"))
+
+    def on_effect_end(self, play: Play[AGE], character: str, effect: Effect) -> None:
+        self.on_occasion(play, character, Happening("end", ended=effect))
 
     def on_adjust(self, play: Play[AGE], character: str) -> None:
         wounds.judge_health(play, character)

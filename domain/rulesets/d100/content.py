@@ -1,7 +1,7 @@
 """What a D100 pack may say."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -15,6 +15,7 @@ from holotable.domain.api import (
     Name,
     Note,
     PackEffect,
+    PackTrigger,
     Problem,
     Slug,
     quoted,
@@ -68,6 +69,16 @@ class AddBonus(PackEffect, frozen=True, kw_only=True, tag="bonus"):
 Effects = Annotated[tuple[HealPool | DrainPool | AddBonus, ...], Meta(max_length=20)]
 
 
+class Trigger(PackTrigger, frozen=True, kw_only=True):
+    """While the power is channeled, its mechanics happen on each occasion of one kind."""
+
+    effects: Annotated[
+        tuple[HealPool | DrainPool | AddBonus, ...], Meta(min_length=1, max_length=20)
+    ]
+    of: Literal["user", "target"] = "user"  # whose occasion it is
+    at_attacker: bool = False  # whoever made the hit is the mechanics' target
+
+
 class Power(Form, frozen=True):
     name: Name
     discipline: Slug
@@ -87,6 +98,7 @@ class Power(Form, frozen=True):
     failure: Effects = ()
     each_round: Effects = ()  # while it is channeled in a combat
     on_end: Effects = ()  # when its channel ends
+    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=20)] = ()
 
 
 class Content(Form, frozen=True):

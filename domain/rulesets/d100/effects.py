@@ -9,6 +9,7 @@ from holotable.domain.api import (
     DrainPool,
     Effect,
     Formula,
+    Happening,
     HealPool,
     Play,
     Problem,
@@ -20,7 +21,14 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.d100 import defeat
 from holotable.domain.rulesets.d100.checks import defence_check, force_power_check
-from holotable.domain.rulesets.d100.content import FORCE_POWER, AddBonus, Content, Effects, Power
+from holotable.domain.rulesets.d100.content import (
+    FORCE_POWER,
+    AddBonus,
+    Content,
+    Effects,
+    Power,
+    Trigger,
+)
 from holotable.domain.rulesets.d100.sheet import FORCE_POINTS, HEALTH
 
 if TYPE_CHECKING:
@@ -33,7 +41,9 @@ _TITLES = {
     "each_round": "Each round",
     "on_end": "When it ends",
 }
-_OF_A_CHANNEL = ("each_round", "on_end")
+_OF_THE_CHECK = ("effects", "failure")
+# What formulas may name besides the points and the characters. A trigger's have `amount`.
+_NAMES = {field: ["extra", "roll", "margin"] * (field in _OF_THE_CHECK) for field in _TITLES}
 
 
 class Source(NamedTuple):
@@ -56,17 +66,23 @@ class Source(NamedTuple):
         }
         for rule in effects:
             for bearer in self.targets if rule.on == "target" else [self.user]:
-                if rule.only_if is not None and not self._figure(rule.only_if, bearer):
+                if rule.only_if is not None and not self.figure(rule.only_if, bearer):
                     continue
-                amount = self._figure(rule.amount, bearer)
+                amount = self.figure(rule.amount, bearer)
                 if isinstance(rule, AddBonus):
                     self._begin_bonus(rule, bearer, amount, had[bearer])
                 else:
-                    rule.apply(self.play, self.user, bearer, amount, self.name)
-                    defeat.judge(self.play, bearer)
-                    defeat.judge(self.play, self.user)
+                    self._move_pool(rule, bearer, amount)
 
-    def _figure(self, written: str | int, bearer: str) -> int:
+    def _move_pool(self, rule: HealPool | DrainPool, bearer: str, amount: int) -> None:
+        play, had = self.play, self._of_character(bearer, HEALTH)
+        rule.apply(play, self.user, bearer, amount, self.name)
+        defeat.judge(play, bearer)
+        defeat.judge(play, self.user)
+        if (lost := had - self._of_character(bearer, HEALTH)) > 0:
+            play.rules.on_occasion(play, bearer, Happening("damage", lost))
+
+    def figure(self, written: str | int, bearer: str) -> int:
         target = bearer if bearer in self.targets else next(iter(self.targets), None)
 
         def fact(name: str) -> int:
@@ -123,7 +139,8 @@ def under(power: Power) -> str:
 
 
 def reach_targets(power: Power) -> bool:
-    return any(rule.on == "target" for _, _, rule in _rules(power))
+    watched = any(each.of == "target" for each in power.triggers)
+    return watched or any(rule.on == "target" for _, _, rule in _rules(power))
 
 
 def scale(power: Power) -> bool:
@@ -133,13 +150,17 @@ def scale(power: Power) -> bool:
 
 
 def in_words(content: Content, power: Power) -> Iterator[Term]:
+    titles = _TITLES | {
+        field: trigger.in_words(trigger.of) + ", at the attacker" * trigger.at_attacker
+        for field, trigger in _triggers(power).items()
+    }
     for field, _, rule in _rules(power):
         if isinstance(rule, AddBonus):
             said = f"Adds {rule.amount} to the {rule.on}'s {_checks(content, rule)}"
         else:
             verb = "Restores" if isinstance(rule, HealPool) else "Drains"
             said = f"{verb} {rule.amount} of the {rule.on}'s {rule.pool.replace('_', ' ')}"
-        yield Term(_TITLES[field], f"{said}, if {rule.only_if}" if rule.only_if else said)
+        yield Term(titles[field], f"{said}, if {rule.only_if}" if rule.only_if else said)
 
 
 def problems(content: Content) -> Iterator[Problem]:
@@ -147,12 +168,17 @@ def problems(content: Content) -> Iterator[Problem]:
     details = (*_POOLS, *map(_spelt, checks))
     always = ["points", *(f"{side}.{each}" for side in ("user", "target") for each in details)]
     for key, power in content.powers.items():
+        for n, trigger in enumerate(power.triggers):
+            path = f"powers.{key}.triggers[{n}]"
+            yield from trigger.problems(path, ["amount", *always])
+            if trigger.at_attacker and trigger.occasion != "hit":
+                yield Problem(f"{path}.at_attacker", "Only the occasion `hit` has an attacker.")
         for field, n, rule in _rules(power):
             path = f"powers.{key}.{field}[{n}]"
-            names = always if field in _OF_A_CHANNEL else ["extra", "roll", "margin", *always]
+            names = [*_NAMES.get(field, ["amount"]), *always]
             yield from formula_problems(f"{path}.amount", rule.amount, names, dice=True)
             yield from formula_problems(f"{path}.only_if", rule.only_if, names)
-            if field in _OF_A_CHANNEL and not power.channeling:
+            if field not in _OF_THE_CHECK and not power.channeling:
                 yield Problem(path, "It would never happen, since the power has no `channeling`.")
             if not isinstance(rule, AddBonus):
                 yield from _unknown(f"{path}.pool", [rule.pool], _POOLS)
@@ -165,6 +191,13 @@ def problems(content: Content) -> Iterator[Problem]:
 def _rules(power: Power) -> Iterator[tuple[str, int, HealPool | DrainPool | AddBonus]]:
     for field in _TITLES:
         yield from ((field, n, rule) for n, rule in enumerate(getattr(power, field)))
+    for field, trigger in _triggers(power).items():
+        yield from ((field, n, rule) for n, rule in enumerate(trigger.effects))
+
+
+def _triggers(power: Power) -> dict[str, Trigger]:
+    """By the paths of their mechanics."""
+    return {f"triggers[{n}].effects": each for n, each in enumerate(power.triggers)}
 
 
 def _unknown(path: str, names: Sequence[str], known: Sequence[str]) -> Iterator[Problem]:

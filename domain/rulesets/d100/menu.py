@@ -69,7 +69,17 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
     defences = [content.defences[each].name for each in content.defences_against(power)]
     if defences := defences + [content.powers[each].name for each in power.countered_by]:
         yield Term("Defence", " or ".join(defences))
+    if strength := power.strength:
+        more = f", and {strength.per_point} for each extra point" * bool(strength.per_point)
+        yield Term("Strength", f"{strength.base} {strength.unit}{more}")
+    if damage := power.damage:
+        more = f", +1 for each {damage.points_per_bonus} points" * bool(damage.points_per_bonus)
+        yield Term(damage.label, f"{damage.dice}d{damage.sides}{more}")
     yield from effects.in_words(content, power)
+    if power.area:
+        yield Term("Reach", "an area")
+    if power.most_points is not None:
+        yield Term("Most points", str(power.most_points))
     if power.side:
         yield Term("Side", power.side)
     yield Term("Tier", str(power.tier))

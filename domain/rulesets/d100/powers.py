@@ -12,6 +12,7 @@ from holotable.domain.api import (
     Character,
     Characters,
     Dice,
+    Happening,
     Name,
     Note,
     Odds,
@@ -22,7 +23,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.d100 import channeling, effects, learning, recharge
+from holotable.domain.rulesets.d100 import channeling, effects, learning, recharge, triggers
 from holotable.domain.rulesets.d100.checks import Check, Modified, force_power_check
 from holotable.domain.rulesets.d100.content import Power
 from holotable.domain.rulesets.d100.defences import best_defence, can_be_resisted
@@ -107,9 +108,12 @@ class UsePower(Modified, frozen=True):
 
         if works and power.channeling:
             channel = channeling.begin(play, user, use.key, power, use.points)
-            for target in struck:
-                if target != user:
-                    play.begin_effect(target, effects.under(power), parent=channel.id)
+            marks = {
+                target: play.begin_effect(target, effects.under(power), parent=channel.id)
+                for target in struck
+                if target != user
+            }
+            triggers.arm_channel(play, user, channel, marks)
         else:
             if not success:
                 text = f"{play.character(user).name}'s {power.name} fails."
@@ -126,6 +130,8 @@ class UsePower(Modified, frozen=True):
         }
         source = effects.Source(play, user, use.key, struck, figures, channel)
         source.carry_out(power.effects if works else () if success else power.failure)
+        for target in (each for each in struck if works and each != user):
+            play.rules.on_occasion(play, target, Happening("hit", attacker=user))
         if use.learning:
             learning.record_attempt(play, user, power.discipline, success)
 

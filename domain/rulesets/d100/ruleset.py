@@ -17,6 +17,7 @@ from holotable.domain.api import (
     Dice,
     Effect,
     GiveCredits,
+    Happening,
     Pay,
     Play,
     Pool,
@@ -34,7 +35,15 @@ from holotable.domain.api import (
     read_power_form,
     read_templates,
 )
-from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning, menu, recharge
+from holotable.domain.rulesets.d100 import (
+    channeling,
+    defeat,
+    effects,
+    learning,
+    menu,
+    recharge,
+    triggers,
+)
 from holotable.domain.rulesets.d100.checks import Roll
 from holotable.domain.rulesets.d100.content import FORCE_POWER, Content
 from holotable.domain.rulesets.d100.powers import UsePower
@@ -152,16 +161,25 @@ class D100(Ruleset[Sheet, Options, Content]):
     def on_round_start(self, play: Play[D100], character: str) -> None:
         for channel in channeling.channels(play.character(character)):
             effects.of_channel(play, character, channel, "each_round")
+        self.on_occasion(play, character, Happening("round_start"))
 
     def on_time(
         self, play: Play[D100], character: str, seconds: int, cause: api.PassTime | None
     ) -> None:
         if isinstance(cause, recharge.PassTime):
             recharge.recharge(play, character, seconds, cause)
+        self.on_occasion(play, character, Happening("time", seconds))
 
     def on_effect_end(self, play: Play[D100], character: str, effect: Effect) -> None:
         channeling.settle(play, character, effect)
         effects.of_channel(play, character, effect, "on_end")
+        self.on_occasion(play, character, Happening("end", ended=effect))
+
+    def on_occasion(self, play: Play[D100], character: str, happening: Happening) -> None:
+        triggers.answer(play, character, happening)
+
+    def on_scene_enter(self, play: Play[D100], character: str) -> None:
+        self.on_occasion(play, character, Happening("scene_entered"))
 
     def on_adjust(self, play: Play[D100], character: str) -> None:
         learning.graduate(play, character)

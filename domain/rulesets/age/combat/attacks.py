@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from holotable.domain.api import (
     Character,
     CharacterId,
+    Happening,
     Name,
     Odds,
     Plan,
@@ -191,6 +192,7 @@ def send_elsewhere(play: Play[AGE], hit: Hit, target: str) -> None:
     """The same roll meets a new Defense, for the same damage. It cannot be interrupted again."""
     if _meets_defense(play, hit.blow.name, target, hit.meets):
         inflict(play, replace(hit.blow, target=target))
+        play.rules.on_occasion(play, target, Happening("hit", attacker=hit.attacker))
 
 
 def _meets_defense(
@@ -228,6 +230,7 @@ def _land(play: Play[AGE], attempt: Attempt, target: str, meets: int) -> Attempt
     if play.rules.on_hit(play, Hit(attempt.user, meets, weapon.ranged, blow)):
         return attempt
     inflict(play, blow)
+    play.rules.on_occasion(play, target, Happening("hit", attacker=attempt.user))
     return replace(
         attempt, blows=(*attempt.blows, blow), reached=(*attempt.reached, Reached(target))
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Character, Play, Refusal, Term
+from holotable.domain.api import Character, Happening, Play, Refusal, Term
 from holotable.domain.rulesets.age.model.formulas import Formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
 from holotable.domain.rulesets.age.rolls.attempt import Blow
@@ -89,5 +89,7 @@ def require_standing(character: Character) -> None:
 
 def _wound(play: Play[AGE], character: str, amount: int, why: str) -> None:
     if amount > 0:
-        play.change(character, HEALTH, -amount, why)
+        lost = -play.change(character, HEALTH, -amount, why)
         judge_health(play, character)
+        if lost:
+            play.rules.on_occasion(play, character, Happening("damage", lost))

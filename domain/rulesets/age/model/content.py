@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from holotable.domain.api import Amount, Form, Minutes, Name, Note, Slug
+from holotable.domain import api
+from holotable.domain.api import Amount, Form, Minutes, Name, Note, PackTrigger, Slug
 from holotable.domain.rulesets.age.model.sheet import Ability, Bonus, Degree, FormulaText
 
 Timing = Literal["major", "minor", "free", "interrupt"]
@@ -16,6 +17,17 @@ class Group(Form, frozen=True):
     """A family of powers. Its id is also the focus that helps with them."""
 
     name: Name
+
+
+class Trigger(PackTrigger, frozen=True, kw_only=True):
+    """While the effect lasts, something happens on each occasion of one kind."""
+
+    on: Literal["bearer", "user", "attacker"] = "bearer"
+    damage: Figure | None = None
+    penetrating: Annotated[bool, Meta(description="Its damage ignores armour.")] = False
+    heal: Figure | None = None
+    drain: Figure | None = None
+    conditions: Annotated[tuple[Slug, ...], Meta(max_length=10)] = ()
 
 
 class Lasting(Form, frozen=True):
@@ -35,6 +47,7 @@ class Lasting(Form, frozen=True):
     defense: Figure = 0
     armour: Figure = 0
     once: Annotated[bool, Meta(description="It ends with the first roll that it affects.")] = False
+    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=20)] = ()
 
 
 class Outcomes(Form, frozen=True, kw_only=True):
@@ -124,6 +137,10 @@ class Power(Outcomes, frozen=True, kw_only=True):
     targets: Annotated[Count, Meta(description="How many. With 0, it works on its user.")] = 1
     range: Annotated[Figure | None, Meta(description="In spaces.")] = None
     most_kg: Annotated[Amount | None, Meta(description="The most that it can move.")] = None
+    only_if: Annotated[
+        api.FormulaText | None,
+        Meta(description="A condition for each target, such as target.health < 10."),
+    ] = None
     resist: Resistance | None = None
     move: Movement | None = None
     attack: PowerAttack | None = None

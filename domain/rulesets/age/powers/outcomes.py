@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until
+from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until, arm
 from holotable.domain.rulesets.age.combat.wounds import heal, inflict, roll_amount
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
 from holotable.domain.rulesets.age.model.formulas import Formula, formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
+from holotable.domain.rulesets.age.powers.facts import holds
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, roll_against_forcepower
 from holotable.domain.rulesets.age.rolls.attempt import Attempt, Blow, Reached
 from holotable.domain.rulesets.age.rolls.modifiers import Modifiers
@@ -27,6 +28,8 @@ def reach(play: Play[AGE], attempt: Attempt, power: Power, targets: Sequence[str
         if power.most_kg is not None and play.rules.sheet(target).weight_kg > power.most_kg:
             text = f"{target.name} weighs more than the {power.most_kg} kg that {power.name} moves."
             play.tell(target.id, text, {"too_heavy": True})
+        elif not holds(play, power.only_if, attempt.user, target.id):
+            play.tell(target.id, f"{power.name} does nothing to {target.name}.", {"unmet": True})
         elif not (power.resist and target.id != attempt.user):
             reached.append(Reached(target.id))
         else:
@@ -148,10 +151,13 @@ def begin_lasting(play: Play[AGE], attempt: Attempt, outcomes: Outcomes, times: 
         data=modifiers if own else None,
     )
     for bearer in bearers:
+        effect = anchor
         if bearer != attempt.user:
-            play.begin_effect(
+            effect = play.begin_effect(
                 bearer, name, power=attempt.power, note=note, parent=anchor.id, data=modifiers
             )
+        if lasting.triggers:
+            arm(play, attempt.user, bearer, effect, triggers=lasting.triggers, times=times)
 
 
 def _modifiers(play: Play[AGE], attempt: Attempt, lasting: Lasting, times: int) -> Modifiers:
