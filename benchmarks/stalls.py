@@ -20,6 +20,7 @@ from holotable.server.storage.open import open_store
 from holotable.server.storage.store import Store
 
 _PAUSE = 10  # milliseconds between the other table's commands
+_SUMMARY = "It is one of many. " * 20
 
 Json = dict[str, Any]
 
@@ -74,9 +75,9 @@ def _packs(store: Store) -> Work:
     table = D6Table.create(store)
     for pack in range(10):
         text = f'[pack]\nname = "Large {pack}"\nruleset = "d6"\n'
-        while len(text) < limits.PACK_BYTES - 200:
+        while len(text) < limits.PACK_BYTES - 2 * len(_SUMMARY):
             key = f"power-{pack}-{len(text)}"
-            text += f'[powers.{key}]\nname = "{key}"\nsummary = "It is one of many."\n'
+            text += f'[powers.{key}]\nname = "{key}"\nsummary = "{_SUMMARY}"\n'
             text += 'sense = { difficulty = "easy" }\n'
         table.gm("load_pack", text=text)
     return Work("the first roll with ten large packs", table, _command("roll", **roll(0)))

@@ -47,6 +47,7 @@ from holotable.testing.disputes import replay_faults
 from holotable.testing.editions import corrected, reworded
 from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
+from holotable.testing.menus import menu_faults
 from holotable.testing.random_play import Idea, RandomPlay
 from holotable.testing.searching import search_faults
 from holotable.testing.turns import turn_faults
@@ -88,6 +89,7 @@ def check_properties(
     - bounds: no pool passes them, and each ledger sums to its pool
     - turns: everyone who can act has exactly one turn a round
     - agreement: live state, clients, a restart, each export and each character's stream agree
+    - menus: none reads another character's `own_menu_fields`
     - secrecy: nothing hidden from a seat is sent or exported to it
     - search: a seat finds what its history shows, and no secret gives it a hit
     - transcript: every event can be put into words
@@ -134,6 +136,8 @@ class _Trial:
         self._try(Idea(self._gm, {"type": "narrate", "text": "A long time ago"}))
         for done in range(1, steps + 1):
             self._try(self._play.idea())
+            if done % 10 == 0:
+                self._check_menus()
             if done % 25 == 0:
                 self._void_then_restore()
                 self._check_from_scratch()
@@ -374,6 +378,13 @@ class _Trial:
         for reach in self._repository.table.record.amendments[-3:]:
             for fault in replay_faults(self._repository, reach.seq, as_played=True):
                 self._require(False, "replay", fault)
+
+    def _check_menus(self) -> None:
+        plugin, table = self._repository.plugin, self._repository.table
+        for key, character in table.game.characters.items():
+            if not character.retired and (character.offers or character.effects):
+                for fault in menu_faults(plugin, table, self._gm, key):
+                    self._require(False, "menus", fault)
 
     def _check_catch_up(self) -> None:
         repository = self._repository

@@ -7,6 +7,7 @@ from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.administration import ContestClosed, Contested, Edited
 from holotable.domain.events.characters import Moved
 from holotable.domain.events.story import PostedIn
+from holotable.domain.log.entry import Intent
 from holotable.domain.log.history import AmendedEntry
 from holotable.domain.plugin.view import character_seen_by
 from holotable.domain.state.audience import Audience, Seat, may_see, reader_of
@@ -26,8 +27,15 @@ def scene_of(played: AmendedEntry, before: Game, seat: Seat) -> str | None:
     A return to the first scene belongs to the one that is left.
     """
     seen = played.seen_by(seat)
-    command = seen.entry.intent.command if seen.entry.intent else {}
     events = [*seen.events, *seen.entry.events]  # a void entry has only those that it was made with
+    return scene_of_events(seen.entry.intent, events, before, seat)
+
+
+def scene_of_events(
+    intent: Intent | None, events: list[AnyEvent], before: Game, seat: Seat
+) -> str | None:
+    """`scene_of`, for a caller that already has the intent and events which `seat` may see."""
+    command = intent.command if intent else {}
     if not command and all(each.bookkeeping for each in events):
         return None
     returns = [each for each in events if isinstance(each, Moved) and each.scene == FIRST_SCENE]

@@ -114,8 +114,13 @@ def _apart(events: Iterable[AnyEvent]) -> list[_Joined]:
 def _joined(events: list[AnyEvent]) -> list[_Joined]:
     """Where the table heard a short version and this reader also has the full one, keep that."""
     last = {type(event): event for event in events}
-    once = (e for e in events if type(e) not in _TOLD_TWICE or e is last[type(e)])
-    return _join_reveals(list(_join_reasons(_join_rolls(_apart(_known_edits([*once]))))))
+    once = [e for e in events if type(e) not in _TOLD_TWICE or e is last[type(e)]]
+    told = _apart(_known_edits(once) if administration.Edited in last else once)
+    if story.RollExplained in last:
+        told = list(_join_rolls(told))
+    if story.Explained in last:
+        told = list(_join_reasons(told))
+    return _join_reveals(told) if Revealed in last else told
 
 
 def _known_edits(events: list[AnyEvent]) -> Iterator[AnyEvent]:

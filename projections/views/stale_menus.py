@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import astuple
+
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.plugin.view import character_seen_by
 from holotable.domain.state.audience import Seat
@@ -29,4 +31,5 @@ def stale_menus(
 
 
 def _changed_fields(was: Character, now: Character) -> set[str]:
-    return {each for each in was.__struct_fields__ if getattr(was, each) != getattr(now, each)}
+    fields = zip(was.__struct_fields__, astuple(was), astuple(now), strict=True)
+    return {name for name, old, new in fields if old is not new and old != new}

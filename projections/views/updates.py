@@ -8,10 +8,10 @@ from msgspec import Struct, json
 from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import Add
-from holotable.domain.engine.scene_of import scene_of
+from holotable.domain.engine.scene_of import scene_of_events
 from holotable.domain.events import AnyEvent, Revealed
 from holotable.domain.events.administration import Edited
-from holotable.domain.log.history import AmendedEntry, Table
+from holotable.domain.log.history import Table
 from holotable.domain.log.transitions import Transition
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.state.audience import (
@@ -136,7 +136,7 @@ def _update(
         or any(isinstance(event, Revealed) for event in own)
     )
     stale = stale_menus(ruleset, changes.characters, seat) if ruleset and not bears_on_all else None
-    scene = scene_of(AmendedEntry.of(entry), before.game, seat)
+    scene = scene_of_events(intent, own, before.game, seat)
     return Update(
         seq=entry.seq,
         head=entry.hash,

@@ -219,15 +219,14 @@ class LiveTable:
         command = self.repository.plugin.parse(request.command)
         if self._quota:
             await self._quota.require_room(command)
-        seats = [client.seat for client in self.clients]
 
-        def decide() -> tuple[Proposal, Delivery]:
+        def decide(seats: list[Seat]) -> tuple[Proposal, Delivery]:
             proposal = self.repository.propose(seat, request, command)
             return proposal, Delivery(self.repository, proposal.transition, seats)
 
         if may_take_long(command, self.repository.table.game):
-            return await asyncio.to_thread(decide)
-        return decide()
+            return await asyncio.to_thread(decide, [client.seat for client in self.clients])
+        return decide([])
 
     async def _find_out(
         self, client: Client, request: Request, proposal: Proposal, error: Exception

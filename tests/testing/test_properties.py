@@ -62,9 +62,9 @@ def an_amendment_rewrites_the_first_entry(patch):
         adopt(self, step, secrets)
         if step.revised:
             sealed = self.store.sealed
-            self.store.sealed = lambda table, after, upto: (
+            self.store.sealed = lambda table, after, upto, head="": (
                 replace(each, parts=each.parts[::-1]) if each.seq == 1 else each
-                for each in sealed(table, after, upto)
+                for each in sealed(table, after, upto, head)
             )
             patch.setattr(TableRepository, "adopt", adopt)
 
@@ -152,6 +152,13 @@ def test_a_planted_fault_is_caught(monkeypatch, fault, broken):
     fault(monkeypatch)
     # In some games, another property notices the fault first.
     assert any(re.match(broken, each) for each in complaints())
+
+
+def test_a_menu_that_reads_what_its_game_says_it_does_not_is_caught(monkeypatch):
+    d6 = load_plugin("d6").ruleset
+    monkeypatch.setattr(d6, "own_menu_fields", d6.own_menu_fields | {"effects"})
+    with pytest.raises(Broken, match="menus"):
+        check_properties(d6, 0, steps=10, editions=())
 
 
 def test_play_goes_on_when_nobody_is_in_the_cast():
