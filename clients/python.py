@@ -141,13 +141,14 @@ class Client:
         *,
         visibility: Visibility | None = None,
         faces: Sequence[int] = (),
+        post: str | None = None,
         command_id: str | None = None,
         **fields: Any,
     ) -> Accepted:
         """Send a command until it is answered. It takes effect once, however often that is."""
         command = await self._with_ids({"type": kind, **fields}, {}, {})
         message_id = command_id or secrets.token_hex(16)
-        message = protocol.Command(message_id, command, visibility, tuple(faces) or None)
+        message = protocol.Command(message_id, command, visibility, tuple(faces) or None, post)
         self.sent_ids.append(message_id)
         in_doubt = False
         while True:

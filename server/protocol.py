@@ -16,10 +16,11 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Role, Visibility
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
-from holotable.domain.validation.fields import Id, Name, Prose, Seq
+from holotable.domain.validation.fields import Id, Name, Prose, SceneId, Seq
 from holotable.domain.validation.names import unknown
 from holotable.domain.validation.tagged import Tagged
 from holotable.projections.audit import FormatName
+from holotable.projections.audit.scene_transcript import TranscriptFormat
 from holotable.projections.views.ruleset import Description
 from holotable.projections.views.state import State
 from holotable.projections.views.updates import Pushed, Update
@@ -58,6 +59,14 @@ class AuditFile(_Strict, frozen=True, tag="audit"):
 
     format: FormatName = "html"
     session: Seq | None = None
+
+
+class TranscriptFile(_Strict, frozen=True, tag="transcript"):
+    """One scene, open or closed, as this seat sees it, or if `public`, as a spectator does."""
+
+    scene: SceneId
+    format: TranscriptFormat = "html"
+    public: bool = False
 
 
 class Downloaded(Struct, frozen=True):
@@ -102,7 +111,7 @@ class Download(_Strict, frozen=True):
     """It is answered with any number of `chunk` messages, and then an `answer`."""
 
     id: Id
-    file: ExportFile | AuditFile
+    file: ExportFile | AuditFile | TranscriptFile
 
 
 class HostHello(_Strict, frozen=True):

@@ -22,7 +22,7 @@ def search_faults(repository: TableRepository, seat: Seat, random: Random) -> It
     whole, own, public = (
         list(cards(history, 0, history.table.seq, each)) for each in (ALL_SEEING, seat, ONLOOKER)
     )
-    found = _hits(repository, seat, SearchQuery())
+    found = SearchQuery().every_card(repository, seat)
     if found != own[::-1]:
         stale = [card.seq for card in own if card not in found]
         yield f"a search has other cards than the history, for entries {stale}"
@@ -33,25 +33,16 @@ def search_faults(repository: TableRepository, seat: Seat, random: Random) -> It
     readable = {a.seq: _letters(_text(a) + _text(b)) for a, b in zip(own, public, strict=True)}
     for words in (sorted(known), sorted(unknown)):
         for word in random.sample(words, min(_WORDS_TRIED, len(words))):
-            hits = {card.seq for card in _hits(repository, seat, SearchQuery(word))}
+            hits = {card.seq for card in SearchQuery(word).every_card(repository, seat)}
             if extra := [seq for seq in hits if word not in readable[seq]]:
                 yield f"the word {word} finds entries {extra}, which do not show it"
             if missed := {card.seq for card in own if word in _WORD.findall(_text(card))} - hits:
                 yield f"the word {word} misses entries {missed}"
 
     for key in history.table.record.used_ids:
-        for card in _hits(repository, seat, SearchQuery(character=key)):
+        for card in SearchQuery(character=key).every_card(repository, seat):
             if msgspec.json.encode(key) not in msgspec.json.encode(card):
                 yield f"the character {key} finds entry {card.seq}, which does not show her"
-
-
-def _hits(repository: TableRepository, seat: Seat, query: SearchQuery) -> list[Card]:
-    page = query.answer(repository, seat)
-    found = page.entries
-    while page.more:
-        page = msgspec.structs.replace(query, before=found[-1].seq).answer(repository, seat)
-        found += page.entries
-    return found
 
 
 def _text(card: Card) -> str:

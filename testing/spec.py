@@ -14,6 +14,7 @@ from holotable.domain.log.hash_chain import Sealed, unseal
 from holotable.domain.log.memory import MemoryLog
 from holotable.domain.plugin.dice_source import Draw
 from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Audience, Seat, Visibility
 from holotable.domain.state.dice import Address, Seeds
@@ -125,6 +126,9 @@ class Spec:
     def wait(self, *, hours: float = 0, minutes: float = 0) -> None:
         """Let real time pass. Otherwise it stands still."""
         self._environment.time += timedelta(hours=hours, minutes=minutes)
+
+    def view(self, seen_by: str = FIRST_GM.name) -> View[Rules]:
+        return self.referee.view(self.log.table.game, self.seat(seen_by), self._environment.now())
 
     def seat(self, name: str) -> Seat:
         return self.log.table.record.seats[name]

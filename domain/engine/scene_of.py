@@ -62,6 +62,7 @@ def file_with_its_subject(builder: EntryBuilder, audience: Audience) -> None:
     game, reader = builder.table.game, reader_of(audience)
     if len(game.scenes) + len(game.closed_scenes) < 2:
         return
+    reader = builder.table.record.seats.get(reader.name, reader)  # one seat, with its characters
     seen = (each.event for each in builder.addressed if may_see(reader, each.audience))
     if seq := next((seq for event in seen for seq in _subject(event)), None):
         before = builder.history.as_amended(seq - 1).game

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from holotable.domain.edits import Edit
 from holotable.domain.events.base import AdministrationEvent, StoryEvent
 from holotable.domain.state.audience import Role, Seat
-from holotable.domain.state.permanent import OpenContest, PermanentState
+from holotable.domain.state.permanent import AnsweredContest, OpenContest, PermanentState
 
 
 class SeatAssigned(AdministrationEvent, frozen=True):
@@ -53,7 +53,12 @@ class ContestClosed(AdministrationEvent, frozen=True):
 
     def evolve_record(self, record: PermanentState) -> PermanentState:
         contests = tuple(each for each in record.contests if each.id != self.contest)
-        return replace(record, contests=contests)
+        answered = (
+            AnsweredContest(each.id, each.entry, each.seat, self.upheld, self.reason)
+            for each in record.contests
+            if each.id == self.contest
+        )
+        return replace(record, contests=contests, answered=(*record.answered, *answered))
 
 
 class Amended(StoryEvent, frozen=True):

@@ -257,6 +257,9 @@ def _fold_entry(table: Table, entry: Entry, revised: list[AnyEvent] | None = Non
     record, events = table.record, entry.events
     for event in events:
         record = event.evolve_record(record)
+    if any(each.seat == entry.stamp.seat for each in record.answered):
+        unheard = tuple(each for each in record.answered if each.seat != entry.stamp.seat)
+        record = replace(record, answered=unheard)
     if (promise := record.promise) is not table.record.promise:
         record = replace(record, seed_changes=(*record.seed_changes, entry.seq))
     elif promise and not promise.used and _draws_open_dice(entry):

@@ -9,6 +9,7 @@ from typing import Any
 from holotable.domain.events.game import RoundBegan, TurnBegan, TurnDelayed, TurnEnded, TurnTimed
 from holotable.domain.events.sheet import ClockTimed
 from holotable.domain.plugin.resolution import Play
+from holotable.domain.refusal import Hidden
 from holotable.domain.state.audience import TABLE
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Combat, Game
@@ -40,6 +41,8 @@ def minutes_to_rest(game: Game, character: Character, now: str) -> int | None:
     """The most that her player may claim. None if the table sets no limit."""
     if not game.options.get(_REST_LIMIT):
         return None
+    if character.sheet is None:
+        raise Hidden
     return max(0, seconds_between(character.clock_moved or now, now)) // 60
 
 

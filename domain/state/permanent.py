@@ -16,6 +16,14 @@ class OpenContest(Struct, frozen=True, omit_defaults=True):
     remedy: Remedy | None = None
 
 
+class AnsweredContest(Struct, frozen=True):
+    id: int
+    entry: int
+    seat: str
+    upheld: bool
+    reason: str  # the GM's, if she dismissed it
+
+
 class Reach(Struct, frozen=True, array_like=True):
     """An amendment, and the earliest entry that it touched."""
 
@@ -42,4 +50,5 @@ class PermanentState(Struct, frozen=True):
     seed_changes: tuple[int, ...] = ()  # the entries that promised a seed, or revealed one
     name: str | None = None  # the table's, if it has been renamed
     archived: bool = False
+    answered: tuple[AnsweredContest, ...] = ()  # since the contesting seat last sent anything
     library: dict[str, LibraryNpc] = {}  # by key; the GM's alone

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from textwrap import wrap
 from typing import Literal, NamedTuple
 
-from holotable.projections.audit import bbcode, markdown
+from holotable.projections.audit import bbcode, markdown, marked_up
 from holotable.projections.views.history import Card
 
 Markup = Literal["bbcode", "markdown", "discord"]
@@ -31,7 +31,10 @@ def entry_link(page: str, table_id: str, seq: int) -> str:
 
 def forum_post(card: Card, table: str, markup: Markup, link: str | None = None) -> str:
     """It ends with the start of the entry's hash, by which a reader can find it in an export."""
-    title, fate, gone, story, proof = parts = _parts(card, table, _ESCAPES[markup])
+    parts = _parts(card, table, _ESCAPES[markup])
+    if card.prose:
+        parts = parts._replace(story=_with_prose(card, markup))
+    title, fate, gone, story, proof = parts
     if markup == "bbcode":
         lines = [f"[b]{title}[/b]", *(f"[i]{fate}:[/i] {s}" for s in gone), *story]
         lines += [f"[i]{proof}[/i]", *([f"[url]{link}[/url]"] if link else [])]
@@ -50,6 +53,13 @@ def discord_messages(card: Card, table: str, link: str, note: str = "") -> list[
     if len(full) < _DISCORD_MESSAGES:
         return [*map(_quoted, (*full, last))]
     return [*map(_quoted, (*full[: _DISCORD_MESSAGES - 1], ["*… and more, at the link*", *foot]))]
+
+
+def _with_prose(card: Card, markup: Markup) -> list[str]:
+    escaped = _ESCAPES[markup]
+    write = marked_up.in_bbcode if markup == "bbcode" else marked_up.in_markdown
+    before, after = marked_up.around_the_post(card)
+    return [*map(escaped, before), *write(card.prose, escaped), *map(escaped, after)]
 
 
 def _parts(

@@ -1,6 +1,6 @@
 """The report as one HTML file, which runs no script and fetches nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -8,8 +8,10 @@ from markupsafe import Markup
 from holotable.domain.validation.names import slug
 from holotable.projections.audit import blocks, charts
 from holotable.projections.audit.document import document
+from holotable.projections.audit.marked_up import around_the_post
 from holotable.projections.audit.report import Report
 from holotable.projections.transcript.phrases import count, title
+from holotable.projections.views.history import Card
 
 _PIECES_AT_ONCE = 200
 
@@ -36,6 +38,13 @@ _TEMPLATES.globals |= {
     "pool_chart": charts.pool_chart,
     "dice_chart": charts.dice_chart,
 }
+
+
+def scene_as_html(table: str, scene: str, cards: Iterable[Card]) -> Iterator[str]:
+    page = _TEMPLATES.get_template("templates/scene.html")
+    stream = page.stream(table=table, scene=scene, cards=cards, around_the_post=around_the_post)
+    stream.enable_buffering(_PIECES_AT_ONCE)
+    return stream
 
 
 def as_html(report: Report) -> Iterator[str]:

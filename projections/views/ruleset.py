@@ -8,6 +8,7 @@ from msgspec import Struct
 from holotable.domain.commands.built_in_packs import OptionalPack, optional_packs
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.packs.shapes import powers_in
+from holotable.domain.plugin.presets import Preset, presets
 from holotable.domain.plugin.ruleset import Rules, rules_version
 from holotable.domain.plugin.ui import Ask, PowerInfo
 from holotable.projections.views.schemas import Schema, schemas_of
@@ -51,6 +52,7 @@ class Description(Struct, frozen=True):
     player_fields: tuple[str, ...] = ()  # of the sheet: a player changes these with no approval
     request_form: RollToRequest | None = None
     homebrew: bool = False  # whether its powers can be written in a form
+    presets: tuple[Preset, ...] = ()  # for a new table. The first is the usual one
     edition: str = ""  # at a table, a digest of all the rest
 
 
@@ -83,6 +85,7 @@ def describe(plugin: Plugin, rules: Rules | None = None) -> Description:
         powers=tuple(rules.powers()) if rules else (),
         sheet_choices=rules.sheet_choices() if rules else {},
         player_fields=tuple(sorted(ruleset.player_fields)),
+        presets=presets(ruleset),
         imports_from=ruleset.foundry.systems if ruleset.foundry else (),
         homebrew=powers_in(ruleset.content_type, ruleset.power_form) is not None,
         optional_packs=tuple(optional_packs(ruleset)),

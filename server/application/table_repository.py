@@ -17,6 +17,8 @@ from holotable.domain.log.hash_chain import read_back
 from holotable.domain.log.history import Checkpoint, History, Log, Table, advance
 from holotable.domain.log.transitions import Transition, stored_transitions, transition_for
 from holotable.domain.plugin.command import Command
+from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation.names import quoted
@@ -134,6 +136,9 @@ class TableRepository:
 
     def seat_for(self, token_hash: str) -> Seat | None:
         return self.table.record.seats.get(self.table_secrets.seat_of(token_hash) or "")
+
+    def view_now(self, seat: Seat) -> View[Rules]:
+        return self.plugin.view(self.table.game, seat, self._environment.now())
 
     def builder(self, seat: Seat, request: Request) -> EntryBuilder:
         history = History(RecentLog(self.log), self.table)

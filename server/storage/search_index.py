@@ -76,12 +76,12 @@ class _Fts5:
             [(base + seq, tokens, cards) for seq, tokens, cards in rows],
         )
 
-    def newest(self, query: str | None, upto: int, limit: int) -> list[_Row]:
+    def newest(self, query: str | None, upto: int, limit: int, after: int = 0) -> list[_Row]:
         base = self._base()
         found = self._database.execute(
             f"SELECT rowid, tokens, cards FROM {_ENTRIES} WHERE rowid > ? AND rowid <= ?"
             f"{f' AND {_ENTRIES} MATCH ?' if query else ''} ORDER BY rowid DESC LIMIT ?",
-            *(base, base + upto, *([query] if query else []), limit),
+            *(base + after, base + upto, *([query] if query else []), limit),
         )
         return [_Row(rowid - base, tokens, cards) for rowid, tokens, cards in found]
 
@@ -115,12 +115,12 @@ class _TextSearch:
             [(self._table, *row) for row in rows],
         )
 
-    def newest(self, query: str | None, upto: int, limit: int) -> list[_Row]:
+    def newest(self, query: str | None, upto: int, limit: int, after: int = 0) -> list[_Row]:
         found = self._database.execute(
             "SELECT seq, array_to_string(tsvector_to_array(tokens), ' '), cards"
-            f" FROM {_ENTRIES} WHERE table_id = ? AND seq <= ?"
+            f" FROM {_ENTRIES} WHERE table_id = ? AND seq > ? AND seq <= ?"
             f"{' AND tokens @@ ?::tsquery' if query else ''} ORDER BY seq DESC LIMIT ?",
-            *(self._table, upto, *([query] if query else []), limit),
+            *(self._table, after, upto, *([query] if query else []), limit),
         )
         return [_Row(*row) for row in found]
 
@@ -133,7 +133,13 @@ class SearchIndex:
     }
 
     def find(
-        self, database: ReadModelDatabase, table: str, wanted: Wanted, upto: int, limit: int
+        self,
+        database: ReadModelDatabase,
+        table: str,
+        wanted: Wanted,
+        upto: int,
+        limit: int,
+        after: int = 0,
     ) -> list[tuple[int, Cards]]:
         """The newest hits up to an entry. Order is by seq alone, so no secret can sway it."""
         engine = _engine(database, table)
@@ -147,7 +153,7 @@ class SearchIndex:
 
         required = engine.AND.join(map(anywhere, wanted.required or [ANY_ENTRY]))
         query = engine.AND_NOT.join([f"({required})", *map(anywhere, wanted.excluded)])
-        found = engine.newest(query, upto, limit)
+        found = engine.newest(query, upto, limit, after)
         return [(row.seq, msgspec.json.decode(row.cards, type=Cards)) for row in found]
 
     def follow(

@@ -58,6 +58,15 @@ class SearchQuery(TableQuery, frozen=True, tag="search"):
         fit = fitting(page)
         return HistoryPage(page[:fit], more=fit < len(hits))
 
+    def every_card(self, repository: TableRepository, seat: Seat) -> list[Card]:
+        """All the pages."""
+        page = self.answer(repository, seat)
+        found = page.entries
+        while page.more:
+            page = msgspec.structs.replace(self, before=found[-1].seq).answer(repository, seat)
+            found += page.entries
+        return found
+
     def _wanted(self, seat: Seat) -> Wanted:
         named = {
             "character": self.character,

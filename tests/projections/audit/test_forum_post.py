@@ -11,7 +11,7 @@ from holotable.server.application.queries.history import PostQuery
 from tests.played import playing
 
 PHPBB = {"b", "i", "u", "quote", "code", "list", "*", "url"}  # of its built-in tags
-SAID = "R&D <3 > all &amp; **more**"
+SAID = "R&D <3 > all &amp; ~~more~~"
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_an_undone_roll_says_so_in_words_and_uses_no_tag_that_phpbb_lacks(played
 def test_text_reads_as_typed_in_discord_and_in_commonmark(played, markup):
     text = post(played, played.send("narrate", text=SAID).seq, markup)
     assert SAID in in_discord(text)
-    assert "R&amp;D &lt;3 &gt; all &amp;amp; **more**" in MarkdownIt().render(text)
+    assert "R&amp;D &lt;3 &gt; all &amp;amp; ~~more~~" in MarkdownIt().render(text)
 
 
 def test_the_audit_report_does_too(played, holotable, tmp_path):

@@ -1,0 +1,29 @@
+"""The markup of a post."""
+
+import pytest
+
+from holotable.projections.transcript.prose import Paragraph, Span, paragraphs
+
+
+def test_paragraphs_emphasis_and_quotes():
+    assert paragraphs("_A_ b\r\nc\r\n\r\n> > ***d***") == (
+        Paragraph((Span("A", emphasis=True), Span(" b"), Span("\n"), Span("c"))),
+        Paragraph((Span("d", emphasis=True, strong=True),), quoted=2),
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>x</script>",
+        "[a](http://b) ![c](d)",
+        "# `e` &amp;",
+        "* * *",
+        "2 * 3 * 4",
+        "a_b_c",
+        ">",
+        ">" * 30 + " deep",
+    ],
+)
+def test_all_else_is_text_and_none_is_lost(text):
+    assert paragraphs(text) == (Paragraph((Span(text),)),)
