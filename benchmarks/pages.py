@@ -14,7 +14,7 @@ from holotable.server.storage.open import open_store
 
 _CARDS = 40  # that a page asks for when it opens
 _ROUNDS = 5
-_COMMANDS = 30  # in a round
+_COMMANDS = 15  # in a round
 
 
 class Page:
