@@ -1,5 +1,6 @@
 """A D6 table's options, and the scales on which difficulties are given."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
@@ -149,6 +150,7 @@ class Options(BaseOptions, frozen=True):
         return value
 
 
+@lru_cache(maxsize=1_024)
 def in_words(key: str | int) -> str:
     """`very_easy` is Very easy, and `melee-parry` is Melee parry."""
     return str(key).replace("_", " ").replace("-", " ").capitalize()
