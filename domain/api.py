@@ -40,6 +40,7 @@ from holotable.domain.plugin.rest_rate import RestRate
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
 from holotable.domain.plugin.squad import SquadConsequence
+from holotable.domain.plugin.sustained import release_target
 from holotable.domain.plugin.templates import Template, read_templates
 from holotable.domain.plugin.trials import Trial
 from holotable.domain.plugin.triggers import Firing, Happening, PackTrigger, arm, fire
@@ -56,6 +57,7 @@ from holotable.domain.state.character import (
     Character,
     Cooldown,
     Effect,
+    Offer,
     Pool,
     Until,
 )
@@ -132,6 +134,7 @@ __all__ = [
     "Name",
     "Note",
     "Odds",
+    "Offer",
     "OwnSheetMove",
     "PackEffect",
     "PackTrigger",
@@ -186,6 +189,7 @@ __all__ = [
     "quoted",
     "read_power_form",
     "read_templates",
+    "release_target",
     "respelling",
     "set_order",
     "slug",

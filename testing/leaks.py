@@ -12,6 +12,7 @@ import msgspec
 from holotable.domain.events.administration import SeatAssigned
 from holotable.domain.events.base import SheetEvent
 from holotable.domain.events.game import OptionsSet, TableCreated
+from holotable.domain.events.story import Told
 from holotable.domain.log.entry import Entry
 
 _MARK = re.compile(r"secret[0-9]+z")
@@ -24,6 +25,13 @@ def _tags(kind: type[SheetEvent]) -> Iterator[str]:
 
 
 _ABOUT_A_SHEET = {*_tags(SheetEvent), "roll_explained"}
+
+
+def perceived(entry: Entry) -> Iterator[Told]:
+    """What an entry tells one character's player outright."""
+    for audience, share in entry.shares.items():
+        if audience.startswith("character:"):
+            yield from (e.event for e in share if isinstance(e.event, Told) and not e.withheld)
 
 
 class Secret(NamedTuple):

@@ -1,7 +1,8 @@
 """Two games that differ only in how a secret roll went must look the same to a seat.
 
-The one difference allowed is a change to a sheet that the seat may see. Once a seat has been shown
-one, or later play has openly gone two ways, it is no longer compared.
+The differences allowed are a change to a sheet that the seat may see, and what the action makes
+a character perceive. Once a seat has been shown one, or later play has openly gone two ways, it is
+no longer compared.
 """
 
 import re
@@ -37,7 +38,7 @@ from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
 from holotable.testing.improviser import Improviser, Json
-from holotable.testing.leaks import Watch
+from holotable.testing.leaks import Watch, perceived
 from holotable.testing.properties import Broken
 from holotable.testing.random_play import Idea, RandomPlay
 
@@ -128,6 +129,8 @@ class Twins:
             return False
         knows = by if visibility == "gm" else None
         self._unaware = [each for each in seats.values() if not each.is_gm and each.name != knows]
+        if any(any(perceived(each.entry)) for each in transitions):
+            self._unaware = []
         for seat in self._unaware:
             told = (_told(each.entry, seat) for each in transitions)
             stories = ([e for e in each if not isinstance(e, SheetEvent)] for each in told)

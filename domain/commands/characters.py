@@ -117,6 +117,8 @@ class AddCharacter(Move, frozen=True):
                     )
             for warning in () if npc else play.rules.warnings(sheet):
                 play.tell(next(iter(names)), warning, {"warning": True}, to="gm")
+            for character in names:
+                play.rules.on_arrive(play, character)
 
         return resolve
 
@@ -245,6 +247,7 @@ class RetireCharacter(SquadMove, frozen=True):
         def resolve(play: Play[Any]) -> None:
             turn_order.leave(play, *self.squad)
             for who in self.squad:
+                play.rules.on_retire(play, who)
                 while effects := play.character(who).effects:  # one's end may begin another
                     play.end_effect(who, effects[0], "Retired")
                 play.close_offers(who)
@@ -263,6 +266,7 @@ def _reveal(play: Play[Any], character: Character) -> None:
     if fight:
         turn_order.set_order(play, character.scene, fight.order)
     turn_order.restate_turn(play, character.id)
+    play.rules.on_arrive(play, character.id)
 
 
 def new_sheet(rules: Rules, data: dict[str, Any]) -> dict[str, Any]:

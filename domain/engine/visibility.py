@@ -84,6 +84,8 @@ def _followed(command: Command, view: View[Any], history: History) -> Intent | N
 
 def _usual(command: Command, view: View[Any], history: History) -> Visibility:
     """What follows from a secret action is as secret, until that action is revealed."""
+    if command.usually_private(view):
+        return "gm"
     seq, intent = command.follows_from(view), _followed(command, view, history)
     if seq is None or intent is None or intent.visibility == "table":
         return "table"

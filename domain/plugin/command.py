@@ -67,6 +67,10 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         """If not, any visibility but `table` is refused."""
         return not self.always_public
 
+    def usually_private(self, view: View[Any]) -> bool:
+        """Whether it is between its sender and the GM, unless told otherwise."""
+        return False
+
     def follows_from(self, view: View[Any]) -> int | None:
         """The entry that this carries on from. Unless told otherwise, it is as visible as that."""
         return None

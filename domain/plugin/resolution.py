@@ -172,6 +172,14 @@ class Play(Generic[RulesT]):
         else:
             self._confide(event, character)
 
+    def perceive(self, character: str, text: str, data: Mapping[str, object]) -> None:
+        """Tell whoever controls her what she notices, even of an action that is kept from them.
+
+        The text must not say whose action it is.
+        """
+        event = Told(character, text, to_json_data(data))
+        self.emit(event, controllers_of(self._draft.characters[character]))
+
     # Dice
 
     def throw(self, character: str, roll: str, *groups: Dice, secret: bool = False) -> Throw:

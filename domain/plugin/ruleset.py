@@ -21,7 +21,7 @@ from holotable.domain.plugin.trials import Trial
 from holotable.domain.plugin.ui import Choice, PowerInfo, Stat
 from holotable.domain.refusal import Hidden
 from holotable.domain.stat_blocks.reader import StatBlockReader
-from holotable.domain.state.character import Character, Effect, Pool
+from holotable.domain.state.character import Character, Effect, Offer, Pool
 from holotable.domain.state.game import Game, Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
@@ -190,12 +190,20 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     def on_combat_leave(self, play: "Play[Any]", character: str) -> None:
         """She is no longer in the order, perhaps because the combat is over."""
 
+    def on_combat_end(self, play: "Play[Any]", character: str) -> None:
+        """A combat in her scene is over, and she was no longer in it, or never was."""
+
     def on_round_start(self, play: "Play[Any]", character: str) -> None: ...
 
     def on_round_end(self, play: "Play[Any]", character: str) -> None:
         """Her clock moves on by a round after this has run for every combatant."""
 
-    def on_turn_start(self, play: "Play[Any]", character: str) -> None: ...
+    def outlasting_round(self, play: "Play[Any]", character: str) -> Iterable[Offer]:
+        """Those of her offers that stay open when this round ends."""
+        return ()
+
+    def on_turn_start(self, play: "Play[Any]", character: str) -> None:
+        """A turn that `next_round` skips starts and ends too."""
 
     def on_turn_end(self, play: "Play[Any]", character: str) -> None: ...
 
@@ -206,6 +214,12 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
 
     def on_scene_enter(self, play: "Play[Any]", character: str) -> None:
         """She has been moved to another scene."""
+
+    def on_arrive(self, play: "Play[Any]", character: str) -> None:
+        """She has been added to the table, or revealed."""
+
+    def on_retire(self, play: "Play[Any]", character: str) -> None:
+        """She is about to leave play. Her effects have not yet ended."""
 
     def on_effect_end(self, play: "Play[Any]", character: str, effect: Effect) -> None: ...
 

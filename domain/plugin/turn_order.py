@@ -17,9 +17,10 @@ from holotable.domain.events.game import (
     TurnEnded,
     TurnRestated,
 )
+from holotable.domain.events.sheet import Offered
 from holotable.domain.plugin.resolution import Play
 from holotable.domain.plugin.ruleset import Rules
-from holotable.domain.state.audience import GM
+from holotable.domain.state.audience import GM, Audience
 from holotable.domain.state.character import AtCombatEnd, AtTurn, Character, Until
 from holotable.domain.state.game import Combat
 
@@ -92,7 +93,11 @@ def next_turn(play: Play[Any], scene: str, past: Collection[str] = ()) -> None:
 
 
 def next_round(play: Play[Any], scene: str) -> None:
-    _end_turn(play, scene, _combat(play, scene).turn)
+    combat = _combat(play, scene)
+    _end_turn(play, scene, combat.turn)
+    for character in combat.order:
+        if character not in combat.acted:
+            _skip_turn(play, character)
     _end_round(play, scene)
     _begin_round(play, scene)
 
@@ -137,6 +142,9 @@ def end(play: Play[Any], scene: str) -> None:
     play.emit(CombatEnded(scene))
     for character in combat.order:
         _stand_down(play, character)
+    for other in list(play.game.characters.values()):
+        if other.scene == scene and not (other.retired or other.id in combat.order):
+            play.rules.on_combat_end(play, other.id)
 
 
 def restate_turn(play: Play[Any], character: str) -> None:
@@ -185,7 +193,10 @@ def _end_round(play: Play[Any], scene: str) -> None:
     for character in combat.delayed:
         _end_turn(play, scene, character)
     for character in combat.order:
+        kept = list(play.rules.outlasting_round(play, character))
         play.close_offers(character)
+        for offer in kept:
+            play.emit(Offered(character, offer), Audience(offer.audience or "") or None)
     for character in combat.order:
         play.rules.on_round_end(play, character)
     for character in combat.order:
@@ -206,6 +217,16 @@ def _begin_turn(play: Play[Any], scene: str, character: str) -> None:
     if not resumed:
         _expire(play, AtTurn(character, "start"))
         play.rules.on_turn_start(play, character)
+
+
+def _skip_turn(play: Play[Any], character: str) -> None:
+    """She does nothing with it, but whatever falls due on her turn still does."""
+    able = can_take_turn(play.rules, play.game.characters[character])
+    _expire(play, AtTurn(character, "start"))
+    if able:
+        play.rules.on_turn_start(play, character)
+        play.rules.on_turn_end(play, character)
+    _expire(play, AtTurn(character, "end"))
 
 
 def _end_turn(play: Play[Any], scene: str, character: str | None) -> None:

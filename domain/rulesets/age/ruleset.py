@@ -19,6 +19,7 @@ from holotable.domain.api import (
     Effect,
     GiveCredits,
     Happening,
+    Offer,
     PassTime,
     Pay,
     Play,
@@ -52,7 +53,7 @@ from holotable.domain.rulesets.age.model.sheet import (
 from holotable.domain.rulesets.age.pack_checks import problems
 from holotable.domain.rulesets.age.powers import recharge, talent, triggers
 from holotable.domain.rulesets.age.powers.command import UsePower
-from holotable.domain.rulesets.age.powers.interrupts import Interrupt, interrupted
+from holotable.domain.rulesets.age.powers.interrupts import Interrupt, interrupted, outlasting_round
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts
 from holotable.domain.rulesets.age.requests import REQUEST_FORM
 from holotable.domain.rulesets.age.rolls.attempt import Hit, forfeit_points, note_turn_start
@@ -186,6 +187,15 @@ class AGE(Ruleset[Sheet, Options, Content]):
     def on_turn_end(self, play: Play[AGE], character: str) -> None:
         turns.end_turn(play, character)
 
+    def outlasting_round(self, play: Play[AGE], character: str) -> Iterator[Offer]:
+        return outlasting_round(play.character(character))
+
+    def on_arrive(self, play: Play[AGE], character: str) -> None:
+        talent.notice(play, character)
+
+    def on_retire(self, play: Play[AGE], character: str) -> None:
+        wounds.release_targets(play, character)
+
     def on_combat_leave(self, play: Play[AGE], character: str) -> None:
         _end_encounter(play, character)
 
@@ -205,12 +215,19 @@ class AGE(Ruleset[Sheet, Options, Content]):
 
     def on_scene_enter(self, play: Play[AGE], character: str) -> None:
         self.on_occasion(play, character, Happening("scene_entered"))
+        talent.notice(play, character)
 
     def on_effect_end(self, play: Play[AGE], character: str, effect: Effect) -> None:
         self.on_occasion(play, character, Happening("end", ended=effect))
+        if effect.power == talent.CONCEAL:
+            talent.notice(play, character, both_ways=False)
 
     def on_adjust(self, play: Play[AGE], character: str) -> None:
         wounds.judge_health(play, character)
+        if wounds.is_down(play.character(character)):
+            wounds.let_go(play, character)
+        if wounds.DEAD in play.character(character).conditions:
+            wounds.release_targets(play, character)
 
 
 def _end_encounter(play: Play[AGE], character: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from holotable.domain.api import (
+    Character,
     DrainPool,
     Effect,
     Formula,
@@ -136,6 +137,27 @@ def of_channel(
 def under(power: Power) -> str:
     """The name of the effect that marks a channel's target."""
     return f"Under {power.name}"
+
+
+def why_idle(power: Power, user: Character, targets: Sequence[Character]) -> str | None:
+    """Why a power that is nothing but its effects would have none, as far as can be seen."""
+    if power.strength or power.damage or power.channeling:
+        return None
+    bearers = ((r, e) for r in power.effects for e in (targets if r.on == "target" else [user]))
+    reasons = [_why_idle(rule, each) for rule, each in bearers]
+    narrated = not targets and reach_targets(power)
+    return reasons[0] if reasons and all(reasons) and not narrated else None
+
+
+def _why_idle(rule: HealPool | DrainPool | AddBonus, bearer: Character) -> str | None:
+    if defeat.state_of(bearer) == defeat.DEAD:
+        return f"{bearer.name} is dead"
+    if isinstance(rule, AddBonus) or rule.pool not in bearer.pools:
+        return None
+    heals, pool = isinstance(rule, HealPool), rule.pool.replace("_", " ")
+    if bearer.pools[rule.pool].fit(1 if heals else -1):
+        return None
+    return f"{bearer.name} has lost no {pool}" if heals else f"{bearer.name} has no {pool} left"
 
 
 def reach_targets(power: Power) -> bool:

@@ -23,7 +23,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.d100 import channeling, effects, learning, recharge, triggers
+from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning, recharge, triggers
 from holotable.domain.rulesets.d100.checks import Check, Modified, force_power_check
 from holotable.domain.rulesets.d100.content import Power
 from holotable.domain.rulesets.d100.defences import best_defence, can_be_resisted
@@ -75,6 +75,7 @@ class UsePower(Modified, frozen=True):
         key = choose("power", self.power, rules.content.powers)
         power, sheet = rules.content.powers[key], rules.sheet(user)
         targets = view.characters(self.targets)
+        defeat.require_conscious(user)
         if power.side and sheet.side and power.side != sheet.side:
             raise Refusal(
                 "wrong_side", f"{power.name} is of the {power.side} side, and {user.name} is not."
@@ -82,6 +83,8 @@ class UsePower(Modified, frozen=True):
         unlearned = power.discipline not in sheet.disciplines
         if unlearned:
             learning.require_attempt(view, user, power)
+        elif reason := effects.why_idle(power, user, targets):
+            raise Refusal("no_effect", f"{power.name} would do nothing: {reason}.")
         if any(each.power == key for each in channeling.channels(user)):
             raise Refusal("already_active", f"{user.name} is already channeling {power.name}.")
 
@@ -90,7 +93,8 @@ class UsePower(Modified, frozen=True):
         _require_points(user, power, cost, points)
         area = self.area or power.area
         resisted = can_be_resisted(rules, power, area)
-        defenders = tuple(each.id for each in targets if resisted and each.id != user.id)
+        awake = (each.id for each in targets if not defeat.state_of(each))
+        defenders = tuple(each for each in awake if resisted and each != user.id)
         check = force_power_check(rules, user).plus("GM", self.modifier)
         return _Use(key, power, check, points, points - cost, unlearned, area, defenders)
 

@@ -74,7 +74,9 @@ class D100(Ruleset[Sheet, Options, Content]):
     content_type = Content
     commands = (UsePower, Roll, learning.Train, recharge.PassTime, AddEffect, Pay, GiveCredits)
     conditions = defeat.CONDITIONS
-    out_conditions = visible_conditions = frozenset(defeat.CONDITIONS)
+    visible_conditions = frozenset(defeat.CONDITIONS)
+    idle_conditions = frozenset({defeat.UNCONSCIOUS})
+    out_conditions = visible_conditions - idle_conditions
     starter_packs = (files(__package__).joinpath("starter.toml").read_text("utf-8"),)
     optional_packs = MappingProxyType(
         {"blank": files(__package__).joinpath("blank.toml").read_text("utf-8")}
@@ -180,6 +182,9 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     def on_scene_enter(self, play: Play[D100], character: str) -> None:
         self.on_occasion(play, character, Happening("scene_entered"))
+
+    def on_retire(self, play: Play[D100], character: str) -> None:
+        api.release_target(play, character)
 
     def on_adjust(self, play: Play[D100], character: str) -> None:
         learning.graduate(play, character)

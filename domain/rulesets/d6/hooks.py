@@ -53,6 +53,14 @@ class Hooks:
     def can_be_roused(self, character: Character) -> bool:
         return False
 
+    def entrances(self, effect: Effect) -> bool:
+        """Whether an effect holds its bearer in a trance."""
+        return False
+
+    def spends_action_on(self, character: Character, reaction: str) -> bool:
+        """Whether a reaction with this skill would be the one action that a power leaves her."""
+        return False
+
     def slowness(self, character: Character) -> int | None:
         """How many times slower her body runs. While it does, all her time counts as rest."""
         return None
@@ -74,6 +82,9 @@ class Hooks:
     def on_combat_join(self, play: Play[D6], who: str) -> None: ...
 
     def on_round_start(self, play: Play[D6], who: str) -> None: ...
+
+    def on_own_turn(self, play: Play[D6], who: str) -> None:
+        """Once a round: as her turn starts or, if it opens the round, as it ends."""
 
     def on_threat(self, play: Play[D6], attacker: str, victim: str) -> bool:
         """An attack is about to be made. Return True to make it wait for the next round."""
@@ -112,6 +123,9 @@ class Hooks:
         """That action was also a round of its own."""
 
     def on_scene_enter(self, play: Play[D6], who: str) -> None: ...
+
+    def on_change(self, play: Play[D6], who: str) -> None:
+        """Her conditions, her sheet or her scene may have changed."""
 
     def on_dark_side_point(self, play: Play[D6], who: str) -> None:
         """She is about to gain one."""

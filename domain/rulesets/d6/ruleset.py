@@ -33,7 +33,7 @@ from holotable.domain.api import (
     read_power_form,
     read_templates,
 )
-from holotable.domain.rulesets.d6.combat import attacks, blast, defence, full_dodge
+from holotable.domain.rulesets.d6.combat import attacks, blast, defence, full_dodge, turns
 from holotable.domain.rulesets.d6.commands import (
     advancement,
     adventures,
@@ -53,6 +53,7 @@ from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS, S
 from holotable.domain.rulesets.d6.pack_checks import problems
 from holotable.domain.rulesets.d6.powers import (
     eligibility,
+    links,
     upkeep,
     waking,
 )
@@ -135,7 +136,13 @@ class D6(Ruleset[Sheet, Options, Content]):
         adventures.EndAdventure,
         *(command for handler in HANDLERS for command in handler.commands),
     )
-    hooks: ClassVar[tuple[Hooks, ...]] = (upkeep.Upkeep(), Renewals(), *HANDLERS, Advice())
+    hooks: ClassVar[tuple[Hooks, ...]] = (
+        upkeep.Upkeep(),
+        Renewals(),
+        *HANDLERS,
+        links.Links(),
+        Advice(),
+    )
     # For mechanics that hold other mechanics, and cannot import the list that they are in.
     handler_of = staticmethod(handler_of)
     note_on = staticmethod(note_on)
@@ -217,28 +224,42 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     def on_combat_leave(self, play: Play[D6], character: str) -> None:
         forget_round(play, character)
-        eligibility.unlock(play, character, eligibility.UNTIL_COMBAT_ENDS)
+        if play.game.scenes[play.character(character).scene].combat is None:
+            self.on_combat_end(play, character)
         play.pass_time(character, self.round_seconds)  # the round that she was in runs out
+
+    def on_combat_end(self, play: Play[D6], character: str) -> None:
+        eligibility.unlock(play, character, "next_combat")
+
+    def on_turn_start(self, play: Play[D6], character: str) -> None:
+        turns.reach(play, character, ending=False)
+
+    def on_turn_end(self, play: Play[D6], character: str) -> None:
+        turns.reach(play, character, ending=True)
 
     def on_round_start(self, play: Play[D6], character: str) -> None:
         for hooks in self.hooks:
             hooks.on_round_start(play, character)
 
     def on_scene_enter(self, play: Play[D6], character: str) -> None:
+        eligibility.unlock(play, character, "next_combat")
         for hooks in self.hooks:
             hooks.on_scene_enter(play, character)
+        wounds.note_change(play, character)
+
+    def on_retire(self, play: Play[D6], character: str) -> None:
+        links.lose_target(play, character)
 
     def on_round_end(self, play: Play[D6], character: str) -> None:
         forget_round(play, character)
 
     def on_time(self, play: Play[D6], character: str, seconds: int, cause: PassTime | None) -> None:
         if play.character(character).clock % effects.DAY < seconds:
-            eligibility.unlock(play, character, eligibility.UNTIL_DAY_ENDS)
+            eligibility.unlock(play, character, "next_day")
         if cause:
             forget_round(play, character)
         for hooks in self.hooks:
             hooks.on_time(play, character, seconds, cause)
-        upkeep.review(play, character)
         if isinstance(cause, passing_time.PassTime):
             spare = cause.is_long and not play.character(character).npc
             natural_healing.live_through(play, character, seconds, cause.rest, spare)
@@ -254,6 +275,9 @@ class D6(Ruleset[Sheet, Options, Content]):
             hooks.on_effect_end(play, character, effect)
         dark_side.after_effect(play, character, effect)
         consciousness.settle(play, character, effect)
+        if effects.conditions_of(effect):
+            wounds.note_change(play, character)
 
     def on_adjust(self, play: Play[D6], character: str) -> None:
         gm.reconcile(play, character)
+        wounds.note_change(play, character)

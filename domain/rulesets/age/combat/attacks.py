@@ -227,8 +227,8 @@ def _land(play: Play[AGE], attempt: Attempt, target: str, meets: int) -> Attempt
         play, attempt.user, "damage", f"{means.name} damage", formula(weapon.damage)
     )
     blow = Blow(means.name, target, rolled, means.halvings, weapon.penetrating)
-    if play.rules.on_hit(play, Hit(attempt.user, meets, weapon.ranged, blow)):
-        return attempt
+    if play.rules.on_hit(play, hit := Hit(attempt.user, meets, weapon.ranged, blow)):
+        return replace(attempt, turned=(*attempt.turned, hit))
     inflict(play, blow)
     play.rules.on_occasion(play, target, Happening("hit", attacker=attempt.user))
     return replace(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Character, Happening, Play, Refusal, Term
+from holotable.domain.api import Character, Happening, Play, Refusal, Term, release_target
 from holotable.domain.rulesets.age.model.formulas import Formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
 from holotable.domain.rulesets.age.rolls.attempt import Blow
@@ -78,6 +78,24 @@ def judge_health(play: Play[AGE], character: str) -> None:
     if down and not known.sheet_is_public and DEFEATED not in known.conditions:
         play.tell(character, f"{known.name} goes down.", {"defeated": True})
     play.set_condition(character, DEFEATED, down, "No health left" if down else "Health regained")
+    if down:
+        let_go(play, character)
+
+
+def let_go(play: Play[AGE], character: str) -> None:
+    """Someone who is down keeps nothing up."""
+    for effect in play.character(character).effects:
+        if effect.droppable:
+            play.end_effect(character, effect, "It can no longer be kept up")
+
+
+def is_down(character: Character) -> bool:
+    return bool({DEAD, DEFEATED} & {*character.shown_conditions})
+
+
+def release_targets(play: Play[AGE], target: str) -> None:
+    """She is dead or retiring. What was kept up on her ends, unless it helps its user too."""
+    release_target(play, target, goes_on=lambda anchor: bool(anchor.data))
 
 
 def require_standing(character: Character) -> None:

@@ -25,9 +25,10 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.age.combat import attacks
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
+from holotable.domain.rulesets.age.combat.wounds import DEAD, is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.formulas import formula
-from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
+from holotable.domain.rulesets.age.model.sheet import HEALTH, Sheet, Weapon
 from holotable.domain.rulesets.age.powers import recharge
 from holotable.domain.rulesets.age.powers.activation import (
     activate,
@@ -36,7 +37,12 @@ from holotable.domain.rulesets.age.powers.activation import (
     require_usable,
     untrained,
 )
-from holotable.domain.rulesets.age.powers.interrupts import Interrupt, latest_offer, stop_hit
+from holotable.domain.rulesets.age.powers.interrupts import (
+    Interrupt,
+    latest_offer,
+    require_no_missed_hit,
+    stop_hit,
+)
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test, forcepower
 from holotable.domain.rulesets.age.rolls.attempt import Attempt, Means
 from holotable.domain.rulesets.age.rolls.modifiers import Modifier, Score, defense
@@ -102,11 +108,15 @@ class UsePower(TurnAction, frozen=True):
         require_usable(rules, user, key)
         view.characters(self.targets)
         self._require_within_limits(power, sheet, user)
+        if power.action == "interrupt" and not self.free:
+            require_no_missed_hit(user, power)
         clumsy = untrained(rules, user, power)
         means = self._means(power, sheet, int(clumsy))
         if means:
             attacks.require_other(user, self.targets)
         targets = self.targets if power.targets else ()
+        if not (means or self.object):
+            _require_effect(rules, power, view.characters(targets) if power.targets else [user])
         return Attempt(user.id, "power", key, targets, self.object, clumsy, means=means), power
 
     def _require_within_limits(self, power: Power, sheet: Sheet, user: Character) -> None:
@@ -137,6 +147,25 @@ class UsePower(TurnAction, frozen=True):
             return None
         weapon = Weapon(str(power.attack.damage), ranged=True, penetrating=power.penetrating)
         return Means(power.name, weapon, halvings, power.attack.defense)
+
+
+def _require_effect(rules: AGE, power: Power, targets: Sequence[Character]) -> None:
+    """Refuse a power that, as far as its sender can see, would do nothing to any of them."""
+    reasons = [_why_idle(rules, power, each) for each in targets]
+    if reasons and all(reasons) and power.action != "interrupt":
+        raise Refusal("no_effect", f"{power.name} would do nothing: {reasons[0]}.")
+
+
+def _why_idle(rules: AGE, power: Power, target: Character) -> str | None:
+    if DEAD in target.shown_conditions and not power.move:
+        return f"{target.name} is dead"
+    if target.sheet is None:
+        return None
+    if power.most_kg is not None and rules.sheet(target).weight_kg > power.most_kg:
+        return f"{target.name} weighs more than {power.most_kg} kg"
+    other = power.move or power.damage or power.drain or power.conditions or power.effect
+    unhurt = power.heal and not other and not target.pools[HEALTH].fit(1)
+    return f"{target.name} is unhurt" if unhurt else None
 
 
 def range_of(power: Power, sheet: Sheet) -> int | None:
@@ -196,7 +225,7 @@ def _later_odds(
         needed = defense(rules.sheet(target), target).plus(power.name, attempt.means.defense)
         both = max(needed.value, power.target_number)
         return test.called(f"{power.name} hits {target.name}").odds(both, needed.terms)
-    if power.resist and target.id != user.id:
+    if power.resist and target.id != user.id and not is_down(target):
         ability, focus = power.resist.ability, power.resist.focus
         resist = ability_test(rules, target, ability, focus, against=[user])
         needed = forcepower(rules, user, power.group)

@@ -6,13 +6,25 @@ that she has ready. If she takes one up, the attack is resolved again with the i
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from holotable.domain.api import Addition, Character, Name, Note, Odds, Play, Refusal, View, choose
-from holotable.domain.rulesets.age.combat.wounds import DEFEATED
+from holotable.domain.api import (
+    Addition,
+    Character,
+    Name,
+    Note,
+    Odds,
+    Offer,
+    Play,
+    Refusal,
+    View,
+    choose,
+)
+from holotable.domain.rulesets.age.combat.wounds import is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers import recharge
 from holotable.domain.rulesets.age.powers.activation import (
@@ -27,6 +39,16 @@ from holotable.domain.rulesets.age.rolls.modifiers import Modifier
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
+
+
+_LAST_HIT = "last_hit"
+# For this many seconds after a recorded hit, an interrupt is taken to be meant for it.
+_RECENT = 60
+
+
+class _LastHit(Struct, frozen=True):
+    entry: int
+    clock: int
 
 
 class Interrupt(Addition, frozen=True):
@@ -63,6 +85,24 @@ def latest_offer(character: Character, key: str) -> int | None:
     return next(wanted, None)
 
 
+def require_no_missed_hit(character: Character, power: Power) -> None:
+    """With no hit on offer, an interrupt answers one that the GM narrated, and no other."""
+    last = character.recall(_LAST_HIT, _LastHit)
+    if last and character.clock <= last.clock + _RECENT:
+        raise Refusal(
+            "too_late",
+            f"{power.name} can no longer stop the hit on {character.name} in entry {last.entry}. "
+            "For a hit that was only narrated, the GM can send it with `free`.",
+        )
+
+
+def outlasting_round(character: Character) -> Iterator[Offer]:
+    """The last hit that she took in a round can still be answered in the next."""
+    last = character.recall(_LAST_HIT, _LastHit)
+    if last and last.clock == character.clock:
+        yield from (each for each in character.offers if each.entry == last.entry)
+
+
 def interrupted(play: Play[AGE], hit: Hit) -> bool:
     """Whether the defender stops the hit. If not, offer what she has not yet tried."""
     defender = hit.blow.target
@@ -71,6 +111,9 @@ def interrupted(play: Play[AGE], hit: Hit) -> bool:
         # An amendment may since have taken the power from her.
         if _ready(play, defender, answer.power) and _answer(play, hit, answer):
             return True
+    known = play.character(defender)
+    if play.rules.sheet(known).talent and not play.in_private:
+        play.remember(defender, _LAST_HIT, _LastHit(play.seq, known.clock))
     tried = {answer.power for answer in answers}
     for key, power in _interrupts(play.rules).items():
         if key not in tried and _ready(play, defender, key):
@@ -113,7 +156,7 @@ def _interrupts(rules: AGE) -> dict[str, Power]:
 
 def _ready(play: Play[AGE], defender: str, key: str) -> bool:
     character = play.character(defender)
-    if key not in _interrupts(play.rules) or DEFEATED in character.conditions:
+    if key not in _interrupts(play.rules) or is_down(character):
         return False
     try:
         require_usable(play.rules, character, key)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until, arm
-from holotable.domain.rulesets.age.combat.wounds import heal, inflict, roll_amount
+from holotable.domain.rulesets.age.combat.wounds import heal, inflict, is_down, roll_amount
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
 from holotable.domain.rulesets.age.model.formulas import Formula, formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
@@ -30,7 +30,7 @@ def reach(play: Play[AGE], attempt: Attempt, power: Power, targets: Sequence[str
             play.tell(target.id, text, {"too_heavy": True})
         elif not holds(play, power.only_if, attempt.user, target.id):
             play.tell(target.id, f"{power.name} does nothing to {target.name}.", {"unmet": True})
-        elif not (power.resist and target.id != attempt.user):
+        elif not power.resist or target.id == attempt.user or is_down(target):
             reached.append(Reached(target.id))
         else:
             user, resist = play.character(attempt.user), power.resist

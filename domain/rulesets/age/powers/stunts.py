@@ -31,6 +31,7 @@ from holotable.domain.rulesets.age.powers.command import attack_with, follow_hit
 from holotable.domain.rulesets.age.rolls.attempt import (
     Attempt,
     Blow,
+    follow_turned,
     forfeit_points,
     latest_attempt,
     was_blind,
@@ -203,6 +204,7 @@ def _extend(
     if spaces and power and power.move:
         outcomes.move(play, attempt, power.move, attempt.reached, spaces)
     if bonus.terms:
+        attempt = follow_turned(play, attempt, lambda e: replace(e, meets=e.meets + bonus.value))
         attempt = follow_hits(play, attempt, attacks.raise_misses(play, attempt, bonus))
     widening = next((stunt for stunt, _ in bought if stunt.extra_targets), None)
     if widening is None:
@@ -223,7 +225,7 @@ def _extend(
 
 
 def _add_damage(play: Play[AGE], attempt: Attempt, stunt: Stunt, times: int) -> Attempt:
-    if stunt.extra_damage is None or (attempt.targets and not attempt.blows):
+    if stunt.extra_damage is None or (attempt.targets and not (attempt.blows or attempt.turned)):
         return attempt
     amount = formula(stunt.extra_damage).times(times)
     extra = roll_amount(play, attempt.user, "damage", f"{stunt.name} damage", amount)
@@ -237,6 +239,7 @@ def _worsen_all(
     for before, after in zip(attempt.blows, blows, strict=True):
         if after != before:
             worsen(play, before, after, stunt.name)
+    attempt = follow_turned(play, attempt, lambda hit: replace(hit, blow=change(hit.blow)))
     return replace(attempt, blows=blows)
 
 

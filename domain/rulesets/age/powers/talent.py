@@ -25,7 +25,7 @@ from holotable.domain.api import (
     choose,
 )
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
-from holotable.domain.rulesets.age.combat.wounds import DEFEATED, require_standing
+from holotable.domain.rulesets.age.combat.wounds import DEAD, is_down, require_standing
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, Degree, Sheet
 from holotable.domain.rulesets.age.rolls.ability_tests import (
@@ -125,7 +125,7 @@ class Sense(Action, frozen=True):
         faces = ability_test(rules, user, "force", "senses").roll(play, "test", None).faces
         sensed = []
         for other in play.cast(user.scene):
-            if other.id in (user.id, *self.beyond) or not rules.sheet(other).has_degree("novice"):
+            if other.id in (user.id, *self.beyond) or not _is_sensitive(rules, other):
                 continue
             seeking = ability_test(rules, user, "force", "senses", against=[other]).standing(faces)
             if not (other.effect(CONCEAL) and _stays_hidden(play, other, user, seeking)):
@@ -185,7 +185,9 @@ class Disrupt(TurnAction, frozen=True):
         master = _talented(view, self.character, "master", "Disrupting")
         timing = self.booking(view, "major")
         opponent = _opponent(view, master, self.target).id
-        wanted = self._wanted(view)
+        wanted, seen = self._wanted(view), view.character(opponent)
+        if seen.sheet is not None and _ongoing(view.rules, seen, wanted) is None:
+            raise Refusal("no_effect", f"{seen.name} has no such power going.")
 
         def resolve(play: Play[AGE]) -> None:
             book(play, master.id, timing)
@@ -216,8 +218,7 @@ class Disrupt(TurnAction, frozen=True):
             note = "You cannot see the Forcepower to meet."
             return Odds(None, (test.odds(None),), note=note, cost=cost)
         key = _ongoing(view.rules, user, self._wanted(view))
-        if key is None:
-            return Odds(0, (), note=f"{user.name} has no such power going.", cost=cost)
+        assert key, "the check found one"
         target = forcepower(view.rules, user, view.rules.content.powers[key].group)
         return Odds(test.chance(target.value), (test.odds(target.value, target.terms),), cost=cost)
 
@@ -235,7 +236,7 @@ def countered(play: Play[AGE], user_id: str, power: Power) -> bool:
         return False
     for master in play.cast(user.scene):
         ready = master.effect(COUNTER)
-        able = DEFEATED not in master.conditions
+        able = not is_down(master)
         if ready and able and _watches(master, ready.data["against"], user):
             test = _self_discipline(play.rules, master, play.character(user.id)).called("Counter")
             stopped = roll_against_forcepower(play, test, "counter", user, power.group).success
@@ -245,6 +246,32 @@ def countered(play: Play[AGE], user_id: str, power: Power) -> bool:
                 return True
     play.remember(user.id, _WATCHED, None)
     return False
+
+
+def notice(play: Play[AGE], who: str, *, both_ways: bool = True) -> None:
+    """She has come into a scene, or out of concealment. A journeyman senses that at once."""
+    newcomer = play.character(who)
+    if not _is_sensitive(play.rules, newcomer):
+        return
+    others = [each for each in play.cast(newcomer.scene) if each.id != who]
+    for other in others:
+        _sense_at_once(play, other, [newcomer])
+    if both_ways:
+        _sense_at_once(play, newcomer, others)
+
+
+def _sense_at_once(play: Play[AGE], user: Character, near: list[Character]) -> None:
+    """Finding someone hidden or concealed takes the command, and the GM knows her own NPCs."""
+    if is_down(user) or not play.rules.sheet(user).has_degree("journeyman"):
+        return
+    open_to_her = (e for e in near if not (e.hidden or e.effect(CONCEAL) or (e.npc and user.npc)))
+    if sensed := [each for each in open_to_her if _is_sensitive(play.rules, each)]:
+        text = f"{user.name} senses the Force in {', '.join(each.name for each in sensed)}."
+        play.tell(user.id, text, {"sensed": [e.id for e in sensed], "unseen": 0}, to="controller")
+
+
+def _is_sensitive(rules: AGE, character: Character) -> bool:
+    return rules.sheet(character).has_degree("novice") and DEAD not in character.conditions
 
 
 def greet_new_day(play: Play[AGE], character: str, seconds: int) -> None:

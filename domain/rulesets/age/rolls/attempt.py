@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -82,6 +83,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     blind: bool = False  # whether her player was kept from seeing it
     turn_began: bool = False  # whether her turn has started since
     private_entry: int | None = None  # its entry, if it was kept from the table
+    turned: tuple[Hit, ...] = ()  # her hits that an interrupt stopped, and may yet send back
 
     def power_in(self, content: Content) -> Power | None:
         return content.powers.get(self.power or "")
@@ -121,9 +123,23 @@ def forfeit_points(play: Play[AGE], character: str) -> None:
     play.remember(character, _LATEST, None)
 
 
+def follow_turned(play: Play[AGE], attempt: Attempt, change: Callable[[Hit], Hit]) -> Attempt:
+    """A stunt has changed hits that were stopped. Whoever sends one on sends it as it now is."""
+    turned = tuple(map(change, attempt.turned))
+    for before, after in zip(attempt.turned, turned, strict=True):
+        defender = play.character(before.blow.target)
+        answer = latest_attempt(defender)
+        if after != before == answer.stopped:
+            _revise(play, defender, replace(answer, stopped=after))
+    return replace(attempt, turned=turned)
+
+
 def note_turn_start(play: Play[AGE], character: str) -> None:
     """Points from an interrupt can still be spent, but not on what would have ended by now."""
     known = play.character(character)
     if attempt := known.recall(_LATEST, Attempt):
-        later = replace(attempt, turn_began=True)
-        play.remember(character, _LATEST, later, _LATEST in known.veiled, blind=attempt.blind)
+        _revise(play, known, replace(attempt, turn_began=True))
+
+
+def _revise(play: Play[AGE], user: Character, attempt: Attempt) -> None:
+    play.remember(user.id, _LATEST, attempt, _LATEST in user.veiled, blind=attempt.blind)

@@ -13,6 +13,7 @@ from holotable.domain.api import (
     Ask,
     Character,
     Dice,
+    Effect,
     Name,
     Odds,
     Plan,
@@ -34,7 +35,13 @@ from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.probability import Spread, highest, spread
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import effects, wounds
-from holotable.domain.rulesets.d6.state.action_count import DODGE, keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.state.action_count import (
+    DODGE,
+    Round,
+    keep_round,
+    load_of,
+    round_of,
+)
 from holotable.domain.rulesets.d6.state.effects import traits
 
 if TYPE_CHECKING:
@@ -149,7 +156,13 @@ class SetStance(Action, frozen=True):
         if not changes:
             raise Refusal("missing_input", f"Give one of: {', '.join(map('`{}`'.format, given))}.")
         why = ", ".join(f"{field} is {value}".replace("_", " ") for field, value in changes.items())
-        return lambda play: play.set_sheet(self.character, replace(sheet, **changes), why.lower())
+
+        def resolve(play: Play[D6]) -> None:
+            play.set_sheet(self.character, replace(sheet, **changes), why.lower())
+            if self.unwilling:
+                wounds.note_change(play, self.character)
+
+        return resolve
 
 
 def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence) -> Reaction | None:
@@ -167,18 +180,38 @@ def reaction_to(rules: D6, defender: Character, threat: Threat, choice: Defence)
     if threat.melee:
         skill = weapons.in_hand(rules, rules.sheet(defender)).parry
     elif threat.bolt and choice == "parry":
-        skill = first(each.bolt_parry(defender) for each in rules.hooks) or DODGE
+        held = weapons.in_hand(rules, rules.sheet(defender))
+        allowed = first(each.bolt_parry(defender) for each in rules.hooks)
+        skill = allowed if allowed and allowed in (held.parry, held.weapon.skill) else DODGE
     return _reaction(rules, defender, threat, skill)
 
 
 def _reaction(rules: D6, defender: Character, threat: Threat, skill: str) -> Reaction | None:
-    load = load_of(rules, defender, round_of(defender).reacting(skill))
-    # A reaction cancels the bonus of her concentration, so it never gains from it.
-    lost = [effect for effect, modify in traits(defender, Modify) if modify.is_focus]
+    so_far = _round_after(rules, defender, skill)
+    if so_far is None:
+        return None
+    load, lost = load_of(rules, defender, so_far), _broken_focus(defender, skill)
     distracted = replace(defender, effects=tuple(e for e in defender.effects if e not in lost))
     pool = pool_for(rules, distracted, Task(skill, "defence", load, threat.attacker))
     pool = pool.called("Dodge" if skill == DODGE else "Parry")
     return Reaction(skill, pool) if pool.code.dice > 0 else None
+
+
+def _round_after(rules: D6, defender: Character, skill: str) -> Round | None:
+    """Her round once she has reacted. None if that would take an action that she has used."""
+    so_far = round_of(defender)
+    after = so_far.reacting(skill)
+    if after == so_far or so_far.declared is None:
+        return after
+    if not any(each.spends_action_on(defender, skill) for each in rules.hooks):
+        return after
+    return replace(after, declared=so_far.declared - 1) if so_far.taken < so_far.declared else None
+
+
+def _broken_focus(defender: Character, skill: str) -> list[Effect]:
+    """A reaction cancels her concentration on anything else."""
+    focuses = ((effect, each) for effect, each in traits(defender, Modify) if each.is_focus)
+    return [effect for effect, focus in focuses if skill not in focus.skills]
 
 
 def _helpful(rules: D6, defender: Character, threat: Threat) -> Reaction | None:
@@ -222,9 +255,8 @@ def _react(play: Play[D6], who: str, threat: Threat) -> Defended:
         if choice in ("none", "when_it_helps"):
             _offer_reaction(play, defender, threat)
         return Defended(who, threat.unopposed)
-    keep_round(play, who, round_of(defender).reacting(reaction.skill))
-    focus = (effect for effect, modify in traits(defender, Modify) if modify.is_focus)
-    effects.end_all(play, who, focus, "A reaction broke it")
+    keep_round(play, who, _round_after(play.rules, defender, reaction.skill) or round_of(defender))
+    effects.end_all(play, who, _broken_focus(defender, reaction.skill), "A reaction broke it")
     rolled = rolling.roll(play, who, "defence", reaction.pool)
     total = rolled.total
     source = f"{defender.name}'s {reaction.pool.label.lower()}"

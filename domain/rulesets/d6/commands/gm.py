@@ -24,6 +24,7 @@ from holotable.domain.rulesets.d6.health import injury
 from holotable.domain.rulesets.d6.model.blows import Blow, Injury
 from holotable.domain.rulesets.d6.model.die_codes import BonusText, CodeText, read_bonus, read_code
 from holotable.domain.rulesets.d6.model.mechanics import Condition, Harm, Modify, Purpose
+from holotable.domain.rulesets.d6.model.options import Difficulty
 from holotable.domain.rulesets.d6.model.sheet import Attribute
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, skill_named
@@ -66,6 +67,13 @@ class Hazard(SquadConsequence, frozen=True, kw_only=True):
         dict[CharacterId, CodeText],
         Meta(max_length=100, description="Those in a blast's outer zones, each with the damage."),
     ] = {}
+    intensity: Annotated[
+        Difficulty | None,
+        Meta(
+            description="The Control total that it takes to absorb ambient energy. By default, "
+            "that of the row which the reason names, such as Radiation storm."
+        ),
+    ] = None
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -77,7 +85,9 @@ class Hazard(SquadConsequence, frozen=True, kw_only=True):
         codes |= {who: read_code(each, "farther_out") for who, each in self.farther_out.items()}
         blow = Blow(
             self.reason, self.harm, self.stun, self.ignores_armour, keeps_powers=self.keeps_powers
-        )
+        )._replace(intensity=self.intensity)
+        if self.intensity is not None and self.harm != "ambient":
+            raise Refusal("bad_field", "An `intensity` is for a `harm` that is ambient.")
 
         def resolve(play: Play[D6]) -> None:
             for who, code in codes.items():
@@ -141,6 +151,7 @@ class AddEffect(api.AddEffect, frozen=True):
             begin(play)
             if self.condition:
                 play.set_condition(self.character, self.condition, True, self.reason)
+                wounds.note_change(play, self.character)
 
         return resolve
 

@@ -34,6 +34,7 @@ def pass_out(play: Play[D6], who: str, why: str) -> None:
     ]
     lost += [effect for effect, _ in traits(character, Fading)]
     effects.end_all(play, who, lost, "Unconscious")
+    wounds.note_change(play, who)
 
 
 def cling(play: Play[D6], who: str) -> Effect:

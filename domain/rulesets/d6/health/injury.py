@@ -48,6 +48,7 @@ def injure(
         _shake(play, who, result, out, keeps_powers, why)
     for hooks in play.rules.hooks:
         hooks.after_injury(play, who, result)
+    wounds.note_change(play, who)
     return True
 
 

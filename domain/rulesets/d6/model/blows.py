@@ -19,3 +19,4 @@ class Blow(NamedTuple):
     keeps_powers: bool = False
     resisted_with: str | None = None  # a skill that takes the place of Strength
     dealer: str | None = None
+    intensity: Difficulty | None = None  # of ambient energy, which a lesser roll cannot absorb

@@ -125,6 +125,7 @@ class Modify(Mechanic, frozen=True, tag="modify"):
     pips: FormulaText | None = None
     whose: Literal["bearer", "user"] = "bearer"  # the one whose skill `dice_of` reads
     during: During = During()
+    unnamed: Number = 0  # opponents counted but not named: the next whom she fights join the rest
 
     @property
     def is_worked_out(self) -> bool:
@@ -189,6 +190,10 @@ class DetectLife(Mechanic, frozen=True, tag="detect_life"):
     sensitive: Difficulty = "very_easy"
     others: Difficulty = "easy"
     insight: Number = 10
+
+
+class Track(Mechanic, frozen=True, tag="track"):
+    """She is told of each change in her targets' condition."""
 
 
 class HealingRolls(Mechanic, frozen=True, tag="healing_rolls"):
@@ -286,6 +291,7 @@ class Report(Mechanic, frozen=True, tag="report"):
     data: dict[Name, int | str | bool] = {}
     public: bool = False
     figures: Annotated[dict[Slug, FormulaText], Meta(max_length=20)] = {}  # more blanks for `text`
+    anonymous: bool = False  # it reaches the target from a secret use, which is then the default
 
 
 class SideEffect(Mechanic, frozen=True, kw_only=True, tag="side_effect"):
@@ -351,6 +357,7 @@ Lasting = (
     | ActAtWill
     | Forewarn
     | DetectLife
+    | Track
     | HealingRolls
     | Stasis
     | Hibernate

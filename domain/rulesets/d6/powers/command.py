@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from holotable.domain.api import Character, Effect, Plan, Play, Refusal, RollOdds, View
 from holotable.domain.rulesets.d6.combat.defence import Threat, defend, must_wait, odds_to_hit
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
-from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, outcomes
+from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, futility, outcomes
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 from holotable.domain.rulesets.d6.powers.request import PowerFields
 from holotable.domain.rulesets.d6.powers.use import (
@@ -40,7 +40,17 @@ from holotable.domain.rulesets.d6.state.action_count import (
     round_of,
     touched_by,
 )
-from holotable.domain.rulesets.d6.state.effects import MINUTE, ROUND, Held, Raising, held, traits
+from holotable.domain.rulesets.d6.state.effects import (
+    MINUTE,
+    ROUND,
+    Doubled,
+    Fading,
+    Held,
+    Raising,
+    held,
+    trait,
+    traits,
+)
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -110,6 +120,14 @@ class UsePower(PowerFields, frozen=True):
         raised = traits(view.character(self.character), Raising)
         return next((effect.entry for effect, raising in raised if raising.power == key), None)
 
+    def usually_private(self, view: View[D6]) -> bool:
+        """So is a power whose target, a player's character, should not learn who used it."""
+        power = view.rules.content.powers[view.rules.content.power_named(self.power)]
+        if not any(handler_of(each).is_anonymous(each) for each in power.mechanics()):
+            return False
+        targets = view.characters(self.targets)
+        return any(not each.npc and each.id not in view.seat.characters for each in targets)
+
     def _step(self, view: View[D6]) -> _Step:
         rules, user = view.rules, view.character(self.character)
         key = rules.content.power_named(self.power)
@@ -129,12 +147,12 @@ class UsePower(PowerFields, frozen=True):
         step = _Step(use, skills, raising, False, so_far, Load())
         if not fighting:
             return step._replace(load=Load(self.actions or 0))
-        grabs = power.touch and step.finishes and not use.request.proximity
+        grabs = power.touch and step.finishes and not (use.request.proximity and view.seat.is_gm)
         grabs = grabs and not {user.id, *touched_by(view, user)}.issuperset(use.request.targets)
         if power.action == "free":
             return step._replace(grabs=grabs)
         cost = max(1, len(skills)) + grabs
-        if power.usable in ("able", "awake"):
+        if power.usable in ("able", "awake") or (power.usable == "alive" and trait(user, Fading)):
             self.require_actions(user, cost)
         so_far = self.round_after(user, cost)
         if power.action != "normal":
@@ -154,12 +172,21 @@ class UsePower(PowerFields, frozen=True):
     def _require_moment(self, view: View[D6], user: Character, use: Use, fighting: bool) -> None:
         power, so_far, sustained = use.power, round_of(user), effects.kept_up(user)
         if power.usable in ("able", "awake"):
-            require_able(view.rules, user, awake_is_enough=power.usable == "awake")
+            alone = len(use.request.targets) == 1 and _is_attack(view.rules, use)
+            require_able(
+                view.rules,
+                user,
+                awake_is_enough=power.usable == "awake",
+                attacking=use.request.targets[0] if alone else None,
+            )
         targets = view.characters(use.request.targets)
+        eligibility.require_reach(user, power, targets)
         eligibility.require_wound_row(power, difficulty.patient(power, user, targets))
-        eligibility.require_emergency(user, power)
+        eligibility.require_emergency(user, power, fighting)
         eligibility.require_ready(user, use.request)
         eligibility.require_needs(view.rules, user, use)
+        doubled = self.force_point or bool(trait(user, Doubled))
+        futility.require_effect(view.rules, user, use, targets, doubled)
         again = any(each.power == use.request.power for each in sustained)
         aimed = power.targets and power.affects_targets  # so a new use may take the old one's place
         if again and use.kept_up != "no" and not (power.several_at_once or aimed):
@@ -222,14 +249,13 @@ class UsePower(PowerFields, frozen=True):
         else:
             outcomes.fail(play, who, use, results)
             if power.retry == "next_combat" and effects.in_combat(play, who):
-                eligibility.lock(play, who, power, use.request, eligibility.UNTIL_COMBAT_ENDS)
+                eligibility.lock(play, who, power, use.request, "next_combat")
         if use.dark_side and play.rules.options.auto_dsp and not step.raising:
             # Win or lose, but last: none of the power's own rolls may count this point.
             points.gain_dark_side_point(play, who, power.name)
 
     def _must_wait(self, play: Play[D6], use: Use) -> bool:
-        mechanics = use.mechanics(play.rules.options)
-        if not any(handler_of(each).attacks(each) for each in mechanics):
+        if not _is_attack(play.rules, use):
             return False
         return sum(must_wait(play, self.character, t.id) for t in use.targets(play)) > 0
 
@@ -254,7 +280,7 @@ class UsePower(PowerFields, frozen=True):
             grade: points.Grade | None = "heroic" if power.force_point == "heroic" else None
             points.spend_force_point(play, who, power.name, grade)
         if power.retry == "next_day":
-            eligibility.lock(play, who, power, use.request, eligibility.UNTIL_DAY_ENDS)
+            eligibility.lock(play, who, power, use.request, "next_day")
 
     def _touches(self, play: Play[D6], step: _Step) -> bool:
         pool, threat = self._grab(play.rules, play.character(self.character), step)
@@ -274,3 +300,7 @@ class UsePower(PowerFields, frozen=True):
         )
         keep_behind(play, who, effect, Behind(results, use.request))
         keep_request(play, who, effect, use.request)
+
+
+def _is_attack(rules: D6, use: Use) -> bool:
+    return any(handler_of(each).attacks(each) for each in use.mechanics(rules.options))

@@ -138,6 +138,11 @@ def wound_row(power: Power, character: Character | None) -> Row | None:
 def resists(rules: D6, use: Use, target: Character) -> bool:
     if any(row.unresisted for row in use.rows):
         return False
+    skills = (rules.content.skills.get(each) for each in use.power.resisted_with)
+    evades = all(each and each.use == "defence" for each in skills)
+    by_choice = evades or use.power.resisted == "if_unwilling"
+    if wounds.level_of(target) == "killed" or (by_choice and wounds.is_senseless(rules, target)):
+        return False
     if use.power.resisted == "if_sensitive":
         return rules.sheet(target).force_sensitive
     return use.power.resisted == "always" or unwilling(rules, use, target)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal
 
 from holotable.domain.api import (
     AtTime,
@@ -30,8 +30,12 @@ from holotable.domain.rulesets.d6.state.points import has_fallen
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
-UNTIL_COMBAT_ENDS = "until the combat ends"
-UNTIL_DAY_ENDS = "until the day ends"
+Retry = Literal["next_combat", "next_day"]
+
+_UNTIL: dict[Retry, str] = {
+    "next_combat": "until the combat ends",
+    "next_day": "until the day ends",
+}
 
 
 def repertoire(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
@@ -58,10 +62,13 @@ def require_known(rules: D6, user: Character, key: str) -> None:
         raise Refusal("wrong_side", f"{power.name} is closed to those who have fallen.")
 
 
-def require_emergency(user: Character, power: Power) -> None:
+def require_emergency(user: Character, power: Power, fighting: bool) -> None:
     """The moment for a power that works while she is down."""
     if power.usable == "alive" and wounds.level_of(user) == "killed":
         raise Refusal("cannot_act", f"{user.name} is dead.")
+    clinging = fighting and trait(user, Fading) and not trait(user, StayAwake)
+    if power.usable == "alive" and clinging:
+        raise Refusal("cannot_act", f"{user.name} is passing out, and must first stay conscious.")
     if power.usable == "just_hurt" and not just_hurt(user):
         raise Refusal("too_late", f"{power.name} works in the round of an injury, or the next.")
     if power.usable == "fading":
@@ -79,6 +86,14 @@ def require_wound_row(power: Power, patient: Character | None) -> None:
         raise Refusal("no_effect", f"{power.name} cannot help {patient.name}, who is {hurt}.")
 
 
+def require_reach(user: Character, power: Power, targets: Iterable[Character]) -> None:
+    for each in targets if power.touch else ():
+        if each.scene != user.scene:
+            raise Refusal(
+                "out_of_reach", f"{power.name} needs touch, and {each.name} is elsewhere."
+            )
+
+
 def require_needs(rules: D6, user: Character, use: Use) -> None:
     facts = facts_of(rules, use, {"user": user}, {})
     for need in use.power.needs:
@@ -91,14 +106,16 @@ def require_ready(user: Character, request: Request) -> None:
         raise Refusal("not_ready", f"{user.name} cannot try {spent.name} again {spent.note}.")
 
 
-def lock(play: Play[D6], who: str, power: Power, request: Request, until: str) -> None:
-    key = _lock_key(request) if until == UNTIL_DAY_ENDS else request.power
-    play.emit(CooldownBegan(who, Cooldown(key, power.name, until)))
+def lock(play: Play[D6], who: str, power: Power, request: Request, until: Retry) -> None:
+    key = _lock_key(request) if until == "next_day" else request.power
+    play.emit(CooldownBegan(who, Cooldown(key, power.name, _UNTIL[until])))
 
 
-def unlock(play: Play[D6], who: str, until: str) -> None:
-    for spent in play.character(who).cooldowns:
-        if spent.note == until:
+def unlock(play: Play[D6], who: str, reached: Retry) -> None:
+    """A lock lasts as its power's `retry` says. One whose power has gone ends with the day."""
+    for spent in play.game.characters[who].cooldowns:
+        power = play.rules.content.powers.get(spent.power)
+        if (power is not None and power.retry == "next_combat") == (reached == "next_combat"):
             play.emit(CooldownEnded(who, spent.power))
 
 

@@ -115,6 +115,14 @@ class Handler(Hooks, Generic[RuleT]):
         """Whether it goes by how high the power was rolled, other than in a formula."""
         return False
 
+    def why_idle(self, rules: D6, use: Use, bearer: Character, rule: RuleT) -> str | None:
+        """Why it would do nothing for this bearer, whatever the rolls."""
+        return None
+
+    def is_anonymous(self, rule: RuleT) -> bool:
+        """Whether its targets should not learn who used the power."""
+        return False
+
     def attacks(self, rule: RuleT) -> bool:
         """Whether it makes its power an attack on the targets."""
         return False

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
+def is_alive(rules: D6, character: Character) -> bool:
+    return wounds.level_of(character) != "killed" and not rules.sheet(character).droid
+
+
 def force_in(rules: D6, character: Character) -> str:
     sheet = rules.sheet(character)
     trained = any(score_of(rules, sheet, skill).code for skill in FORCE_SKILLS)

@@ -16,6 +16,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 )
 from holotable.domain.rulesets.d6.model.pack_schema import Margin, Row
 from holotable.domain.rulesets.d6.powers import difficulty
+from holotable.domain.rulesets.d6.powers.impressions import is_alive
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of, note_on
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
@@ -140,6 +141,8 @@ class _Settling:
         effects.end_all(play, bearer, replaced, f"A new {power.name} takes its place")
         for handler in dict.fromkeys(map(handler_of, traits)):
             handler.on_begin(self.outcome, bearer, effect)
+        if effects.conditions_of(effect) or any(e.entrances(effect) for e in play.rules.hooks):
+            wounds.note_change(play, bearer)
         return effect
 
     def _replaced(self, bearer: Character) -> Iterator[Effect]:
@@ -176,7 +179,7 @@ def _reaches(play: Play[D6], use: Use, target: Character, results: Results) -> b
         play.tell(target.id, f"{target.name} resists {power.name}.", {"resisted": target.id})
         return False
     immune = (
-        (power.living_only and play.rules.sheet(target).droid)
+        (power.living_only and not is_alive(play.rules, target))
         or (power.needs_consent and difficulty.unwilling(play.rules, use, target))
         or (power.resisters == "each" and wounds.level_of(target) == "killed")
         or (power.by_wound and not difficulty.wound_row(power, target))

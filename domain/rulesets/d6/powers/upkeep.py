@@ -12,8 +12,7 @@ from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.blows import ChartResult
 from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS, ForceSkill
 from holotable.domain.rulesets.d6.powers.attempt import attempt, succeeded, task_for, with_count
-from holotable.domain.rulesets.d6.powers.difficulty import unwilling
-from holotable.domain.rulesets.d6.powers.use import Results, Use, behind, use_behind
+from holotable.domain.rulesets.d6.powers.use import Results, Use, use_behind
 from holotable.domain.rulesets.d6.rolls.dice_pool import DicePool, pool_for
 from holotable.domain.rulesets.d6.state import effects
 from holotable.domain.rulesets.d6.state.action_count import load_of, round_of
@@ -70,19 +69,6 @@ class Upkeep(Hooks):
                 for user in play.cast():
                     for parent in (each for each in user.effects if each.id == effect.parent):
                         _roll_again(play, user.id, parent, who)
-
-
-def review(play: Play[D6], who: str) -> None:
-    """A link with a willing target breaks when she turns unwilling, or the two meet or part."""
-    user = play.character(who)
-    for effect in effects.kept_up(user):
-        kept, use = behind(user, effect), use_behind(play.rules, user, effect)
-        if not (kept and use and use.kept_up == "if_willing"):
-            continue
-        targets = use.targets(play)
-        moved = tuple(each.id for each in targets if each.scene == user.scene) != kept.beside
-        if moved or any(unwilling(play.rules, use, each) for each in targets):
-            play.end_effect(who, effect, "The link is broken")
 
 
 def new_rolls(play: Play[D6], who: str, effect: Effect, use: Use) -> Results:

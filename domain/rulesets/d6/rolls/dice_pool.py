@@ -204,7 +204,11 @@ def _applies(modify: Modify, task: Task, score: Score) -> bool:
         (not purposes or task.purpose in purposes)
         and (not modify.skills or score.skill in modify.skills or task.skill in modify.skills)
         and modify.attribute in (None, score.attribute)
-        and (not modify.opponents or task.opponent in (None, *modify.opponents))
+        and (
+            bool(modify.unnamed)
+            or not modify.opponents
+            or task.opponent in (None, *modify.opponents)
+        )
     )
 
 

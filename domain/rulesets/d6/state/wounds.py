@@ -27,6 +27,7 @@ UNCONSCIOUS = "unconscious"
 BLIND = "blind"
 FALLEN = "fallen"
 MAIMED = "maimed"
+HIBERNATING = "hibernating"
 
 CONDITIONS = {
     STUNNED: "-1D for this round and the next.",
@@ -41,7 +42,7 @@ CONDITIONS = {
     "diseased": "The GM says what the illness does. Control Disease lifts it.",
     "fatigued": "Worn out. Remove Another's Fatigue lifts it.",
     "bound": "Tied or cuffed. Contort/Escape lifts it.",
-    "hibernating": "Seems dead unless examined.",
+    HIBERNATING: "Seems dead unless examined.",
     MAIMED: "A permanent injury, the price of cheating death.",
     FALLEN: "Turned to the dark side.",
 }
@@ -133,6 +134,18 @@ def hindrance(rules: D6, character: Character, *, awake_is_enough: bool = False)
     return f"is {level.replace('_', ' ')}" if level in DOWN and not held_up else None
 
 
+def is_senseless(rules: D6, character: Character) -> bool:
+    """Whether she is dead, unconscious or in a trance, as far as her sheet or outline shows."""
+    if {"killed", UNCONSCIOUS, HIBERNATING} & {*character.shown_conditions}:
+        return True
+    return any(each.entrances(effect) for effect in character.effects for each in rules.hooks)
+
+
+def note_change(play: Play[D6], who: str) -> None:
+    for hooks in play.rules.hooks:
+        hooks.on_change(play, who)
+
+
 def set_level(play: Play[D6], who: str, level: Level, why: str) -> None:
     was = level_of(play.character(who))
     if level == was:
@@ -140,6 +153,7 @@ def set_level(play: Play[D6], who: str, level: Level, why: str) -> None:
     play.set_condition(who, was, False, why if level == "healthy" else "")
     play.set_condition(who, level, level != "healthy", why)
     follow_level(play, who, was, why)
+    note_change(play, who)
 
 
 def follow_level(play: Play[D6], who: str, was: Level, why: str) -> None:

@@ -236,9 +236,7 @@ def test_a_hibernating_jedi_dies_ten_times_slower_and_is_found_alive():
     table.raise_("hibernation-trance")
     table.do("adjust", "kira", condition="mortally_wounded", reason="A test")
     assert [each["target"] for each in table.wait(2).of("rolled")] == [1, 2]
-    found = table.use(
-        "life-detection", {"sense": (4, 12), "hiding": (5, 6)}, "dash", targets=["kira"]
-    )
+    found = table.use("life-detection", {"sense": (4, 12)}, "dash", targets=["kira"])
     assert "Kira" in told(found, "detected")
     table.do("rouse", "dash", target="kira")
     assert "hibernating" not in table.conditions()

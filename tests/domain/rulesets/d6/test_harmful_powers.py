@@ -30,10 +30,10 @@ def test_force_lightning_is_a_die_for_each_two_of_alter_and_ignores_armour(alter
 def test_kept_up_it_strikes_each_round_for_one_dark_side_point():
     table = Table().fight()
     lightning(table, {"damage": (2, 5), "strength": (3, 9)})
+    table.next_round()
     table.next_round({"damage": (2, 11), "strength": (3, 5)})
     assert (table.conditions("dash"), table.pool("kira", "dark_side_points")) == ({"wounded"}, 1)
     table.next_round({"damage": (2, 23), "strength": (3, 5)})
-    table.next_round()
     assert (table.conditions("dash"), table.effects("kira")) == ({"killed"}, [])
 
 
@@ -125,6 +125,7 @@ def test_blindness_outlasts_the_light_and_spoils_attacks():
     table = Table(TOUGH, {"skills": {"blaster": "6D"}}).fight()
     table.raise_("force-lights", degree="searchlight", targets=["dash"])
     table.next_round(times=3)
+    table.when("next_turn")
     table.do("drop", "kira", power="force-lights")
     table.next_round()
     assert table.code("Blaster", "dash") == "2D"

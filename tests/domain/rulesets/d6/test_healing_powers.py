@@ -73,13 +73,6 @@ def test_someone_returned_to_consciousness_has_one_action():
     assert "unconscious" in table.conditions("dash")
 
 
-def test_someone_who_is_awake_is_left_as_she_is():
-    table = patient("wounded").fight()
-    table.raise_("return-another-to-consciousness", targets=["dash"])
-    table.next_round()
-    assert table.conditions("dash") == {"wounded"}
-
-
 def sustained():
     table = patient("mortally_wounded")
     table.raise_("transfer-force", targets=["dash"])
@@ -111,8 +104,7 @@ def test_transfer_force_is_for_the_willing_and_the_dying():
         patient("wounded").no("use_power", power="transfer-force", targets=["dash"]) == "no_effect"
     )
     table = patient("mortally_wounded", unwilling=True)
-    table.raise_("transfer-force", targets=["dash"])
-    assert "transfer-force" not in table.effects("dash")
+    assert table.no("use_power", power="transfer-force", targets=["dash"]) == "no_effect"
 
 
 def test_a_player_is_not_refused_over_what_an_npcs_sheet_says():

@@ -110,4 +110,6 @@ def test_affect_mind_reports_its_degree_and_passes_droids_by():
     assert told(table.raise_("affect-mind", targets=["vex"], degree="strict-orders"), "degree") == [
         "a conclusion under strict orders"
     ]
-    assert told(table.raise_("affect-mind", targets=["dash"]), "degree") == []
+    unaware = Table(vex={"droid": True})
+    dice = {"control": (5, 20), "sense": (5, 20), "alter": (5, 20), "resistance": (3, 5)}
+    assert told(unaware.use("affect-mind", dice, by="kira", targets=["vex"]), "degree") == []

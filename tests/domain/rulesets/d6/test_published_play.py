@@ -322,8 +322,8 @@ def test_force_jump_by_height(fields, number):
 
 def test_another_is_put_to_sleep_and_woken_only_if_willing():
     game = table(vex={"unwilling": True})
-    for who in ("dash", "vex"):
-        game.raise_("place-another-in-hibernation-trance", targets=[who])
+    game.raise_("place-another-in-hibernation-trance", targets=["dash"])
+    game.use("place-another-in-hibernation-trance", by="kira", targets=["vex"])
     assert (game.conditions("dash"), game.conditions("vex")) == ({"hibernating"}, set())
     game.raise_("place-another-in-hibernation-trance", targets=["dash"], kind="wake")
     assert (game.conditions("dash"), names(game, "dash")) == (set(), [])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.rulesets.d6.tables import Table, terms
+from tests.domain.rulesets.d6.tables import Table, loaded, terms
 
 # With 2 Force Points, and 2 Dark Side Points once Rage has given its own, its rolls are at +2.
 # The Sense roll on entry comes before that point, so it is at +3.
@@ -38,14 +38,6 @@ def test_a_failed_exit_is_tried_each_hour_and_the_overrun_counts():
     assert table.lasts("After Rage") == "1 hour 29 minutes 55 seconds left"
 
 
-def test_after_three_failures_she_asks_for_each_try():
-    table = raging()
-    table.wait(days=3_650, rolls=dict.fromkeys(["exit", "exit#2", "exit#3"], (5, 9)))
-    assert "Leave Rage" in table.prompts()
-    table.do("leave_trance", "kira", {"exit": (5, EXIT)}, by="kira")
-    assert table.code("Sense") == "5D+10"
-
-
 @pytest.mark.parametrize("sense", [WATCH, WATCH - 1])
 def test_she_may_wake_for_a_named_person(sense):
     table = raging({"watch": (5, sense)}, targets=["dash"])
@@ -54,9 +46,8 @@ def test_she_may_wake_for_a_named_person(sense):
         return
     table.when("open_scene", scene="away", characters=["dash"])
     assert table.no("leave_trance") == "too_soon"
-    table.when("close_scene", scene="away")
-    table.do("leave_trance", "kira", {"exit": (5, EXIT)})
-    assert "Berserk" not in table.effects("kira")
+    table.when("close_scene", scene="away", dice=loaded({"exit": (5, EXIT)}))
+    assert [each["name"] for each in table["kira"]["effects"]] == ["After Rage"]
 
 
 def test_woken_early_she_attacks_the_waker_until_she_calms_down():

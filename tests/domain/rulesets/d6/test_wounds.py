@@ -175,8 +175,7 @@ def test_someone_brought_back_to_a_grave_wound_is_unconscious():
 
 def test_no_power_lasts_on_the_dead():
     table = hurt("killed")
-    table.raise_("dim-anothers-senses", targets=["dash"])
-    assert table.effects("dash") == []
+    assert table.no("use_power", power="dim-anothers-senses", targets=["dash"]) == "no_effect"
 
 
 def test_the_gm_is_told_of_rest_that_brought_no_healing_roll():

@@ -33,6 +33,7 @@ from holotable.domain.rulesets.d6.powers.mechanics.resist_stun import ResistStun
 from holotable.domain.rulesets.d6.powers.mechanics.side_effect import SideEffectHandler
 from holotable.domain.rulesets.d6.powers.mechanics.stasis import StasisHandler
 from holotable.domain.rulesets.d6.powers.mechanics.stay_awake import StayAwakeHandler
+from holotable.domain.rulesets.d6.powers.mechanics.track import TrackHandler
 from holotable.domain.rulesets.d6.powers.mechanics.trance import TranceHandler
 from holotable.domain.rulesets.d6.powers.mechanics.trigger import TriggerHandler
 from holotable.domain.rulesets.d6.powers.mechanics.ward import WardHandler
@@ -67,6 +68,7 @@ HANDLERS: tuple[Handler[Any], ...] = (
     WardHandler(),
     FollowUpHandler(),
     MoveHandler(),
+    TrackHandler(),
 )
 _BY_KIND = {kind: handler for handler in HANDLERS for kind in handler.kinds}
 _INERT: Handler[Any] = Handler()

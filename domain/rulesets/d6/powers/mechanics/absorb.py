@@ -7,15 +7,20 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import (
+    Character,
+    Effect,
     Play,
+    slug,
 )
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.mechanics import (
     Absorb,
 )
+from holotable.domain.rulesets.d6.powers.difficulty import band
 from holotable.domain.rulesets.d6.powers.handler import Handler
 from holotable.domain.rulesets.d6.powers.use import (
     total_behind,
+    use_behind,
 )
 from holotable.domain.rulesets.d6.rolls import rolling
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
@@ -68,6 +73,10 @@ def _absorbed(play: Play[D6], who: str, blow: Blow, damage: int) -> int:
         target = replace(Target.of(blow.source, difficulty), more_is_better=True)
         rolled = rolling.roll(play, who, "absorb", pool, target)
         absorbed = rolled.total if rolled.success else 0
+    elif absorbed and absorbed < (needed := _intensity(play.rules, victim, effect, blow)):
+        text = f"{blow.source} needs {needed}, and is too much for {victim.name}'s {effect.name}."
+        play.tell(who, text, {"absorbed": 0})
+        return 0
     if absorb.harm == "bolt":
         play.end_effect(who, effect, "Used")
     absorbed = max(0, min(absorbed or 0, damage))
@@ -75,3 +84,15 @@ def _absorbed(play: Play[D6], who: str, blow: Blow, damage: int) -> int:
         text = f"{victim.name} absorbs {absorbed} of the {damage} damage."
         play.tell(who, text, {"absorbed": absorbed})
     return absorbed
+
+
+def _intensity(rules: D6, victim: Character, effect: Effect, blow: Blow) -> int:
+    """The GM's number, or that of the power's row which the hazard is named after."""
+    if blow.intensity is not None:
+        return rules.options.number(blow.intensity)
+    use = use_behind(rules, victim, effect)
+    if use and use.power.kind:
+        for key, row in use.power.kind.rows.items():
+            if row.control is not None and slug(blow.source) in (key, slug(row.label)):
+                return band(rules, use, victim, row.control).value
+    return 0

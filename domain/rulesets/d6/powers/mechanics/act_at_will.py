@@ -64,6 +64,9 @@ class ChoosePlace(Action, frozen=True):
             for ahead in range(place, combat.order.index(character.id)):
                 if (_rank(play.character(order[ahead])) or 0) > own:
                     place = ahead + 1
+            for behind in reversed(range(combat.order.index(character.id), place)):
+                if (_rank(play.character(order[behind])) or 0) > own:
+                    place = behind
             set_order(play, character.scene, [*order[:place], character.id, *order[place:]])
 
         return resolve

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import (
+    Character,
     Effect,
     PassTime,
     Play,
@@ -88,8 +89,13 @@ class DamageHandler(Handler[Damage]):
     def happen(self, outcome: Outcome, rule: Damage) -> None:
         _strike(outcome, rule, outcome.results)
 
-    def on_round_start(self, play: Play[D6], who: str) -> None:
-        _carry_on(play, who, play.character(who).effects)
+    def why_idle(self, rules: D6, use: Use, bearer: Character, rule: Damage) -> str | None:
+        dead = wounds.level_of(bearer) == "killed" and not rule.backlash
+        return f"{bearer.name} is dead" if dead else None
+
+    def on_own_turn(self, play: Play[D6], who: str) -> None:
+        user = play.character(who)
+        _carry_on(play, who, [each for each in user.effects if held(each).since < user.clock])
 
     def after_action_out_of_combat(self, play: Play[D6], who: str, had: Sequence[Effect]) -> None:
         _carry_on(play, who, had)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS
 from holotable.domain.rulesets.d6.powers import difficulty
 from holotable.domain.rulesets.d6.powers.handler import Handler
-from holotable.domain.rulesets.d6.powers.impressions import force_in
+from holotable.domain.rulesets.d6.powers.impressions import force_in, is_alive
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
     Use,
@@ -34,6 +34,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state import wounds
 from holotable.domain.rulesets.d6.state.effects import (
+    trait,
     traits,
 )
 
@@ -61,6 +62,13 @@ class DetectLifeHandler(Handler[DetectLife]):
     def on_round_start(self, play: Play[D6], who: str) -> None:
         _scan(play, who)
 
+    def on_scene_enter(self, play: Play[D6], who: str) -> None:
+        """Those who have come together meet afresh, whichever of them has moved."""
+        present = play.cast(play.character(who).scene)
+        for user in (each for each in present if trait(each, DetectLife)):
+            _forget(play, user, [each.id for each in present] if user.id == who else [who])
+            _scan(play, user.id)
+
     def on_time(self, play: Play[D6], who: str, seconds: int, cause: PassTime | None) -> None:
         if cause:
             _scan(play, who)
@@ -74,13 +82,9 @@ def _scan(play: Play[D6], who: str) -> None:
         if use is None:
             continue
         near = use.targets(play) if use.request.targets else play.cast(user.scene)
-        beings = [each for each in near if each.id != who and _is_alive(play.rules, each)]
+        beings = [each for each in near if each.id != who and is_alive(play.rules, each)]
         for subject in _newly_met(play, user, effect, beings):
             _detect(play, user, effect, use, detect, subject)
-
-
-def _is_alive(rules: D6, character: Character) -> bool:
-    return wounds.level_of(character) != "killed" and not rules.sheet(character).droid
 
 
 def _newly_met(
@@ -96,6 +100,14 @@ def _newly_met(
             yield from new
 
 
+def _forget(play: Play[D6], user: Character, subjects: list[str]) -> None:
+    key = f"scanned:{user.id}"
+    for holder in [user.id] if user.npc else subjects:
+        if scanned := play.character(holder).recall(key, _Scanned):
+            left = tuple(each for each in scanned.subjects if each not in subjects)
+            play.remember(holder, key, _Scanned(scanned.effect, left))
+
+
 def _detect(
     play: Play[D6], user: Character, effect: Effect, use: Use, rule: DetectLife, subject: Character
 ) -> None:
@@ -107,7 +119,9 @@ def _detect(
     needs += difficulty.veil(rules, subject) + (RELATIONSHIPS[relationship] if relationship else 0)
     needs = use.request.difficulties.get("sense", needs)
     escaped, margin = True, 0
-    if total >= needs:
+    if total >= needs and wounds.is_senseless(rules, subject):
+        escaped, margin = False, total - needs
+    elif total >= needs:
         pool = resistance_pool(rules, subject, use.power.resisted_with)
         thrown = rolling.throw(play, subject.id, "hiding", pool, secret=True)
         target = Target.of(effect.name, total).plus("A tie is detected", 1)
@@ -128,7 +142,9 @@ def _detect(
     if insight:
         text += f": {force_in(rules, subject)}, and they have {'' if met else 'not '}met"
         data |= {"force": force_in(rules, subject), "met": met}
-    to: Literal["gm", "controller"] = "controller"
-    if is_private(user, effect) and user.id not in play.actors:
-        to = "gm"
-    play.tell(user.id, f"{text}.", data, to=to)
+    if user.id in play.actors:
+        play.tell(user.id, f"{text}.", data, to="controller")
+    elif is_private(user, effect):
+        play.tell(user.id, f"{text}.", data, to="gm")
+    else:
+        play.perceive(user.id, f"{text}.", data)

@@ -69,6 +69,9 @@ class ForewarnHandler(Handler[Forewarn]):
             return False
         text = f"{target.name} senses that {foe.name} will attack, which must wait a round."
         play.tell(attacker, text, {"forewarned": victim})
+        if not play.seen_by(victim):
+            text = f"{target.name} senses that an unseen attack will come next round."
+            play.perceive(victim, text, {"forewarned": victim})
         return True
 
 

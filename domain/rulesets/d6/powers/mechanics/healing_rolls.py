@@ -57,9 +57,11 @@ class HealingRoll(Effort, frozen=True):
         if wounds.level_of(patient) not in natural_healing.RECOVERY:
             raise Refusal("no_effect", f"{patient.name} has no wound to heal.")
         healer = held(effect).source
-        if healer and all(each.id != healer for each in view.cast(patient.scene)):
+        awake = (e.id for e in view.cast(patient.scene) if not wounds.is_senseless(view.rules, e))
+        if healer and healer not in awake:
             raise Refusal(
-                "out_of_reach", f"Whoever gave {effect.name} must be there to touch the patient."
+                "out_of_reach",
+                f"Whoever gave {effect.name} must be there, and awake.",
             )
         pool = self._pool(view.rules, patient)
         self.require_points(patient)

@@ -13,7 +13,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     Hibernate,
 )
 from holotable.domain.rulesets.d6.powers.handler import Handler
-from holotable.domain.rulesets.d6.state import effects
+from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.effects import (
     held,
     trait,
@@ -22,9 +22,6 @@ from holotable.domain.rulesets.d6.state.effects import (
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
-
-
-_CONDITION = "hibernating"
 
 
 class HibernateHandler(Handler[Hibernate]):
@@ -38,10 +35,13 @@ class HibernateHandler(Handler[Hibernate]):
         return found[1].slower if found else None
 
     def lasts_while_unconscious(self, effect: Effect) -> bool:
+        return self.entrances(effect)
+
+    def entrances(self, effect: Effect) -> bool:
         return any(isinstance(each, Hibernate) for each in held(effect).traits)
 
     def can_be_roused(self, character: Character) -> bool:
-        return _CONDITION in character.conditions
+        return wounds.HIBERNATING in character.conditions
 
     def on_roused(self, play: Play[D6], who: str, waker: str | None) -> None:
         asleep = (effect for effect, _ in traits(play.character(who), Hibernate))

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from holotable.domain.api import (
+    Character,
     Effect,
+    Play,
     Problem,
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
@@ -19,6 +22,10 @@ from holotable.domain.rulesets.d6.model.pack_problems import bad_bonus, unknown_
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of
+from holotable.domain.rulesets.d6.state.effects import swap_trait, traits
+
+if TYPE_CHECKING:
+    from holotable.domain.rulesets.d6.ruleset import D6
 from holotable.domain.rulesets.d6.state.effects import held
 
 _ONLY = {
@@ -72,7 +79,9 @@ class ModifyHandler(Handler[Modify]):
         elif rule.only == "chosen_skill" and request.skill:
             rule = replace(rule, skills=(request.skill,))
         elif rule.only == "against_targets":
-            rule = replace(rule, opponents=tuple(each.id for each in outcome.targets))
+            named, count = tuple(each.id for each in outcome.targets), outcome.use.power.count
+            counted = request.count if count and count.of_targets else 0
+            rule = replace(rule, opponents=named, unnamed=max(0, counted - len(named)))
         if not rule.is_worked_out:
             yield rule
             return
@@ -83,6 +92,26 @@ class ModifyHandler(Handler[Modify]):
             yield replace(rule, bonus=Code(0, bonus.pips).signed, dice_of=None, lose_pips=0)
             bonus = Code(bonus.dice)
         yield replace(rule, bonus=bonus.signed)
+
+    def spends_action_on(self, character: Character, reaction: str) -> bool:
+        return any(
+            each.is_focus and reaction in each.skills for _, each in traits(character, Modify)
+        )
+
+    def on_attacked(self, play: Play[D6], who: str, attacker: str) -> None:
+        _count_opponent(play, who, attacker)
+        _count_opponent(play, attacker, who)
+
+
+def _count_opponent(play: Play[D6], who: str, opponent: str) -> None:
+    """Someone hidden takes no place, since her sheet would then name him."""
+    foe = play.game.characters[opponent]
+    for effect, modify in traits(play.character(who), Modify):
+        if modify.unnamed and opponent not in modify.opponents and not foe.hidden:
+            met = replace(
+                modify, opponents=(*modify.opponents, opponent), unnamed=modify.unnamed - 1
+            )
+            play.change_effect(who, swap_trait(effect, modify, met), f"It is fixed on {foe.name}")
 
 
 def _worked_out(outcome: Outcome, bearer: str, rule: Modify) -> Code:

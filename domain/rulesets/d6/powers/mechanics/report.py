@@ -45,8 +45,13 @@ class ReportHandler(Handler[Report]):
     def problems(self, rule: Report, scope: Scope) -> Iterator[Problem]:
         blanks = [*_BLANKS, *rule.figures, *(["other"] if scope.in_trigger else [])]
         yield from unknown_names("text", _BLANK.findall(rule.text), blanks)
+        if rule.anonymous and (rule.public or rule.on != "target"):
+            yield Problem("anonymous", "It is for a report `on` the target that is not `public`.")
         for name, written in rule.figures.items():
             yield from scope.amount(f"figures.{name}", written)
+
+    def is_anonymous(self, rule: Report) -> bool:
+        return rule.anonymous
 
     def happen(self, outcome: Outcome, rule: Report) -> None:
         if rule.on == "other" and not outcome.bearers(rule):
@@ -78,7 +83,10 @@ def _report(outcome: Outcome, rule: Report, target: Character | None) -> None:
     text = _BLANK.sub(lambda blank: str(facts[blank[1]]), rule.text)
     data = {"power": use.request.power, **{name: facts[name] for name in _BLANK.findall(rule.text)}}
     reader = target.id if target and rule.on == "target" else outcome.bearers(rule)[0]
-    play.tell(reader, text, data | rule.data, to="all" if rule.public else "controller")
+    if rule.anonymous:
+        play.perceive(reader, text, data | rule.data)
+    else:
+        play.tell(reader, text, data | rule.data, to="all" if rule.public else "controller")
 
 
 def _name(outcome: Outcome, who: str | None) -> str:

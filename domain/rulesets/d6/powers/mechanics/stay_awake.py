@@ -18,6 +18,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
 from holotable.domain.rulesets.d6.powers.eligibility import repertoire
 from holotable.domain.rulesets.d6.powers.handler import Handler
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
+from holotable.domain.rulesets.d6.powers.use import Use
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import keep_round, round_of
 from holotable.domain.rulesets.d6.state.effects import (
@@ -52,6 +53,13 @@ class StayAwakeHandler(Handler[StayAwake]):
 
     def lets_act_while_down(self, character: Character) -> bool:
         return bool(trait(character, StayAwake))
+
+    def spends_action_on(self, character: Character, reaction: str) -> bool:
+        return bool(trait(character, StayAwake))
+
+    def why_idle(self, rules: D6, use: Use, bearer: Character, rule: StayAwake) -> str | None:
+        out = wounds.UNCONSCIOUS in bearer.conditions or trait(bearer, Fading)
+        return None if out else f"{bearer.name} is conscious"
 
     def can_stay_awake(self, rules: D6, character: Character) -> bool:
         return any(power.usable == "fading" for _, power in repertoire(rules, character))

@@ -62,8 +62,8 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
-# After this many, each further try is the player's to ask for, so that a long wait stays short.
-_TRIES_UNASKED = 3
+# After this many in a row, the rest of a wait makes only one more, so that its entry stays short.
+_TRIES_AT_ONCE = 48
 
 
 class _ControlRoll(Effort, frozen=True):
@@ -183,6 +183,17 @@ class TranceHandler(Handler[Trance | Entranced]):
         veiling = (effect for effect, each in traits(character, Entranced) if each.rule.veils)
         return sum(total_behind(character, effect) or 0 for effect in veiling)
 
+    def entrances(self, effect: Effect) -> bool:
+        return any(isinstance(each, Entranced) for each in held(effect).traits)
+
+    def on_scene_enter(self, play: Play[D6], who: str) -> None:
+        """Whichever of the two has moved, a sleeper tries to wake for the one whom she awaits."""
+        present = {each.id: each for each in play.cast(play.character(who).scene)}
+        for sleeper in present.values():
+            for effect, trance in traits(sleeper, Entranced):
+                if trance.awaited in present and who in (sleeper.id, trance.awaited):
+                    _try_to_leave(play, sleeper.id, effect, trance, _control(play, sleeper.id))
+
     def can_be_roused(self, character: Character) -> bool:
         return bool(trait(character, Entranced))
 
@@ -201,7 +212,7 @@ class TranceHandler(Handler[Trance | Entranced]):
     def after_time(self, play: Play[D6], who: str) -> None:
         character = play.character(who)
         for effect, trance in traits(character, Entranced):
-            if effect.until and character.clock >= trance.next_try:
+            if character.clock >= trance.next_try:
                 _try_to_leave(play, who, effect, trance, _control(play, who))
 
     def on_effect_end(self, play: Play[D6], who: str, ended: Effect) -> None:
@@ -254,7 +265,7 @@ def _try_to_leave(
     later = replace(trance, next_try=character.clock + HOUR, tries=trance.tries + 1, awaited=None)
     if character.clock < trance.due:
         later = replace(trance, awaited=None)
-    until = AtTime(later.next_try) if later.tries < _TRIES_UNASKED else None
+    until = AtTime(later.next_try) if not later.tries or later.tries % _TRIES_AT_ONCE else None
     changed = replace(effects.swap_trait(effect, trance, later), until=until)
     play.change_effect(who, changed, play.character(who).say("{They} cannot come out of it yet"))
 
