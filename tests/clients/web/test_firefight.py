@@ -43,8 +43,7 @@ async def test_four_against_a_squad(wire, seat):
     gm = await seat("gm")
     alice, bob = await seat("alice", width=390), await seat("bob", width=390)
 
-    await gm.press("Run the table")
-    await gm.pick("Request roll")
+    await gm.press("Ask for a roll")
     await gm.submit({"Skill": "Perception", "Difficulty": 2})
     await tab(alice, "Log")
     await alice.press("Roll for Dash")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from math import ceil
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from holotable.domain.api import (
@@ -42,7 +42,7 @@ _POWER_COST_PER_SKILL = 5
 _TEACHERS_DICE = 3
 
 
-class _Purchase(NamedTuple):
+class _Purchase(Struct, frozen=True):
     student: str
     cost: int
     sheet: Sheet
