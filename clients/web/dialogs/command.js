@@ -11,6 +11,9 @@ import { commandSchema, summary } from "../forms/schema.js";
 import { latest, openForm, ownerOf } from "./dialog.js";
 import { visibilityFooter } from "./visibility.js";
 
+/** @type {Record<string, string>} */
+const VERBS = { answer_request: "Roll" };
+
 /** What forms are drawn from. Only call it once the table is ready. @param {Table} table */
 export function settingOf(table) {
   return { game: /** @type {Description} */ (table.game), state: table.state, server: table };
@@ -93,7 +96,7 @@ export function openAction(from, table, action) {
     title,
     over: command.character && table.nameOf(command.character),
     lead: power?.summary ?? summary(schema),
-    verb: power ? `Use ${power.name}` : label(command.type),
+    verb: power ? `Use ${power.name}` : (VERBS[command.type] ?? label(command.type)),
     beside: audience.node,
   };
   const dialog = openForm(owner, heading, content, async () => {

@@ -9,6 +9,8 @@ from holotable.projections.transcript.phrases import duration, points, title
 from holotable.projections.transcript.sheet_changes import sheet_changes
 from holotable.projections.transcript.stage import Stage
 
+_A_MINUTE = 60
+
 
 def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C901 (a flat table)
     who = stage.name(event.character)
@@ -39,8 +41,8 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             return f"{who}'s {cooldown.name} is spent."
         case sheet.CooldownEnded(_, power):
             return f"{who}'s {title(power)} is ready{why}."
-        case sheet.ClockAdvanced(_, seconds):
-            return f"For {who}, {duration(seconds)} of game time." if seconds >= 60 else None
+        case sheet.ClockAdvanced():
+            return _time_passes(event, stage)
         case sheet.PointsSpent(_, pool, amount):
             return f"{who} spends {points(amount, pool)}{why}{stage.now(event, pool)}."
         case sheet.PoolChanged(_, pool, change):
@@ -68,6 +70,15 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             return None
         case _:
             assert_never(event)
+
+
+def _time_passes(event: sheet.ClockAdvanced, stage: Stage) -> str | None:
+    """A clock stops wherever an effect runs out. A short step is told as part of the next."""
+    stage.untold_seconds[event.character] += event.seconds
+    if stage.untold_seconds[event.character] < _A_MINUTE:
+        return None
+    passed = duration(stage.untold_seconds.pop(event.character))
+    return f"For {stage.name(event.character)}, {passed} of game time."
 
 
 def _edited(event: sheet.SheetSet, stage: Stage) -> str | None:

@@ -48,7 +48,7 @@ def test_a_stun_is_told_once_and_so_is_its_end(spec):
     injure(spec, "vex", "stunned")
     assert lines(spec) == ["Vex is now stunned (Shot)."]
     spec.when("pass_time", minutes=1, characters=["vex"])
-    assert lines(spec)[0] == "Vex is no longer stunned."
+    assert lines(spec) == ["Vex is no longer stunned.", "For Vex, 1 minute of game time."]
 
 
 def test_what_the_table_is_told_of_an_npc_is_not_repeated_to_the_gm():
