@@ -91,3 +91,22 @@ async def test_a_library_is_filled_used_and_taken_to_another_table(new_table, tm
     assert [(each["name"], each["npc"], each["pronouns"]) for each in fighters] == [
         (name, True, "he") for name in ("Old Vex", "Old Vex 2", "Old Vex 3")
     ]
+
+
+async def test_pasted_and_stock_npcs_wait_in_the_library_until_they_are_brought_in(new_table):
+    gm, wire = await new_table("Friday", width=390)
+    await gm.press("Party", "NPC library", "Paste")
+    await gm.fill({"Stat block": "Hound\nDEX 3D, PER 2D, STR 3D"})
+    await expect(gm.field("Keep")).to_be_checked()
+    await gm.submit()
+    await expect(gm.button("Edit Hound")).to_be_visible()
+    assert await cast(wire) == {}
+    await gm.fill({"Find an NPC": "TROOP"})
+    await expect(gm.dialog.get_by_role("listitem")).to_have_count(1)
+    assert await gm.faults() == []
+    await gm.press("Bring in Armoured trooper")
+    await gm.submit({"How many": 2, "Hidden": True})
+    stock = {each["name"]: each["sheet"] for each in (await wire.query("library"))["stock"]}
+    assert {name: (each["hidden"], each["sheet"]) for name, each in (await cast(wire)).items()} == {
+        f"Armoured trooper {n}": (True, stock["Armoured trooper"]) for n in (1, 2)
+    }
