@@ -5,10 +5,12 @@
 import { Refusal } from "../connection/socket.js";
 import { h } from "../drawing/dom.js";
 import { count, prose } from "../drawing/words.js";
-import { fieldsOf, sheetFields } from "../forms/fields.js";
+import { PRONOUNS } from "../drawing/written.js";
+import { fieldsOf } from "../forms/fields.js";
 import { readText, SENT_BYTES } from "../forms/files.js";
 import { checkbox } from "../forms/inputs.js";
 import { commandSchema, npcSheet } from "../forms/schema.js";
+import { sheetForm } from "../forms/sheet.js";
 import { settingOf } from "./command.js";
 import { openForm, ownerOf } from "./dialog.js";
 
@@ -19,9 +21,9 @@ import { openForm, ownerOf } from "./dialog.js";
 export function openLibraryForm(from, table, npc = {}, isEdit = false) {
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, "save_npcs").properties.npcs?.items ?? {};
-  const asks = ["name", "pronouns", "summary"].map((field) => ({ field }));
+  const asks = [{ field: "name" }, { field: "pronouns", choices: PRONOUNS }, { field: "summary" }];
   const who = fieldsOf(setting, schema, npc, asks);
-  const sheet = sheetFields(setting, npc.sheet ?? npcSheet(setting.game));
+  const sheet = sheetForm(setting, npc.sheet ?? npcSheet(setting.game));
   const heading = {
     title: isEdit ? `Edit ${npc.name}` : "Save to the library",
     lead: isEdit
@@ -31,12 +33,13 @@ export function openLibraryForm(from, table, npc = {}, isEdit = false) {
     wide: true,
   };
   const saveNpcs = librarySaver(table);
-  openForm(from, heading, [who.node, h("h3.eyebrow", {}, "Sheet"), sheet.node], async () => {
+  const dialog = openForm(from, heading, [who.node, sheet.node], async () => {
     const typed = { ...(await who.read()), sheet: await sheet.read() };
     const inPlace = isEdit && keyOf(typed.name ?? "") === keyOf(npc.name ?? "");
     await saveNpcs([typed], inPlace);
     if (isEdit && !inPlace) await table.send({ type: "remove_npc", name: npc.name });
   });
+  dialog.toggleAttribute("data-npc", true);
 }
 
 /** For one form. If a name is taken it says so, and a second try with those names goes ahead.

@@ -5,8 +5,8 @@
 /** @import { Item } from "./dialog.js" */
 import { h } from "../drawing/dom.js";
 import { squadOf } from "../drawing/standing.js";
-import { sheetFields } from "../forms/fields.js";
 import { numberInput, textInput } from "../forms/inputs.js";
+import { sheetForm } from "../forms/sheet.js";
 import { arrivalFields } from "./arrivals.js";
 import { settingOf } from "./command.js";
 import { openForm, ownerOf } from "./dialog.js";
@@ -50,17 +50,19 @@ export function openCopies(from, table, heading, model, start, added = () => {})
   const count = numberInput({ title: "How many", shape, value: 1, required: true });
   count.node.querySelector("input")?.setAttribute("autofocus", "");
   const arrival = arrivalFields(table, start);
-  const sheet = sheetFields(settingOf(table), model.sheet);
+  const sheet = sheetForm(settingOf(table), model.sheet);
   const content = [
     h("div.fields", {}, name.node, count.node),
     arrival.node,
     h("details", {}, h("summary", {}, "See or change the sheet"), sheet.node),
   ];
-  openForm(owner, { ...heading, verb: "Add to the table", wide: true }, content, async () => {
+  const whole = { ...heading, verb: "Add to the table", wide: true };
+  const dialog = openForm(owner, whole, content, async () => {
     const who = { name: name.read(), copies: count.read(), pronouns: model.pronouns };
     await arrival.bring(owner, [{ ...who, sheet: await sheet.read() }]);
     added();
   });
+  dialog.toggleAttribute("data-npc", Boolean(start.npc));
 }
 
 /** @param {Table} table @param {string} id @param {Character} character @returns {Item} */

@@ -55,9 +55,13 @@ async def test_open_as_gm_works_at_once_and_signs_nobody_out(table, browser):
 
 
 async def test_a_backup_moves_to_another_server(table, browser, tmp_path):
+    wire = await table.sit("gm")
+    for _ in range(30):
+        await wire.do("narrate", text="🎲" * 4000)
     host = await browser.visitor(HOST.link(table.url))
     await host.download(tmp_path, "Download backup")
     [backup] = tmp_path.glob("holotable-backup-*.jsonl")
+    assert backup.stat().st_size > 750 * 1024  # so that it goes back in several pieces
     (tmp_path / "empty").touch()
 
     async def restore(file):

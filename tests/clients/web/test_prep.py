@@ -62,7 +62,7 @@ async def test_a_library_is_filled_used_and_taken_to_another_table(new_table, tm
     await gm.press("NPC library", "New NPC")
     await gm.submit({"Name": "Vex", "Summary": "Sells <b>maps</b>."})
     await gm.press("Edit Vex")
-    await gm.submit({"Name": "Old Vex", "Pronouns": ["He"]})
+    await gm.submit({"Name": "Old Vex", "Pronouns": ["he/him"]})
     await gm.press("New NPC")
     await gm.fill({"Name": "old  vex"})
     await gm.press("Save")
