@@ -65,10 +65,11 @@ function openPowers(from, table) {
     unlessRefusal(error);
     patch(list, h("p.hint", {}, error.message));
   }
-  let { game } = table;
+  /** A change that shows on no card leaves the game's description as it was, so count entries. */
+  let { seq } = table;
   function follow() {
-    if (game !== table.game) load();
-    game = table.game;
+    if (seq !== table.seq) load();
+    seq = table.seq;
   }
   search.oninput = draw;
   const lead = "Pick one to change, copy or remove it. Your changes make up the pack Homebrew.";

@@ -142,3 +142,12 @@ async def test_the_form_gives_back_every_built_in_power_as_it_was(powers_of, gam
     )
     tried = shop.try_out([Draft(*each) for each in zip(powers, shop.powers, strict=True)])
     assert {each.id: each.fields for each in tried} == shop.powers
+
+
+async def test_a_change_that_no_card_shows_reaches_the_list_all_the_same(powers_of):
+    gm = await powers_of("d6")
+    await gm.pick("Resist Stun")
+    await gm.press("Change")
+    await gm.fill({"More for Power": ["Cost to learn with no teacher"]})
+    await gm.submit({"Cost to learn with no teacher": 7})
+    await expect(gm.dialog.get_by_role("button", name="Resist Stun")).to_contain_text("Changed")
