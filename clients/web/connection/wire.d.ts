@@ -39,6 +39,8 @@ export interface Schema {
   seldom_needed?: boolean;
   /** On a sheet's field: no stat tells all of it, so the character sheet lists it. */
   listed?: boolean;
+  /** On a name within a sheet: the field of the sheet whose choices it shares. */
+  choices_of?: string;
   /** On a table of a sheet: each row is named for a character. */
   keyed_by_character?: boolean;
   /** On a character: the choice is public, so no hidden one is offered. Only this client sets it. */

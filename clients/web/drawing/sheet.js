@@ -32,5 +32,5 @@ export function statsView(stats, draw) {
 
 /** @param {string} title @param {Children} content */
 export function part(title, ...content) {
-  return h("div.part", { "data-key": title }, h("h3.eyebrow", {}, title), content);
+  return h("div.sheet-part", { "data-key": title }, h("h3.eyebrow", {}, title), content);
 }

@@ -92,7 +92,10 @@ export class SheetElement extends TableElement {
     const place = table.shown?.scenes[scene];
     const reveal = () => openReveal(this, table, [id]);
     const mine = table.canAct && table.controls(id) && !retired;
-    const edit = button("Edit", () => openEditCharacter(this, table, id), { icon: "edit" });
+    const edit = button("Edit", () => openEditCharacter(this, table, id), {
+      icon: "edit",
+      name: "Edit",
+    });
     const about = [sheet?.species, PRONOUNS[pronouns], kind, place?.name].filter(Boolean);
     const tools = mine &&
       table.isGm && [

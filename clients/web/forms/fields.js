@@ -92,6 +92,8 @@ function field(setting, slot, { choices: offered, row_choices, open } = {}) {
   if (shape.properties) return nested(setting, slot, shape);
   if (shape.type === "object") return mapping(setting, slot, offered, row_choices);
   if (shape.type === "array") return list(setting, slot, offered);
+  const shared = shape.choices_of && setting.game.sheet_choices[shape.choices_of];
+  if (shared) return inputs.textInput(slot, Object.entries(shared));
   const choices = choicesFor(setting, shape, offered);
   if (choices)
     return offered && open ? inputs.textInput(slot, choices) : inputs.select(slot, choices);

@@ -38,11 +38,12 @@ SUGGESTED_DEFENCE: Defence = "when_it_helps"  # for forms and importers
 Resistance = Literal["best", "control", "perception"]
 
 FARTHEST = 100_000
+SkillName = Annotated[Name, Meta(extra_json_schema={"choices_of": "skills"})]
 Metres = Annotated[int, Meta(ge=1, le=FARTHEST)]
 
 
 class Specialisation(Form, frozen=True):
-    skill: Annotated[Name, Meta(description="The skill that it narrows.")]
+    skill: Annotated[SkillName, Meta(description="The skill that it narrows.")]
     dice: Annotated[CodeText, Meta(description="The whole code, not the part above the skill.")]
 
 
@@ -54,7 +55,7 @@ class Zone(Form, frozen=True):
 
 
 class Weapon(Form, frozen=True, omit_defaults=True):
-    skill: Annotated[Name, Meta(description="The skill or specialisation that wields it.")]
+    skill: Annotated[SkillName, Meta(description="The skill or specialisation that wields it.")]
     damage: Annotated[CodeText, Meta(description="Such as 4D, or STR+1D.")]
     adds_strength: Annotated[
         bool, Meta(description="Its damage is added to Strength."), SELDOM_NEEDED
