@@ -12,8 +12,12 @@ from holotable.testing import Spec
 
 ROOT = Path(__file__).parent.parent
 GENDERED = re.compile(r"\b(she|hers?|herself|he|him|his|himself)\b", re.IGNORECASE)
-# One lists the pronouns, and the other reads them in pasted text.
-EXEMPT = {"domain/state/pronouns.py", "domain/rulesets/d6/stat_blocks/possessions.py"}
+# These list the pronouns, or read them in pasted text.
+EXEMPT = {
+    "clients/web/drawing/written.js",
+    "domain/state/pronouns.py",
+    "domain/rulesets/d6/stat_blocks/possessions.py",
+}
 
 
 def files(pattern, *folders):
