@@ -63,6 +63,7 @@ from holotable.domain.state.character import (
 )
 from holotable.domain.state.dice import Dice, Die, Throw, limit_dice
 from holotable.domain.state.game import Game
+from holotable.domain.state.position import Position, in_metres
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import (
     Amount,
@@ -147,6 +148,7 @@ __all__ = [
     "PoolClosed",
     "PoolLimited",
     "PoolOpened",
+    "Position",
     "PowerForm",
     "PowerInfo",
     "Problem",
@@ -181,6 +183,7 @@ __all__ = [
     "equipment_choices",
     "fire",
     "formula_problems",
+    "in_metres",
     "limit_dice",
     "limits",
     "look_up",

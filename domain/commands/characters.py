@@ -11,6 +11,7 @@ from holotable.domain.commands.sheet_merge import Clash, clashes, merged
 from holotable.domain.events.characters import (
     CharacterAdded,
     CharacterRevealed,
+    Placed,
     PronounsSet,
     Renamed,
     Retired,
@@ -263,6 +264,8 @@ def _reveal(play: Play[Any], character: Character) -> None:
     play.emit(
         CharacterRevealed(character.id, character.name, character.scene, character.pronouns), TABLE
     )
+    if character.position:
+        play.emit(Placed(character.id, character.position))
     if fight:
         turn_order.set_order(play, character.scene, fight.order)
     turn_order.restate_turn(play, character.id)

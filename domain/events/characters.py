@@ -8,6 +8,7 @@ from holotable.domain.events.base import CharacterEvent
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Draft
 from holotable.domain.state.permanent import PermanentState
+from holotable.domain.state.position import Position
 from holotable.domain.state.pronouns import Pronouns
 
 
@@ -86,7 +87,15 @@ class Moved(CharacterEvent, frozen=True):
     scene: str
 
     def evolve(self, character: Character) -> Character:
-        return replace(character, scene=self.scene)
+        return replace(character, scene=self.scene, position=None)
+
+
+class Placed(CharacterEvent, frozen=True):
+    position: Position | None  # None takes her off the map
+    origin: Position | None = None  # where those who hear this knew her to be
+
+    def evolve(self, character: Character) -> Character:
+        return replace(character, position=self.position)
 
 
 class Retired(CharacterEvent, frozen=True):
@@ -106,5 +115,13 @@ class Marked(CharacterEvent, frozen=True):
 
 
 AnyCharacterEvent = (
-    CharacterAdded | CharacterRevealed | Renamed | PronounsSet | Moved | Retired | Recast | Marked
+    CharacterAdded
+    | CharacterRevealed
+    | Renamed
+    | PronounsSet
+    | Moved
+    | Retired
+    | Recast
+    | Marked
+    | Placed
 )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from holotable.domain.events import AnyEvent, sheet
 from holotable.domain.events.base import SheetEvent, StoryEvent
+from holotable.domain.events.characters import Placed
 from holotable.domain.events.story import (
     Explained,
     PowerDeclared,
@@ -36,6 +37,7 @@ from holotable.domain.state.audience import (
 from holotable.domain.state.character import AtTime, Character, Effect, Offer, Until
 from holotable.domain.state.dice import Dice, Throw
 from holotable.domain.state.game import Draft, Game
+from holotable.domain.state.position import Position
 from holotable.domain.validation.decode import to_json_data
 from holotable.domain.validation.names import slug
 
@@ -291,6 +293,12 @@ class Play(Generic[RulesT]):
         if present != (condition in self.character(character).conditions):
             event = sheet.ConditionGained if present else sheet.ConditionLost
             self.emit(event(character, condition, why=why))
+
+    def place(self, character: str, position: Position | None) -> None:
+        """Move her on her scene's map, or with None take her off it."""
+        origin = self._draft.characters[character].position
+        self.emit(Placed(character, position, origin))
+        self.rules.on_place(self, character, origin)
 
     def set_sheet(self, character: str, new: object, why: str) -> None:
         self.emit(sheet.SheetSet(character, to_json_data(new), why=why))

@@ -23,6 +23,7 @@ from holotable.domain.refusal import Hidden
 from holotable.domain.stat_blocks.reader import StatBlockReader
 from holotable.domain.state.character import Character, Effect, Offer, Pool
 from holotable.domain.state.game import Game, Pack
+from holotable.domain.state.position import Position
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
 
@@ -217,6 +218,13 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
 
     def on_arrive(self, play: "Play[Any]", character: str) -> None:
         """She has been added to the table, or revealed."""
+
+    def on_place(self, play: "Play[Any]", character: str, origin: Position | None) -> None:
+        """Her position has changed from `origin`."""
+
+    def move_in_metres(self, character: Character) -> float | None:
+        """How far she can go in a round, if the game says. A move in a combat is judged by it."""
+        return None
 
     def on_retire(self, play: "Play[Any]", character: str) -> None:
         """She is about to leave play. Her effects have not yet ended."""

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from holotable.domain.refusal import Hidden
+from holotable.domain.state.position import Position
 from holotable.domain.state.pronouns import Pronouns, with_pronouns
 from holotable.domain.validation.tagged import Tagged
 
@@ -109,6 +110,7 @@ class Character(Struct, frozen=True):
     pronouns: Pronouns = "they"
     private_notes: str = ""  # for her player and the GM, even if her sheet is public
     clock_moved: str | None = None  # in real time, at a table that limits rests by it
+    position: Position | None = None  # on the map of her scene. It is as visible as her name
 
     def say(self, sentence: str, /, **values: object) -> str:
         """Words about her, such as "{name} master{s} {themself}". See `with_pronouns`."""
@@ -123,6 +125,12 @@ class Character(Struct, frozen=True):
     def shown_conditions(self) -> tuple[str, ...]:
         """Her conditions, or for an outline those that the table knows of."""
         return self.marks if self.sheet is None else self.conditions
+
+    def metres_to(self, other: "Character") -> float | None:
+        """None unless both are on the map of one scene."""
+        if self.position and other.position and self.scene == other.scene:
+            return self.position.metres_to(other.position)
+        return None
 
     def effect(self, power: str) -> Effect | None:
         return next((effect for effect in self.effects if effect.power == power), None)
@@ -150,4 +158,5 @@ class Character(Struct, frozen=True):
             private=self.private,
             pronouns=self.pronouns,
             marks=self.marks,
+            position=self.position,
         )

@@ -24,6 +24,7 @@ CharacterId = Annotated[Id, Meta(extra_json_schema={"format": "character"})]
 SceneId = Annotated[Id, Meta(extra_json_schema={"format": "scene"})]
 Characters = Annotated[tuple[CharacterId, ...], Meta(max_length=limits.CHARACTERS)]
 
+Coordinate = Annotated[float, Meta(ge=-limits.METRES, le=limits.METRES, description="In metres.")]
 Amount = Annotated[int, Meta(ge=0, le=limits.AMOUNT)]
 Change = Annotated[int, Meta(ge=-limits.AMOUNT, le=limits.AMOUNT)]
 Minutes = Annotated[int, Meta(ge=1, le=limits.MINUTES, extra_json_schema={"format": "minutes"})]

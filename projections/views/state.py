@@ -12,6 +12,7 @@ from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
 from holotable.domain.state.game import Game, Scene
 from holotable.domain.state.permanent import OpenContest
+from holotable.domain.state.position import Position
 from holotable.domain.state.pronouns import Pronouns
 from holotable.domain.state.roll_request import RollRequest
 from holotable.projections.views.effects import EffectState, effects_of
@@ -35,6 +36,7 @@ class CharacterState(Struct, frozen=True):
     marks: tuple[str, ...] = ()  # the conditions that the table knows of, if not from the sheet
     pronouns: Pronouns = "they"
     private_notes: str = ""  # blank to all but her player and the GM
+    position: Position | None = None
 
 
 class Combat(Struct, frozen=True):
@@ -124,6 +126,7 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
         pronouns=seen.pronouns,
         private_notes=seen.private_notes,
         marks=seen.marks,
+        position=seen.position,
     )
 
 

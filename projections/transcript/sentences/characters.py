@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from holotable.domain.events import characters
+from holotable.domain.state.position import Position, in_metres
 from holotable.domain.state.pronouns import with_pronouns
 from holotable.projections.transcript.stage import Stage
 
@@ -21,6 +22,8 @@ def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
             return with_pronouns(pronouns, "{who} is spoken of as {they}/{them}.", who=who)
         case characters.Moved(_, scene):
             return f"{who} moves to {stage.scene(scene)}."
+        case characters.Placed(_, position, origin):
+            return f"{who} {_movement(origin, position)}."
         case characters.Retired():
             return f"{who} is retired."
         case characters.Recast(_, npc, private):
@@ -30,3 +33,14 @@ def sentence(event: characters.AnyCharacterEvent, stage: Stage) -> str | None:
             return None
         case _:
             assert_never(event)
+
+
+def _movement(origin: Position | None, position: Position | None) -> str:
+    if not position:
+        return "is taken off the map"
+    if not origin:
+        return "takes a place on the map"
+    direction = origin.direction_to(position)
+    return (
+        f"moves {in_metres(origin.metres_to(position))} {direction}" if direction else "stays put"
+    )
