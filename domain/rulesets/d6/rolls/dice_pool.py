@@ -234,6 +234,8 @@ def _less_pips(pool: DicePool, source: str, pips: int) -> DicePool:
 
 def _hurt(rules: D6, character: Character, pool: DicePool) -> DicePool:
     wound, stun = wounds.wound_penalty(character), int(wounds.STUNNED in character.conditions)
+    if not (wound or stun):
+        return pool
     pool = pool.plus(in_words(wounds.level_of(character)), Code(-wound))
     pool = pool.plus("Stunned", Code(-stun))
     relief = first(each.pain_relief(character) for each in rules.hooks)

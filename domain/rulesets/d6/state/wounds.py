@@ -130,8 +130,10 @@ def hindrance(rules: D6, character: Character, *, awake_is_enough: bool = False)
         return "is unconscious"
     if helpless := trait(character, Helpless):
         return f"cannot act until {helpless[0].name} ends"
-    held_up = awake_is_enough or any(each.lets_act_while_down(character) for each in rules.hooks)
-    return f"is {level.replace('_', ' ')}" if level in DOWN and not held_up else None
+    if level not in DOWN or awake_is_enough:
+        return None
+    held_up = any(each.lets_act_while_down(character) for each in rules.hooks)
+    return None if held_up else f"is {level.replace('_', ' ')}"
 
 
 def is_senseless(rules: D6, character: Character) -> bool:
