@@ -13,7 +13,7 @@ from holotable.clients.python import Client
 from holotable.server.storage.open import open_store
 
 _MEASURE = "On PostgreSQL, an undo 600 back while another server posts 3 lines a second"
-_ROUNDS = 4
+_ROUNDS = 2
 _PATIENCE = 60  # seconds for one undo
 
 

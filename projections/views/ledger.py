@@ -1,7 +1,7 @@
 """Why do I have 14? Every change to a pool, read from the character's own stream."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, assert_never, get_args
 
 from msgspec import Struct
 
@@ -19,6 +19,25 @@ from holotable.projections.transcript.lines import with_reasons
 Shown = Callable[[int, int | None], Sequence[AnyEvent]]
 
 _UNSEEN = "While the sheet was private"
+
+_Still = (
+    sheet.PoolLimited
+    | sheet.SheetSet
+    | sheet.NotesWritten
+    | sheet.ClockAdvanced
+    | sheet.ClockTimed
+    | sheet.CooldownBegan
+    | sheet.CooldownEnded
+    | sheet.EffectChanged
+    | sheet.ConditionGained
+    | sheet.ConditionLost
+    | sheet.Offered
+    | sheet.OffersOpened
+    | sheet.OffersClosed
+    | sheet.Remembered
+    | sheet.Veiled
+)  # no points move
+_MOVING = {*get_args(sheet.AnySheetEvent)} - {*get_args(_Still)}
 
 
 class Line(Struct, frozen=True):
@@ -120,9 +139,11 @@ def shown_in(history: History) -> Shown:
 
 
 def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> Iterator[_Movement]:
+    if _MOVING.isdisjoint(type(event) for _, event in deed.events):
+        return
     seen = (event for to, event in deed.events if may_see(seat, to) or event in shown)
     for event in with_reasons(seen):
-        if not isinstance(event, sheet.AnySheetEvent):
+        if not isinstance(event, sheet.AnySheetEvent) or isinstance(event, _Still):
             continue
         why = event.why or _all_reasons(event.character, shown) or "A hidden action"
         match event:
@@ -140,24 +161,6 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
                 yield _Movement(pool, 0, 0, why, Pool(0))
             case sheet.SheetRestated(pools=pools):
                 yield from (_Movement(key, 0, 0, _UNSEEN, pool) for key, pool in pools.items())
-            case (
-                sheet.PoolLimited()
-                | sheet.SheetSet()
-                | sheet.NotesWritten()
-                | sheet.ClockAdvanced()
-                | sheet.ClockTimed()
-                | sheet.CooldownBegan()
-                | sheet.CooldownEnded()
-                | sheet.EffectChanged()
-                | sheet.ConditionGained()
-                | sheet.ConditionLost()
-                | sheet.Offered()
-                | sheet.OffersOpened()
-                | sheet.OffersClosed()
-                | sheet.Remembered()
-                | sheet.Veiled()
-            ):
-                pass  # no points move
             case _:
                 assert_never(event)
 

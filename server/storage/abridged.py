@@ -108,11 +108,13 @@ class Abridgements:
 
 
 def _abridged(entry: Entry) -> Entry:
-    """A fold needs only the earliest revision, and those that drew dice."""
+    """A fold needs only the earliest revision, and one that drew dice from the seed."""
     earliest, parts = entry.earliest_touched(), {}
     for audience, part in entry.parts.items():
-        needed = (each for each in part.revisions if each.dice or each.entry == earliest)
-        parts[audience] = replace(part, revisions=tuple(needed))
+        drew = (each.entry for each in part.revisions if any(not e.entered for e in each.dice))
+        needed = {earliest, next(drew, None)}
+        revisions = tuple(each for each in part.revisions if each.entry in needed)
+        parts[audience] = replace(part, revisions=revisions)
     return replace(entry, parts=parts)
 
 
