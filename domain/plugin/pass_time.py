@@ -36,7 +36,7 @@ class PassTime(Move, frozen=True):
         if not view.rules.options.players_rest:
             raise Refusal("not_allowed", "Only the GM passes time: the option players_rest is off.")
         if not resting:
-            raise Refusal("not_allowed", "A player passes time only for her own `characters`.")
+            raise Refusal("not_allowed", "Players pass time only for their own `characters`.")
         if field := next(gm_fields_given(self), None):
             raise Refusal("not_allowed", f"Only the GM can give `{field}`.")
         for character in resting:
