@@ -11,7 +11,7 @@ def place(spec, character, x, y, by="gm"):
 
 
 def told(spec, outcome):
-    return narrate(outcome.events, spec.log.table.game, running=False)
+    return narrate(spec.log.history.entry(outcome.seq).events, spec.log.table.game, running=False)
 
 
 def seen(spec, seat, character):
