@@ -49,6 +49,7 @@ class Watch:
         self._revealed: set[int | str] = set()
         self._played: dict[str, tuple[str, ...]] = {}  # each seat's characters
         self._hidden_fields: dict[int, str] = {}  # by the entry of a request for a roll
+        self._perceived: dict[str, str] = {}  # the character who was told each mark outright
         self._sheets_private = False
         self._under_private_sheets: set[int] = set()
 
@@ -61,6 +62,8 @@ class Watch:
                 self._sheets_private = event.options.get("private_sheets", self._sheets_private)
         if self._sheets_private:
             self._under_private_sheets.add(entry.seq)
+        for told in perceived(entry):
+            self._perceived |= dict.fromkeys(_MARK.findall(told.text), told.character or "")
 
     def new_mark(self) -> str:
         self._marks += 1
@@ -94,7 +97,8 @@ class Watch:
     def leaks(self, seat: str, sent: object) -> Iterator[str]:
         text = msgspec.json.encode(sent).decode()
         for mark in set(_MARK.findall(text)):
-            if mark in self._secrets and seat not in self._secrets[mark].known_to:
+            heard = self._perceived.get(mark) in self._played.get(seat, ())
+            if mark in self._secrets and seat not in self._secrets[mark].known_to and not heard:
                 yield f"the word {mark}"
         yield from self._structure(seat, msgspec.json.decode(text), None)
 

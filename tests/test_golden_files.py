@@ -29,7 +29,7 @@ FOLDERS = sorted(FIXTURES.glob("format-*"))
 
 # The entries that were played under a rule that has been corrected since, each with the correction.
 CORRECTED = {
-    ("format-1", "d6"): {},
+    ("format-1", "d6"): {49: "The dead oppose no roll."},
     ("format-1", "age"): {},
     ("format-1", "d100"): {},
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import Annotated
 
@@ -197,14 +197,17 @@ class AGE(Ruleset[Sheet, Options, Content]):
         wounds.release_targets(play, character)
 
     def on_combat_leave(self, play: Play[AGE], character: str) -> None:
-        _end_encounter(play, character)
+        _end_encounter(play, character, recharge.leave_combat)
+
+    def on_combat_end(self, play: Play[AGE], character: str) -> None:
+        recharge.leave_behind(play, character)
 
     def on_time(
         self, play: Play[AGE], character: str, seconds: int, cause: PassTime | None
     ) -> None:
         talent.greet_new_day(play, character, seconds)
         if cause and not play.game.combat_of(play.character(character)):
-            _end_encounter(play, character)
+            _end_encounter(play, character, recharge.restore_all)
         self.on_occasion(play, character, Happening("time", seconds))
 
     def on_occasion(self, play: Play[AGE], character: str, happening: Happening) -> None:
@@ -215,6 +218,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
 
     def on_scene_enter(self, play: Play[AGE], character: str) -> None:
         self.on_occasion(play, character, Happening("scene_entered"))
+        recharge.leave_behind(play, character)
         talent.notice(play, character)
 
     def on_effect_end(self, play: Play[AGE], character: str, effect: Effect) -> None:
@@ -230,11 +234,12 @@ class AGE(Ruleset[Sheet, Options, Content]):
             wounds.release_targets(play, character)
 
 
-def _end_encounter(play: Play[AGE], character: str) -> None:
+def _end_encounter(
+    play: Play[AGE], character: str, restore: Callable[[Play[AGE], str], None]
+) -> None:
     """An encounter ends with its combat or, where there is none, when time passes."""
-    why = "The encounter is over"
     forfeit_points(play, character)
-    recharge.restore_all(play, character, why)
+    restore(play, character)
     for effect in play.character(character).effects:
         if effect.until in (AtCombatEnd(), AtTurn(character, "start")):
-            play.end_effect(character, effect, why)
+            play.end_effect(character, effect, recharge.OVER)

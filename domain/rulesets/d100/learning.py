@@ -22,6 +22,7 @@ from holotable.domain.api import (
     choose,
 )
 from holotable.domain.rulesets.d100.content import Power
+from holotable.domain.rulesets.d100.defeat import require_conscious
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d100.ruleset import D100
@@ -62,6 +63,7 @@ class Train(Action, frozen=True):
 
     def check(self, view: View[D100]) -> Plan:
         student, key = view.character(self.character), self._key(view)
+        require_conscious(student)
         name = view.rules.content.disciplines[key].name
         if key in view.rules.sheet(student).disciplines:
             raise Refusal("already_learned", f"{student.name} already knows {name}.")
@@ -88,6 +90,7 @@ class Train(Action, frozen=True):
                 raise Refusal("missing_input", "Training needs a `teacher` or a `holocron`.")
             return "a holocron"
         teacher = view.character(self.teacher)
+        require_conscious(teacher)
         if teacher.scene != student.scene:
             raise Refusal("other_scene", f"{teacher.name} is not in {student.name}'s scene.")
         # Others teach on the GM's word, since a refusal would tell the table about their sheets.

@@ -21,6 +21,10 @@ from holotable.domain.rulesets.age.powers.talent import USE_THE_FORCE
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
+OVER = "The encounter is over"
+
+_STEPPED_OUT = "stepped_out"
+
 
 def require_ready(user: Character, key: str, power: Power) -> None:
     if user.cooldown(key):
@@ -50,10 +54,26 @@ def tick_all(play: Play[AGE], character: str) -> None:
             _tick(play, character, spent.power, power)
 
 
-def restore_all(play: Play[AGE], character: str, why: str) -> None:
+def restore_all(play: Play[AGE], character: str) -> None:
+    play.remember(character, _STEPPED_OUT, None)
     for spent in play.character(character).cooldowns:
         if spent.power != USE_THE_FORCE:
-            play.emit(CooldownEnded(character, spent.power, why=why))
+            play.emit(CooldownEnded(character, spent.power, why=OVER))
+
+
+def leave_combat(play: Play[AGE], character: str) -> None:
+    """Stepping out of a fight that goes on restores nothing yet, since she could step back in."""
+    known = play.character(character)
+    if play.game.scenes[known.scene].combat and known.cooldowns:
+        play.remember(character, _STEPPED_OUT, True, secret=False)
+    else:
+        restore_all(play, character)
+
+
+def leave_behind(play: Play[AGE], character: str) -> None:
+    """The fight that she stepped out of is over, or in another scene."""
+    if play.game.characters[character].recall(_STEPPED_OUT, bool):
+        restore_all(play, character)
 
 
 def _tick(play: Play[AGE], character: str, key: str, power: Power) -> None:

@@ -21,6 +21,7 @@ from holotable.domain.api import (
     View,
     by_initiative,
 )
+from holotable.domain.rulesets.age.combat.wounds import is_down
 from holotable.domain.rulesets.age.model.sheet import Ability
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
 from holotable.domain.rulesets.age.rolls.attempt import (
@@ -62,6 +63,10 @@ class Roll(Action, frozen=True):
             raise Refusal("missing_input", "Give the ability that the test is `opposed_by`.")
         if self.opposed_by and self.difficulty:
             raise Refusal("bad_field", "A test has a `difficulty` or is `opposed_by`, not both.")
+        if self.opposed_by and is_down(other := view.character(self._targets[0])):
+            raise Refusal(
+                "defeated", f"{other.name} is in no state to oppose it. Give a `difficulty`."
+            )
         return self._resolve
 
     def odds(self, view: View[AGE]) -> Odds:

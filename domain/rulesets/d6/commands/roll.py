@@ -46,6 +46,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
 from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state.action_count import Round, keep_round, load_of, round_of
+from holotable.domain.rulesets.d6.state.wounds import is_senseless
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -132,7 +133,11 @@ class Roll(GroupEffort, frozen=True):
             if self.against_skill:
                 raise Refusal("missing_input", "Say whom the roll is `against`.")
             return None
-        view.characters((*self.actors, self.against))
+        opponent = view.characters((*self.actors, self.against))[-1]
+        if is_senseless(view.rules, opponent):
+            raise Refusal(
+                "cannot_act", f"{opponent.name} is in no state to oppose it. Give a `difficulty`."
+            )
         if self.difficulty is not None:
             raise Refusal(
                 "bad_field", "Give a `difficulty` or someone to roll `against`, not both."

@@ -143,3 +143,23 @@ def test_a_power_that_would_do_nothing_is_refused(power, reason):
     assert (
         reason in spec.refused("use_power", character="kira", power=power, targets=["thug"]).message
     )
+
+
+@pytest.mark.parametrize(
+    "away",
+    [{"type": "end_combat"}, {"type": "open_scene", "scene": "far", "characters": ["kira"]}],
+)
+def test_stepping_out_of_a_fight_restores_nothing_until_it_is_behind_her(away):
+    spec = table()
+    spec.when("start_combat", order=["kira", "thug"])
+    use(spec, "force-push")
+    spec.when("leave_combat", character="kira")
+    assert spent(spec) == ["force-push"]
+    spec.when(away)
+    assert spent(spec) == []
+
+
+def test_the_dead_oppose_no_test():
+    spec = table()
+    kill(spec, "thug")
+    assert refusal(spec, "roll", target="thug", opposed_by="perception") == "defeated"

@@ -55,3 +55,10 @@ def test_healing_the_unhurt_or_the_dead_is_refused():
     assert "Dash has lost no health" in spec.refused("use_power", **fields).message
     put_out(spec, "dash", "dead")
     assert "Dash is dead" in spec.refused("use_power", **fields).message
+
+
+def test_the_dead_do_not_teach():
+    spec = table()
+    put_out(spec, "kira", "dead")
+    refusal = spec.refused("train", character="dash", discipline="telepathy", teacher="kira")
+    assert refusal.message == "Kira is dead."

@@ -2,6 +2,8 @@
 
 import pytest
 
+from holotable.domain.rulesets.d6 import D6
+from holotable.testing import check_properties, check_secrecy
 from tests.domain.rulesets.d6.tables import Table, told
 
 
@@ -82,3 +84,24 @@ def test_absorb_must_meet_the_energy_that_comes(total, hazard, absorbed):
     game.use("absorb-dissipate-energy", {"control": (5, total)}, kind="sunburn")
     burnt = game.do("hazard", "kira", {"damage": (5, 22)}, damage="5D", harm="ambient", **hazard)
     assert told(burnt, "absorbed") == [absorbed]
+
+
+SENSITIVES = """\
+table Noticing ruleset=d6
+gm: add_character jedi Jedi copies=3 sheet={skills={control=6D, sense=6D}, force_sensitive=true,
+    powers=[projective-telepathy, life-sense, life-detection, danger-sense]}
+gm: add_character spy Spy hidden=true sheet={skills={blaster=5D, control=4D}}
+gm: invite ana characters=[jedi-1]
+gm: invite ben characters=[jedi-2]
+gm: invite cy characters=[jedi-3]
+gm: use_power jedi-1 danger-sense difficulty=1
+gm: use_power jedi-2 life-sense targets=[jedi-3] difficulty=1
+gm: use_power jedi-3 life-detection difficulty=1
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_undo_and_secrecy_hold_among_those_who_notice(seed):
+    assert check_properties(D6, seed, steps=80, script=SENSITIVES, editions=()).powers
+    assert check_secrecy(D6, seed, steps=8, script=SENSITIVES)

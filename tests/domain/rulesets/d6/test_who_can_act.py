@@ -125,3 +125,9 @@ def test_nobody_is_returned_to_a_consciousness_that_they_have():
     game.injure("dash", "wounded")
     fields = {"power": "return-another-to-consciousness", "targets": ["dash"]}
     assert "Dash is conscious" in game.refused("use_power", character="kira", **fields).message
+
+
+def test_a_sleeper_opposes_no_roll():
+    game = Table()
+    knock_out(game, "vex")
+    assert game.no("roll", skill="sneak", against="vex") == "cannot_act"
