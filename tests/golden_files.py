@@ -1,6 +1,7 @@
 """Writing the golden files of a new stored format: `python -m tests.golden_files`.
 
-Each table is a game's demo, and then seeded random play. It never writes over a folder.
+Each table is a game's demo, seeded random play, and then commands whose events those may miss.
+It never writes over a folder.
 """
 
 import json
@@ -36,6 +37,47 @@ def numbers(state):
     }
 
 
+def in_every_game(send):
+    """`send` takes a seat and a command, and returns the entry's number."""
+    forum = {"players_run_scenes": True, "turn_wait_hours": 72, "rest_by_real_time": True}
+    send("gm", "set_options", options=forum)
+    for seat in ("wren", "yara"):
+        send("gm", "invite", seat=seat)
+        send(seat, "propose_character", character=seat, name=seat.title())
+        send("gm", "decline_character", character=seat, reason="Tell me more.")
+        send(seat, "propose_character", character=seat, name=seat.title(), pronouns="she")
+        send("gm", "approve_character", character=seat)
+    send("wren", "describe_character", character="wren", pronouns="they")
+    send("wren", "write_notes", character="wren", text="Owes Yara a favour.")
+    send("wren", "open_scene", scene="hold", characters=["wren"], private=True)
+    send("wren", "invite_to_scene", scene="hold", guests=["yara"])
+    send("yara", "move_characters", scene="hold", characters=["yara"])
+    send("yara", "narrate", scene="hold", text="It is *dark* in here.")
+
+    send("gm", "open_scene", scene="dock", characters=["wren", "yara"])
+    send("gm", "add_character", character="lurker", name="Lurker", hidden=True, scene="dock")
+    send("gm", "place_squad", character="wren", others=["yara", "lurker"], x=0, y=0)
+    send("gm", "start_combat", scene="dock", order=["lurker", "wren", "yara"])
+    send("gm", "next_turn", scene="dock")
+    send("gm", "reveal_character", character="lurker")
+    send("wren", "delay_turn", character="wren")
+    send("gm", "next_round", scene="dock")
+    send("wren", "end_combat", scene="dock")
+    send("yara", "fight_on", scene="dock")
+    moved = send("wren", "place", character="wren", x=4.5, y=-3)
+    send("gm", "show_preview", edits=[{"type": "void", "entry": moved}])
+    send("gm", "withdraw_preview")
+
+    send("gm", "whisper", to="wren", text="Behind you.")
+    send("gm", "set_npc", character="yara", npc=True)
+    send("gm", "save_npcs", npcs=[{"name": "Dockhand"}])
+    send("gm", "remove_npc", name="Dockhand")
+    send("gm", "add_link", seat="wren")
+    send("gm", "rename_table", name="A golden table")
+    for command in ("archive_table", "unarchive_table"):
+        send("gm", command)
+
+
 def play(game):
     run = ScriptRun(load_plugin(game).ruleset.demo, seed=f"format {FORMAT}")
     repository, words = run.repository, (f"word{n}" for n in count())
@@ -44,8 +86,15 @@ def play(game):
         idea = ideas.idea()
         with suppress(Refusal):
             repository.submit(idea.seat, Request(f"random-{step}", idea.command, idea.visibility))
-    for command in ("end_session", "start_session"):
-        repository.submit(first_gm(repository), Request(command, {"type": command}))
+
+    def send(sender, kind, /, **fields):
+        seat = first_gm(repository) if sender == "gm" else repository.table.record.seats[sender]
+        request = Request(next(words), {"type": kind, **fields})
+        return repository.submit(seat, request).transition.entry.seq
+
+    send("gm", "start_session")
+    in_every_game(send)
+    send("gm", "start_session")
     return run
 
 
