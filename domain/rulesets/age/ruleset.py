@@ -85,6 +85,7 @@ class AGE(Ruleset[Sheet, Options, Content]):
 
     id = "age"
     title = "AGE Force Powers"
+    version = 2
     round_seconds = 15
     sheet_type = Sheet
     options_type = Options

@@ -69,6 +69,7 @@ class D100(Ruleset[Sheet, Options, Content]):
 
     id = "d100"
     title = "D100 Force Use"
+    version = 2
     sheet_type = Sheet
     options_type = Options
     content_type = Content

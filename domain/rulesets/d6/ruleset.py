@@ -90,6 +90,7 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     id = "d6"
     title = "Star Wars D6"
+    version = 2
     round_seconds = effects.ROUND
     sheet_type = Sheet
     options_type = Options
