@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.browsers import expect
 
 
@@ -38,3 +40,66 @@ async def test_a_whisper_is_still_one_after_a_reload(seat):
     await alice.press("Log", "Whisper")
     await expect(bob.cards.last).to_contain_text(re.compile("Kira.*Whisper to Oren.*Run on three"))
     await expect(carol.cards.last).to_contain_text("out of sight")
+
+
+@pytest.mark.parametrize(
+    ("table_name", "player", "roll", "label"),
+    [
+        ("Ambush on Taris", "Kira", {"Skill": "Sneak", "Difficulty": 13}, "Sneak"),
+        ("Docking Bay", "Sera", {"Ability": ["Perception"], "Difficulty": 13}, "Perception"),
+        ("Dantooine", "Kira", {"Skill": ["Force Power"], "Modifier": -13}, "Force Power"),
+    ],
+)
+async def test_one_answers_and_the_gm_rolls_for_the_absent(
+    demo_seat, table_name, player, roll, label
+):
+    gm, phone = await demo_seat(table_name, "GM"), await demo_seat(table_name, player, width=390)
+    await gm.press("End combat", "Ask for a roll")
+    await gm.submit({**roll, "Hide difficulty": True})
+    await phone.page.get_by_role("navigation").get_by_role("button", name="Log").click()
+    asked = phone.page.locator(".prompt", has_text=f"{label}, hidden")
+    await expect(asked).to_contain_text("The GM asks")
+    await expect(asked).not_to_contain_text("13")
+    assert await phone.faults() == []
+    await asked.get_by_role("button", name="Roll for").click()
+    await expect(asked).to_have_count(0)
+
+    waiting = gm.page.locator(".prompt", has_text=f"{label}, hidden")
+    await expect(waiting).to_contain_text(re.compile(rf"{player} \w+\d+(Success|Failure).*waiting"))
+    # With several still to roll, the last button is the one for them all.
+    await waiting.get_by_role("button", name="Roll for").last.click()
+    await expect(phone.cards.last).to_contain_text(re.compile(rf"Results: {label}.*{player}"))
+    await expect(waiting).to_have_count(0)
+
+
+async def test_any_skill_at_any_difficulty_and_cards_headed_by_who_acted(demo_seat):
+    dash = await demo_seat("Ambush on Taris", "Dash")
+    volley = dash.cards.filter(has_text="Sith Trooper 3 attacks")
+    await expect(volley.locator(".who")).to_have_text("Sith Trooper 1")
+    gm = await demo_seat("Ambush on Taris", "GM")
+    await gm.press("End combat")
+
+    await dash.page.get_by_label("Search powers and actions").fill("sneak")
+    await dash.press("Another skill: Sneak")
+    await dash.submit({"Difficulty": 13})
+    await expect(dash.cards.last).to_contain_text(re.compile("Sneak.*13"))
+    await dash.page.get_by_label("Search powers and actions").fill("sneak")
+    await dash.press("Another skill: Sneak")
+    await dash.submit({"Against": ["Darth Maliss"], "Against skill": "Search"})
+    await expect(dash.cards.last).to_contain_text("Darth Maliss · Search")
+    await dash.say("4D+2")
+    await expect(dash.cards.last.locator(".die[data-kind=wild]").first).to_be_visible()
+
+    await gm.select("Dash Rennick")
+    await gm.press("More for Dash Rennick")
+    await gm.dialog.get_by_role("button", name="Injure").click()
+    await gm.submit({"Level": ["Stunned"]})
+    await expect(dash.cards.last.locator(".who")).to_have_text("GM")
+    await expect(dash.sheet.locator(".mark", has_text="Stunned")).to_have_count(1)
+
+
+async def test_time_is_given_in_days_hours_and_minutes(seat):
+    gm = await seat("gm")
+    await gm.press("Pass time")
+    await gm.submit({"Days": 2, "Hours": 3})
+    await expect(gm.cards.last).to_contain_text("For Kira, 2 days 3 hours of game time.")
