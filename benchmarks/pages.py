@@ -13,7 +13,7 @@ from holotable.projections.views.updates import Update
 from holotable.server.storage.open import open_store
 
 _CARDS = 40  # that a page asks for when it opens
-_ROUNDS = 5
+_ROUNDS = 4
 _COMMANDS = 15  # in a round
 
 
