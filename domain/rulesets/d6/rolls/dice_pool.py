@@ -77,6 +77,8 @@ class DicePool(Breakdown[Code], frozen=True):
 
 
 def skill_named(rules: D6, sheet: Sheet, word: str) -> str:
+    if word in sheet.skills or word in ATTRIBUTES:
+        return word
     names = (*ATTRIBUTES, *FORCE_SKILLS, *sheet.skills, *rules.content.skills)
     known_names = dict.fromkeys((*names, *sheet.specialisations))
     if slug(word) in ABBREVIATIONS and slug(word) not in map(slug, known_names):
