@@ -6,8 +6,10 @@ import { LobbyElement } from "./elements/lobby.js";
 import { LogElement } from "./elements/log.js";
 import { PartyElement } from "./elements/party.js";
 import { PromptsElement } from "./elements/prompts.js";
+import { RestElement } from "./elements/rest.js";
 import { SheetElement } from "./elements/sheet.js";
 import { WholeTableElement } from "./elements/table.js";
+import { ThreadsElement } from "./elements/threads.js";
 import { TimelineElement } from "./elements/timeline.js";
 
 export { readInvite } from "./connection/address.js";
@@ -28,8 +30,10 @@ const ELEMENTS = {
   "holotable-log": LogElement,
   "holotable-party": PartyElement,
   "holotable-prompts": PromptsElement,
+  "holotable-rest": RestElement,
   "holotable-sheet": SheetElement,
   "holotable-table": WholeTableElement,
+  "holotable-threads": ThreadsElement,
   "holotable-timeline": TimelineElement,
 };
 

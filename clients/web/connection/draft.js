@@ -1,4 +1,4 @@
-/** @typedef {{text: string, speaker: string, visibility: string}} Unsent */
+/** @typedef {{text: string, speaker: string, visibility: string, scene?: string | null}} Unsent */
 
 /** What a seat has typed and not yet posted. It outlasts a reload, and each tab has its own. */
 export class Draft {

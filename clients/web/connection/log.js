@@ -3,6 +3,17 @@
 const PAGE = 40;
 const LARGEST_PAGE = 200;
 
+/** @param {Update} update @param {number} session @returns {Card} */
+export function cardFrom(update, session) {
+  return { corrected: null, private: false, as_played: null, ...update, session, status: "stands" };
+}
+
+/** The first entry whose card an update has changed, or else Infinity. @param {Update} update */
+export function staleFrom({ events, revised_from }) {
+  const revealed = events.find((event) => event.type === "revealed")?.entry;
+  return Math.min(revised_from ?? Infinity, revealed ?? Infinity);
+}
+
 /** The latest cards of a table, and as many older ones as have been asked for. */
 export class Log {
   /** Oldest first, with no gaps. @type {Card[]} */
@@ -49,12 +60,9 @@ export class Log {
 
   /** @param {Update} update @param {number} session */
   add(update, session) {
-    const revealed = update.events.find((event) => event.type === "revealed")?.entry;
-    const stale = Math.min(update.revised_from ?? Infinity, revealed ?? Infinity);
+    const stale = staleFrom(update);
     return this.#step(async () => {
-      const card = { corrected: null, private: false, as_played: null, ...update, session };
-      this.cards = [...this.cards, { ...card, status: /** @type {const} */ ("stands") }];
-      this.cards = this.cards.slice(-this.#room);
+      this.cards = [...this.cards, cardFrom(update, session)].slice(-this.#room);
       if (stale < update.seq) await this.#refresh(stale, update.seq);
     });
   }

@@ -8,6 +8,7 @@ import { Replay } from "./replay.js";
 import { Search } from "./search.js";
 import { SentIds } from "./sent-ids.js";
 import { offline, Refusal, randomId, Socket } from "./socket.js";
+import { Threads } from "./threads.js";
 
 const PULSE_MS = 15_000;
 const WAKING_MS = 3000;
@@ -54,7 +55,8 @@ export class Table extends EventTarget {
   /**
    * @param {Address} address
    * @param {{lastVisit?: number, keepIds?: boolean}} options `lastVisit` is the `seq` that this
-   *   seat last saw; `keepIds` is whether `sentIds` and `heads` last between visits
+   *   seat last saw; `keepIds` is whether `sentIds`, `heads` and what is unread
+   *   last between visits
    */
   constructor(address, { lastVisit = 0, keepIds = false } = {}) {
     super();
@@ -63,6 +65,7 @@ export class Table extends EventTarget {
     const { server, table, token } = address;
     this.#sent = new SentIds(table, keepIds);
     this.heads = new KeptHeads(table, keepIds, async (seq) => (await this.log.card(seq))?.head);
+    this.threads = new Threads(this, keepIds, () => this.#changed());
     this.#socket = new Socket(server, {
       hello: () => ({ type: "hello", table, token, since: this.#heard || null, presence: true }),
       receive: (message) => this.#receive(message),
@@ -143,7 +146,7 @@ export class Table extends EventTarget {
    * Send a command. If the connection drops before the answer, it is sent again under the same
    * id, so it takes effect once. While there is no connection it is refused.
    * @param {Wire.Command} command
-   * @param {{id?: string, visibility?: Wire.Visibility, faces?: number[]}} options
+   * @param {{id?: string, visibility?: Wire.Visibility, faces?: number[], post?: string}} options
    * @returns {Promise<Wire.Accepted>}
    */
   async send(command, { id = randomId(), ...options } = {}) {
@@ -229,6 +232,7 @@ export class Table extends EventTarget {
 
   close() {
     clearInterval(this.#pulse);
+    this.threads.close();
     this.#socket.close();
   }
 
@@ -250,6 +254,7 @@ export class Table extends EventTarget {
     this.#menus.clear();
     this.#describe().catch(unlessRefusal);
     this.#heard ||= seq;
+    this.threads.welcome();
     this.log.resume(this.#heard).catch(unlessRefusal);
     this.excerpt?.load().catch(unlessRefusal);
     this.heads.compare().then(() => {
@@ -275,6 +280,7 @@ export class Table extends EventTarget {
     const revises = update.revised_from || update.events.some(({ type }) => type === "revealed");
     if (revises) this.excerpt?.load().catch(unlessRefusal);
     this.log.add(update, this.state.session).catch(unlessRefusal);
+    this.threads.follow(update);
     this.dispatchEvent(new CustomEvent("update", { detail: update }));
   }
 

@@ -71,6 +71,7 @@ export interface OptionalPack {
 }
 
 export interface Description {
+  presets: { name: string; summary: string; options: Fields }[];
   id: string;
   title: string;
   summary: string;
@@ -136,6 +137,48 @@ export interface Scene {
   acting: string | null;
   acted: string[];
   delayed: string[];
+  private: boolean;
+  guests: string[];
+  agreed: string[];
+  skip_from: string | null;
+}
+
+export interface Thread {
+  scene: string;
+  name: string;
+  private: boolean;
+  closed: boolean;
+  unread: number;
+  /** The page's own: the first unread entry, if it came during this visit. */
+  first?: number;
+}
+
+export interface Waiting {
+  kind:
+    | "turn"
+    | "skip"
+    | "truce"
+    | "request"
+    | "reaction"
+    | "invitation"
+    | "answer"
+    | "contest"
+    | "proposal";
+  key: string;
+  text: string;
+  scene?: string;
+  character?: string;
+  entry?: number;
+}
+
+export interface Resting {
+  minutes: number | null;
+  rates: { label: string; fields: Fields; pool: string; per_hour: number; gain: number }[];
+}
+
+export interface Paragraph {
+  spans: { text: string; emphasis?: boolean; strong?: boolean }[];
+  quoted?: number;
 }
 
 export interface Seat {
@@ -254,9 +297,13 @@ export interface Telling {
   lines: string[];
   /** For each line, the places of its events. An update with no lines leaves it out. */
   line_events?: number[][];
+  /** Its post, if that has any markup. */
+  prose?: Paragraph[];
 }
 
 interface Entry extends Telling {
+  scene?: string | null;
+  scene_name?: string;
   seq: number;
   head: string;
   seat: string;

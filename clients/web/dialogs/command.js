@@ -37,7 +37,7 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
   const schema = commandSchema(setting.game, command.type);
   const fields = fieldsOf(setting, schema, command, asks ?? unsettled(table, command));
   const secretable = command.character && !setting.game.commands[command.type]?.public;
-  const audience = secretable ? visibilityFooter(table) : null;
+  const audience = secretable ? visibilityFooter(table, undefined, command.character) : null;
   audience?.follow(Number.parseInt(command.effect, 10)); // an effect's id starts with its entry
   audience?.watch(fields);
   const dice = rolls && table.isGm ? physicalDice() : null;
@@ -58,8 +58,9 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
  * Take one of a character's actions: ask for what it needs, and show the odds before the roll.
  * The element that owns `from` fires `holotable-acted` once it is accepted.
  * @param {Element} from @param {Table} table @param {Action} action
+ * @param {{text: string, sent(): void}} [post] prose that goes on the same card
  */
-export function openAction(from, table, action) {
+export function openAction(from, table, action, post) {
   const { label: title, command, asks, visibilities } = action;
   const [owner, setting] = [ownerOf(from), settingOf(table)];
   const schema = commandSchema(setting.game, command.type);
@@ -70,7 +71,7 @@ export function openAction(from, table, action) {
   );
   const rulings = fieldsOf(setting, schema, command, table.isGm ? others : []);
   const dice = mayEnterDice(table) ? physicalDice() : null;
-  const audience = visibilityFooter(table, visibilities);
+  const audience = visibilityFooter(table, visibilities, command.character);
   const whole = async () => ({ ...command, ...(await asked.read()), ...(await rulings.read()) });
 
   const odds = h("div.forecast", { "aria-live": "polite" });
@@ -86,6 +87,7 @@ export function openAction(from, table, action) {
   );
   const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
   const content = [
+    post && h("p.said.brief", {}, post.text),
     odds,
     asked.node,
     dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
@@ -100,7 +102,12 @@ export function openAction(from, table, action) {
     beside: audience.node,
   };
   const dialog = openForm(owner, heading, content, async () => {
-    await table.send(await whole(), { visibility: audience.read(), faces: dice?.read() });
+    await table.send(await whole(), {
+      visibility: audience.read(),
+      faces: dice?.read(),
+      post: post?.text,
+    });
+    post?.sent();
     owner.dispatchEvent(new Event("holotable-acted", { bubbles: true, composed: true }));
   });
   dialog.addEventListener("input", () => {

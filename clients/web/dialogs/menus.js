@@ -7,17 +7,18 @@
 import { grouped, label } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { commandSchema, summary } from "../forms/schema.js";
-import { sendUnderFreeId } from "./arrivals.js";
 import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
 import { openLoadPack } from "./load-pack.js";
 import { castingItems } from "./npcs.js";
 import { powersItem } from "./powers.js";
 import { openRequest } from "./request.js";
+import { openNewScene } from "./scenes.js";
 import { appliesTo, openReveal } from "./squad.js";
 import { tableSettings } from "./table-settings.js";
 
-const PLACED = `set_npc save_npcs remove_npc add_link rename_table archive_table unarchive_table
+const PLACED = `invite_to_scene fight_on
+  set_npc save_npcs remove_npc add_link rename_table archive_table unarchive_table
   add_character edit_character adjust drop end_effect narrate roll_dice invite reissue
   assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs whisper
   answer_request close_request save_powers remove_powers restore_powers
@@ -36,6 +37,9 @@ const GROUPS = {
 
 /** @type {Record<string, string>} */
 const NAMES = { request_roll: "Ask for a roll" };
+
+/** These fields are for players, so the GM is not asked. @type {Record<string, object>} */
+const AS_GM = { next_turn: { turn_of: null, skip: false }, end_combat: { agreeing: [] } };
 
 const ROLLING = ["start_combat", "next_turn", "next_round", "roll_initiative", "pass_time"];
 
@@ -108,26 +112,15 @@ function item(table, command) {
       else if (type === "request_roll") openRequest(from, table);
       else if (type === "load_pack") openLoadPack(from, table);
       else if (type === "set_options") openOptions(from, table);
-      else openCommand(from, table, command, { title, rolls: !core || ROLLING.includes(type) });
+      else
+        openCommand(
+          from,
+          table,
+          { ...command, ...AS_GM[type] },
+          { title, rolls: !core || ROLLING.includes(type) },
+        );
     },
   };
-}
-
-/** @param {Element} from @param {Table} table */
-function openNewScene(from, table) {
-  const setting = settingOf(table);
-  const schema = commandSchema(setting.game, "open_scene");
-  const asks = [{ field: "name", required: true }, { field: "characters" }];
-  const fields = fieldsOf(setting, schema, {}, asks);
-  const heading = { title: "Open scene", lead: summary(schema), verb: "Open scene" };
-  openForm(from, heading, fields.node, async () => {
-    const values = await fields.read();
-    await sendUnderFreeId(table, values.name, (scene) => ({
-      type: "open_scene",
-      scene,
-      ...values,
-    }));
-  });
 }
 
 /** @param {Element} from @param {Table} table */

@@ -27,10 +27,36 @@ export function openNewTable(from, host, games, created) {
   const options = h("div", {}, chosen?.options.node);
   const offered = () => chosen?.extras.map((each) => each.node) ?? [];
   const extras = h("div", {}, offered());
+  let preset = 0;
+  const ways = h("div.tiles");
+  /** A preset fills in the options, which can still be changed. @param {number} index */
+  function applyPreset(index) {
+    if (!chosen) return;
+    preset = index;
+    const { game } = chosen;
+    chosen.options = fieldsOf({ game, server: host }, game.options, game.presets[index]?.options);
+    options.replaceChildren(chosen.options.node);
+  }
+  ways.append(
+    ...(chosen?.game.presets ?? []).map(({ name, summary }, index) =>
+      h(
+        "label.tile",
+        {},
+        h("input", {
+          type: "radio",
+          name: "preset",
+          checked: !index,
+          onchange: () => applyPreset(index),
+        }),
+        h("strong", {}, name),
+        h("span.note", {}, summary),
+      ),
+    ),
+  );
   const choices = forms.map((form) => {
     function onchange() {
       chosen = form;
-      options.replaceChildren(form.options.node);
+      applyPreset(preset);
       extras.replaceChildren(...offered());
     }
     return h(
@@ -44,6 +70,7 @@ export function openNewTable(from, host, games, created) {
   const content = [
     name.node,
     h("fieldset", {}, h("legend", {}, "Game"), h("div.tiles", {}, choices)),
+    h("fieldset", {}, h("legend", {}, "How you play"), ways),
     extras,
     h("details", {}, h("summary", {}, "Options and packs"), options, packs.node),
   ];

@@ -106,7 +106,7 @@ export function save(file) {
 }
 
 /** @param {Table} table @param {string} text @param {() => Fields} wanted */
-function downloader(table, text, wanted) {
+export function downloader(table, text, wanted) {
   const status = h("span.note", { role: "status" });
   async function fetch() {
     status.textContent = "Preparing…";

@@ -22,10 +22,11 @@ export function visibilityPicker(
 
 /**
  * The foot of a form: who will see the command, and what a secret one cannot hide.
- * @param {Table} table @param {Visibility[]} [offered]
+ * @param {Table} table @param {Visibility[]} [offered] @param {string} [character] who acts
  */
-export function visibilityFooter(table, offered) {
+export function visibilityFooter(table, offered, character = "") {
   const picker = visibilityPicker(table, offered);
+  nameTheOpenChoice(picker.node, table, table.state?.characters[character]?.scene);
   const warning = h("p.note.still-seen", { role: "status" });
   function warn() {
     const secret = picker.node.value && picker.read() !== "table";
@@ -55,6 +56,16 @@ export function visibilityFooter(table, offered) {
     follow,
     watch,
   };
+}
+
+/**
+ * In a private scene, what is not secret is still not for everyone.
+ * @param {HTMLSelectElement} picker @param {Table} table @param {string} [scene]
+ */
+export function nameTheOpenChoice(picker, table, scene = "") {
+  const open = picker.querySelector('[value="table"]');
+  const name = table.state?.scenes[scene]?.private ? "This scene sees" : nameOf(table, "table");
+  if (open && open.textContent !== name) open.textContent = name;
 }
 
 /** @param {Table} table @param {Visibility} visibility */

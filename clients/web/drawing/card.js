@@ -4,6 +4,7 @@
 import { actorOf } from "./actor.js";
 import { sigil } from "./character.js";
 import { h } from "./dom.js";
+import { postView } from "./post.js";
 import { resultsView } from "./results.js";
 import { rollsIn, rollView, unfolded } from "./roll.js";
 import { seatName, when } from "./words.js";
@@ -36,10 +37,10 @@ const KINDS = {
 /**
  * One entry of the log.
  * @param {Card} card @param {Names} nameOf
- * @param {{tools?: Child, contested?: boolean, known?: Known, beside?: (added: Added) => Child}} extras
- *   `beside` gives the tools of an addition
+ * @param {{tools?: Child, contested?: boolean, known?: Known, scene?: boolean, beside?: (added: Added) => Child}} extras
+ *   `scene` is whether to name it, and `beside` gives the tools of an addition
  */
-export function cardView(card, nameOf, { tools, contested, known = {}, beside } = {}) {
+export function cardView(card, nameOf, { tools, contested, known = {}, scene, beside } = {}) {
   const struck = card.status !== "stands";
   const telling = struck ? (card.as_played ?? { events: [], lines: [] }) : card;
   const has = (/** @type {string} */ type) => telling.events.some((event) => event.type === type);
@@ -47,11 +48,13 @@ export function cardView(card, nameOf, { tools, contested, known = {}, beside } 
   const kind =
     Object.entries(KINDS).find(([type]) => has(type))?.[1] ?? (adds ? "action" : "minor");
   const actor = kind === "minor" ? null : actorOf(card.command, telling.events, known);
+  const where = scene && card.scene_name && h("span.tag.where", {}, card.scene_name);
   const tags = [
     struck && h("span.tag.bad", {}, card.status === "void" ? "Undone" : "Lapsed"),
     !struck && card.as_played && h("span.tag.warm", {}, "Changed"),
     contested && h("span.tag.warm", {}, "Contested"),
     card.private && h("span.tag.secret", {}, "Secret"),
+    kind !== "minor" && where,
   ];
   const stamp = `${card.seat}, ${when(card.at)}`;
   return h(
@@ -70,7 +73,12 @@ export function cardView(card, nameOf, { tools, contested, known = {}, beside } 
       tags,
       h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
     ),
-    h(struck ? "del.story" : "div.story", {}, story(telling, nameOf, actor, card.command)),
+    h(
+      struck ? "del.story" : "div.story",
+      {},
+      kind === "minor" && where && h("p", {}, where),
+      story(telling, nameOf, actor, card.command),
+    ),
     !struck &&
       card.additions?.map((added) =>
         h(
@@ -98,9 +106,9 @@ export function cardView(card, nameOf, { tools, contested, known = {}, beside } 
  * @param {Telling} telling @param {Names} nameOf @param {string | null} actor
  * @param {Card["command"]} command
  */
-function story({ events, lines, line_events }, nameOf, actor, command) {
+function story({ events, lines, line_events, prose }, nameOf, actor, command) {
   const said = events.find((event) => event.type === "narrated");
-  if (said) return h("p.said", {}, said.text);
+  if (said && !line_events) return postView(said.text, prose);
   const whisper = events.find((event) => event.type === "whispered");
   if (whisper) {
     const heard = h("span.tag.secret", {}, `Whisper to ${nameOf(whisper.to)}`);
@@ -111,7 +119,7 @@ function story({ events, lines, line_events }, nameOf, actor, command) {
   }
   if (!lines.length) return h("p.line.unseen", {}, "Something happens out of sight.");
 
-  if (events.some((event) => event.type === "character_added")) return arrival(lines);
+  if (!said && events.some((event) => event.type === "character_added")) return arrival(lines);
 
   const dice = (/** @type {Roll} */ roll) => {
     const other = roll.character && roll.character !== actor;
@@ -123,6 +131,7 @@ function story({ events, lines, line_events }, nameOf, actor, command) {
   const all = unfolded(events);
   return lines.map((line, index) => {
     const told = (line_events[index] ?? []).flatMap((place) => all[place] ?? []);
+    if (said && told[0] === said) return postView(said.text, prose);
     if (told[0]?.type === "rolled") return rollsIn(told).map(dice);
     if (told[0]?.type === "power_declared") return declaration(told[0], nameOf, actor);
     if (told[0]?.type === "request_closed") return resultsView(told[0].request, nameOf);

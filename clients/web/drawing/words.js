@@ -23,6 +23,15 @@ export function count(number, one, many = `${one}s`) {
   return `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 }
 
+/** Such as "1 day 3 hours". @param {number} minutes */
+export function duration(minutes) {
+  const parts = { day: minutes / 1440, hour: (minutes / 60) % 24, minute: minutes % 60 };
+  const said = Object.entries(parts).flatMap(([unit, n]) =>
+    n >= 1 ? count(Math.floor(n), unit) : [],
+  );
+  return said.join(" ");
+}
+
 /** @param {number} number */
 export function signed(number) {
   return number > 0 ? `+${number}` : String(number).replace("-", "−");

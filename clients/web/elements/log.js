@@ -34,6 +34,8 @@ export class LogElement extends TableElement {
   /** Only new entries are read out, and not older pages or redrawn cards. */
   #spoken = h("p.unseen-label", { role: "status" });
   #newest = 0;
+  /** @type {string | null} */
+  #scene = null;
   /** The filters whose matches are on show. @type {object | null} */
   #filters = null;
   /** @type {Table["sought"]} */
@@ -44,8 +46,12 @@ export class LogElement extends TableElement {
   constructor() {
     super("log");
     this.body.append(this.#searchBar.node, this.#notices, this.#scroller, this.#spoken);
-    const scroll = () => this.table && this.#scrollToSought(this.table);
-    new ResizeObserver(scroll).observe(this.#scroller);
+    const resized = () => {
+      if (!this.table) return;
+      this.#scrollToSought(this.table);
+      this.#noteReading(this.table);
+    };
+    new ResizeObserver(resized).observe(this.#scroller);
   }
 
   /** @param {Table} table */
@@ -58,7 +64,8 @@ export class LogElement extends TableElement {
     patch(
       this.#notices,
       !replay && !search.shown && this.#news(table),
-      (excerpt || (search.active && table.sought)) && this.#wayBack(table),
+      (excerpt || ((search.active || table.threads.chosen) && table.sought)) &&
+        this.#wayBack(table),
       disputeNotices(this, table),
     );
 
@@ -67,13 +74,23 @@ export class LogElement extends TableElement {
     this.#turnScroller(search.shown ? search.filters : null);
     this.#follow(table, (replay ?? log).cards.at(-1));
     this.#scrollToSought(table);
+    this.#noteReading(table);
+  }
+
+  /** @param {Table} table */
+  #noteReading({ threads, replay, excerpt, search }) {
+    const inSight = this.#scroller.clientHeight && !this.ownerDocument.hidden;
+    if (inSight && !(replay || excerpt || search.shown)) threads.markRead();
+    else threads.markUnwatched();
+    if (threads.chosen !== this.#scene) this.#scroller.scrollTop = 0;
+    this.#scene = threads.chosen;
   }
 
   /** @param {Table} table @param {Contest[]} contests */
   #drawLog(table, contests) {
     const { replay, log } = table;
     const excerpt = replay ? null : table.excerpt;
-    const pages = excerpt ?? log;
+    const pages = excerpt ?? (table.sought ? null : table.threads.log) ?? log;
     const { cards } = replay ?? pages;
     patch(
       this.#cards,
@@ -82,7 +99,7 @@ export class LogElement extends TableElement {
       excerpt &&
         cards.at(-1)?.seq !== table.seq &&
         button("Show later entries", () => this.#loadNewer(table)),
-      !excerpt && undoLastButton(table),
+      pages === log && undoLastButton(table),
     );
   }
 
@@ -146,7 +163,7 @@ export class LogElement extends TableElement {
     const { replay, log, game, canAct } = table;
     const matches = table.search.shown;
     const revealed = new Set(
-      log.cards.flatMap(({ events }) =>
+      [...log.cards, ...(table.threads.log?.cards ?? [])].flatMap(({ events }) =>
         events.filter((e) => e.type === "revealed").map((e) => e.entry),
       ),
     );
@@ -156,11 +173,17 @@ export class LogElement extends TableElement {
       canAct,
       replay,
       matches,
+      table.threads.several,
+      table.threads.chosen,
       JSON.stringify(names),
       new Date().toDateString(),
     ];
     const onShow = new Map([...this.#cards.children].map((n) => [n.getAttribute("data-key"), n]));
-    const unseenTurns = new Set(table.isGm ? [] : hiddenTurns(table, cards, matches));
+    const unseenTurns = new Set(
+      table.isGm ? [] : hiddenTurns(table, cards, matches || Boolean(table.threads.chosen)),
+    );
+    const since = table.missed?.since ?? Infinity;
+    const firstMissed = cards.find(({ seq }, n) => seq > since && (n || seq === since + 1))?.seq;
     const before = this.#drawnFrom;
     this.#drawnFrom = new Map();
     return cards.map((card) => {
@@ -177,6 +200,9 @@ export class LogElement extends TableElement {
         const view = cardView(shown, (id) => table.nameOf(id), {
           tools,
           known: table,
+          scene:
+            table.threads.several &&
+            (isStory(card) || ![table.threads.chosen, "main"].includes(card.scene ?? null)),
           contested: disputes.length > 0,
           beside: (added) => additionTool(this, table, added),
         });
@@ -186,7 +212,7 @@ export class LogElement extends TableElement {
       const from = [told, secret, disputes.join(), sought, ...shared];
       this.#drawnFrom.set(seq, from);
       const same = before.get(seq)?.every((each, index) => each === from[index]);
-      const unread = !replay && !matches && seq - 1 === table.missed?.since;
+      const unread = !replay && !matches && seq === firstMissed;
       return [
         unread && h("p.divider", {}, "New since your last visit"),
         (sought || !unseenTurns.has(seq)) && ((same && onShow.get(String(seq))) || draw()),
@@ -260,6 +286,11 @@ export class LogElement extends TableElement {
       changes,
     );
   }
+}
+
+/** Whether someone speaks or rolls in it. @param {Card} card */
+function isStory({ events }) {
+  return events.some(({ type }) => ["narrated", "rolled", "power_declared"].includes(type));
 }
 
 /** @param {Table} table @param {number} seq */

@@ -20,7 +20,9 @@ import { TableElement } from "./element.js";
 import { LogElement } from "./log.js";
 import { PartyElement } from "./party.js";
 import { PromptsElement } from "./prompts.js";
+import { RestElement } from "./rest.js";
 import { SheetElement } from "./sheet.js";
+import { ThreadsElement, unreadTag } from "./threads.js";
 import { TimelineElement } from "./timeline.js";
 
 /** @type {[pane: string, text: string, icon: import("../drawing/icons.js").IconName][]} */
@@ -39,6 +41,8 @@ export class WholeTableElement extends TableElement {
     party: new PartyElement(),
     sheet: new SheetElement(),
     actions: new ActionsElement(),
+    rest: new RestElement(),
+    threads: new ThreadsElement(),
     log: new LogElement(),
     prompts: new PromptsElement(),
     composer: new ComposerElement(),
@@ -61,7 +65,7 @@ export class WholeTableElement extends TableElement {
 
   constructor() {
     super("table");
-    const { party, sheet, actions, log, prompts, composer, timeline } = this.#parts;
+    const { party, sheet, actions, rest, threads, log, prompts, composer, timeline } = this.#parts;
     sheet.toggleAttribute("switches", true);
     this.#panes = h(
       "div.panes",
@@ -73,8 +77,9 @@ export class WholeTableElement extends TableElement {
         this.#welcome,
         sheet,
         actions,
+        rest,
       ),
-      h("section.log", { "aria-label": "Log" }, log, prompts, composer),
+      h("section.log", { "aria-label": "Log" }, threads, log, prompts, composer),
     );
     const slot = (/** @type {string} */ name) => h("slot", { name });
     const bar = h("header.bar", {}, slot("start"), this.#title, this.#tools, slot("end"));
@@ -98,7 +103,9 @@ export class WholeTableElement extends TableElement {
   draw(table) {
     const state = table.game && table.condition !== "closed" ? table.shown : null;
     // Someone who has been away starts with what she missed.
-    if (state) this.#pane ||= table.lastVisit && table.lastVisit < table.seq ? "log" : "character";
+    const away = table.lastVisit && table.lastVisit < table.seq;
+    if (state)
+      this.#pane ||= away || (table.threads.byPost && table.own.length) ? "log" : "character";
     if (table.missed && table.missed.since !== this.#missedSince) this.#pane = "log";
     this.#missedSince = table.missed?.since;
     if (table.sought && table.sought !== this.#sought) this.#pane = "log";
@@ -213,6 +220,7 @@ export class WholeTableElement extends TableElement {
       icon(picture),
       text,
       Boolean(disputes) && h("span.tag.warm", {}, disputes),
+      pane === "log" && table.threads.several && unreadTag(table.threads.unread),
     );
   }
 }

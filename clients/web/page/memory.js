@@ -5,7 +5,7 @@
 /**
  * `awaited` is an entry whose link was opened before this browser had a seat at its table.
  * @typedef {{seats: (KeptSeat & {seq: number, watching?: boolean})[], host?: string,
- *   theme?: string, awaited?: {table: string, entry: number} | null}} Memory
+ *   theme?: string, notify?: boolean, awaited?: {table: string, entry: number} | null}} Memory
  */
 
 const KEY = "holotable";

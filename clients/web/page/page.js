@@ -4,10 +4,11 @@ import { DEAD_LINK } from "../connection/socket.js";
 import { Host, LobbyElement, Table, WholeTableElement } from "../holotable.js";
 import { closeDialogsOnBack } from "./back.js";
 import { forgetSeat, keepSeat, recall, remember } from "./memory.js";
+import { notifyOf, wireBell } from "./notifications.js";
 
 const server = location.origin + location.pathname;
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-const [home, theme] = /** @type {[HTMLElement, HTMLElement]} */ ([
+const [home, bell, theme] = /** @type {[HTMLElement, HTMLElement, HTMLElement]} */ ([
   .../** @type {HTMLTemplateElement} */ (document.querySelector("template")).content.children,
 ]);
 /** @type {Table | Host | null} */
@@ -100,6 +101,7 @@ function showTable(id, token) {
     document.title = `${table.acting.length ? "Your turn · " : ""}${state.name} · ${seat}`;
   }
   table.addEventListener("change", keep);
+  notifyOf(table);
   document.onvisibilitychange = window.ononline = () => {
     table.setWatching(!document.hidden);
     if (!document.hidden) table.checkConnection();
@@ -108,7 +110,7 @@ function showTable(id, token) {
   showAddress({ table: id });
   const element = new WholeTableElement();
   element.table = table;
-  element.append(home, theme);
+  element.append(home, bell, theme);
   main.replaceChildren(element);
   const { awaited } = recall();
   if (awaited?.table !== id) return;
@@ -126,6 +128,7 @@ theme.addEventListener("click", () => {
   showTheme();
 });
 addEventListener("hashchange", route);
+wireBell(bell);
 closeDialogsOnBack();
 showTheme();
 route();

@@ -1,0 +1,210 @@
+"""A forum game on the page, which goes on while the GM is away."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from holotable.domain.plugin.presets import presets
+from holotable.domain.rulesets.d100 import D100
+from holotable.server.application.environment import SystemEnvironment
+from tests.browsers import at_home, expect
+from tests.servers import KIRA
+
+PHONE = {"width": 390}
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Move the server's clock on, which otherwise stands still."""
+    now = [datetime.now(UTC)]
+    monkeypatch.setattr(SystemEnvironment, "now", lambda _: f"{now[0]:%Y-%m-%dT%H:%M:%SZ}")
+    return lambda **span: now.__setitem__(0, now[0] + timedelta(**span))
+
+
+@pytest.fixture
+async def forum(table, wait):
+    """The GM sets the table for a forum, seats dana with Vex, and leaves."""
+    gm = await table.sit("gm")
+    await gm.do("set_options", options=presets(D100)[1].options)
+    await gm.do("add_character", character="vex", name="Vex", sheet=KIRA)
+    invited = await gm.do("invite", seat="dana", characters=["vex"])
+    table.tokens["dana"] = invited["result"]["token"]
+    await gm.socket.close()
+
+
+def tab(visitor, name):
+    return visitor.page.get_by_role("navigation", name="Scenes").get_by_role("button", name=name)
+
+
+def waiting(visitor):
+    return visitor.page.get_by_role("region", name="Waiting for you")
+
+
+async def post(visitor, text):
+    await visitor.box.fill(text)
+    await visitor.press("Post")
+    await expect(visitor.box).to_have_value("")
+
+
+async def from_menu(visitor, scene, item):
+    await visitor.press(f"More for {scene}")
+    await visitor.pick(item)
+
+
+async def come_back(visitor):
+    await visitor.page.reload()
+    await expect(visitor.cards.first).to_be_attached()
+
+
+async def test_three_players_play_two_threads_to_their_end(forum, seat, table, wait, tmp_path):
+    alice, bob, dana = await seat("alice", **PHONE), await seat("bob"), await seat("dana", **PHONE)
+
+    # One open thread, and one private.
+    await alice.press("Open a scene")
+    await alice.submit({"Name": "The landing pad"})
+    await post(alice, "Rain, *again*.\n\n> Come alone, <b>Oren</b>.")
+    await dana.press("Open a scene")
+    await dana.fill({"Name": "The archive", "Private": True, "Oren": True})
+    await dana.submit()
+    await post(dana, "The holocron is a forgery.")
+    await expect(tab(bob, "The landing pad")).to_be_visible()
+    await tab(bob, "The landing pad").click()
+    await expect(bob.cards.locator("em")).to_have_text("again")
+    await expect(bob.cards.locator("blockquote")).to_have_text("Come alone, <b>Oren</b>.")
+    await bob.press("Join")
+    await bob.submit()
+
+    # A duel. Kira's post and her power are one card.
+    await alice.press("Start a fight")
+    await alice.submit()
+    await alice.box.fill("She raises a hand, and the rain **stops**.")
+    await alice.press("With an action")
+    await alice.dialog.get_by_role("button", name="Force Lightning").click()
+    await alice.enter_dice("10")
+    await alice.submit()
+    await expect(alice.box).to_have_value("")
+    struck = await bob.entry_with("the rain stops")
+    for text in ("Force Lightning", "Success", "The landing pad"):
+        await expect(bob.card(struck)).to_contain_text(text, ignore_case=True)
+    await expect(bob.button("End my turn")).to_have_count(0)
+    await alice.press("End my turn")
+    await expect(bob.button("End my turn")).to_be_visible()
+    await expect(alice.button("Skip the turn")).to_have_count(0)
+
+    # Bob stays away, and after two days his turn can be skipped.
+    await bob.page.goto("about:blank")
+    wait(hours=49)
+    await come_back(alice)
+    await alice.press("Skip the turn")
+    await expect(alice.cards.last).to_contain_text("Oren's turn has waited too long")
+    await alice.press("Offer to end it", "End my turn")
+    await post(dana, "Still nobody comes.")
+
+    await bob.page.goto(at_home(table.link("bob")))
+    await expect(tab(bob, "The landing pad")).to_have_attribute("aria-pressed", "true")
+    await tab(bob, "All").click()
+    await expect(waiting(bob).get_by_role("listitem")).to_have_text(
+        [
+            "Oren's turn in The landing pad",
+            "Kira would end the fight in The landing pad",
+            "Oren is invited to The archive",
+        ]
+    )
+    assert await bob.faults() == []
+    await bob.press("Oren's turn in The landing pad", "Agree to end it")
+    await expect(alice.cards.last).to_contain_text("Combat ends")
+
+    # He goes on to the private thread, and reads it from then on.
+    await bob.press("Oren is invited to The archive", "Join")
+    await bob.submit()
+    await tab(dana, "Main scene").click()
+    await post(bob, "I brought the real one.")
+    await expect(tab(dana, "The archive")).to_contain_text("1 unread")
+    await tab(dana, "The archive").click()
+    await expect(dana.cards.last).to_contain_text("the real one")
+    await expect(tab(dana, "The archive")).not_to_contain_text("unread")
+    await expect(bob.cards.filter(has_text="forgery")).to_have_count(0)
+    await tab(alice, "The archive").click()
+    await expect(alice.page.get_by_text("Only those in this scene")).to_be_visible()
+    await expect(alice.cards.last).to_contain_text("Oren")
+    await expect(alice.cards.filter(has_text="the real one")).to_have_count(0)
+
+    # Both threads close, and stay readable.
+    await from_menu(bob, "The archive", "Leave the scene")
+    await bob.submit()
+    for last, scene in ((dana, "The archive"), (alice, "The landing pad")):
+        await tab(last, scene).click()
+        await from_menu(last, scene, "Close the scene")
+        await last.submit()
+        await expect(last.page.get_by_text("This scene has closed.")).to_be_visible()
+    await from_menu(dana, "The archive", "Transcript")
+    await dana.download(tmp_path, "Download transcript")
+    assert "the real one" in (tmp_path / "test-the-archive.html").read_text("utf-8")
+
+    # Kira rests for as long as has really passed since the fight.
+    wait(hours=2)
+    await come_back(alice)
+    await alice.press("Character")
+    rest = alice.page.get_by_role("region", name="Resting")
+    await expect(rest).to_contain_text("2 hours to claim")
+    await expect(rest.get_by_role("button", name="Moderate")).to_contain_text("1 an hour+2 force")
+    before = int(await alice.pool("Force points").inner_text())
+    assert await alice.faults() == []
+    await rest.get_by_role("button", name="Moderate").click()
+    await alice.submit()
+    await expect(alice.pool("Force points")).to_have_text(str(before + 2))
+    await expect(alice.page.locator("holotable-rest")).to_contain_text("Nothing to claim yet")
+    await bob.press("List the scenes")
+    await bob.pick("The landing pad")
+    await bob.press(f"Contest entry {struck}")
+    await bob.submit({"Reason": "She had no hand free"})
+
+    # Only now does the GM come back, and undo the roll.
+    assert "gm" not in (await (await table.sit("carol")).query("online"))["seats"]
+    gm = await seat("gm")
+    await expect(gm.page.get_by_text("She had no hand free").first).to_be_visible()
+    await gm.press("List the scenes")
+    await gm.pick("The landing pad")
+    await gm.press(f"Undo entry {struck}")
+    await gm.submit({"Reason": "No hand free"})
+    await expect(bob.card(struck)).to_contain_text("Undone")
+    await expect(waiting(bob)).to_contain_text(f"Your contest of entry {struck} was upheld")
+    await expect(alice.pool("Force points")).to_have_text("20")
+
+
+async def test_a_draft_comes_back_to_its_private_scene(forum, seat, table):
+    gm = await table.sit("gm")
+    await gm.do("open_scene", scene="vault", name="The vault", private=True, characters=["kira"])
+    page = await seat("gm")
+    await tab(page, "The vault").click()
+    await page.box.fill("The code is")
+    await page.box.press("Enter")
+    await page.box.press("7")
+    await come_back(page)
+    await expect(tab(page, "The vault")).to_have_attribute("aria-pressed", "true")
+    await tab(page, "Main scene").click()
+    await page.press("Post")
+    await expect(page.page.get_by_text("You began this in The vault")).to_be_visible()
+    await tab(page, "The vault").click()
+    await page.box.press("Control+Enter")
+    await expect(page.cards.last).to_contain_text("The code is 7")
+    assert "The code" not in str(await (await table.sit("bob")).query("history"))
+
+
+async def test_a_page_in_the_background_raises_a_notification(forum, browser, table):
+    alice = await browser.visitor(**PHONE)
+    await alice.page.context.grant_permissions(["notifications"])
+    await alice.page.add_init_script("document.hasFocus = () => false")
+    await alice.page.goto(table.link("alice").replace("127.0.0.1", "localhost"))  # a secure place
+    await alice.press("Notify me")
+    await expect(alice.button("Notify me")).to_have_attribute("aria-pressed", "true")
+    await (await table.sit("gm")).do("start_combat", order=["kira", "oren"])
+    shown = """async () => {
+        const [worker] = await navigator.serviceWorker.getRegistrations();
+        for (let tries = 0; tries < 200; tries++) {
+            const all = await worker.getNotifications();
+            if (all.length) return all.map((each) => [each.title, each.body]);
+            await new Promise((done) => setTimeout(done, 100));
+        }
+    }"""
+    assert await alice.page.evaluate(shown) == [["Test", "Kira's turn in Main scene"]]
