@@ -14,7 +14,7 @@ from holotable.domain.events.sheet import OffersOpened
 from holotable.domain.events.story import Narrated, Rolled
 from holotable.domain.log.entry import AddressedEvent, Intent
 from holotable.domain.log.history import AmendedEntry
-from holotable.domain.plugin import marks, real_time
+from holotable.domain.plugin import marks, real_time, scenery
 from holotable.domain.plugin.command import Action, Addition, Command, Move
 from holotable.domain.plugin.dice_source import DiceSource
 from holotable.domain.plugin.resolution import Occasion, Plan, Play
@@ -186,6 +186,7 @@ def _resolve(
         plan(play)
         play.make_offers()
         marks.update(play, view.game)
+        scenery.show_newcomers(play, view.game)
         real_time.keep_time(play, view.game, dice_source.stamp.at)
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal

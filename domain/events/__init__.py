@@ -13,6 +13,7 @@ from holotable.domain.events import (
     housekeeping,
     proposals,
     roll_requests,
+    scenery,
     sheet,
     story,
 )
@@ -39,6 +40,7 @@ AnyEvent = (
     | administration.AnyAdministrationEvent
     | proposals.AnyProposalEvent
     | roll_requests.AnyRequestEvent
+    | scenery.AnySceneryEvent
     | housekeeping.AnyHousekeepingEvent
     | Revealed
 )

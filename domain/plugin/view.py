@@ -118,7 +118,11 @@ class View(Generic[RulesT]):
             return self._whole
         whole = self._whole
         scenes = {
-            key: replace(each, combat=each.combat and combat_seen_by(self.seat, whole, each.combat))
+            key: replace(
+                each,
+                combat=each.combat and combat_seen_by(self.seat, whole, each.combat),
+                scenery=() if each.private else each.scenery,
+            )
             for key, each in whole.scenes.items()
         }
         characters = cast(dict[str, Character], self._characters)

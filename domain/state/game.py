@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from holotable.domain.state.character import Character
 from holotable.domain.state.proposal import Proposal
 from holotable.domain.state.roll_request import RollRequest
+from holotable.domain.state.scenery import Piece
 
 FIRST_SCENE = "main"
 
@@ -34,6 +35,7 @@ class Scene(Struct, frozen=True):
     last_turn: str | None = None  # the latest in this round that the table saw begin
     private: bool = False  # whether its story is told only to those in it
     guests: tuple[str, ...] = ()  # who has been invited into a private scene, and has yet to come
+    scenery: tuple[Piece, ...] = ()  # in the order in which it was drawn
 
 
 class Pack(Struct, frozen=True):

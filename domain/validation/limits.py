@@ -12,6 +12,7 @@ OPEN_REQUESTS = 20  # for rolls
 CHARACTERS = 500
 SEATS = 100
 SCENES = 100
+SCENERY = 200  # pieces in one scene
 METRES = 10_000  # from the middle of a scene's map, along either axis
 EFFECTS = 100  # on one character; conditions have the same bound
 OPEN_CONTESTS = 20  # from one seat

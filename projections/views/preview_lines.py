@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from holotable.domain.state.position import Position, in_metres
 from holotable.projections.transcript.phrases import duration, title
+from holotable.projections.transcript.sentences.scenery import piece_in_words
 from holotable.projections.transcript.sheet_changes import sheet_changes
 from holotable.projections.transcript.stage import Stage
-from holotable.projections.views.state import CharacterState, Combat, TableState
+from holotable.projections.views.state import CharacterState, Combat, SceneState, TableState
 
 
 def character_lines(
@@ -30,7 +32,23 @@ def table_lines(old: TableState, new: TableState, stage: Stage) -> Iterator[str]
             yield f"The fight in {scene.name} {verb} {_position(after, before, stage)}"
         elif before and not after:
             yield f"There is no longer a fight in {scene.name}"
+        if was and now:
+            yield from (f"The map of {scene.name} {each}" for each in _scenery(was, now))
     yield from (f"Options: {each}" for each in sheet_changes(old.options, new.options, stage.name))
+
+
+def _scenery(old: SceneState, new: SceneState) -> Iterator[str]:
+    was, now = ({each.id: each for each in scene.scenery} for scene in (old, new))
+    for key, piece in (was | now).items():
+        if was.get(key) != now.get(key):
+            verb = "loses" if key not in now else "redraws" if key in was else "gains"
+            yield f"{verb} {piece_in_words(piece)}"
+
+
+def _whereabouts(old: Position | None, new: Position | None) -> str:
+    if not (old and new):
+        return "is back on the map" if new else "is off the map"
+    return f"stands {in_metres(old.metres_to(new))} further {old.direction_to(new) or 'on'}"
 
 
 def _position(combat: Combat, before: Combat | None, stage: Stage) -> str:
@@ -63,6 +81,8 @@ def _differences(old: CharacterState, new: CharacterState, stage: Stage) -> Iter
         yield f"is called {new.name}"
     if old.scene != new.scene:
         yield f"is in {stage.scene(new.scene)}, and not in {stage.scene(old.scene)}"
+    elif old.position != new.position:
+        yield _whereabouts(old.position, new.position)
     if old.retired != new.retired:
         yield "is retired" if new.retired else "is no longer retired"
     yield from sheet_changes(old.sheet or {}, new.sheet or {}, stage.name)

@@ -7,14 +7,16 @@ from msgspec.structs import asdict
 
 from holotable.domain.log.history import Table
 from holotable.domain.plugin.real_time import skip_from
+from holotable.domain.plugin.scenery import scenery_audience
 from holotable.domain.plugin.view import character_seen_by, combat_seen_by
 from holotable.domain.state.audience import Seat, may_see
 from holotable.domain.state.character import Character, Cooldown, Offer, Pool
-from holotable.domain.state.game import Game, Scene
+from holotable.domain.state.game import Game
 from holotable.domain.state.permanent import OpenContest
 from holotable.domain.state.position import Position
 from holotable.domain.state.pronouns import Pronouns
 from holotable.domain.state.roll_request import RollRequest
+from holotable.domain.state.scenery import Piece
 from holotable.projections.views.effects import EffectState, effects_of
 from holotable.projections.views.pools import pools_of
 from holotable.projections.views.proposals import ProposalState, proposals_of
@@ -55,6 +57,7 @@ class SceneState(Struct, frozen=True):
     guests: tuple[str, ...] = ()  # who has been invited into it, if it is private
     agreed: tuple[str, ...] = ()  # those whose players would end the fight
     skip_from: str | None = None  # when anyone in the fight may skip its turn
+    scenery: tuple[Piece, ...] = ()
 
 
 class TableState(Struct, frozen=True):
@@ -96,7 +99,7 @@ def table_state(table: Table, seat: Seat) -> TableState:
         packs=tuple(pack.name for pack in game.packs),
         session=game.session,
         session_open=game.session_open,
-        scenes={key: _scene(game, scene, seat) for key, scene in game.scenes.items()},
+        scenes={key: _scene(game, key, seat) for key in game.scenes},
         seats=record.seats,
         revoked=record.revoked,
         archived=record.archived,
@@ -130,9 +133,13 @@ def character_state(character: Character | None, seat: Seat) -> CharacterState |
     )
 
 
-def _scene(game: Game, scene: Scene, seat: Seat) -> SceneState:
+def _scene(game: Game, key: str, seat: Seat) -> SceneState:
+    scene = game.scenes[key]
+    scenery = scene.scenery if scene.scenery and may_see(seat, scenery_audience(game, key)) else ()
     if scene.combat is None:
-        return SceneState(scene.name, None, private=scene.private, guests=scene.guests)
+        return SceneState(
+            scene.name, None, private=scene.private, guests=scene.guests, scenery=scenery
+        )
     combat = combat_seen_by(seat, game, scene.combat)
     seen = (each for each in (combat.turn, scene.last_turn, *combat.order) if each in combat.order)
     shown = Combat(combat.order, combat.round, combat.turn)
@@ -146,4 +153,5 @@ def _scene(game: Game, scene: Scene, seat: Seat) -> SceneState:
         scene.guests,
         combat.agreed,
         skip_from(game, combat),
+        scenery,
     )

@@ -14,6 +14,7 @@ from holotable.domain.events.administration import Edited
 from holotable.domain.log.history import Table
 from holotable.domain.log.transitions import Transition
 from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.plugin.scenery import scenery_audience
 from holotable.domain.state.audience import (
     GM,
     ONLOOKER,
@@ -193,8 +194,15 @@ def _changes(transition: Transition) -> _Changes:
         before.record is after.record
         and before.game.scenes is after.game.scenes
         and replace(before.game, characters=now) == after.game
+        and _private_scenery(before) == _private_scenery(after)
     )
     return _Changes(characters, not same_table)
+
+
+def _private_scenery(table: Table) -> list[Audience]:
+    """Who sees that of each private scene which has any."""
+    scenes = table.game.scenes.items()
+    return [scenery_audience(table.game, key) for key, e in scenes if e.private and e.scenery]
 
 
 def _changed_hands(before: Table, after: Table) -> set[str]:
@@ -221,6 +229,7 @@ def _secrets(transition: Transition, changes: _Changes) -> frozenset[Audience]:
         contests = *transition.before.record.contests, *transition.after.record.contests
         proposals = *transition.before.game.proposals, *transition.after.game.proposals
         audiences.update([GM], (e.audience for e in contests), (e.audience for e in proposals))
+        audiences.update(*map(_private_scenery, (transition.before, transition.after)))
     audiences.discard(TABLE)
     # The GM never shares an update with a seat that has been let into one secret.
     return frozenset(audiences | {GM} if audiences else ())

@@ -23,7 +23,8 @@ const PLACED = `invite_to_scene fight_on
   assign revoke reveal contest dismiss amend show_preview withdraw_preview update_packs whisper
   answer_request close_request save_powers remove_powers restore_powers
   propose_character propose_edit withdraw_character approve_character decline_character
-  describe_character write_notes take_up put_down pay`.split(/\s+/);
+  describe_character write_notes take_up put_down pay
+  draw_scenery change_scenery erase_scenery place place_squad unplace`.split(/\s+/);
 
 const GROUPS = {
   Combat:

@@ -12,6 +12,7 @@ from holotable.domain.events.game import AnyGameEvent
 from holotable.domain.events.housekeeping import AnyHousekeepingEvent
 from holotable.domain.events.proposals import AnyProposalEvent
 from holotable.domain.events.roll_requests import AnyRequestEvent
+from holotable.domain.events.scenery import AnySceneryEvent
 from holotable.domain.events.sheet import AnySheetEvent
 from holotable.domain.events.story import AnyStoryEvent
 from holotable.projections.transcript.sentences import (
@@ -21,6 +22,7 @@ from holotable.projections.transcript.sentences import (
     housekeeping,
     proposals,
     roll_requests,
+    scenery,
     sheet,
     story,
 )
@@ -43,6 +45,8 @@ def sentence(event: AnyEvent, stage: Stage) -> str | None:
         return proposals.sentence(event, stage)
     if isinstance(event, AnyRequestEvent):
         return roll_requests.sentence(event, stage)
+    if isinstance(event, AnySceneryEvent):
+        return scenery.sentence(event)
     if isinstance(event, AnyHousekeepingEvent):
         return housekeeping.sentence(event)
     if isinstance(event, Revealed):
