@@ -163,7 +163,8 @@ def _why_idle(rules: AGE, power: Power, target: Character) -> str | None:
         return None
     if power.most_kg is not None and rules.sheet(target).weight_kg > power.most_kg:
         return f"{target.name} weighs more than {power.most_kg} kg"
-    other = power.move or power.damage or power.drain or power.conditions or power.effect
+    parts = (power, *power.stunts.values())
+    other = power.move or any(e.damage or e.drain or e.conditions or e.effect for e in parts)
     unhurt = power.heal and not other and not target.pools[HEALTH].fit(1)
     return f"{target.name} is unhurt" if unhurt else None
 

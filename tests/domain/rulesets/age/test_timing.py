@@ -4,6 +4,7 @@ import pytest
 
 from tests.domain.rulesets.age.tables import (
     KIRA,
+    THREE_GROUPS,
     buy,
     doubles,
     health,
@@ -163,3 +164,10 @@ def test_the_dead_oppose_no_test():
     spec = table()
     kill(spec, "thug")
     assert refusal(spec, "roll", target="thug", opposed_by="perception") == "defeated"
+
+
+def test_the_unhurt_may_still_try_a_healing_power_for_its_stunts():
+    spec = table(packs=[THREE_GROUPS])
+    use(spec, "healing-trance", doubles(3))
+    buy(spec, {"iron-skin": 3})
+    assert spec.effects("kira") == ["healing-trance"]
