@@ -12,6 +12,7 @@ import msgspec
 from holotable.domain.events.administration import SeatAssigned
 from holotable.domain.events.base import SheetEvent
 from holotable.domain.events.game import OptionsSet, TableCreated
+from holotable.domain.events.proposals import CharacterGiven
 from holotable.domain.events.story import Told
 from holotable.domain.log.entry import Entry
 
@@ -58,6 +59,8 @@ class Watch:
         for event in entry.events:
             if isinstance(event, SeatAssigned):
                 self._played[event.seat] = event.characters
+            elif isinstance(event, CharacterGiven):
+                self._played[event.seat] = (*self._played.get(event.seat, ()), event.character)
             elif isinstance(event, TableCreated | OptionsSet):
                 self._sheets_private = event.options.get("private_sheets", self._sheets_private)
         if self._sheets_private:

@@ -123,7 +123,6 @@ class _Trial:
             self._watch.follow(entry)
         self._play = RandomPlay(repository, self._random, self._watch.new_mark)
         self._gm = first_gm(repository)
-        self._seats = list(repository.table.record.seats.values())
         self._clients = {seat.name: state_of(repository.table, seat) for seat in self._seats}
         self._start = repository.table
         self._written = list(self._stored(0))
@@ -131,6 +130,10 @@ class _Trial:
         self._accepted: list[dict[str, Any]] = []
         self._edits: Counter[str] = Counter()
         self._lapses = 0
+
+    @property
+    def _seats(self) -> list[Seat]:
+        return list(self._repository.table.record.seats.values())
 
     def run(self, steps: int) -> Report:
         self._try(Idea(self._gm, {"type": "narrate", "text": "A long time ago"}))
@@ -259,6 +262,8 @@ class _Trial:
             for edited in (each["entry"] for each in command.get("edits", [command])):
                 if (knowers := watch.knowers(edited)) is not None:
                     watch.keep(command["reason"], knowers | {idea.seat.name})
+        elif command["type"] == "write_notes":
+            watch.keep(command["text"], frozenset([idea.seat.name]))
         elif command["type"] == "whisper":
             listeners = (each.name for each in self._seats if command["to"] in each.characters)
             watch.keep(command["text"], frozenset([idea.seat.name, *listeners]))
@@ -391,7 +396,7 @@ class _Trial:
         start = repository.history.as_played(self._start.seq)
         transitions = stored_transitions(repository.log, start, repository.table.seq)
         for transition, pushed in zip(transitions, self._pushed, strict=True):
-            for seat in self._seats:
+            for seat in transition.after.record.seats.values():
                 same = msgspec.json.encode(update_for(transition, seat)) == pushed[seat.name]
                 self._require(same, "agreement", f"catching up on entry {transition.entry.seq}")
 

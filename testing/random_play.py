@@ -14,6 +14,7 @@ from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.testing.homebrew import homebrew_command
 from holotable.testing.improviser import Improviser, Json
+from holotable.testing.sheet_play import sheet_command
 
 _RUNNING_THE_GAME = {
     "next_turn": 12,
@@ -71,6 +72,7 @@ class RandomPlay:
             self._reveal_seed: 4,
             self._recast: 5,
             self._homebrew: 2,
+            self._keep_sheets: 6,
             self._keep_house: 2,
         }
         return self._random.choices(list(makers), list(makers.values()))[0]()
@@ -167,6 +169,11 @@ class RandomPlay:
         ruleset, game = self._repository.plugin.ruleset, self._repository.table.game
         command = homebrew_command(ruleset, game, self._random)
         return Idea(self._gm, command) if command else self._run_the_game()
+
+    def _keep_sheets(self) -> Idea:
+        plugin, table = self._repository.plugin, self._repository.table
+        sent = sheet_command(plugin, table, self._gm, self._random, self._mark)
+        return Idea(*sent) if sent else self._run_the_game()
 
     def _recast(self) -> Idea:
         table, random = self._repository.table, self._random
