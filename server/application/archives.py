@@ -33,6 +33,7 @@ from holotable.projections.export import (
 from holotable.server.application.seats import first_gm, reissue, send_as_gm
 from holotable.server.application.streams import StreamDamage, check_streams
 from holotable.server.application.table_repository import TableRepository
+from holotable.server.storage.abridged import Abridgements
 from holotable.server.storage.rows import TABLES_STREAM, Listing, Row, entry_rows, is_table_id
 from holotable.server.storage.secrets import TableSecrets
 from holotable.server.storage.store import Conflict, Store
@@ -255,7 +256,7 @@ def _read_table(
     if not is_table_id(header.table) or scratch.has_table(header.table):
         raise Refusal("bad_file", f"The table id {quoted(header.table)} is not valid, or repeated.")
     scratch.add_tables([Listing(header.table, header.name, header.ruleset)], list)
-    memory = MemoryLog(WINDOW)
+    memory, abridgements = MemoryLog(WINDOW), Abridgements(scratch, header.table)
     rows: list[Row] = []
     try:
         for sealed, entry in checked(header, log):
@@ -264,6 +265,7 @@ def _read_table(
             [transition] = follow(memory, [entry])
             rows += entry_rows(header.table, sealed, transition, kept.get(sealed.seq))
             scratch.keep(header.table, transition.checkpoints)
+            abridgements.keep(transition)
             if len(rows) >= _ROWS_AT_ONCE:
                 scratch.write(rows)
                 rows = []
