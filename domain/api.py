@@ -22,6 +22,14 @@ from holotable.domain.packs.problems import Problem
 from holotable.domain.plugin.armed_sheet import ArmedSheet
 from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
+from holotable.domain.plugin.distance import (
+    DISTANCE_NAMES,
+    distance_facts,
+    distance_terms,
+    farthest,
+    metres_to_farthest,
+    within,
+)
 from holotable.domain.plugin.formula import Facts, Formula, FormulaText, formula_problems, work_out
 from holotable.domain.plugin.gm_only import GmOnly
 from holotable.domain.plugin.initiative import by_initiative
@@ -39,13 +47,14 @@ from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.rest_rate import RestRate
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
+from holotable.domain.plugin.spot import Point, Spot
 from holotable.domain.plugin.squad import SquadConsequence
 from holotable.domain.plugin.sustained import release_target
 from holotable.domain.plugin.templates import Template, read_templates
 from holotable.domain.plugin.trials import Trial
 from holotable.domain.plugin.triggers import Firing, Happening, PackTrigger, arm, fire
 from holotable.domain.plugin.turn_order import set_order
-from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, RollOdds, Stat
+from holotable.domain.plugin.ui import Ask, Choice, Odds, PowerInfo, Ring, RollOdds, Stat
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Hidden, Refusal
 from holotable.domain.stat_blocks.markup import Line
@@ -81,6 +90,7 @@ from holotable.domain.validation.names import choose, look_up, nearest, quoted, 
 from holotable.domain.validation.spelling import respelling
 
 __all__ = [
+    "DISTANCE_NAMES",
     "LISTED",
     "PLAYER_FIELDS",
     "SELDOM_NEEDED",
@@ -144,6 +154,7 @@ __all__ = [
     "PersonalSheet",
     "Plan",
     "Play",
+    "Point",
     "Pool",
     "PoolClosed",
     "PoolLimited",
@@ -160,11 +171,13 @@ __all__ = [
     "RequestForm",
     "RestRate",
     "Review",
+    "Ring",
     "RollOdds",
     "Rolled",
     "Ruleset",
     "Seq",
     "Slug",
+    "Spot",
     "SquadConsequence",
     "Stat",
     "StatBlock",
@@ -180,7 +193,10 @@ __all__ = [
     "arm",
     "by_initiative",
     "choose",
+    "distance_facts",
+    "distance_terms",
     "equipment_choices",
+    "farthest",
     "fire",
     "formula_problems",
     "in_metres",
@@ -188,6 +204,7 @@ __all__ = [
     "limits",
     "look_up",
     "match_name",
+    "metres_to_farthest",
     "nearest",
     "quoted",
     "read_power_form",
@@ -198,5 +215,6 @@ __all__ = [
     "slug",
     "suggestion",
     "unused",
+    "within",
     "work_out",
 ]

@@ -30,6 +30,13 @@ class Ask(Struct, frozen=True):
     open: bool = False  # whether the choices are only suggestions
 
 
+class Ring(Struct, frozen=True):
+    """A circle for the map to draw, such as the far end of short range."""
+
+    label: str
+    metres: float
+
+
 class Choice(NamedTuple):
     """Something that a character might do. Its command's `check` says whether she can."""
 
@@ -39,6 +46,8 @@ class Choice(NamedTuple):
     asks: tuple[Ask, ...] = ()
     prompt: bool = False  # the rules are waiting on it: show it without being asked
     facts: tuple[Term, ...] = ()  # hers, where they differ from those of the `PowerInfo`
+    reach: tuple[Ring, ...] = ()  # around her, the nearest first
+    area: tuple[Ring, ...] = ()  # around the spot or the character that she aims at
 
 
 class Stat(Struct, frozen=True):

@@ -17,7 +17,7 @@ from holotable.domain.log.history import History, Table
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.request_answer import AnswerRequest
 from holotable.domain.plugin.ruleset import Rules
-from holotable.domain.plugin.ui import Ask, Odds, Stat
+from holotable.domain.plugin.ui import Ask, Odds, Ring, Stat
 from holotable.domain.plugin.view import View, refusing_secrets
 from holotable.domain.refusal import Hidden, Refusal
 from holotable.domain.state.audience import Seat, Visibility
@@ -42,6 +42,8 @@ class OpenAction(Struct, frozen=True):
     visibilities: tuple[Visibility, ...] = ()  # those that it can have, with the usual one first
     facts: tuple[Term, ...] = ()  # hers, where they differ from those of the power in general
     odds: Odds | None = None  # for a prompt, those of its command as it stands
+    reach: tuple[Ring, ...] = ()
+    area: tuple[Ring, ...] = ()
 
 
 class _Listed(NamedTuple):
@@ -51,6 +53,8 @@ class _Listed(NamedTuple):
     asks: tuple[Ask, ...] = ()
     prompt: bool = False
     facts: tuple[Term, ...] = ()
+    reach: tuple[Ring, ...] = ()
+    area: tuple[Ring, ...] = ()
 
 
 def actions(
@@ -60,13 +64,13 @@ def actions(
     view = plugin.view(table.game, seat)
     character = _with_sheet(view, character_id)
     listed = []
-    for label, group, command, asks, prompt, facts in _choices(plugin, view, character):
+    for label, group, command, asks, prompt, facts, *rings in _choices(plugin, view, character):
         obstacle = _obstacle(view, command, asks)
         offered = _visibilities(view, command, history)
         chances = _prompt_odds(view, command) if prompt and not obstacle else None
         data = to_json_data(command)
         listed.append(
-            OpenAction(label, group, data, asks, prompt, obstacle, offered, facts, chances)
+            OpenAction(label, group, data, asks, prompt, obstacle, offered, facts, chances, *rings)
         )
     return listed
 

@@ -354,6 +354,11 @@ export interface Ask {
   oneself?: boolean;
 }
 
+export interface Ring {
+  label: string;
+  metres: number;
+}
+
 export interface Action {
   label: string;
   group: string;
@@ -364,6 +369,10 @@ export interface Action {
   refusal: { code: string; message: string } | null;
   facts?: Term[];
   odds?: Odds | null;
+  /** Around the character who acts, the nearest first. */
+  reach?: Ring[];
+  /** Around the spot or the character that is aimed at. */
+  area?: Ring[];
 }
 
 export interface Stat {
