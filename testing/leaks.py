@@ -146,7 +146,7 @@ class Watch:
                 yield f"part of {about}'s sheet, in a {kind}"
         if data.get("npc") is True and (data.get("sheet") or data.get("pools")):
             yield "an NPC's sheet"
-        is_state = "scenes" in data and data["options"].get("private_sheets")
+        is_state = "scenes" in data and data.get("options", {}).get("private_sheets")
         if is_state or (private and data.get("type") == "update"):
             for key, each in data.get("characters", {}).items():
                 if key not in own and (each["sheet"] or each["pools"] or each["effects"]):

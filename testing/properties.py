@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from itertools import count, islice
 from random import Random
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from holotable.domain.events.characters import CharacterAdded
 from holotable.domain.events.story import PowerDeclared
 from holotable.domain.log.character_streams import rebuild
 from holotable.domain.log.transitions import Transition, stored_transitions
+from holotable.domain.plugin.command import Action
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import ALL_SEEING, Seat
@@ -33,6 +35,7 @@ from holotable.projections.views.updates import Updates, update_for, updated
 from holotable.server.application import archives
 from holotable.server.application.queries.actions import Actions, ActionsQuery, OddsQuery
 from holotable.server.application.queries.base import TableQuery
+from holotable.server.application.queries.forum import RestQuery, ScenesQuery, WaitingQuery
 from holotable.server.application.queries.history import HistoryQuery
 from holotable.server.application.queries.ledger import LedgerQuery
 from holotable.server.application.queries.proof import CheckedEntry, ProofQuery
@@ -43,8 +46,10 @@ from holotable.server.application.queries.undo import PreviewQuery, ShownPreview
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
+from holotable.testing.clock import StillEnvironment
 from holotable.testing.disputes import replay_faults
 from holotable.testing.editions import corrected, reworded
+from holotable.testing.forum_play import insiders, overreach
 from holotable.testing.from_scratch import play_from_scratch
 from holotable.testing.leaks import Watch
 from holotable.testing.menus import menu_faults
@@ -88,9 +93,10 @@ def check_properties(
     - append only: earlier entries keep their bytes
     - bounds: no pool passes them, and each ledger sums to its pool
     - turns: everyone who can act has exactly one turn a round
+    - own characters: a player moves, rests and ends turns for no one else, unless a turn is late
     - agreement: live state, clients, a restart, each export and each character's stream agree
     - menus: none reads another character's `own_menu_fields`
-    - secrecy: nothing hidden from a seat is sent or exported to it
+    - secrecy: nothing hidden from a seat is sent or exported to it, private scenes included
     - search: a seat finds what its history shows, and no secret gives it a hit
     - transcript: every event can be put into words
     - verification: every seat's export verifies
@@ -102,7 +108,8 @@ def check_properties(
     script = script or ruleset.demo
     if not script:
         raise ValueError("Give a script that sets up a table, since this ruleset has no demo.")
-    trial = _Trial(ScriptRun(script, seed=str(seed)).repository, seed)
+    clock = StillEnvironment(str(seed))
+    trial = _Trial(ScriptRun(script, environment=clock).repository, seed, clock)
     report = trial.run(steps)
     for edition in (reworded(ruleset), corrected(ruleset)) if editions is None else editions:
         trial.go_on_under(edition, steps // 6)
@@ -110,8 +117,9 @@ def check_properties(
 
 
 class _Trial:
-    def __init__(self, repository: TableRepository, seed: int) -> None:
+    def __init__(self, repository: TableRepository, seed: int, clock: StillEnvironment) -> None:
         self._repository = repository
+        self._clock = clock
         self._seed = seed
         self._random = Random(seed)
         self._ids = count()
@@ -200,10 +208,13 @@ class _Trial:
 
     def _try(self, idea: Idea) -> Transition | None:
         foreseen = self._preview(idea) if idea.command["type"] == "amend" else None
+        self._clock.time += timedelta(minutes=self._random.choice([0, 1, 30, 240]))
         faces = [self._random.randint(1, 4) for _ in range(12)]
         # Only the rules know how many faces a command needs, so try each number of them.
         for number in [*range(1, 13), 0] if idea.physical else [0]:
-            request = Request(str(next(self._ids)), idea.command, idea.visibility, faces[:number])
+            request = Request(
+                str(next(self._ids)), idea.command, idea.visibility, faces[:number], idea.post
+            )
             try:
                 transition = self._repository.submit(idea.seat, request).transition
             except Refusal as refusal:
@@ -221,6 +232,11 @@ class _Trial:
         self._edits.update(each["type"] for each in idea.command.get("edits", ()))
         self._lapses += sum(status_of(new.events) == "lapsed" for _, new in transition.revised)
         self._note_secrets(idea, transition)
+        self._note_private_scene(idea, transition)
+        for fault in (
+            () if idea.seat.is_gm else overreach(transition, idea.seat, idea.command["type"])
+        ):
+            self._require(False, "own characters", f"{idea.seat.name} {fault}")
         for character in transition.after.game.characters.values():
             for key, pool in character.pools.items():
                 within = pool.max is None or pool.value + pool.held <= pool.max
@@ -278,6 +294,25 @@ class _Trial:
             watch.keep_entry(seq, knowers)
             for field in ("text", "label", "manner", "reason"):
                 watch.keep(command.get(field, ""), knowers, seq)
+            watch.keep(idea.post, knowers, seq)
+
+    def _note_private_scene(self, idea: Idea, transition: Transition) -> None:
+        command, seq = idea.command, transition.entry.seq
+        kind = self._repository.plugin.commands[command["type"]]
+        told = command["type"] in ("narrate", "roll_dice") or issubclass(kind, Action)
+        inside = insiders(transition.before.game, self._seats, command)
+        stored = transition.entry.intent
+        # A roll that answers the GM's request is as public as the request.
+        answers = stored and stored.command["type"] == "answer_request"
+        if (
+            told
+            and inside is not None
+            and idea.visibility == "table"
+            and not (answers or kind.always_public)
+        ):
+            self._watch.keep_entry(seq, inside)
+            said = (command.get(field, "") for field in ("text", "label", "manner"))
+            self._watch.keep(" ".join([idea.post, *said]), inside, seq)
 
     def _show(self, seat: Seat, sent: object) -> None:
         told = UNTOLD.encode() not in msgspec.json.encode(sent)
@@ -419,6 +454,9 @@ class _Trial:
             StateQuery(self._random.randint(1, table.seq), as_played=True),
             ReplayQuery(self._random.randint(1, table.seq), as_played=True),
             *(ProofQuery(seq) for seq in range(table.seq, 1, -_PROVE_EVERY)),
+            WaitingQuery(),
+            ScenesQuery(since=0),
+            *(RestQuery(key) for key in table.game.characters),
             *(LedgerQuery(key) for key in table.game.characters),
             *(ActionsQuery(key) for key in table.game.characters),
         ]

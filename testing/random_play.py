@@ -12,6 +12,7 @@ from holotable.domain.plugin.ui import Ask
 from holotable.domain.state.audience import Seat, Visibility
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
+from holotable.testing import forum_play
 from holotable.testing.homebrew import homebrew_command
 from holotable.testing.improviser import Improviser, Json
 from holotable.testing.sheet_play import sheet_command
@@ -42,6 +43,7 @@ class Idea(NamedTuple):
     command: Json
     visibility: Visibility = "table"
     physical: bool = False  # whether to try it with entered faces
+    post: str = ""
 
 
 class RandomPlay:
@@ -64,6 +66,7 @@ class RandomPlay:
         makers: dict[Callable[[], Idea], int] = {
             self._act: 50,
             self._run_the_game: 20,
+            self._run_a_scene: 16,
             self._amend: 12,
             self._dispute: 4,
             self._adjust: 6,
@@ -91,7 +94,17 @@ class RandomPlay:
         command = self._improviser.action(self._repository.table, seat)
         if command is None:
             return self._run_the_game()
-        return Idea(seat, command, self._visibility(), self._random.random() < 0.1)
+        post = self._mark() if self._random.random() < 0.2 else ""
+        return Idea(seat, command, self._visibility(), self._random.random() < 0.1, post)
+
+    def _run_a_scene(self) -> Idea:
+        table = self._repository.table
+        players = [each for each in table.record.seats.values() if each.role == "player"]
+        if not (players and table.game.options.get("players_run_scenes")):
+            options = forum_play.OPTIONS | {"rest_by_real_time": self._random.random() < 0.7}
+            return Idea(self._gm, {"type": "set_options", "options": options})
+        seat = self._random.choice(players)
+        return Idea(seat, forum_play.players_idea(table.game, seat, self._random, self._mark))
 
     def _run_the_game(self) -> Idea:
         weights = {**dict.fromkeys(self._improviser.own_gm_commands(), 2), **_RUNNING_THE_GAME}

@@ -39,5 +39,6 @@ def sheet_command(
         {"type": "write_notes", "text": new_mark()},
     ]
     if "pay" in plugin.commands and "credits" in characters[key].pools:
-        ideas.append({"type": "pay", "amount": 1, "to": random.choice([None, *characters])})
+        known = [other for other, each in characters.items() if not each.hidden]
+        ideas.append({"type": "pay", "amount": 1, "to": random.choice([None, *known])})
     return seat, {"character": key, **random.choice(ideas)}

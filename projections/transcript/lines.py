@@ -151,6 +151,8 @@ def _join_reasons(told: Iterable[_Joined]) -> Iterator[_Joined]:
     for event, parts in told:
         if isinstance(event, story.Explained):
             reasons[event.character] = event
+        elif event.bookkeeping:  # it has no reason, so it must not take another's
+            yield _Joined(event, parts)
         elif isinstance(event, SheetEvent) and not event.why and event.character in reasons:
             reason = reasons.pop(event.character)
             yield _Joined(replace(event, why=reason.why), (*parts, reason))

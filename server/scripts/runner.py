@@ -10,6 +10,7 @@ from holotable.domain.commands.characters import AddCharacter, EditCharacter
 from holotable.domain.commands.disputes import Amend
 from holotable.domain.commands.options_and_packs import LoadPack, SetOptions
 from holotable.domain.engine.decide import Faces, Request
+from holotable.domain.engine.entry_builder import Environment
 from holotable.domain.events.administration import SeatInvited
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.refusal import Refusal
@@ -55,14 +56,20 @@ class ScriptRun:
     """A script that has been played."""
 
     def __init__(
-        self, script: str, read_pack: ReadPack = _no_packs, seed: str | None = None
+        self,
+        script: str,
+        read_pack: ReadPack = _no_packs,
+        seed: str | None = None,
+        environment: Environment | None = None,
     ) -> None:
+        """An `environment` takes the place of the clock, and of any seed."""
         self.store = TemporaryStore()
         self.tokens: dict[str, str] = {}  # by seat
         self.labels: dict[str, int] = {}
         self.asides: dict[int, list[tuple[str, list[str]]]] = {}  # what was said after each entry
         self._read_pack = read_pack
         self._seed = seed
+        self._environment = environment
         played = 0
         for played, statement in enumerate(statements(script), 1):
             try:
@@ -93,7 +100,7 @@ class ScriptRun:
             opening.name,
             settled(read_for(plugin.ruleset.options_type, options), {}),
             (self._pack(plugin.ruleset, name) for name in opening.packs),
-            SystemEnvironment() if seed is None else SeededEnvironment(seed),
+            self._environment or (SystemEnvironment() if seed is None else SeededEnvironment(seed)),
         )
         return repository
 

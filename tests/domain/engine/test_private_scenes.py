@@ -4,6 +4,7 @@ import pytest
 
 from holotable.domain.rulesets.d6 import D6
 from holotable.domain.rulesets.d100 import D100
+from holotable.projections.views.history import cards
 from tests.forums import forum, in_every_game
 
 
@@ -94,6 +95,14 @@ def test_a_private_sheet_is_kept_from_the_others_inside():
     rolled = spec.when("roll", by="kira", character="kira")
     assert spec.now(rolled, "kira").roll()["terms"]
     assert not spec.now(rolled, "oren").roll()["terms"]
+
+
+def test_closing_her_offers_does_not_take_the_reason_from_what_she_spends():
+    spec, _ = vault()
+    spec.when("roll", by="kira", character="kira")
+    used = spec.when("use_power", by="kira", character="kira", power="pull", visibility="gm")
+    [card] = cards(spec.log.history, used.seq - 1, used.seq, spec.seat("kira"))
+    assert "spends 1 Force Point (Pull)" in " ".join(card.lines)
 
 
 def test_the_gm_can_reveal_an_entry():
