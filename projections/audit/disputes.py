@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from holotable.domain.edits import Add
 from holotable.domain.events.administration import Amended, ContestClosed, Contested, Edited
+from holotable.domain.log.history import AmendedEntry, History, Log
 from holotable.domain.log.transitions import Transition
-from holotable.projections.transcript.lines import narrate
+from holotable.projections.transcript.lines import edits_a_sheet, narrate
 from holotable.projections.views.history import news
 
 
@@ -55,7 +56,8 @@ class Amendment(Struct, frozen=True):
 class Docket:
     """Follows a log, noting each dispute and amendment as it comes."""
 
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self.contests: dict[int, Dispute] = {}
         self.amendments: list[Amendment] = []
 
@@ -72,7 +74,7 @@ class Docket:
                 answer = Answer(entry.seq, stamp.seat, event.upheld, event.reason or reason or "")
                 self.contests[event.contest] = replace(dispute, answer=answer)
         edits = [event for event in events if isinstance(event, Edited)]
-        differences = list(_differences(transition))
+        differences = list(_differences(self._log, transition))
         if edits or differences:
             addition = not stamp.gm or any(isinstance(each.edit, Add) for each in edits)
             said = narrate(edits, transition.before.game, running=False)
@@ -81,10 +83,16 @@ class Docket:
             )
 
 
-def _differences(transition: Transition) -> Iterator[Difference]:
+def _differences(log: Log, transition: Transition) -> Iterator[Difference]:
     for old, new in transition.revised:
-        was = narrate(news(old.events), transition.before.game, running=False)
-        now = narrate(news(new.events), transition.after.game, running=False)
+        was = _lines(old, History(log, transition.before))
+        now = _lines(new, History(log, transition.after))
         if was != now:
             gone = [line for line in was if line not in now]
             yield Difference(old.entry.seq, gone, [line for line in now if line not in was])
+
+
+def _lines(played: AmendedEntry, history: History) -> list[str]:
+    events = news(played.events)
+    earlier = history.as_amended(played.entry.seq - 1).game if edits_a_sheet(events) else None
+    return narrate(events, history.table.game, running=False, earlier=earlier)

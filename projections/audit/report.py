@@ -37,7 +37,8 @@ def build_report(
 ) -> Report:
     """Read the whole log even for one session, since a later one may have amended it."""
     reader = export.header.reader
-    scribe, docket, dice, books = Scribe(reader, session, plugin), Docket(), DiceCount(), Books()
+    scribe = Scribe(reader, session, plugin)
+    docket, dice, books = Docket(scribe.log), DiceCount(), Books()
     for step in follow(scribe.log, export.entries()):
         scribe.keep_up()
         docket.add(step)

@@ -158,3 +158,14 @@ def test_progress_is_reported_to_the_end(disputed):
     export.progress = lambda done, total: told.append((done, total))
     audit(export, session=2)
     assert told == [(n, 9) for n in range(1, 10)]
+
+
+def test_an_amendment_says_what_a_corrected_edit_changed_and_now_changes():
+    table = kira()
+    edited = table.when("edit_character", character="kira", sheet={"force_power": 70})
+    command = {"type": "edit_character", "character": "kira", "sheet": {"force_power": 65}}
+    edits = [{"type": "replace", "entry": edited.seq, "command": command}]
+    table.when("amend", head=table.log.table.head, reason="A slip", edits=edits)
+    amendments = audit(table.export()).split("Amendments")[-1]
+    for change in ("60 → 70", "60 → 65"):
+        assert f"Kira's sheet is edited: Force Power {change}." in amendments
