@@ -7,6 +7,7 @@ own audiences' terms can find nothing that its history would not show it.
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from holotable.domain.events import AnyEvent, Revealed, sheet, story
@@ -16,8 +17,10 @@ from holotable.domain.state.audience import (
     TABLE,
     Audience,
     Seat,
+    is_controllers,
     may_see,
     members_of,
+    only,
     reader_of,
 )
 from holotable.domain.validation.names import slug
@@ -77,8 +80,8 @@ def audiences_of(seat: Seat) -> list[Audience]:
     """Those whose terms a seat is matched against. The GM's cards hold all the others'."""
     if may_see(seat, GM):
         return [TABLE, GM]
-    own = map(Audience, [f"seat:{seat.name}", *(f"character:{key}" for key in seat.characters)])
-    return [TABLE, *(each for each in own if may_see(seat, each))]
+    characters = [Audience(f"character:{key}") for key in seat.characters]
+    return [TABLE, only(seat), *characters, *(_both(only(seat), each) for each in characters)]
 
 
 def findables(
@@ -87,11 +90,29 @@ def findables(
     """For each entry, what the table sees, and then each audience that sees something more."""
     for played, before, game in with_games(history, after, upto):
         views: dict[Audience, Findable] = {}
-        for audience in dict.fromkeys(_by_member([TABLE, *played.entry.parts, *played.shares])):
-            card = card_of(history, played, reader_of(audience), before, game.session)
-            if audience == TABLE or card != views[TABLE].card:
+        for audience, reader, narrower in _readers([TABLE, *played.entry.parts, *played.shares]):
+            card = card_of(history, played, reader, before, game.session)
+            if all(card != views[each].card for each in narrower if each in views):
                 views[audience] = _findable(card)
         yield played.entry.seq, views
+
+
+def _readers(audiences: Iterable[Audience]) -> Iterator[tuple[Audience, Seat, list[Audience]]]:
+    """Each audience with a reader, and the audiences whose cards she may merely be repeating.
+
+    A sender's share and a sheet's can together tell what neither does alone, such as the reason
+    for a change or that it has lapsed. So each such pair is an audience too.
+    """
+    readers = {each: reader_of(each) for each in _by_member(audiences)}
+    yield from ((audience, reader, [TABLE]) for audience, reader in readers.items())
+    senders = [audience for audience, reader in readers.items() if reader.name]
+    for sender, sheet_readers in product(senders, filter(is_controllers, readers)):
+        reader = Seat(readers[sender].name, "player", readers[sheet_readers].characters)
+        yield _both(sender, sheet_readers), reader, [TABLE, sender, sheet_readers]
+
+
+def _both(one: Audience, other: Audience) -> Audience:
+    return Audience(f"both:{one}\n{other}")
 
 
 def _by_member(audiences: Iterable[Audience]) -> Iterator[Audience]:

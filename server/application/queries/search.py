@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from holotable.domain.log.history import History
-from holotable.domain.state.audience import GM, TABLE, Seat, may_see
+from holotable.domain.state.audience import TABLE, Seat
 from holotable.domain.validation.fields import CharacterId, Id, Name, SceneId, Seq
 from holotable.projections.views.history import Card, cards
 from holotable.projections.views.search import (
@@ -88,9 +88,7 @@ class SearchQuery(TableQuery, frozen=True, tag="search"):
 
 def _card(history: History, seq: int, stored: Cards, seat: Seat) -> Card:
     """A stored card, unless the seat is in several of the entry's audiences and sees their sum."""
-    private = [to for to in stored if to != TABLE and may_see(seat, to)]
-    if GM in private:
-        private = [GM]
+    private = [to for to in audiences_of(seat) if to != TABLE and to in stored]
     if len(private) > 1:
         return next(cards(history, seq - 1, seq, seat))
     return msgspec.json.decode(stored[private[0] if private else TABLE], type=Card)

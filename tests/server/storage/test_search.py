@@ -215,3 +215,22 @@ async def test_a_search_just_after_a_command_finds_it(table):
         assert (found, card["seq"]) == ({"entries": [card], "more": False}, said["seq"])
     refusal = await alice.query("search", text="x" * 201)
     assert (refusal["code"], "200" in msgspec.json.encode(refusal).decode()) == ("bad_field", True)
+
+
+def test_a_player_finds_what_her_secret_and_her_private_sheet_tell_only_together(game):
+    game.do("gm", "set_options", options={"private_sheets": True})
+    bolt = {"character": "kira", "power": "force-lightning"}
+    failed = game.do("alice", "use_power", **bolt, faces=MISS, visibility="gm")
+    drained = game.do("gm", "adjust", character="kira", pool="force_points", value=20, reason="Up")
+    lapsed = game.do("alice", "use_power", **bolt, faces=MISS, visibility="gm")
+    command = {"type": "adjust", "character": "kira", "pool": "force_points", "value": 0}
+    game.amend("replace", drained, command={**command, "reason": "Down"})
+    assert game.page("alice", text="lapsed").entries[0].seq == lapsed
+    assert game.find("alice", text="spends") == [lapsed, failed]
+    assert game.find("bob", text="spends") == []
+
+    game.do("gm", "assign", seat="alice", characters=["oren"])
+    game.do("gm", "assign", seat="bob", characters=["kira"])
+    assert game.find("alice", text="spends") == []
+    assert game.find("bob", text="lapsed") == []
+    assert game.find("bob", text="spends") == [failed]
