@@ -3,6 +3,7 @@
 /// <reference types="node" />
 
 import type { Card } from "../web/connection/wire.js";
+import type { Point } from "./units.js";
 
 export interface Venue {
   server: string;
@@ -24,6 +25,16 @@ export interface Agreed {
   stored: number | null;
 }
 
+/** Where a token and its character were when they last agreed, in metres. */
+export interface Standing {
+  token: string;
+  /** The table's scene. */
+  scene: string;
+  /** The token's middle, which whole pixels and the canvas's edge may keep from `position`. */
+  at: Point;
+  position: Point | null;
+}
+
 export interface Posted {
   card: Card;
   names: Record<string, string>;
@@ -41,6 +52,9 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   namespace Hooks {
     interface HookConfig {
       getActorContextOptions(directory: unknown, entries: object[]): void;
+      // In v13 (foundryvtt#12240), though its types leave them out.
+      pauseToken(token: TokenDocument): void;
+      stopToken(token: TokenDocument): void;
     }
   }
 }
@@ -51,7 +65,9 @@ declare global {
     "holotable.tokens": string;
     "holotable.links": string;
     "holotable.posted": string;
+    "holotable.standings": string;
     "holotable.npcEffects": boolean;
+    "holotable.positions": boolean;
   }
 
   interface FlagConfig {

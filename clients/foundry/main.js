@@ -12,13 +12,14 @@ import { runsTheGame, schedule } from "./scribe.js";
 import { seat } from "./seat.js";
 import { registerSettings } from "./settings.js";
 import { isWriteBack, mirrorActors, noteEdit } from "./sheets.js";
+import { followTokens } from "./tokens.js";
 import { abandon, followTrackers, forgetEnded } from "./tracker.js";
 import { TableWindow } from "./window.js";
 
 Hooks.once("init", () => {
   registerSettings({
     venue: () => seat.take(),
-    links: () => schedule(mirrorActors, followTrackers),
+    links: () => schedule(mirrorActors, followTrackers, followTokens),
   });
   game.settings.registerMenu("holotable", "table", {
     name: "Server and seat",
@@ -40,13 +41,13 @@ Hooks.on("renderChatMessageHTML", drawCard);
 seat.addEventListener("seated", () => TableWindow.current?.render());
 seat.addEventListener("connected", () => {
   placeIn(seat.require());
-  schedule(postCards, mirrorActors, followTrackers);
+  schedule(postCards, mirrorActors, followTrackers, followTokens);
 });
 seat.addEventListener("news", (event) => {
   if (!seat.table) return;
   noteRevisions(seat.table, /** @type {CustomEvent} */ (event).detail);
   forgetEnded(seat.table);
-  schedule(postCards, mirrorActors);
+  schedule(postCards, mirrorActors, followTokens);
 });
 
 silenceWoundRolls(isWriteBack);
@@ -55,6 +56,20 @@ Hooks.on("updateActor", (actor, changed, options, user) => {
   noteEdit(actor, changed, user);
   schedule(mirrorActors);
 });
+
+for (const hook of /** @type {const} */ ([
+  "createToken",
+  "updateToken",
+  "deleteToken",
+  "pauseToken",
+  "stopToken",
+  "createScene",
+  "updateScene",
+  "deleteScene",
+  "updateCombat",
+])) {
+  Hooks.on(hook, () => void schedule(followTokens));
+}
 
 /** Trackers that this very tab is moving. Only here is there someone to offer an undo to. */
 const moving = new WeakSet();

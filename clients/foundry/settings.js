@@ -1,6 +1,6 @@
 // What is remembered, and where. Every player can read a world's settings, so no token goes there.
 
-/** @import { Link, Venue } from "./foundry.js" */
+/** @import { Link, Standing, Venue } from "./foundry.js" */
 
 /** @param {{venue(): void, links(): void}} changed */
 export function registerSettings(changed) {
@@ -9,10 +9,20 @@ export function registerSettings(changed) {
   game.settings.register("holotable", "venue", { ...stored, scope: "world", onChange: venue });
   game.settings.register("holotable", "links", { ...stored, scope: "world", onChange: links });
   game.settings.register("holotable", "posted", { ...stored, scope: "world" });
+  game.settings.register("holotable", "standings", { ...stored, scope: "world" });
   game.settings.register("holotable", "tokens", { ...stored, scope: "client", onChange: venue });
   game.settings.register("holotable", "npcEffects", {
     name: "Show NPCs' effects on their tokens",
     hint: "At the table, only the GM sees an NPC's effects. On a token, everyone does.",
+    scope: "world",
+    config: true,
+    type: Boolean,
+    default: true,
+    onChange: links,
+  });
+  game.settings.register("holotable", "positions", {
+    name: "Measure distances between tokens",
+    hint: "Ranges are worked out from where tokens stand. The table's map shows them, fog or no fog.",
     scope: "world",
     config: true,
     type: Boolean,
@@ -70,7 +80,17 @@ export function setPostedUpTo(table, seq) {
   return write("posted", { [table]: seq });
 }
 
-/** @typedef {"venue" | "links" | "posted" | "tokens"} Key */
+/** By character. @param {string} table @returns {Record<string, Standing>} */
+export function standings(table) {
+  return read("standings")?.[table] ?? {};
+}
+
+/** @param {string} table @param {Record<string, Standing>} all */
+export function setStandings(table, all) {
+  return write("standings", { [table]: all });
+}
+
+/** @typedef {"venue" | "links" | "posted" | "standings" | "tokens"} Key */
 
 /** @param {Key} key */
 function read(key) {

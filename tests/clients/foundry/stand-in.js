@@ -3,6 +3,8 @@
 
 import { installOd6s } from "./stand-in-od6s.js";
 
+const LEG_MS = 200;
+
 const events = {};
 const call = (name, ...values) => (events[name] ?? []).every(({ fn }) => fn(...values) !== false);
 const on = (name, fn) => {
@@ -40,6 +42,9 @@ class Collection extends Map {
   }
   some(test) {
     return this.contents.some(test);
+  }
+  find(test) {
+    return this.contents.find(test);
   }
   [Symbol.iterator]() {
     return this.values();
@@ -121,15 +126,45 @@ class Actor extends Document {
   }
 }
 
+/** Its picture is 3,000 px by 2,000, with padding around it. A wall runs from top to bottom. */
+class Scene extends Document {
+  dimensions = { sceneX: 300, sceneY: 200, width: 3600, height: 2400 };
+  constructor(source) {
+    super({ name: "Cantina", grid: { size: 100, distance: 2, units: "m" }, walls: [], ...source });
+  }
+  get grid() {
+    return this._source.grid;
+  }
+  get tokens() {
+    return new Collection([...stores.Token.entries()].filter(([, { parent }]) => parent === this));
+  }
+  activate() {
+    return this.update({ active: true });
+  }
+  change(data) {
+    if (data.active) for (const scene of stores.Scene) scene._source.active = false;
+    super.change(data);
+  }
+}
+
 /** An unlinked token's actor is its base actor, overlaid with only what has been changed on it. */
 class Token extends Document {
+  movement = { state: "completed" };
   constructor(source) {
-    super({ delta: {}, ...source });
-    const { delta } = this._source;
+    super({ delta: {}, scene: "scene", x: 0, y: 0, width: 1, height: 1, ...source });
+    const { delta, x, y, scene } = this._source;
+    // These follow the animation, which never runs in a tab that is out of sight.
+    Object.assign(this, { x, y });
+    this.parent = stores.Scene.get(scene);
+    this.uuid = `Scene.${scene}.Token.${this.id}`;
+    if (source.actorLink) {
+      this.actor = this.baseActor;
+      return;
+    }
     this.actor = Object.defineProperties(new Actor(), {
       token: { value: this },
       key: { value: `token:${this.id}` },
-      uuid: { value: `Scene.scene.Token.${this.id}.Actor.${source.actorId}` },
+      uuid: { value: `${this.uuid}.Actor.${source.actorId}` },
       _source: { get: () => merge(this.baseActor.toObject(), structuredClone(delta)) },
       change: {
         value({ _stats, ...data }, { diff = true }) {
@@ -144,6 +179,30 @@ class Token extends Document {
   }
   get baseActor() {
     return game.actors.get(this._source.actorId);
+  }
+  getSize({ width = this._source.width, height = this._source.height } = {}) {
+    return { width: width * this.parent.grid.size, height: height * this.parent.grid.size };
+  }
+  getCenterPoint({ x = this.x, y = this.y, ...dimensions } = {}) {
+    const { width, height } = this.getSize(dimensions);
+    return { x: x + width / 2, y: y + height / 2 };
+  }
+  /** Each leg is an update of its own. A wall stops any but a displacement. */
+  async move(waypoints) {
+    const legs = [waypoints].flat();
+    for (const [leg, { x, y, action }] of legs.entries()) {
+      const blocks = (wall) => (wall.x - this._source.x) * (wall.x - x) < 0;
+      if (action !== "displace" && this.parent._source.walls.some(blocks)) return false;
+      if (!call("preMoveToken", this)) return false;
+      const state = leg < legs.length - 1 ? "pending" : "completed";
+      await this.update({ x: Math.round(x), y: Math.round(y) }, { movement: { state } });
+      if (state === "pending") await new Promise((done) => setTimeout(done, LEG_MS));
+    }
+    return true;
+  }
+  change(data, { movement = this.movement }) {
+    this.movement = movement;
+    super.change(data);
   }
 }
 
@@ -171,6 +230,9 @@ class Combat extends Document {
   }
   get turn() {
     return this._source.turn;
+  }
+  get scene() {
+    return stores.Scene.get(this._source.scene) ?? null;
   }
   get turns() {
     return this._source.combatants.map((key) => ({ actor: find("Actor", key) }));
@@ -207,7 +269,7 @@ class ApplicationV2 {
 }
 
 const instances = new Map();
-const KINDS = { Actor, ChatMessage, Combat, Token };
+const KINDS = { Actor, ChatMessage, Combat, Scene, Token };
 for (const [kind, Kind] of Object.entries(KINDS)) {
   Kind.create = async (data, { keepId } = {}) => {
     const source = { ...data, _id: keepId ? data._id : randomId(), author: game.user.id };
@@ -216,6 +278,10 @@ for (const [kind, Kind] of Object.entries(KINDS)) {
   };
 }
 const stores = Object.fromEntries(Object.keys(KINDS).map((kind) => [kind, new Collection()]));
+stores.Scene.set("scene", new Scene({ _id: "scene", active: true }));
+Object.defineProperty(stores.Scene, "active", {
+  get: () => stores.Scene.find(({ _source }) => _source.active),
+});
 const find = (kind, key) =>
   key.startsWith("token:") ? stores.Token.get(key.slice(6)).actor : stores[kind].get(key);
 
@@ -304,7 +370,7 @@ export async function start({ user, generation, system, history }) {
       ...{ actors: stores.Actor, messages: stores.ChatMessage, combats: stores.Combat },
       ...{ settings, users, user: users.get(user), release: { generation } },
       ...{ world: { id: "world" }, system },
-      scenes: new Map([["scene", { tokens: stores.Token }]]),
+      scenes: stores.Scene,
       modules: new Map([["holotable", {}]]),
     },
     standIn: { chat, find, receive: (change) => apply(JSON.parse(change), true) },
