@@ -35,8 +35,8 @@ export class Ruler {
    * @returns {Point}
    */
   positionOf(token, corner = {}) {
-    const { x, y, width, height, shape } = token._source;
-    const middle = token.getCenterPoint({ x, y, width, height, shape, ...corner });
+    const { x, y, width, height } = token._source;
+    const middle = token.getCenterPoint({ x, y, width, height, ...corner });
     const metres = (/** @type {number} */ pixels) => Math.round(pixels * this.#pixel * 100) / 100;
     const { sceneX, sceneY } = this.#dimensions;
     return { x: metres(middle.x - sceneX), y: metres(middle.y - sceneY) };

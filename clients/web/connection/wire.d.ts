@@ -129,6 +129,7 @@ export interface Character {
   marks: string[];
   private_notes: string;
   offers: { entry: number; command: Command; label: string }[];
+  position: { x: number; y: number } | null;
 }
 
 export interface Scene {
