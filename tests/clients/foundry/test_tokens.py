@@ -84,7 +84,7 @@ async def test_positions_follow_the_grid_the_units_and_the_token_s_size(world, g
     await expect(gm.notices).to_contain_text("is measured in “parsecs”")
 
 
-async def test_the_tracker_s_scene_counts_or_else_the_active_one_and_their_tokens_stay_put(world, gm):
+async def test_the_tracker_s_scene_counts_or_else_the_active_one(world, gm):
     await gm.create("Scene", "ship", {})
     aboard = {"actorId": "tam", "actorLink": True, "scene": "ship", "x": 800, "y": 200}
     await gm.create("Token", "aboard", aboard)
