@@ -8,6 +8,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.commands.sheet_merge import Clash, clashes, merged
+from holotable.domain.commands.sheet_names import remark_on_strangers
 from holotable.domain.events.characters import (
     CharacterAdded,
     CharacterRevealed,
@@ -118,6 +119,7 @@ class AddCharacter(Move, frozen=True):
                     )
             for warning in () if npc else play.rules.warnings(sheet):
                 play.tell(next(iter(names)), warning, {"warning": True}, to="gm")
+            remark_on_strangers(play, next(iter(names)), sheet)
             for character in names:
                 play.rules.on_arrive(play, character)
 
@@ -202,6 +204,7 @@ class EditCharacter(Move, frozen=True):
                 play.emit(PronounsSet(character.id, self.pronouns))
             if new != old:
                 play.set_sheet(character.id, new, "")
+                remark_on_strangers(play, character.id, new, old)
                 _refit_pools(play, character.id, old, new)
                 _end_forgotten_powers(play, character.id, old, new)
                 play.rules.on_adjust(play, character.id)

@@ -170,3 +170,16 @@ def test_a_relationship_may_be_given_by_name(key):
     table.when("edit_character", character="dash", name="Dash Rendar")
     # Life Sense is Very Easy (5), and a complete stranger adds 20.
     assert table.targets("life-sense", targets=["dash"], proximity="touching") == [25]
+
+
+def test_the_gm_is_told_once_of_a_relationship_that_names_nobody():
+    table = Table().given("spy", hidden=True)
+    rows = {"Dash": "friends", "spy": "friends", "Orenn": "friends"}
+    edited = table.when("edit_character", character="kira", sheet={"relationships": rows})
+    added = table.when("add_character", character="o", name="Oren", sheet={"relationships": rows})
+    for outcome, owner in [(edited, "Kira"), (added, "Oren")]:
+        remarks = [each["text"] for each in outcome.of("told") if "Nobody" in each["text"]]
+        row = f"that row of {owner}'s relationships"
+        assert remarks == [f"Nobody at the table is called 'Orenn', so {row} does nothing yet."]
+        assert table.now(outcome, "kira").of("told") == []
+    assert table.when("edit_character", character="kira", sheet={"move": 12}).of("told") == []
