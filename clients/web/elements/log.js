@@ -34,6 +34,7 @@ export class LogElement extends TableElement {
   /** Only new entries are read out, and not older pages or redrawn cards. */
   #spoken = h("p.unseen-label", { role: "status" });
   #newest = 0;
+  #replaying = false;
   /** @type {string | null} */
   #scene = null;
   /** The filters whose matches are on show. @type {object | null} */
@@ -222,6 +223,8 @@ export class LogElement extends TableElement {
 
   /** @param {Table} table @param {Card | undefined} card */
   #follow(table, card) {
+    if (table.replay && !this.#replaying) this.#scroller.scrollTop = 0;
+    this.#replaying = Boolean(table.replay);
     if (!card || card.seq === this.#newest) return;
     const first = !this.#newest;
     if (!first) this.#spoken.textContent = card.lines.join(" ");

@@ -13,7 +13,7 @@ const ENTRY_NUMBER = /^(#|entry\s*#?)?\s*(\d{1,3}(?:,\d{3})+|\d+)$/i;
 export class SearchBar {
   #box = h("input", {
     type: "search",
-    placeholder: "Search, or # and an entry's number",
+    placeholder: "Search, or go to #12",
     "aria-label": "Search the log",
     enterkeyhint: "search",
     autocomplete: "off",
