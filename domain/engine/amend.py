@@ -31,7 +31,7 @@ from holotable.domain.events import Revealed
 from holotable.domain.events.administration import Amended, Edited, Lapsed
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.entry import Entry, gather
-from holotable.domain.log.history import AmendedEntry, rulings_of
+from holotable.domain.log.history import AmendedEntry, rerolls
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.dice_source import stand_in
 from holotable.domain.plugin.hidden_characters import hidden_in_events
@@ -187,7 +187,7 @@ def _admit(builder: EntryBuilder, edit: GmEdit) -> Iterator[Admitted]:
     builder.require_amendable(played)
     command = builder.plugin.command_of(played)
     if isinstance(edit, Void | Restore):
-        if any(isinstance(ruling.edit, Reroll) for ruling in rulings_of(played.entry)):
+        if rerolls(played.entry):
             raise Refusal(
                 "not_amendable",
                 f"Entry {edit.entry} rerolled dice, and a draw cannot be taken back. "

@@ -11,7 +11,7 @@ from typing import Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
-from holotable.domain.edits import Ruling, Standing
+from holotable.domain.edits import Reroll, Ruling, Standing
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Amended, Edited, Lapsed, Voided
 from holotable.domain.events.evolve import evolve
@@ -145,6 +145,10 @@ def rulings_of(entry: Entry) -> list[Ruling]:
     reason, audience = next(reasons, ("", GM))
     edits = (event.edit for event in entry.events if isinstance(event, Edited))
     return [Ruling(edit, entry.seq, entry.stamp.seat, reason, audience) for edit in edits]
+
+
+def rerolls(entry: Entry) -> bool:
+    return any(isinstance(each, Edited) and isinstance(each.edit, Reroll) for each in entry.events)
 
 
 class History:

@@ -13,8 +13,9 @@ from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Edited, Lapsed, Voided
 from holotable.domain.events.evolve import evolve
 from holotable.domain.events.game import SceneOpened
-from holotable.domain.log.entry import AddressedEvent, gather
-from holotable.domain.log.history import AmendedEntry, History
+from holotable.domain.log.entry import AddressedEvent, Entry, gather
+from holotable.domain.log.history import AmendedEntry, History, rerolls
+from holotable.domain.plugin.sheet_privacy import changes_privacy
 from holotable.domain.state.audience import GM, Audience, Seat, may_see
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.edits import addition_name
@@ -57,6 +58,7 @@ class Card(Struct, frozen=True):
     scene: str | None = None  # None if the reader is shown nothing of the entry
     scene_name: str = ""
     prose: Prose = ()  # its post, if that has any markup
+    final: bool = False  # it cannot be undone, whatever its command usually allows
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:
@@ -72,6 +74,11 @@ def status_of(events: Iterable[AnyEvent]) -> Status:
 
 def is_private(addressed: Iterable[AddressedEvent]) -> bool:
     return any(each.withheld for each in addressed)
+
+
+def is_final(entry: Entry) -> bool:
+    """Neither a draw nor the sight of a sheet can be taken back."""
+    return rerolls(entry) or changes_privacy(entry.events)
 
 
 def scene_name(scene: str | None, events: Iterable[AnyEvent], before: Game) -> str:
@@ -124,6 +131,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         scene=scene,
         scene_name=scene_name(scene, [*shown, *original], before),
         prose=prose_in(shown),
+        final=is_final(entry),
     )
 
 

@@ -100,8 +100,8 @@ def findables(
 def _readers(audiences: Iterable[Audience]) -> Iterator[tuple[Audience, Seat, list[Audience]]]:
     """Each audience with a reader, and the audiences whose cards she may merely be repeating.
 
-    A sender's share and a sheet's can together tell what neither does alone, such as the reason
-    for a change or that it has lapsed. So each such pair is an audience too.
+    A sender's share and a sheet's can together tell what neither does alone, such as that
+    points were spent on an action that has lapsed. So each such pair is an audience too.
     """
     readers = {each: reader_of(each) for each in _by_member(audiences)}
     yield from ((audience, reader, [TABLE]) for audience, reader in readers.items())

@@ -28,7 +28,14 @@ from holotable.domain.state.audience import (
 from holotable.domain.validation.tagged import Tagged
 from holotable.projections.transcript.lines import line_events, tell
 from holotable.projections.transcript.prose import Prose, prose_in
-from holotable.projections.views.history import Status, is_private, news, scene_name, status_of
+from holotable.projections.views.history import (
+    Status,
+    is_final,
+    is_private,
+    news,
+    scene_name,
+    status_of,
+)
 from holotable.projections.views.stale_menus import Versions, stale_menus
 from holotable.projections.views.state import (
     CharacterState,
@@ -73,6 +80,7 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     scene: str | None = None  # None if the seat is shown nothing of the entry
     scene_name: str = ""
     prose: Prose = ()  # its post, if that has any markup
+    final: bool = False  # it cannot be undone, whatever its command usually allows
 
 
 class Prepared(Struct, frozen=True):
@@ -157,6 +165,7 @@ def _update(
         scene=scene,
         scene_name=scene_name(scene, own, before.game),
         prose=prose_in(own),
+        final=is_final(entry),
     )
 
 

@@ -305,6 +305,8 @@ export interface Telling {
 interface Entry extends Telling {
   scene?: string | null;
   scene_name?: string;
+  /** It cannot be undone, whatever its command usually allows. */
+  final?: boolean;
   seq: number;
   head: string;
   seat: string;

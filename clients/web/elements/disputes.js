@@ -19,9 +19,9 @@ export function disputeNotices(from, table) {
 }
 
 /** The GM's Undo, or a player's Contest. @param {Element} from @param {Table} table @param {Card} card */
-export function cardTool(from, table, { seq, command, status }) {
+export function cardTool(from, table, { seq, command, status, final }) {
   const amendable = command ? table.game?.commands[command.type]?.amendable : seq > 1;
-  return amendable && tool(from, table, seq, `entry ${seq}`, status === "void");
+  return amendable && !final && tool(from, table, seq, `entry ${seq}`, status === "void");
 }
 
 /** The same, for an addition alone. @param {Element} from @param {Table} table @param {Added} added */

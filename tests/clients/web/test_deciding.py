@@ -70,8 +70,8 @@ async def test_a_remedy_is_proposed_reviewed_shown_and_committed(table, phone):
     await alice.press("See it")
     await expect(alice.dialog.locator(".comparison")).to_contain_text("7 held")
     assert await alice.faults() + await gm.faults() == []
-    await alice.escape()
     await gm.submit()
+    await expect(alice.dialog).to_be_hidden()
     await expect(alice.card(entry).locator(".roll").first).to_contain_text("Success")
     await expect(alice.cards.last).to_contain_text(re.compile("modifier 10.*upheld"))
     await expect(alice.button("See it")).to_be_hidden()
@@ -97,6 +97,30 @@ async def test_undo_last_takes_one_press_and_goes_further_back_with_each(table, 
     for entry in (first + 1, first):
         await gm.press("Undo last")
         await expect(gm.card(entry)).to_have_attribute("data-status", "void")
+
+
+async def test_what_cannot_be_taken_back_offers_no_undo_or_contest(table, phone):
+    entry, wire = await shield(table, 31), await table.sit("gm")
+    live = await phone("gm")
+    switch = await wire.do("set_options", options={"private_sheets": True})
+    edits = [{"type": "reroll", "entry": entry}]
+    reroll = await wire.do("amend", head=switch["head"], reason="Cocked", edits=edits)
+    other = await wire.do("set_options", options={"entered_dice": False})
+    for visitor, verb in [(live, "Undo"), (await phone("alice"), "Contest")]:
+        await expect(visitor.button(f"{verb} entry {other['seq']}")).to_be_attached()
+        for final in (switch["seq"], reroll["seq"]):
+            await expect(visitor.button(f"Check entry {final}")).to_be_attached()
+            await expect(visitor.button(f"{verb} entry {final}")).not_to_be_attached()
+
+
+async def test_a_replay_opens_at_its_position_wherever_the_log_was_scrolled(table, phone):
+    wire = await table.sit("gm")
+    said = [(await wire.do("narrate", text=f"Rain, {n}"))["seq"] for n in range(15)]
+    alice = await phone("alice")
+    await alice.card(said[0]).scroll_into_view_if_needed()
+    await alice.press("Replay")
+    await expect(alice.page.get_by_role("slider")).to_have_value(str(said[-1]))
+    await expect(alice.card(said[-1])).to_be_in_viewport()
 
 
 async def test_a_dispute_is_settled_during_a_replay(table, phone):
