@@ -1,5 +1,6 @@
 """What importing a Foundry actor would do to a table, and the commands that would do it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -19,6 +20,8 @@ from holotable.projections.foundry.pack_offers import with_offers
 from holotable.projections.transcript.phrases import title
 
 Json = dict[str, Any]
+
+_ID = re.compile("[a-z]+([-_][a-z]+)*")
 
 
 class Difference(Struct, frozen=True):
@@ -73,7 +76,7 @@ def import_actor(
             wanted[field] = _with_lines(known.get(field, ""), wanted[field])
         commands = list(_edit(old, {k: v for k, v in wanted.items() if v != known.get(k)}))
 
-    changes = list(differences({key: known.get(key) for key in wanted}, wanted))
+    changes = list(differences(rules, {key: known.get(key) for key in wanted}, wanted))
     for gauge in converter.gauges:
         value = _value_in(new, gauge)
         if adjusting := list(_adjust(old, gauge, value, "Imported from Foundry")):
@@ -140,28 +143,41 @@ def _moved(character: Character, gauge: Gauge, value: int) -> Difference:
     return Difference("Condition", names[_rung(gauge, character.conditions)], names[value])
 
 
-def differences(was: object, now: object, field: str = "") -> Iterator[Difference]:
+def differences(rules: Rules, was: Json, now: Json) -> Iterator[Difference]:
     """Down to the entries of the sheet's own tables: each skill, and each weapon as a whole."""
+    return _differences(was, now, "", {each.id: each.name for each in rules.powers()})
+
+
+def _differences(
+    was: object, now: object, field: str, powers: Mapping[str, str]
+) -> Iterator[Difference]:
     if ":" not in field and (isinstance(was, dict) or isinstance(now, dict)):
         old, new = (each if isinstance(each, dict) else {} for each in (was, now))
         for key in {**new, **old}:
             name = title(key) if key.islower() else key
-            yield from differences(
-                old.get(key), new.get(key), f"{field}: {name}" if field else name
-            )
-    elif _in_words(was) != _in_words(now):
-        yield Difference(field, _in_words(was), _in_words(now))
+            inner = f"{field}: {name}" if field else name
+            yield from _differences(old.get(key), new.get(key), inner, powers)
+    elif (before := _in_words(was, powers)) != (after := _in_words(now, powers)):
+        yield Difference(field, before, after)
 
 
-def _in_words(value: object) -> str | None:
+def _in_words(value: object, powers: Mapping[str, str]) -> str | None:
     match value:
         case None | [] | "":
             return None
         case bool():
             return "yes" if value else "no"
         case list() | tuple():
-            return ", ".join(f"({_in_words(v)})" if isinstance(v, dict) else str(v) for v in value)
+            return ", ".join(_item(each, powers) for each in value)
         case dict():
-            said = ((key.replace("_", " "), _in_words(each)) for key, each in value.items())
+            said = ((k.replace("_", " "), _in_words(each, powers)) for k, each in value.items())
             return ", ".join(f"{key} {each}" for key, each in said if each not in (None, "no"))
+        case str() if _ID.fullmatch(value):
+            return re.sub("[-_]", " ", value)
     return str(value)
+
+
+def _item(value: object, powers: Mapping[str, str]) -> str:
+    if isinstance(value, str):
+        return powers.get(value) or (title(value) if _ID.fullmatch(value) else value)
+    return f"({_in_words(value, powers)})" if isinstance(value, dict) else str(value)

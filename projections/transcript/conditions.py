@@ -87,7 +87,7 @@ def speaks_for_itself(ended: EffectEnded) -> bool:
 
 
 def _named(switches: Sequence[_Switch], joiner: str = "and") -> str:
-    return listed([each.condition.replace("_", " ") for each in switches], joiner)
+    return listed([each.condition.replace("_", " ").replace("-", " ") for each in switches], joiner)
 
 
 def _reasons(whys: Sequence[str]) -> str:

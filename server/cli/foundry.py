@@ -34,13 +34,12 @@ def convert_actor(
     """Turn a Foundry actor into a sheet, and list what was guessed or left out."""
     data = _read_json(file)
     ruleset, converter = ruleset_of(data, (each.ruleset for each in working_plugins()))
-    [converted] = with_offers(
-        *new_table(ruleset, pack), lambda rules: [convert(rules, converter, data)]
-    )
+    rules, game = new_table(ruleset, pack)
+    [converted] = with_offers(rules, game, lambda under: [convert(under, converter, data)])
     if as_json:
         say_json(converted)
     else:
-        say_conversion(converted, ruleset.title)
+        say_conversion(converted, rules)
 
 
 def new_table(ruleset: type[Rules], more_packs: list[Path] | None) -> tuple[Rules, Game]:
@@ -50,10 +49,10 @@ def new_table(ruleset: type[Rules], more_packs: list[Path] | None) -> tuple[Rule
     return rules_for(ruleset, game), game
 
 
-def say_conversion(converted: Conversion, game: str) -> None:
-    rows = list(differences({}, converted.sheet))
+def say_conversion(converted: Conversion, rules: Rules) -> None:
+    rows = list(differences(rules, {}, converted.sheet))
     width = max(len(row.field) for row in rows)
-    say([f"{converted.name} ({game}{', NPC' if converted.npc else ''})"])
+    say([f"{converted.name} ({rules.title}{', NPC' if converted.npc else ''})"])
     for row in rows:
         first, *more = (row.now or "").split("\n")
         say([f"  {row.field:<{width}}  {first}", *(f"  {'':<{width}}  {line}" for line in more)])

@@ -28,13 +28,14 @@ def convert_statblock(
     """Turn stat blocks into sheets, and list what was guessed or left out."""
     game = load_plugin(ruleset).ruleset if ruleset else _only_reader()
     text = read_text(file, _FILE_BYTES)
-    characters = with_offers(*new_table(game, pack), lambda rules: convert_text(rules, text))
+    rules, table = new_table(game, pack)
+    characters = with_offers(rules, table, lambda under: convert_text(under, text))
     if as_json:
         say_json(characters)
         return
     for number, character in enumerate(characters):
         say([""] if number else [])
-        say_conversion(character, game.title)
+        say_conversion(character, rules)
 
 
 def _only_reader() -> type[Rules]:

@@ -68,6 +68,16 @@ def test_importing_again_shows_the_differences_and_keeps_what_foundry_does_not_k
     assert (now["conditions"], sela.pool("sela-váyne", "character_points")) == ([], 7)
 
 
+def test_the_preview_gives_names_and_no_ids():
+    d6 = {each.field: each.now for each in bring_in(Spec(D6), actor("od6s-jedi")).differences}
+    assert d6["Powers"] == (
+        "Lightsaber Combat, Control Another's Pain, Control Pain, Hibernation Trance"
+    )
+    assert d6["Defence"] == "when it helps"
+    age = {each.field: each.now for each in bring_in(Spec(AGE), actor("age-adept")).differences}
+    assert age["Focuses"] == "Alter, Alter, Self Discipline"
+
+
 def test_a_second_copy_gets_an_id_of_its_own(sela):
     assert bring_in(sela, actor("od6s-jedi")).character == "sela-váyne-2"
 
