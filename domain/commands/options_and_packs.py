@@ -6,8 +6,10 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.commands.built_in_packs import pack_text, require_addable
+from holotable.domain.commands.homebrew_losses import overwritten
 from holotable.domain.commands.pack_losses import losses
 from holotable.domain.events.game import OptionsSet, PackLoaded
+from holotable.domain.foundry.converter import unused
 from holotable.domain.packs.merge import open_pack
 from holotable.domain.packs.parse import overlay
 from holotable.domain.plugin import sheet_privacy
@@ -16,6 +18,7 @@ from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.ruleset import rules_for
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.game import Game, Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode, to_json_data
 
@@ -59,6 +62,9 @@ class LoadPack(Move, frozen=True):
     always_public: ClassVar[bool] = True
 
     text: Annotated[str, Meta(extra_json_schema={"format": "pack"})]
+    keep_both: Annotated[
+        bool, Meta(description="If its name is taken, it is given a number and replaces nothing.")
+    ] = False
 
     @property
     def slow(self) -> bool:
@@ -73,16 +79,27 @@ class LoadPack(Move, frozen=True):
         return replace(self, text=text)
 
     def check(self, view: View[Any]) -> Plan:
-        event = PackLoaded(open_pack(self.text, view.game.ruleset))
+        event = PackLoaded(incoming(view.game, self.text, self.keep_both))
         game = event.evolve(view.game)
         if len(game.packs) > limits.PACKS:
             raise Refusal("too_many_packs", f"A table holds {limits.PACKS} packs.")
         lost = list(losses(view.rules, rules_for(type(view.rules), game), game))
+        undone = overwritten(view.rules, view.game, game)
 
         def resolve(play: Play[Any]) -> None:
             play.emit(event)
+            if undone:
+                warning = f"This pack undoes your homebrew for {', '.join(undone)}."
+                play.tell(None, warning, {"warning": True}, to="gm")
             for each in lost:
                 warning = f"With this pack, {each.name} loses {', '.join(each.powers)}."
                 play.tell(each.character, warning, {"warning": True}, to="gm")
 
         return resolve
+
+
+def incoming(game: Game, text: str, keep_both: bool) -> Pack:
+    """The pack, under the name that it will have at this table."""
+    pack = open_pack(text, game.ruleset)
+    taken = (each.name for each in game.packs)
+    return replace(pack, name=unused(pack.name, taken)) if keep_both else pack

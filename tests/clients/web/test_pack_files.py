@@ -47,3 +47,21 @@ async def test_a_pack_that_is_mended_on_disk_loads_and_warns_of_lost_powers(tabl
     await expect(gm.dialog).to_contain_text("Kira would lose Spark.")
     await gm.submit()
     await expect(gm.cards.last).to_contain_text("Kira loses Spark")
+
+
+async def test_another_tables_homebrew_is_kept_beside_the_gms_own(table, seat):
+    wire, gm = await table.sit("gm"), await seat("gm")
+    hold = {"name": "Hold", "discipline": "shielding", "casting": 1}
+    await wire.do("save_powers", powers=[{"fields": hold}])
+    theirs = PACK.replace("House", "Homebrew").encode()
+    await gm.press("Run the table")
+    await gm.pick("Load pack")
+    await gm.field("Pack file").set_input_files(
+        {"name": "theirs.toml", "mimeType": "text/plain", "buffer": theirs}
+    )
+    await gm.submit()
+    await expect(gm.dialog).to_contain_text("Nothing is lost. It is loaded as Homebrew 2.")
+    await gm.field("Keep both").uncheck()
+    await expect(gm.dialog).to_contain_text("Your homebrew for Hold would be undone.")
+    await gm.submit({"Keep both": True})
+    await expect(gm.cards.last).to_contain_text("The pack Homebrew 2 is loaded.")

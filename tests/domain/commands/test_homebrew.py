@@ -72,6 +72,57 @@ def test_the_pack_gives_another_table_the_same_powers(game, fields):
     assert list(standings.values()).count("removed") == 1
 
 
+def pack_with(game, *drafts):
+    spec = Spec(game)
+    for fields in drafts:
+        save(spec, fields)
+    return homebrew(shop_of(spec)).pack
+
+
+def warnings(outcome):
+    return [each["text"] for each in outcome.events if each.get("data", {}).get("warning")]
+
+
+@pytest.mark.parametrize(("game", "fields"), [(D6, LEAP), (AGE, JOLT), (D100, HOLD)])
+def test_another_tables_homebrew_can_be_kept_beside_ones_own(game, fields):
+    spec, theirs = Spec(game), pack_with(game, fields | {"name": "Theirs"})
+    save(spec, fields | {"name": "Ours"})
+    assert warnings(spec.when("load_pack", text=theirs, keep_both=True)) == []
+    assert [each.name for each in spec.log.table.game.packs][-2:] == ["Homebrew", "Homebrew 2"]
+    save(spec, fields | {"name": "Later"})
+    assert {"ours", "theirs", "later"} <= shop_of(spec).powers.keys()
+    assert pack_of(spec)["powers"].keys() == {"ours", "later"}
+
+
+def test_the_gm_is_told_of_each_change_of_hers_that_a_pack_undoes():
+    spec, kept = Spec(D100), HOLD | {"name": "Kept"}
+    save(spec, HOLD)
+    save(spec, kept)
+    change(spec, "grip", casting=9)
+    save(spec, {k: v for k, v in shop_of(spec).powers["push"].items() if k != "damage"}, "push")
+    spec.when("remove_powers", powers=["shield"])
+    assert warnings(spec.when("load_pack", text=pack_with(D100, kept))) == [
+        "This pack undoes your homebrew for Grip, Hold, Shield, Push."
+    ]
+
+
+def test_a_pack_of_another_name_can_undo_homebrew_too():
+    spec = Spec(D100)
+    change(spec, "grip", casting=9)
+    house = '[pack]\nname = "House"\nruleset = "d100"\n[powers.grip]\n'
+    assert warnings(spec.when("load_pack", text=f"{house}channeling = 1")) == []
+    assert warnings(spec.when("load_pack", text=f"{house}casting = 1")) == [
+        "This pack undoes your homebrew for Grip."
+    ]
+
+
+def test_a_new_table_keeps_two_packs_that_have_one_name():
+    first, second = (pack_with(D100, HOLD | {"name": name}) for name in ("One", "Two"))
+    spec = Spec(D100, packs=[first, second, first])
+    assert [each.name for each in spec.log.table.game.packs][-2:] == ["Homebrew", "Homebrew 2"]
+    assert {"one", "two"} <= shop_of(spec).powers.keys()
+
+
 def test_a_change_holds_only_what_differs():
     spec = Spec(D100)
     push = {key: each for key, each in shop_of(spec).powers["push"].items() if key != "damage"}
