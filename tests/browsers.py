@@ -40,10 +40,13 @@ class Browser:
         self._running = running
         self.errors = []
 
-    async def visitor(self, url=None, width=1440, theme="dark"):
+    async def visitor(self, url=None, width=1440, theme="dark", touch=False):
         """Someone with a browser of her own."""
         context = await self._running.new_context(
-            viewport={"width": width, "height": 900}, color_scheme=theme, reduced_motion="reduce"
+            viewport={"width": width, "height": 900},
+            color_scheme=theme,
+            reduced_motion="reduce",
+            has_touch=touch,
         )
         context.set_default_timeout(PATIENCE * 1000)
         context.on("weberror", lambda error: self.errors.append(error.error))
