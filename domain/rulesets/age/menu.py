@@ -18,7 +18,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.age.combat import attacks
 from holotable.domain.rulesets.age.combat.turns import TakeAction, actions_in_words
-from holotable.domain.rulesets.age.combat.wounds import PRONE
+from holotable.domain.rulesets.age.model.conditions import PRONE
 from holotable.domain.rulesets.age.model.content import Content, Power, Stunt
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, STUNT_POINTS, Sheet, titled
 from holotable.domain.rulesets.age.powers import talent

@@ -41,6 +41,7 @@ from holotable.domain.rulesets.age import creation, menu
 from holotable.domain.rulesets.age.combat import turns, wounds
 from holotable.domain.rulesets.age.combat.attacks import Attack
 from holotable.domain.rulesets.age.foundry import CONVERTER
+from holotable.domain.rulesets.age.model.conditions import DEAD, DEFEATED, PRONE, is_down
 from holotable.domain.rulesets.age.model.content import Content
 from holotable.domain.rulesets.age.model.sheet import (
     HEALTH,
@@ -109,11 +110,11 @@ class AGE(Ruleset[Sheet, Options, Content]):
         GiveCredits,
     )
     conditions = {
-        wounds.PRONE: "On the ground. Standing up is a minor action.",
-        wounds.DEFEATED: "Out of health, and unable to act until some comes back.",
-        wounds.DEAD: "Only the GM gives this, and only the GM lifts it.",
+        PRONE: "On the ground. Standing up is a minor action.",
+        DEFEATED: "Out of health, and unable to act until some comes back.",
+        DEAD: "Only the GM gives this, and only the GM lifts it.",
     }
-    out_conditions = visible_conditions = frozenset({wounds.DEFEATED, wounds.DEAD})
+    out_conditions = visible_conditions = frozenset({DEFEATED, DEAD})
     starter_packs = (files(__package__).joinpath("powers.toml").read_text("utf-8"),)
     power_form = read_power_form(files(__package__).joinpath("power_form.toml").read_text("utf-8"))
     foundry = CONVERTER
@@ -229,9 +230,9 @@ class AGE(Ruleset[Sheet, Options, Content]):
 
     def on_adjust(self, play: Play[AGE], character: str) -> None:
         wounds.judge_health(play, character)
-        if wounds.is_down(play.character(character)):
+        if is_down(play.character(character)):
             wounds.let_go(play, character)
-        if wounds.DEAD in play.character(character).conditions:
+        if DEAD in play.character(character).conditions:
             wounds.release_targets(play, character)
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta
 
 from holotable.domain.api import Action, Character, GmOnly, Note, Plan, Play, Refusal, Term, View
-from holotable.domain.rulesets.age.combat.wounds import PRONE, require_standing
+from holotable.domain.rulesets.age.combat.wounds import require_standing
+from holotable.domain.rulesets.age.model.conditions import PRONE
 from holotable.domain.rulesets.age.model.content import Timing
 from holotable.domain.rulesets.age.rolls.attempt import forfeit_points
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import Character, Happening, Play, Refusal, Term, release_target
+from holotable.domain.rulesets.age.model.conditions import DEAD, DEFEATED
 from holotable.domain.rulesets.age.model.formulas import Formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
 from holotable.domain.rulesets.age.rolls.attempt import Blow
@@ -12,10 +13,6 @@ from holotable.domain.rulesets.age.rolls.modifiers import Score, armour
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
-
-DEAD = "dead"
-DEFEATED = "defeated"
-PRONE = "prone"
 
 _ARMOUR_MET = "armour_met"
 _OUT_OF_HEALTH = "out_of_health"
@@ -87,10 +84,6 @@ def let_go(play: Play[AGE], character: str) -> None:
     for effect in play.character(character).effects:
         if effect.droppable:
             play.end_effect(character, effect, "It can no longer be kept up")
-
-
-def is_down(character: Character) -> bool:
-    return bool({DEAD, DEFEATED} & {*character.shown_conditions})
 
 
 def release_targets(play: Play[AGE], target: str) -> None:

@@ -25,7 +25,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.age.combat import attacks
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
-from holotable.domain.rulesets.age.combat.wounds import DEAD, is_down
+from holotable.domain.rulesets.age.model.conditions import DEAD, is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH, Sheet, Weapon

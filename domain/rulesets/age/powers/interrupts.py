@@ -24,7 +24,7 @@ from holotable.domain.api import (
     View,
     choose,
 )
-from holotable.domain.rulesets.age.combat.wounds import is_down
+from holotable.domain.rulesets.age.model.conditions import is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers import recharge
 from holotable.domain.rulesets.age.powers.activation import (

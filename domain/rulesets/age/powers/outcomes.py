@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until, arm
-from holotable.domain.rulesets.age.combat.wounds import heal, inflict, is_down, roll_amount
+from holotable.domain.rulesets.age.combat.wounds import heal, inflict, roll_amount
+from holotable.domain.rulesets.age.model.conditions import is_down
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
 from holotable.domain.rulesets.age.model.formulas import Formula, formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH

@@ -25,7 +25,8 @@ from holotable.domain.api import (
     choose,
 )
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
-from holotable.domain.rulesets.age.combat.wounds import DEAD, is_down, require_standing
+from holotable.domain.rulesets.age.combat.wounds import require_standing
+from holotable.domain.rulesets.age.model.conditions import DEAD, is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, Degree, Sheet
 from holotable.domain.rulesets.age.rolls.ability_tests import (

@@ -21,7 +21,7 @@ from holotable.domain.api import (
     View,
     by_initiative,
 )
-from holotable.domain.rulesets.age.combat.wounds import is_down
+from holotable.domain.rulesets.age.model.conditions import is_down
 from holotable.domain.rulesets.age.model.sheet import Ability
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
 from holotable.domain.rulesets.age.rolls.attempt import (
