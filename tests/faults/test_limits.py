@@ -45,8 +45,8 @@ async def test_the_largest_messages(server):
 
 async def test_names_notes_and_dice(server):
     gm = await server.sit("gm")
-    await gm.do("narrate", text="x" * 4_000)
-    assert await refusal(gm, "narrate", text="x" * 4_001) == "bad_field"
+    await gm.do("narrate", text="x" * 20_000)
+    assert await refusal(gm, "narrate", text="x" * 20_001) == "bad_field"
     await gm.do("add_character", character="a", name="x" * 200, sheet={})
     assert (
         await refusal(gm, "add_character", character="b", name="x" * 201, sheet={}) == "bad_field"

@@ -81,7 +81,7 @@ def test_a_resistance_and_a_dodge_in_sight_are_counted():
 def test_against_a_hidden_number_she_gets_only_her_own_spread(command, fields):
     weak = Table()
     strong = Table(vex={"attributes": {"perception": "9D"}, "defence": "dodge", "unwilling": True})
-    strong.injure("vex", "incapacitated")
+    strong.injure("vex", "incapacitated", visibility="gm")
     one, other = (
         each.odds(command, by="kira", character="kira", **fields) for each in (weak, strong)
     )
