@@ -37,6 +37,7 @@ from holotable.server.application.queries.undo import ShownPreviewQuery
 from holotable.server.application.seats import first_gm
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.scripts.runner import ScriptRun
+from holotable.testing.forum_play import insiders
 from holotable.testing.improviser import Improviser, Json
 from holotable.testing.leaks import Watch, perceived
 from holotable.testing.properties import Broken
@@ -117,6 +118,7 @@ class Twins:
     ) -> bool:
         """Let a secret command go two ways, play on a little, and then void all of that.
 
+        With the visibility `table`, it is a secret from those outside its private scene.
         `then` is an open command that the same seat sends next. Returns False if the command is
         refused, or has only one outcome.
         """
@@ -127,8 +129,12 @@ class Twins:
         )
         if not transitions:
             return False
-        knows = by if visibility == "gm" else None
-        self._unaware = [each for each in seats.values() if not each.is_gm and each.name != knows]
+        knows = frozenset([by] if visibility == "gm" else [])
+        if visibility == "table":
+            knows = insiders(table.game, [*seats.values()], command) or frozenset(seats)
+        self._unaware = [
+            each for each in seats.values() if not each.is_gm and each.name not in knows
+        ]
         if any(any(perceived(each.entry)) for each in transitions):
             self._unaware = []
         for seat in self._unaware:

@@ -27,6 +27,7 @@ from holotable.domain.state.audience import (
     Audience,
     Seat,
     is_shared,
+    members_of,
     only,
     sheet_audience,
 )
@@ -191,7 +192,8 @@ def _resolve(
     except Refusal as refusal:
         raise RuntimeError(f"The plan of {move.tag()} refused: {refusal}") from refusal
     if isinstance(move, Action) and occasion.audience not in (TABLE, GM):
-        for actor in move.actors:
-            if (readers := play.heard_alone(play.game.characters[actor])) != GM:
-                play.emit(OffersOpened(actor, readers), readers)
+        for key in dict.fromkeys([*move.actors, *members_of(occasion.audience)]):
+            character = play.game.characters.get(key)
+            if character and (readers := play.heard_alone(character)) != GM:
+                play.emit(OffersOpened(key, readers), readers)
     return play

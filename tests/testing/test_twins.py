@@ -17,6 +17,11 @@ gm: invite alice characters=[kira]
 gm: invite bob characters=[dash]
 gm: start_combat order=[kira, vex, dash]
 """
+VAULT = """
+gm: invite carol role=spectator
+gm: open_scene vault private=true characters=[kira, vex, dash]
+gm: start_combat order=[kira, vex, dash]
+"""
 PUNCH = {"type": "attack", "character": "kira", "target": "vex", "weapon": "unarmed"}
 LOOK = {"type": "roll", "character": "kira", "skill": "perception"}
 
@@ -50,6 +55,13 @@ def test_an_exports_parts_do_not_tell_whether_a_secret_roll_made_an_offer(monkey
 
     monkeypatch.setattr(Play, "offer", only_for_damage)
     assert Twins(BRAWL.format(private="off")).compare("alice", PUNCH, "gm", LOOK)
+
+
+@pytest.mark.parametrize("private", ["off", "on"])
+@pytest.mark.parametrize("target", ["vex", "dash"])
+def test_nobody_outside_a_private_scene_can_tell_how_a_punch_went(private, target):
+    script = BRAWL.format(private=private) + VAULT
+    assert Twins(script).compare("alice", PUNCH | {"target": target}, "table", LOOK)
 
 
 def only_a_hit_is_noted(patch):

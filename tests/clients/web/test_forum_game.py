@@ -5,11 +5,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from holotable.domain.plugin.presets import presets
+from holotable.domain.rulesets.d6 import D6
 from holotable.domain.rulesets.d100 import D100
 from holotable.server.application.environment import SystemEnvironment
 from tests.browsers import at_home, expect
 from tests.servers import KIRA
 
+HOST_TOKEN = "a-token-for-the-host"
 PHONE = {"width": 390}
 
 
@@ -208,3 +210,22 @@ async def test_a_page_in_the_background_raises_a_notification(forum, browser, ta
         }
     }"""
     assert await alice.page.evaluate(shown) == [["Test", "Kira's turn in Main scene"]]
+
+
+async def test_the_preset_sets_a_d6_table_where_a_player_rests(browser, server_process):
+    url = server_process.start("--host-token", HOST_TOKEN)
+    gm = await browser.visitor(f"{url}/#host={HOST_TOKEN}", **PHONE)
+    await gm.press("New table")
+    await gm.dialog.get_by_role("radio", name="Forum game").check()
+    await gm.dialog.get_by_role("radio", name=D6.title).check()
+    await gm.dialog.get_by_text("Options and packs").click()
+    await expect(gm.field("Turn wait hours")).to_have_value("48")
+    await gm.field("Rest by real time").uncheck()
+    await gm.submit({"Name": "By post"})
+    await gm.press("Add the first character")
+    await gm.submit({"Name": "Kira"})
+    alice = await browser.visitor(await gm.invite("alice", "Kira"), **PHONE)
+    await expect(alice.button("Open a scene")).to_be_visible()
+    await alice.press("Character", "Take a rest")
+    await alice.submit()
+    await expect(alice.cards.last).to_contain_text("1 hour")

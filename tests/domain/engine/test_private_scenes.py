@@ -105,6 +105,15 @@ def test_closing_her_offers_does_not_take_the_reason_from_what_she_spends():
     assert "spends 1 Force Point (Pull)" in " ".join(card.lines)
 
 
+def test_the_list_of_an_entrys_parts_does_not_tell_who_was_made_an_offer():
+    spec, _ = vault(D6)
+    attack = spec.when("attack", by="kira", character="kira", target="oren")
+    look = spec.when("roll", by="kira", character="kira", skill="perception")
+    assert "oren" in {each["character"] for each in attack.of("offered")}
+    parts = (set(spec.log.history.entry(each.seq).parts) for each in (attack, look))
+    assert next(parts) == next(parts)
+
+
 def test_the_gm_can_reveal_an_entry():
     spec, _ = vault()
     said = spec.when("narrate", by="kira", character="kira", text="The code")
