@@ -84,8 +84,10 @@ def test_a_private_scenes_scenery_is_for_those_who_are_in_it():
     assert "vex" not in readers(spec, drawn, "Crates")
 
 
-def test_a_players_page_and_export_follow_her_in_and_out_of_a_private_scene():
-    table, _ = TableRepository.create(open_store(":memory:"), load_plugin("d100"), "Vault", {})
+def test_a_players_page_and_export_follow_her_in_and_out_of_a_private_scene(tmp_path):
+    table, _ = TableRepository.create(
+        open_store(str(tmp_path / "vault.db")), load_plugin("d100"), "Vault", {}
+    )
 
     def send(kind, **fields):
         request = Request(str(table.table.seq), {"type": kind, **fields})
