@@ -47,7 +47,8 @@ from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.rest_rate import RestRate
 from holotable.domain.plugin.review import Allowance, Review
 from holotable.domain.plugin.ruleset import BaseOptions, Form, Ruleset
-from holotable.domain.plugin.spot import Point, Spot
+from holotable.domain.plugin.shove import shove
+from holotable.domain.plugin.spot import Point, Spot, aimed_at
 from holotable.domain.plugin.squad import SquadConsequence
 from holotable.domain.plugin.sustained import release_target
 from holotable.domain.plugin.templates import Template, read_templates
@@ -190,6 +191,7 @@ __all__ = [
     "Trial",
     "Until",
     "View",
+    "aimed_at",
     "arm",
     "by_initiative",
     "choose",
@@ -212,6 +214,7 @@ __all__ = [
     "release_target",
     "respelling",
     "set_order",
+    "shove",
     "slug",
     "suggestion",
     "unused",

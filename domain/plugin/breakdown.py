@@ -1,5 +1,6 @@
 """A number that remembers where each part of it came from."""
 
+from collections.abc import Iterable
 from typing import Generic, Protocol, Self, TypeVar
 
 from msgspec import Struct
@@ -35,6 +36,10 @@ class Breakdown(Struct, Generic[T], frozen=True):
         """Add a change, and list it even if it is zero. `written` is shown in place of it."""
         term = Term(source, written or f"{change:+}")
         return replace(self, value=self.value + change, terms=(*self.terms, term))
+
+    def noting(self, terms: Iterable[Term]) -> Self:
+        """List terms that add nothing to the value, such as a distance."""
+        return replace(self, terms=(*self.terms, *terms))
 
     def including(self, other: "Breakdown[T]") -> Self:
         """Add every term of another breakdown."""
