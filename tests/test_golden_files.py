@@ -13,6 +13,7 @@ from holotable.domain.engine.decide import Request
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.character_streams import rebuild
+from holotable.domain.log.hash_chain import FORMAT
 from holotable.projections.export import Export
 from holotable.projections.verification import verify
 from holotable.server.application import archives
@@ -133,7 +134,11 @@ async def test_the_table_opens_and_plays_on(holotable, golden, db, tmp_path, sou
     )
 
 
-def test_every_event_that_has_been_stored_can_still_be_read():
+def test_todays_format_has_golden_files():
+    assert FIXTURES / f"format-{FORMAT}" in FOLDERS
+
+
+def test_the_golden_files_hold_every_kind_of_event_and_no_other():
     stored = {
         tag
         for folder in FOLDERS
@@ -141,5 +146,4 @@ def test_every_event_that_has_been_stored_can_still_be_read():
             r'\[\d+,\{\\"type\\":\\"(\w+)', (folder / "backup.jsonl").read_text("utf-8")
         )
     }
-    assert len(stored) >= 56
-    assert stored <= {event.tag() for event in get_args(AnyEvent)}
+    assert stored == {event.tag() for event in get_args(AnyEvent)}
