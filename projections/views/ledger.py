@@ -96,7 +96,9 @@ def ledger(
     for stream_record in stream:
         revision = stream_record.revision
         reason = stream_record.reason if may_see(seat, stream_record.reason_audience) else ""
-        for deed in (each for each in stream_record.deeds if each.seq > after):
+        for deed in stream_record.deeds:
+            if deed.seq <= after or not (deed.seq in current or _moves_points(deed)):
+                continue
             earlier, current[deed.seq] = current.get(deed.seq), deed
             if revision == deed.seq:
                 continue
@@ -138,9 +140,11 @@ def shown_in(history: History) -> Shown:
     return shown
 
 
+def _moves_points(deed: CharacterEvents) -> bool:
+    return not _MOVING.isdisjoint([type(event) for _, event in deed.events])
+
+
 def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> Iterator[_Movement]:
-    if _MOVING.isdisjoint(type(event) for _, event in deed.events):
-        return
     seen = (event for to, event in deed.events if may_see(seat, to) or event in shown)
     for event in with_reasons(seen):
         if not isinstance(event, sheet.AnySheetEvent) or isinstance(event, _Still):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from holotable.domain.log.character_streams import rebuild
+from holotable.domain.log.character_streams import StreamRecord, rebuild
 from holotable.domain.log.history import History
 from holotable.domain.plugin.view import character_seen_by
 from holotable.domain.refusal import Refusal
@@ -62,14 +62,14 @@ def _tails(
 ) -> Iterator[Ledger]:
     """Ever longer ends of a ledger, so that a page of it need not cost the whole campaign."""
     after, length = before, FIRST_TAIL
-    last_revision = min(history.table.seq, before + limits.REACH)
+    unread = min(history.table.seq, before + limits.REACH)  # the last row that can revise them
+    stream_records: list[StreamRecord] = []
     closing = history.as_amended(before - 1).game.characters.get(character)
     while after:
         after, length = max(0, before - length), 4 * length
         opening = history.as_amended(after).game.characters.get(character)
-        stream_records = list(
-            repository.store.stream_records(repository.id, character, last_revision, after)
-        )
+        older = repository.store.stream_records(repository.id, character, unread, after)
+        stream_records, unread = [*older, *stream_records], after
         try:
             agrees = rebuild(stream_records, opening, range(after + 1, before)) == closing
         except LookupError:
