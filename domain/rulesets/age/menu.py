@@ -15,17 +15,19 @@ from holotable.domain.api import (
     Term,
     View,
     equipment_choices,
+    in_metres,
 )
 from holotable.domain.rulesets.age.combat import attacks
 from holotable.domain.rulesets.age.combat.turns import TakeAction, actions_in_words
+from holotable.domain.rulesets.age.model import distances
 from holotable.domain.rulesets.age.model.conditions import PRONE
 from holotable.domain.rulesets.age.model.content import Content, Power, Stunt
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, STUNT_POINTS, Sheet, titled
-from holotable.domain.rulesets.age.powers import talent
+from holotable.domain.rulesets.age.powers import sensing, talent
 from holotable.domain.rulesets.age.powers.activation import group_test
 from holotable.domain.rulesets.age.powers.command import UsePower
 from holotable.domain.rulesets.age.powers.in_words import power_in_words, stunt_in_words
-from holotable.domain.rulesets.age.powers.stunts import BuyStunts, bar_to, may_spend
+from holotable.domain.rulesets.age.powers.stunts import BuyStunts, bar_to, may_spend, reach_of
 from holotable.domain.rulesets.age.rolls import modifiers
 from holotable.domain.rulesets.age.rolls.ability_tests import ability_test, forcepower, named
 from holotable.domain.rulesets.age.rolls.attempt import latest_attempt
@@ -51,7 +53,8 @@ def stats(view: View[AGE], character: Character) -> Iterator[Stat]:
         ("Armour", modifiers.armour(sheet, character)),
     ):
         yield Stat("Combat", name, str(score.value), score.terms)
-    yield Stat("Combat", "Move", str(sheet.speed))
+    mapped = Term("On the map", in_metres(rules.move_in_metres(character)))
+    yield Stat("Combat", "Move", str(sheet.speed), (mapped,) if character.position else ())
     if (combat := view.game.combat_of(character)) and combat.turn == character.id:
         yield Stat("Combat", "Actions left", actions_in_words(character))
     for name in sheet.carried or ([] if sheet.put_down else [attacks.UNARMED]):
@@ -78,22 +81,38 @@ def choices(view: View[AGE], character: Character) -> Iterator[Choice]:
     rules, sheet, who = view.rules, view.rules.sheet(character), character.id
     modifier = (Ask("modifier"),) if view.seat.is_gm else ()
     rulings = (*modifier, Ask("free")) if view.seat.is_gm else ()
+    placed, by_map = character.position is not None, _goes_by_the_map(view, character)
     yield from _stunt_choices(view, character)
     for key, power in rules.content.powers.items():
         if sheet.has_degree("novice") or sheet.has_degree(power.talent):
             group = rules.content.groups[power.group].name
-            for label, command, asks in _ways_to_use(UsePower(who, key), power, sheet):
-                yield Choice(label, group, command, (*asks, Ask("manner"), *rulings))
+            reach = distances.rings(distances.range_of(power, sheet))
+            for label, command, asks in _ways_to_use(
+                UsePower(who, key), power, sheet, placed, by_map
+            ):
+                yield Choice(label, group, command, (*asks, Ask("manner"), *rulings), reach=reach)
     for name in (*sheet.carried, *({attacks.UNARMED} - sheet.weapons.keys())):
         attack = attacks.Attack(who, weapon=name)
-        yield Choice(f"Attack: {name}", "Combat", attack, (_TARGET, *rulings))
+        reach = distances.rings(attacks.reach_of(attacks.wielding(sheet, name)))
+        ruled = _distance_ruling(view, character) if reach else ()
+        yield Choice(f"Attack: {name}", "Combat", attack, (_TARGET, *rulings, *ruled), reach=reach)
     yield from equipment_choices(who, sheet)
     if PRONE in character.conditions:
         yield Choice("Stand up", "Combat", TakeAction(who, "stand_up"))
     yield Choice("Minor action", "Combat", TakeAction(who, "minor"), (Ask("manner"),))
     yield Choice("Major action", "Combat", TakeAction(who, "major"), (Ask("manner"),))
-    yield from _talent_choices(rules, sheet, who, rulings)
+    yield from _talent_choices(rules, sheet, who, rulings, by_map)
     yield from _test_choices(sheet, who, modifier)
+
+
+def _goes_by_the_map(view: View[AGE], character: Character) -> bool:
+    """Whether the map gives every distance that this seat could. The GM may always give one."""
+    placed = character.position and all(each.position for each in view.cast(character.scene))
+    return bool(placed) and not view.seat.is_gm
+
+
+def _distance_ruling(view: View[AGE], character: Character) -> tuple[Ask, ...]:
+    return (Ask("distance"),) if view.seat.is_gm and character.position else ()
 
 
 def _test_choices(sheet: Sheet, who: str, modifier: tuple[Ask, ...]) -> Iterator[Choice]:
@@ -107,16 +126,17 @@ def _test_choices(sheet: Sheet, who: str, modifier: tuple[Ask, ...]) -> Iterator
 
 
 def _ways_to_use(
-    command: UsePower, power: Power, sheet: Sheet
+    command: UsePower, power: Power, sheet: Sheet, placed: bool, by_map: bool
 ) -> Iterator[tuple[str, UsePower, list[Ask]]]:
     attacks_them = power.attack or power.weapon_attack or power.move or power.damage or power.drain
     targets = Ask("targets", oneself=not attacks_them)
     aimed = [targets] if power.targets and power.action != "interrupt" else []
-    aimed += [Ask("distance")] if power.range is not None else []
+    aimed += [Ask("distance")] if power.range is not None and not by_map else []
     thing = [Ask("object")] + ([Ask("weight_kg")] if power.most_kg is not None else [])
     if power.weapon_attack:
         aimed.append(Ask("weapon", choices={name: name for name in attacks.throwable(sheet)}))
-    yield power.name, command, aimed
+    moves = placed and power.move and power.action != "interrupt"
+    yield power.name, command, [*aimed, Ask("spaces")] if moves else aimed
     if power.move:
         yield f"{power.name}: an object", command, [Ask("object", required=True), *thing[1:]]
     if power.attack and power.attack.optional:
@@ -125,15 +145,16 @@ def _ways_to_use(
 
 
 def _talent_choices(
-    rules: AGE, sheet: Sheet, who: str, rulings: tuple[Ask, ...]
+    rules: AGE, sheet: Sheet, who: str, rulings: tuple[Ask, ...], by_map: bool
 ) -> Iterator[Choice]:
     group = "Force Sensitive"
     if sheet.has_degree("novice"):
         yield Choice("Use the Force: boost a test", group, talent.UseTheForce(who, "boost"))
         yield Choice("Use the Force: ward yourself", group, talent.UseTheForce(who, "ward"))
-        yield Choice("Conceal your presence", group, talent.Conceal(who))
+        yield Choice("Conceal your presence", group, sensing.Conceal(who))
     if sheet.has_degree("journeyman"):
-        yield Choice("Sense others", group, talent.Sense(who), (Ask("beyond"),))
+        beyond = () if by_map else (Ask("beyond"),)
+        yield Choice("Sense others", group, sensing.Sense(who), beyond, reach=(sensing.REACH,))
     if sheet.has_degree("master"):
         names = {key: power.name for key, power in rules.content.powers.items()}
         yield Choice("Ready a counter", group, talent.Counter(who), (Ask("target"),))
@@ -154,16 +175,20 @@ def _stunt_choices(view: View[AGE], character: Character) -> Iterator[Choice]:
     }
     made_with = attempt.power_in(rules.content) or attempt.means
     group = f"Stunts{f' for {made_with.name}' if made_with else ''}: {held} to spend"
+
+    def choice(label: str, command: BuyStunts, stunts: list[Stunt], *asks: Ask) -> Choice:
+        reach = distances.rings(reach_of(rules, character, attempt, stunts))
+        asks += (Ask("targets"),) if any(map(_takes_targets, stunts)) else ()
+        asks += _distance_ruling(view, character) if reach else ()
+        return Choice(label, group, command, asks, prompt=True, reach=reach)
+
     for basket in islice(_baskets(on_sale, min(held, 100)), _MOST_BASKETS):
-        chosen = [on_sale[key] for key in basket]
         label = " and ".join(f"{on_sale[key].name} ({points})" for key, points in basket.items())
-        asks = (Ask("targets"),) if any(map(_takes_targets, chosen)) else ()
-        yield Choice(label, group, BuyStunts(who, basket), asks, prompt=True)
+        yield choice(label, BuyStunts(who, basket), [on_sale[key] for key in basket])
     if len(on_sale) > 1:
         prices = {key: f"{each.name} ({_price(each)})" for key, each in on_sale.items()}
-        form = [Ask("stunts", required=True, choices=prices)]
-        form += [Ask("targets")] if any(map(_takes_targets, on_sale.values())) else []
-        yield Choice("Choose stunts", group, BuyStunts(who), tuple(form), prompt=True)
+        form = Ask("stunts", required=True, choices=prices)
+        yield choice("Choose stunts", BuyStunts(who), [*on_sale.values()], form)
     yield Choice("No stunts", group, BuyStunts(who), prompt=bool(on_sale))
 
 

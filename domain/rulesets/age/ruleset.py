@@ -24,6 +24,7 @@ from holotable.domain.api import (
     Pay,
     Play,
     Pool,
+    Position,
     PowerInfo,
     Problem,
     PutDown,
@@ -43,6 +44,7 @@ from holotable.domain.rulesets.age.combat.attacks import Attack
 from holotable.domain.rulesets.age.foundry import CONVERTER
 from holotable.domain.rulesets.age.model.conditions import DEAD, DEFEATED, PRONE, is_down
 from holotable.domain.rulesets.age.model.content import Content
+from holotable.domain.rulesets.age.model.distances import yards
 from holotable.domain.rulesets.age.model.sheet import (
     HEALTH,
     STUNT_POINTS,
@@ -52,7 +54,7 @@ from holotable.domain.rulesets.age.model.sheet import (
     Sheet,
 )
 from holotable.domain.rulesets.age.pack_checks import problems
-from holotable.domain.rulesets.age.powers import recharge, talent, triggers
+from holotable.domain.rulesets.age.powers import recharge, sensing, talent, triggers
 from holotable.domain.rulesets.age.powers.command import UsePower
 from holotable.domain.rulesets.age.powers.interrupts import Interrupt, interrupted, outlasting_round
 from holotable.domain.rulesets.age.powers.stunts import BuyStunts
@@ -99,8 +101,8 @@ class AGE(Ruleset[Sheet, Options, Content]):
         Roll,
         turns.TakeAction,
         talent.UseTheForce,
-        talent.Conceal,
-        talent.Sense,
+        sensing.Conceal,
+        sensing.Sense,
         talent.Counter,
         talent.Disrupt,
         AddEffect,
@@ -193,7 +195,13 @@ class AGE(Ruleset[Sheet, Options, Content]):
         return outlasting_round(play.character(character))
 
     def on_arrive(self, play: Play[AGE], character: str) -> None:
-        talent.notice(play, character)
+        sensing.notice(play, character)
+
+    def on_place(self, play: Play[AGE], character: str, origin: Position | None) -> None:
+        sensing.notice_approach(play, character, origin)
+
+    def move_in_metres(self, character: Character) -> float:
+        return yards(max(0, self.sheet(character).speed))
 
     def on_retire(self, play: Play[AGE], character: str) -> None:
         wounds.release_targets(play, character)
@@ -221,12 +229,12 @@ class AGE(Ruleset[Sheet, Options, Content]):
     def on_scene_enter(self, play: Play[AGE], character: str) -> None:
         self.on_occasion(play, character, Happening("scene_entered"))
         recharge.leave_behind(play, character)
-        talent.notice(play, character)
+        sensing.notice(play, character)
 
     def on_effect_end(self, play: Play[AGE], character: str, effect: Effect) -> None:
         self.on_occasion(play, character, Happening("end", ended=effect))
         if effect.power == talent.CONCEAL:
-            talent.notice(play, character, both_ways=False)
+            sensing.notice(play, character, both_ways=False)
 
     def on_adjust(self, play: Play[AGE], character: str) -> None:
         wounds.judge_health(play, character)

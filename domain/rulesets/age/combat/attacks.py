@@ -23,6 +23,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
 from holotable.domain.rulesets.age.combat.wounds import inflict, roll_amount
+from holotable.domain.rulesets.age.model import distances
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import Sheet, Weapon
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
@@ -58,12 +59,20 @@ class Attack(TurnAction, frozen=True):
     target: Annotated[CharacterId | None, Meta(description="Who is attacked.")] = None
     weapon: WeaponName = None
     modifier: Modifier = 0
+    distance: distances.RuledSpaces = None
 
     def check(self, view: View[AGE]) -> Plan:
         timing = self.booking(view, "major")
         means, target = self._means(view), self._target(view).id
+        if reach := reach_of(means):
+            reach.require(view.character(self.character), [view.character(target)], self.distance)
         attempt = Attempt(
-            self.character, "attack", targets=(target,), took_action=timing != "free", means=means
+            self.character,
+            "attack",
+            targets=(target,),
+            took_action=timing != "free",
+            means=means,
+            ruled_distance=self.distance,
         )
 
         def resolve(play: Play[AGE]) -> None:
@@ -75,7 +84,7 @@ class Attack(TurnAction, frozen=True):
 
     def odds(self, view: View[AGE]) -> Odds:
         attacker, target = view.character(self.character), self._target(view)
-        test = attack_test(view.rules, attacker, self._means(view), target)
+        test = attack_test(view.rules, attacker, self._means(view), target, self.distance)
         test = test.plus("GM", self.modifier)
         odds, cost = attack_odds(view.rules, test, target), self.cost(view, "major")
         if odds.target is None:
@@ -118,8 +127,17 @@ def wielding(sheet: Sheet, name: str | None, *, thrown: bool = False) -> Means:
     return Means(name, weapons[name], halvings=int(not weapons[name].trained))
 
 
+def reach_of(means: Means) -> distances.Range | None:
+    """The rules give no weapon a range, so a shot's is the GM's to judge."""
+    return None if means.weapon.ranged else distances.adjacent(means.name)
+
+
 def attack_test(
-    rules: AGE, attacker: Character, means: Means, target: Character | None = None
+    rules: AGE,
+    attacker: Character,
+    means: Means,
+    target: Character | None = None,
+    ruled_distance: int | None = None,
 ) -> AbilityTest:
     weapon = means.weapon
     ability = weapon.ability or ("accuracy" if weapon.ranged else "fighting")
@@ -127,6 +145,7 @@ def attack_test(
     test = ability_test(rules, attacker, ability, weapon.focus, against=against, thing=means.name)
     test = test.plus(means.name, weapon.bonus)
     test = test.plus("Untrained", 0 if weapon.trained else rules.untrained_modifier)
+    test = test.noting(distances.terms(attacker, against, ruled_distance))
     return test.called(f"{means.name} at {target.name}" if target else means.name)
 
 
@@ -140,7 +159,8 @@ def attack_odds(rules: AGE, test: AbilityTest, target: Character) -> RollOdds:
 def roll_attack(play: Play[AGE], attempt: Attempt, target_id: str, extra: Score) -> Rolled:
     assert attempt.means, "an attack is made with something"
     target = play.character(target_id)
-    test = attack_test(play.rules, play.character(attempt.user), attempt.means, target)
+    attacker = play.character(attempt.user)
+    test = attack_test(play.rules, attacker, attempt.means, target, attempt.ruled_distance)
     test = test._replace(bonus=test.bonus.including(extra))
     needed = defense(play.rules.sheet(target), target)
     if not target.sheet_is_public:

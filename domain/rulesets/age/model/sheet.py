@@ -99,7 +99,9 @@ class Sheet(ArmedSheet, frozen=True):
     weight_kg: Annotated[
         Amount, Meta(description="Some powers move only so much."), SELDOM_NEEDED
     ] = 80
-    move: Annotated[Amount | None, Meta(description="Speed. By default 10 + Dexterity.")] = None
+    move: Annotated[
+        Amount | None, Meta(description="Speed, in yards. By default 10 + Dexterity.")
+    ] = None
 
     @property
     def owned(self) -> dict[str, Weapon]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from holotable.domain.api import Character, Play, Rolled
+from holotable.domain.rulesets.age.model import distances
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.powers import outcomes, recharge, talent
 from holotable.domain.rulesets.age.rolls.ability_tests import AbilityTest, ability_test
@@ -54,6 +55,7 @@ def activate(
     # An interrupt is made against the attack, and not against the attacker.
     against = [] if power.action == "interrupt" else [play.character(t) for t in attempt.targets]
     test = group_test(play.rules, user, power.group, against, attempt.thing).plus("GM", modifier)
+    test = test.noting(distances.terms(user, against, attempt.ruled_distance))
     rolled = test.called(power.name).roll(play, "test", power.target_number)
     if not rolled.success:
         play.tell(user.id, f"{user.name}'s {power.name} fails.", {"failed": attempt.power})

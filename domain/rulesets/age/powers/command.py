@@ -25,6 +25,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.age.combat import attacks
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
+from holotable.domain.rulesets.age.model import distances
 from holotable.domain.rulesets.age.model.conditions import DEAD, is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.formulas import formula
@@ -63,6 +64,9 @@ class UsePower(TurnAction, frozen=True):
     distance: Annotated[Amount | None, Meta(description="Spaces to the target.")] = None
     manner: Annotated[Note, Meta(description="How it is done.")] = ""
     modifier: Modifier = 0
+    spaces: Annotated[
+        Amount | None, Meta(description="How far to move the target, if not as far as you can.")
+    ] = None
 
     def meant(self, view: View[AGE]) -> UsePower | Interrupt:
         """An interrupt answers her latest hit. With none, it answers one that the GM narrated."""
@@ -93,6 +97,7 @@ class UsePower(TurnAction, frozen=True):
         targets = [] if power.action == "interrupt" else view.characters(self.targets)
         test = group_test(rules, user, power.group, targets, self.object)
         test = test.plus("GM", self.modifier).called(power.name)
+        test = test.noting(distances.terms(user, targets, attempt.ruled_distance))
         later = (_later_odds(rules, user, attempt, power, test, each) for each in targets)
         note = test.stunt_note(power.target_number)
         if any(each.sheet is None for each in targets):
@@ -106,8 +111,12 @@ class UsePower(TurnAction, frozen=True):
         key = choose("power", self.power, rules.content.powers)
         power, sheet = rules.content.powers[key], rules.sheet(user)
         require_usable(rules, user, key)
-        view.characters(self.targets)
-        self._require_within_limits(power, sheet, user)
+        named = view.characters(self.targets)
+        self._require_within_limits(power, user)
+        ruled = self.distance if view.seat.is_gm else None
+        if reach := distances.range_of(power, sheet):
+            reach.require_stated(user, self.distance or 0)
+            reach.require(user, named, ruled)
         if power.action == "interrupt" and not self.free:
             require_no_missed_hit(user, power)
         clumsy = untrained(rules, user, power)
@@ -117,9 +126,24 @@ class UsePower(TurnAction, frozen=True):
         targets = self.targets if power.targets else ()
         if not (means or self.object):
             _require_effect(rules, power, view.characters(targets) if power.targets else [user])
-        return Attempt(user.id, "power", key, targets, self.object, clumsy, means=means), power
+        self._require_movable(view, power, means)
+        attempt = Attempt(user.id, "power", key, targets, self.object, clumsy, means=means)
+        ruled = ruled if user.position else None
+        return replace(attempt, spaces=self.spaces, ruled_distance=ruled), power
 
-    def _require_within_limits(self, power: Power, sheet: Sheet, user: Character) -> None:
+    def _require_movable(self, view: View[AGE], power: Power, means: Means | None) -> None:
+        """The GM may give more `spaces` than the power does."""
+        if self.spaces is None:
+            return
+        if not power.move or (means and power.attack and power.attack.optional):
+            raise Refusal("bad_field", f"This use of {power.name} moves nothing by `spaces`.")
+        user = view.character(self.character)
+        most = max(0, formula(power.move.spaces).value(view.rules.sheet(user).abilities))
+        if self.spaces > most and not view.seat.is_gm:
+            far = distances.in_spaces(most)
+            raise Refusal("too_far", f"{user.name}'s {power.name} moves something {far} at most.")
+
+    def _require_within_limits(self, power: Power, user: Character) -> None:
         if len(self.targets) > power.targets and self.targets != (user.id,):
             most = f"{power.targets} at most" if power.targets else "none: it works on its user"
             raise Refusal("too_many_targets", f"Of targets, {power.name} takes {most}.")
@@ -127,9 +151,6 @@ class UsePower(TurnAction, frozen=True):
             raise Refusal("too_many_targets", f"{power.name} takes a target or an object.")
         if power.most_kg is not None and (self.weight_kg or 0) > power.most_kg:
             raise Refusal("too_heavy", f"{power.name} moves {power.most_kg} kg at most.")
-        spaces = range_of(power, sheet)
-        if spaces is not None and (self.distance or 0) > spaces:
-            raise Refusal("out_of_range", f"{user.name}'s {power.name} reaches {spaces} spaces.")
 
     def _means(self, power: Power, sheet: Sheet, halvings: int) -> Means | None:
         if power.weapon_attack:
@@ -169,10 +190,6 @@ def _why_idle(rules: AGE, power: Power, target: Character) -> str | None:
     return f"{target.name} is unhurt" if unhurt else None
 
 
-def range_of(power: Power, sheet: Sheet) -> int | None:
-    return None if power.range is None else max(0, formula(power.range).value(sheet.abilities))
-
-
 def attack_with(
     play: Play[AGE], attempt: Attempt, targets: Sequence[str], extra: Score, *, sure: bool = False
 ) -> Attempt:
@@ -195,7 +212,8 @@ def _take_effect(play: Play[AGE], attempt: Attempt, power: Power, rolled: Rolled
     user = play.character(attempt.user)
     if power.action == "interrupt":
         return stop_hit(play, attempt, power)
-    if (spaces := range_of(power, play.rules.sheet(user))) is not None:
+    if reach := distances.range_of(power, play.rules.sheet(user)):
+        spaces = reach.spaces
         play.tell(user.id, f"{power.name} reaches up to {spaces} spaces.", {"range": spaces})
     means = attempt.means
     if means is None:
@@ -218,7 +236,7 @@ def _later_odds(
 ) -> RollOdds | None:
     """The chance of the attack, or of the resistance, that follows the power's test."""
     if attempt.means and power.weapon_attack:
-        attack = attacks.attack_test(rules, user, attempt.means, target)
+        attack = attacks.attack_test(rules, user, attempt.means, target, attempt.ruled_distance)
         return attacks.attack_odds(rules, attack, target)
     if target.sheet is None:
         return None

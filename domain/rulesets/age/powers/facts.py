@@ -2,19 +2,33 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Formula, Play
+from holotable.domain.api import DISTANCE_NAMES, Formula, Play, distance_facts
+from holotable.domain.rulesets.age.model.distances import SPACE
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, HEALTH
+from holotable.domain.rulesets.age.rolls.attempt import Attempt
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
-NAMES = tuple(f"{side}.{each}" for side in ("user", "target") for each in (*ABILITIES, HEALTH))
+NAMES = (
+    *(f"{side}.{each}" for side in ("user", "target") for each in (*ABILITIES, HEALTH)),
+    *DISTANCE_NAMES,
+)
 
 
-def holds(play: Play[AGE], condition: str | None, user: str, target: str, amount: int = 0) -> bool:
+def holds(
+    play: Play[AGE], condition: str | None, attempt: Attempt, target: str, amount: int = 0
+) -> bool:
+    user, ruled = attempt.user, attempt.ruled_distance
+
     def fact(name: str) -> int:
+        if name == "distance" and ruled is not None:
+            return ceil(ruled * SPACE)
+        if name in DISTANCE_NAMES:
+            return distance_facts(play.character(user), play.character(target))[name]
         side, _, detail = name.partition(".")
         if not detail:
             return amount

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until, arm
+from holotable.domain.api import AtCombatEnd, AtTurn, Play, Until, arm, shove
 from holotable.domain.rulesets.age.combat.wounds import heal, inflict, roll_amount
 from holotable.domain.rulesets.age.model.conditions import is_down
 from holotable.domain.rulesets.age.model.content import Lasting, Movement, Outcomes, Power
+from holotable.domain.rulesets.age.model.distances import SPACE, in_spaces
 from holotable.domain.rulesets.age.model.formulas import Formula, formula
 from holotable.domain.rulesets.age.model.sheet import HEALTH
 from holotable.domain.rulesets.age.powers.facts import holds
@@ -29,7 +30,7 @@ def reach(play: Play[AGE], attempt: Attempt, power: Power, targets: Sequence[str
         if power.most_kg is not None and play.rules.sheet(target).weight_kg > power.most_kg:
             text = f"{target.name} weighs more than the {power.most_kg} kg that {power.name} moves."
             play.tell(target.id, text, {"too_heavy": True})
-        elif not holds(play, power.only_if, attempt.user, target.id):
+        elif not holds(play, power.only_if, attempt, target.id):
             play.tell(target.id, f"{power.name} does nothing to {target.name}.", {"unmet": True})
         elif not power.resist or target.id == attempt.user or is_down(target):
             reached.append(Reached(target.id))
@@ -52,19 +53,25 @@ def move(
     movement: Movement,
     reached: Sequence[Reached],
     extra: int = 0,
+    *,
+    again: bool = False,
 ) -> None:
-    """Say how far each is moved. The tabletop has the map."""
+    """Say how far each is moved, and move those on the map: `again`, only by the `extra`."""
     user = play.character(attempt.user)
-    full = max(0, formula(movement.spaces).value(play.rules.sheet(user).abilities) + extra)
+    most = formula(movement.spaces).value(play.rules.sheet(user).abilities)
+    usual = most if attempt.spaces is None else attempt.spaces
+    full, done = max(0, usual + extra), max(0, usual) if again else 0
     way = "toward" if movement.direction == "toward" else "away from"
 
     def say(about: str, what: str, spaces: int, after: str = "") -> None:
-        far = f"{spaces} space{'' if spaces == 1 else 's'}"
+        far = in_spaces(spaces)
         text = f"{what} is moved up to {far} {way} {user.name}, ignoring difficult terrain{after}."
         play.tell(about, text, {"spaces": spaces, "direction": movement.direction})
 
     for each in reached:
-        say(each.target, play.character(each.target).name, full // 2 if each.resisted else full)
+        spaces, gone = (full // 2, done // 2) if each.resisted else (full, done)
+        say(each.target, play.character(each.target).name, spaces)
+        shove(play, user.id, each.target, (spaces - gone) * SPACE, toward=way == "toward")
     if attempt.thing:
         to_hand = ", and into the hand if that is far enough" if way == "toward" else ""
         say(user.id, attempt.thing[0].upper() + attempt.thing[1:], full, to_hand)

@@ -18,10 +18,13 @@ from holotable.domain.api import (
     Refusal,
     View,
     choose,
+    in_metres,
     limit_dice,
+    metres_to_farthest,
 )
 from holotable.domain.rulesets.age.combat import attacks, turns
 from holotable.domain.rulesets.age.combat.wounds import require_standing, roll_amount, worsen
+from holotable.domain.rulesets.age.model import distances
 from holotable.domain.rulesets.age.model.content import Stunt
 from holotable.domain.rulesets.age.model.formulas import formula
 from holotable.domain.rulesets.age.model.sheet import STUNT_POINTS
@@ -58,6 +61,7 @@ class BuyStunts(Action, frozen=True):
     targets: Annotated[
         Characters, Meta(description="For a stunt that takes more targets, or another one.")
     ] = ()
+    distance: distances.RuledSpaces = None
 
     def permit(self, view: View[AGE]) -> None:
         super().permit(view)
@@ -83,8 +87,14 @@ class BuyStunts(Action, frozen=True):
             raise Refusal(
                 "not_enough_points", f"That costs {cost} stunt points, and {user.name} has {held}."
             )
-        view.characters(self.targets)
+        targets = view.characters(self.targets)
         self._require_fitting_targets(user, attempt, bought)
+        if self.distance is not None and not targets:
+            raise Refusal("bad_field", "A `distance` needs `targets` to be measured to.")
+        if reach := reach_of(view.rules, user, attempt, [stunt for stunt, _ in bought]):
+            reach.require(user, targets, self.distance)
+        if targets:
+            attempt = replace(attempt, ruled_distance=self.distance)
         return lambda play: self._resolve(play, attempt, bought)
 
     def _bought(self, rules: AGE, attempt: Attempt) -> list[Bought]:
@@ -159,6 +169,20 @@ def bar_to(rules: AGE, attempt: Attempt, stunt: Stunt) -> str | None:
     return None
 
 
+def reach_of(
+    rules: AGE, user: Character, attempt: Attempt, stunts: Sequence[Stunt]
+) -> distances.Range | None:
+    """How far from her the new targets of these stunts may be."""
+    if redirect := next((each for each in stunts if each.redirect == "another"), None):
+        melee = attempt.stopped and not attempt.stopped.ranged
+        return distances.adjacent(redirect.name) if melee else None
+    if not any(each.extra_targets for each in stunts):
+        return None
+    if power := attempt.power_in(rules.content):
+        return distances.range_of(power, rules.sheet(user))
+    return attacks.reach_of(attempt.means) if attempt.means else None
+
+
 def _priced(stunt: Stunt, points: int) -> Bought:
     times, odd = divmod(points, stunt.cost)
     if odd or (times > 1 and not stunt.scales):
@@ -202,7 +226,7 @@ def _extend(
     for stunt, times in bought:
         bonus = bonus.plus(stunt.name, stunt.attack_bonus * times)
     if spaces and power and power.move:
-        outcomes.move(play, attempt, power.move, attempt.reached, spaces)
+        outcomes.move(play, attempt, power.move, attempt.reached, spaces, again=True)
     if bonus.terms:
         attempt = follow_turned(play, attempt, lambda e: replace(e, meets=e.meets + bonus.value))
         attempt = follow_hits(play, attempt, attacks.raise_misses(play, attempt, bonus))
@@ -252,8 +276,11 @@ def _redirect(play: Play[AGE], attempt: Attempt, stunt: Stunt, named: Sequence[s
         figures = f" It meets Defense {hit.meets}, for {hit.blow.damage} damage." if hit else ""
         _leave_to_gm(play, attempt, stunt, figures)
         return
+    metres = metres_to_farthest(play.character(attempt.user), [target])
     if stunt.redirect == "attacker" or not attempt.stopped:
         text = f"The attack turns on {target.name}."
+    elif metres is not None:
+        text = f"The attack turns on {target.name}, {in_metres(metres)} away."
     else:
         near = "in range" if attempt.stopped.ranged else "adjacent"
         text = f"The attack turns on {target.name}, who must be {near}."

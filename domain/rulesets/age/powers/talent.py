@@ -1,4 +1,4 @@
-"""The Force Sensitive talent: using the Force, sensing it, and working against it."""
+"""The Force Sensitive talent: using the Force, and working against it."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from holotable.domain.api import (
     AtTurn,
     Character,
     CharacterId,
-    Characters,
     Cooldown,
     CooldownBegan,
     CooldownEnded,
@@ -26,12 +25,11 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.age.combat.turns import TurnAction, book
 from holotable.domain.rulesets.age.combat.wounds import require_standing
-from holotable.domain.rulesets.age.model.conditions import DEAD, is_down
+from holotable.domain.rulesets.age.model.conditions import is_down
 from holotable.domain.rulesets.age.model.content import Power
 from holotable.domain.rulesets.age.model.sheet import ABILITIES, Degree, Sheet
 from holotable.domain.rulesets.age.rolls.ability_tests import (
     AbilityTest,
-    Standing,
     ability_test,
     forcepower,
     roll_against_forcepower,
@@ -40,7 +38,6 @@ from holotable.domain.rulesets.age.rolls.attempt import (
     Attempt,
     Reached,
     award_points,
-    forfeit_points,
 )
 from holotable.domain.rulesets.age.rolls.modifiers import Modifier, Modifiers
 
@@ -69,7 +66,7 @@ class UseTheForce(Action, frozen=True):
     ] = "boost"
 
     def check(self, view: View[AGE]) -> Plan:
-        user = _talented(view, self.character, "novice", "Using the Force")
+        user = talented(view, self.character, "novice", "Using the Force")
         if user.cooldown(USE_THE_FORCE):
             raise Refusal("used_today", f"{user.name} has already Used the Force today.")
         force = max(0, view.rules.sheet(user).abilities.force)
@@ -91,56 +88,6 @@ class UseTheForce(Action, frozen=True):
         return resolve
 
 
-class Conceal(Action, frozen=True):
-    """Hide your presence in the Force, until you drop it."""
-
-    def check(self, view: View[AGE]) -> Plan:
-        user = _talented(view, self.character, "novice", "Concealing a presence")
-        if user.effect(CONCEAL):
-            raise Refusal("already_active", f"{user.name}'s presence is already concealed.")
-
-        def resolve(play: Play[AGE]) -> None:
-            play.begin_effect(user.id, "Concealed Presence", power=CONCEAL, droppable=True)
-
-        return resolve
-
-
-class Sense(Action, frozen=True):
-    """Learn who in the scene is Force sensitive, within 20 yards. Those who hide it may resist."""
-
-    beyond: Annotated[Characters, Meta(description="Those more than 20 yards away.")] = ()
-
-    def check(self, view: View[AGE]) -> Plan:
-        _talented(view, self.character, "journeyman", "Sensing others")
-        view.characters(self.beyond)
-        return self._resolve
-
-    def odds(self, view: View[AGE]) -> Odds:
-        test = ability_test(view.rules, view.character(self.character), "force", "senses")
-        return Odds(None, (test.odds(None),), note="The roll counts only against those who hide.")
-
-    def _resolve(self, play: Play[AGE]) -> None:
-        forfeit_points(play, self.character)
-        rules, user = play.rules, play.character(self.character)
-        # She always rolls, or the roll itself would tell her that someone is hiding.
-        faces = ability_test(rules, user, "force", "senses").roll(play, "test", None).faces
-        sensed = []
-        for other in play.cast(user.scene):
-            if other.id in (user.id, *self.beyond) or not _is_sensitive(rules, other):
-                continue
-            seeking = ability_test(rules, user, "force", "senses", against=[other]).standing(faces)
-            if not (other.effect(CONCEAL) and _stays_hidden(play, other, user, seeking)):
-                sensed.append(other)
-        seen = [each for each in sensed if not each.hidden]
-        names = [each.name for each in seen] + ["someone unseen"] * (len(sensed) - len(seen))
-        play.tell(
-            user.id,
-            f"{user.name} senses the Force in {', '.join(names) or 'nobody'} within 20 yards.",
-            {"sensed": [each.id for each in seen], "unseen": len(sensed) - len(seen)},
-            to="controller",
-        )
-
-
 class Counter(TurnAction, frozen=True):
     """A minor action: stand ready, until your next turn, to counter an opponent's next power."""
 
@@ -149,7 +96,7 @@ class Counter(TurnAction, frozen=True):
     ] = None
 
     def check(self, view: View[AGE]) -> Plan:
-        master = _talented(view, self.character, "master", "Countering")
+        master = talented(view, self.character, "master", "Countering")
         timing = self.booking(view, "minor")
         if master.effect(COUNTER):
             raise Refusal("already_active", f"{master.name} is already set to counter a power.")
@@ -183,7 +130,7 @@ class Disrupt(TurnAction, frozen=True):
     modifier: Modifier = 0
 
     def check(self, view: View[AGE]) -> Plan:
-        master = _talented(view, self.character, "master", "Disrupting")
+        master = talented(view, self.character, "master", "Disrupting")
         timing = self.booking(view, "major")
         opponent = _opponent(view, master, self.target).id
         wanted, seen = self._wanted(view), view.character(opponent)
@@ -227,7 +174,7 @@ class Disrupt(TurnAction, frozen=True):
         return self.power and choose("power", self.power, view.rules.content.powers)
 
     def _test(self, rules: AGE, master: Character, user: Character) -> AbilityTest:
-        return _self_discipline(rules, master, user).called("Disrupt").plus("GM", self.modifier)
+        return self_discipline(rules, master, user).called("Disrupt").plus("GM", self.modifier)
 
 
 def countered(play: Play[AGE], user_id: str, power: Power) -> bool:
@@ -239,7 +186,7 @@ def countered(play: Play[AGE], user_id: str, power: Power) -> bool:
         ready = master.effect(COUNTER)
         able = not is_down(master)
         if ready and able and _watches(master, ready.data["against"], user):
-            test = _self_discipline(play.rules, master, play.character(user.id)).called("Counter")
+            test = self_discipline(play.rules, master, play.character(user.id)).called("Counter")
             stopped = roll_against_forcepower(play, test, "counter", user, power.group).success
             play.end_effect(master.id, ready, "Used up")
             if stopped:
@@ -247,32 +194,6 @@ def countered(play: Play[AGE], user_id: str, power: Power) -> bool:
                 return True
     play.remember(user.id, _WATCHED, None)
     return False
-
-
-def notice(play: Play[AGE], who: str, *, both_ways: bool = True) -> None:
-    """She has come into a scene, or out of concealment. A journeyman senses that at once."""
-    newcomer = play.character(who)
-    if not _is_sensitive(play.rules, newcomer):
-        return
-    others = [each for each in play.cast(newcomer.scene) if each.id != who]
-    for other in others:
-        _sense_at_once(play, other, [newcomer])
-    if both_ways:
-        _sense_at_once(play, newcomer, others)
-
-
-def _sense_at_once(play: Play[AGE], user: Character, near: list[Character]) -> None:
-    """Finding someone hidden or concealed takes the command, and the GM knows her own NPCs."""
-    if is_down(user) or not play.rules.sheet(user).has_degree("journeyman"):
-        return
-    open_to_her = (e for e in near if not (e.hidden or e.effect(CONCEAL) or (e.npc and user.npc)))
-    if sensed := [each for each in open_to_her if _is_sensitive(play.rules, each)]:
-        text = f"{user.name} senses the Force in {', '.join(each.name for each in sensed)}."
-        play.tell(user.id, text, {"sensed": [e.id for e in sensed], "unseen": 0}, to="controller")
-
-
-def _is_sensitive(rules: AGE, character: Character) -> bool:
-    return rules.sheet(character).has_degree("novice") and DEAD not in character.conditions
 
 
 def greet_new_day(play: Play[AGE], character: str, seconds: int) -> None:
@@ -301,7 +222,7 @@ def warnings(sheet: Sheet) -> Iterator[str]:
         yield f"The talent gives training in {allowed} of the groups, not {len(sheet.trained)}."
 
 
-def _talented(view: View[AGE], character_id: str, degree: Degree, what: str) -> Character:
+def talented(view: View[AGE], character_id: str, degree: Degree, what: str) -> Character:
     character = view.character(character_id)
     require_degree(view.rules, character, degree, what)
     require_standing(character)
@@ -321,15 +242,8 @@ def _watches(master: Character, named: str | None, user: Character) -> bool:
     return user.id == named if named else user.npc != master.npc
 
 
-def _self_discipline(rules: AGE, character: Character, opponent: Character) -> AbilityTest:
+def self_discipline(rules: AGE, character: Character, opponent: Character) -> AbilityTest:
     return ability_test(rules, character, "willpower", "self-discipline", against=[opponent])
-
-
-def _stays_hidden(play: Play[AGE], hider: Character, seeker: Character, seeking: Standing) -> bool:
-    test = _self_discipline(play.rules, hider, seeker).called("Concealment")
-    thrown = test.throw(play, "conceal", secret=hider.npc)
-    holds = test.standing(thrown.faces) >= seeking
-    return bool(test.announce(play, thrown, seeking.total, holds).success)
 
 
 def _ongoing(rules: AGE, user: Character, wanted: str | None) -> str | None:

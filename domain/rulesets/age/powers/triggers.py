@@ -22,7 +22,7 @@ def answer(play: Play[AGE], bearer: str, happening: Happening) -> None:
 
     def carry_out(trigger: Trigger, firing: Firing) -> None:
         who = {"bearer": bearer, "user": firing.user, "attacker": firing.attacker}[trigger.on]
-        if not (who and holds(play, trigger.only_if, firing.user, who, firing.amount)):
+        if not (who and holds(play, trigger.only_if, Attempt(firing.user), who, firing.amount)):
             return
         done = Outcomes(
             name=firing.effect.name,

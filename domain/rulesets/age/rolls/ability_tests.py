@@ -35,6 +35,9 @@ class AbilityTest(NamedTuple):
     def plus(self, source: str, value: int) -> AbilityTest:
         return self._replace(bonus=self.bonus.plus(source, value))
 
+    def noting(self, terms: Sequence[Term]) -> AbilityTest:
+        return self._replace(bonus=self.bonus.noting(terms))
+
     def called(self, label: str) -> AbilityTest:
         return self._replace(label=label)
 

@@ -84,6 +84,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     turn_began: bool = False  # whether her turn has started since
     private_entry: int | None = None  # its entry, if it was kept from the table
     turned: tuple[Hit, ...] = ()  # her hits that an interrupt stopped, and may yet send back
+    spaces: int | None = None  # how far she chose to move her targets, if not the most
+    ruled_distance: int | None = None  # the GM's spaces to them, in place of the map's
 
     def power_in(self, content: Content) -> Power | None:
         return content.powers.get(self.power or "")
