@@ -18,6 +18,8 @@ _TRUTH = {
 }
 _WHOLE = re.compile(r"([+-]?[0-9]{1,15})(?:[.,]00?)?")  # 1,000 and 1.000 could each mean two things
 _FRACTION = re.compile(r"[+-]?[0-9]{1,15}(?:\.[0-9]{1,15}|,[0-9]{1,2})")
+_SPELT = "one two three four five six seven eight nine ten eleven twelve"
+_FIGURES = {word: str(number) for number, word in enumerate(_SPELT.split(), 1)}
 _MOST_ITEMS = 500
 _LONGEST_ID = 60
 
@@ -90,8 +92,10 @@ class Reader:
         if (chosen := _choice(shape, text)) is not None:
             return chosen
         figure = re.sub("[\u2013\u2212]", "-", unicodedata.normalize("NFKC", text).casefold())
+        figure = figure.removesuffix(".")
         for unit in sorted(part.units, key=len, reverse=True):
             figure = figure.removesuffix(unit.casefold()).rstrip()
+        figure = _FIGURES.get(figure, figure)
         if {"whole", "fraction"} & {*shape.takes} and (whole := _WHOLE.fullmatch(figure)):
             return int(whole[1])
         if "fraction" in shape.takes and _FRACTION.fullmatch(figure):

@@ -73,6 +73,14 @@ def test_an_age_list():
     assert (powers["mend"]["group"], powers["mend"]["action"]) == ("healing", "minor")
 
 
+@pytest.mark.parametrize(
+    ("cell", "minutes"), [("One minute", 1), ("Five minutes.", 5), ("30.", 30)]
+)
+def test_a_number_may_be_spelt_or_end_a_sentence(cell, minutes):
+    powers = saved(D6, f"Name,Control,Time to use\nCalm,Easy,{cell}")
+    assert powers["calm"]["minutes"] == minutes
+
+
 def test_a_d6_list_whose_rows_require_each_other():
     powers = saved(D6, (LISTS / "d6.csv").read_text("utf-8"))
     still, deep = powers["still-mind"], powers["deep-stillness"]
