@@ -123,6 +123,19 @@ def test_a_new_table_keeps_two_packs_that_have_one_name():
     assert {"one", "two"} <= shop_of(spec).powers.keys()
 
 
+def test_a_d6_card_says_whom_a_bonus_is_for_and_how_long_it_lasts():
+    effects = [
+        {"type": "modify", "bonus": "-2D", "on": "target"},
+        {"type": "modify", "bonus": "+1D"},
+    ]
+    draft = Draft(LEAP | {"targets": 1, "effects": effects})
+    facts = {e.source: e.value for e in review_power(shop_of(Spec(D6)), draft).card.facts}
+    assert (facts["Lasts"], facts["Effect"]) == (
+        "1 round",
+        "For the target, -2D on all action rolls; for the user, +1D on all action rolls",
+    )
+
+
 def test_a_change_holds_only_what_differs():
     spec = Spec(D100)
     push = {key: each for key, each in shop_of(spec).powers["push"].items() if key != "damage"}

@@ -3,7 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from holotable.domain.api import PowerInfo, Term
-from holotable.domain.rulesets.d6.model.mechanics import Effects, Instant, Lasting, Lasts, When
+from holotable.domain.rulesets.d6.model.mechanics import (
+    Condition,
+    Effects,
+    Instant,
+    Lasting,
+    Lasts,
+    Modify,
+    When,
+)
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.pack_schema import (
     Check,
@@ -121,11 +129,18 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
         "Tries": _RETRY.get(power.retry),
         "Kept up": _KEPT_UP.get(power.kept_up),
         "Rolled again": power.renewal and _renewal(power.renewal),
-        "Lasts": spoken(str(power.lasts or Lasts())).capitalize(),
+        "Lasts": spoken(str(power.lasts or _unless_stated(power))).capitalize(),
         "Effect": effect[:1].upper() + effect[1:],
         "On a failure": failure[:1].upper() + failure[1:],
     }
     yield from (Term(name, value) for name, value in facts.items() if value)
+
+
+def _unless_stated(power: Power) -> Lasts:
+    """Where nothing says how long a bonus or a condition lasts, it is the round."""
+    stated = power.kept_up != "no" or any(each.lasts for each in (*power.rows, *power.margins))
+    lasting = any(isinstance(each, Modify | Condition) for each in power.effects)
+    return Lasts(rounds=1) if lasting and not stated else Lasts()
 
 
 def _renewal(renewal: Renewal) -> str:
@@ -181,8 +196,19 @@ def _cells(row: Row) -> tuple[str, str]:
 
 
 def _effects(effects: Effects, lasts: Lasts | None) -> str:
-    said = "; ".join(filter(None, map(_effect, effects)))
+    said = "; ".join(_with_bearers(effects))
     return f"{said} ({spoken(str(lasts))})".strip() if lasts else said
+
+
+def _with_bearers(effects: Effects) -> Iterator[str]:
+    """It says whom a lasting effect is for whenever that changes. A `says` speaks for itself."""
+    bearer = "user"
+    for each in filter(_effect, effects):
+        if isinstance(each, Lasting) and not each.says and each.on != bearer:
+            bearer = each.on
+            yield f"for the {bearer}, {_effect(each)}"
+        else:
+            yield _effect(each)
 
 
 def _effect(mechanic: Lasting | Instant) -> str:
