@@ -25,6 +25,8 @@ from holotable.domain.rulesets.d100.sheet import Bonus, Side, Tier
 
 FORCE_POWER = "force_power"
 
+Radius = Annotated[int, Meta(ge=1, le=10_000)]
+
 
 class Defence(Form, frozen=True):
     name: Name
@@ -99,6 +101,8 @@ class Power(Form, frozen=True):
     each_round: Effects = ()  # while it is channeled in a combat
     on_end: Effects = ()  # when its channel ends
     triggers: Annotated[tuple[Trigger, ...], Meta(max_length=20)] = ()
+    range: Amount | None = None  # in metres
+    radius: Radius | None = None  # in metres, when it is used over an area
 
 
 class Content(Form, frozen=True):

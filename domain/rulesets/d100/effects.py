@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from holotable.domain.api import (
+    DISTANCE_NAMES,
     Character,
     DrainPool,
     Effect,
@@ -15,6 +16,7 @@ from holotable.domain.api import (
     Play,
     Problem,
     Term,
+    distance_facts,
     formula_problems,
     quoted,
     suggestion,
@@ -56,6 +58,7 @@ class Source(NamedTuple):
     targets: Sequence[str]  # those whom it reaches
     figures: Mapping[str, int]  # the names in formulas that speak of no character
     channel: Effect | None = None
+    unseen: bool = False  # if its target is hidden, she rolls its dice and the user gains nothing
 
     @property
     def name(self) -> str:
@@ -77,7 +80,7 @@ class Source(NamedTuple):
 
     def _move_pool(self, rule: HealPool | DrainPool, bearer: str, amount: int) -> None:
         play, had = self.play, self._of_character(bearer, HEALTH)
-        rule.apply(play, self.user, bearer, amount, self.name)
+        rule.apply(play, bearer if self.unseen else self.user, bearer, amount, self.name)
         defeat.judge(play, bearer)
         defeat.judge(play, self.user)
         if (lost := had - self._of_character(bearer, HEALTH)) > 0:
@@ -87,11 +90,14 @@ class Source(NamedTuple):
         target = bearer if bearer in self.targets else next(iter(self.targets), None)
 
         def fact(name: str) -> int:
+            if name in DISTANCE_NAMES and name not in self.figures:
+                other = self.play.character(target) if target else None
+                return distance_facts(self.play.character(self.user), other)[name]
             side, _, detail = name.partition(".")
             who = self.user if side == "user" else target
             return self._of_character(who, detail) if who and detail else self.figures.get(name, 0)
 
-        return work_out(self.play, self.user, self.name, written, fact)
+        return work_out(self.play, bearer if self.unseen else self.user, self.name, written, fact)
 
     def _of_character(self, who: str, name: str) -> int:
         rules, character = self.play.rules, self.play.character(who)
@@ -189,6 +195,7 @@ def problems(content: Content) -> Iterator[Problem]:
     checks = (FORCE_POWER, *content.defences)
     details = (*_POOLS, *map(_spelt, checks))
     always = ["points", *(f"{side}.{each}" for side in ("user", "target") for each in details)]
+    always += DISTANCE_NAMES
     for key, power in content.powers.items():
         for n, trigger in enumerate(power.triggers):
             path = f"powers.{key}.triggers[{n}]"

@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Ask, Character, Choice, PowerInfo, Stat, Term
+from holotable.domain.api import (
+    Ask,
+    Character,
+    Choice,
+    PowerInfo,
+    Ring,
+    Stat,
+    Term,
+    View,
+    in_metres,
+)
 from holotable.domain.rulesets.d100 import effects
 from holotable.domain.rulesets.d100.checks import Roll, defence_check, force_power_check
 from holotable.domain.rulesets.d100.content import Content, Power
@@ -32,13 +42,11 @@ def stats(rules: D100, character: Character) -> Iterator[Stat]:
         yield Stat("Defences", defence.name, str(check.value), check.terms)
 
 
-def choices(rules: D100, character: Character) -> Iterator[Choice]:
+def choices(view: View[D100], character: Character) -> Iterator[Choice]:
+    rules = view.rules
     content, sheet, who = rules.content, rules.sheet(character), character.id
     for key, power in content.powers.items():
-        group = content.disciplines[power.discipline].name
-        learning = power.discipline not in sheet.disciplines
-        facts = (Term("Casting", str(power.casting * COST_FACTOR)),) if learning else ()
-        yield Choice(power.name, group, UsePower(who, key), tuple(_asks(rules, power)), facts=facts)
+        yield from _ways_to_use(view, character, key, power)
     yield Choice("Force Power", "Checks", Roll(who))
     for key, defence in content.defences.items():
         yield Choice(defence.name, "Checks", Roll(who, key))
@@ -49,6 +57,29 @@ def choices(rules: D100, character: Character) -> Iterator[Choice]:
             yield Choice(f"Train in {discipline.name}", "Learning", train, asks)
     rest = PassTime(60, characters=(who,), activity="meditation")
     yield Choice("Rest", "Time", rest, (Ask("minutes"), Ask("activity"), Ask("ritual")))
+
+
+def _ways_to_use(view: View[D100], user: Character, key: str, power: Power) -> Iterator[Choice]:
+    rules, placed = view.rules, user.position is not None
+    group = rules.content.disciplines[power.discipline].name
+    learning = power.discipline not in rules.sheet(user).disciplines
+    facts = (Term("Casting", str(power.casting * COST_FACTOR)),) if learning else ()
+    reach = () if power.range is None else (Ring("Range", power.range),)
+    area = (Ring("Area", power.radius),) if power.radius else ()
+    asks = [*_asks(rules, power)]
+    asks += [Ask("distance")] if reach and placed and view.seat.is_gm else []
+    usual = Choice(power.name, group, UsePower(user.id, key), tuple(asks), facts=facts, reach=reach)
+    yield usual._replace(area=area) if power.area and not view.seat.is_gm else usual
+    if placed and (area or (view.seat.is_gm and (power.area or Ask("area") in asks))):
+        all_placed = all(each.position for each in view.cast(user.scene))
+        kept = [e for e in asks if e.field != "area" and not (e.field == "targets" and all_placed)]
+        kept += [Ask("radius", required=not area)] if view.seat.is_gm else []
+        yield usual._replace(
+            label=f"{power.name}: an area",
+            command=UsePower(user.id, key, area=True),
+            asks=(Ask("at", required=True), *kept),
+            area=area,
+        )
 
 
 def _asks(rules: D100, power: Power) -> Iterator[Ask]:
@@ -78,6 +109,10 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
     yield from effects.in_words(content, power)
     if power.area:
         yield Term("Reach", "an area")
+    if power.range is not None:
+        yield Term("Range", in_metres(power.range))
+    if power.radius:
+        yield Term("Radius of an area", in_metres(power.radius))
     if power.most_points is not None:
         yield Term("Most points", str(power.most_points))
     if power.side:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from math import prod
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from math import ceil, prod
+from typing import TYPE_CHECKING, Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from holotable.domain.api import (
     Amount,
     Character,
     Characters,
     Dice,
+    GmOnly,
     Happening,
     Name,
     Note,
@@ -19,13 +21,15 @@ from holotable.domain.api import (
     Plan,
     Play,
     Refusal,
+    Spot,
     Term,
     View,
     choose,
 )
 from holotable.domain.rulesets.d100 import channeling, defeat, effects, learning, recharge, triggers
+from holotable.domain.rulesets.d100.aim import Circle, Stated, take_aim
 from holotable.domain.rulesets.d100.checks import Check, Modified, force_power_check
-from holotable.domain.rulesets.d100.content import Power
+from holotable.domain.rulesets.d100.content import Power, Radius
 from holotable.domain.rulesets.d100.defences import best_defence, can_be_resisted
 from holotable.domain.rulesets.d100.sheet import FORCE_POINTS
 
@@ -42,6 +46,8 @@ class _Use(Struct, frozen=True):
     learning: bool
     area: bool
     defenders: tuple[str, ...]
+    targets: tuple[str, ...]  # those named, and those who are seen to be in its circle
+    circle: Circle | None
 
 
 class UsePower(Modified, frozen=True):
@@ -52,6 +58,14 @@ class UsePower(Modified, frozen=True):
     manner: Note = ""
     points: Amount | None = None
     area: bool = False
+    at: Annotated[Spot, Meta(description="The centre of its area, on the map.")] = None
+    radius: Annotated[
+        GmOnly[Radius | None], Meta(description="For the GM: the area's radius, in metres.")
+    ] = None
+    distance: Annotated[
+        GmOnly[Amount | None],
+        Meta(description="For the GM: metres to the target, whatever the map says."),
+    ] = None
 
     def check(self, view: View[D100]) -> Plan:
         use = self._use(view)
@@ -61,14 +75,17 @@ class UsePower(Modified, frozen=True):
         use = self._use(view)
         own, cost = use.check.odds(use.power.name), _cost(use)
         defenders = view.characters(use.defenders)
+        caught = ", ".join(each.name for each in view.characters(use.targets)) or "nobody in sight"
+        inside = f"In the area: {caught}. " if use.circle else ""
         if any(each.sheet is None for each in defenders):
-            note = "A defence that you cannot see may stop it."
+            note = f"{inside}A defence that you cannot see may stop it."
             return Odds(use.check.chance, (own,), note=note, cost=cost)
         defences = [best_defence(view.rules, each, use.power, use.area) for each in defenders]
         stopped = prod(each.chance for each in defences) if defences else 0
         theirs = (d.odds(f"{c.name} defends") for c, d in zip(defenders, defences, strict=True))
         note = f"It gets past the defence {use.check.chance * (1 - stopped):.0%} of the time."
-        return Odds(use.check.chance, (own, *theirs), note=note if defences else "", cost=cost)
+        note = inside + note if defences else inside.strip()
+        return Odds(use.check.chance, (own, *theirs), note=note, cost=cost)
 
     def _use(self, view: View[D100]) -> _Use:
         rules, user = view.rules, view.character(self.character)
@@ -80,6 +97,12 @@ class UsePower(Modified, frozen=True):
             raise Refusal(
                 "wrong_side", f"{power.name} is of the {power.side} side, and {user.name} is not."
             )
+        area = self.area or power.area
+        stated = Stated(view.seat.is_gm, targets, area, self.at, self.radius, self.distance)
+        circle, terms = take_aim(user, power, stated)
+        if circle:
+            area = True
+            targets += self._others_in(circle, view, power)
         unlearned = power.discipline not in sheet.disciplines
         if unlearned:
             learning.require_attempt(view, user, power)
@@ -91,24 +114,33 @@ class UsePower(Modified, frozen=True):
         cost = power.casting * (learning.COST_FACTOR if unlearned else 1)
         points = cost if self.points is None else self.points
         _require_points(user, power, cost, points)
-        area = self.area or power.area
         resisted = can_be_resisted(rules, power, area)
         awake = (each.id for each in targets if not defeat.state_of(each))
         defenders = tuple(each for each in awake if resisted and each != user.id)
-        check = force_power_check(rules, user).plus("GM", self.modifier)
-        return _Use(key, power, check, points, points - cost, unlearned, area, defenders)
+        check = force_power_check(rules, user).plus("GM", self.modifier).noting(terms)
+        ids = tuple(each.id for each in targets)
+        return _Use(
+            key, power, check, points, points - cost, unlearned, area, defenders, ids, circle
+        )
+
+    def _others_in(self, circle: Circle, view: View[D100], power: Power) -> list[Character]:
+        """It spares its user if it is something to defend against."""
+        user = view.character(self.character)
+        spared = [user.id] if can_be_resisted(view.rules, power, area=False) else []
+        seen = (each for each in view.cast(user.scene) if user.hidden or not each.hidden)
+        return [each for each in circle.catches(seen) if each.id not in (*self.targets, *spared)]
 
     def _resolve(self, play: Play[D100], use: _Use) -> None:
         user, power = self.character, use.power
         play.declare(
-            user, use.key, power.name, targets=self.targets, manner=self.manner, points=use.points
+            user, use.key, power.name, targets=use.targets, manner=self.manner, points=use.points
         )
         recharge.interrupt(play, user)
         rolled = use.check.roll(play, user, "check", power.name)
         success, channel = bool(rolled.success), None
         unharmed = [each for each in use.defenders if success and _defends(play, each, use)]
-        struck = [each for each in self.targets if each not in unharmed]
-        works = success and bool(struck or not self.targets)
+        struck = [each for each in use.targets if each not in unharmed]
+        works = success and bool(struck or not use.targets or use.circle)
 
         if works and power.channeling:
             channel = channeling.begin(play, user, use.key, power, use.points)
@@ -132,12 +164,35 @@ class UsePower(Modified, frozen=True):
             "roll": rolled.total,
             "margin": abs(use.check.value - rolled.total),
         }
+        figures |= {} if self.distance is None else {"distance": self.distance, "on_map": 1}
         source = effects.Source(play, user, use.key, struck, figures, channel)
         source.carry_out(power.effects if works else () if success else power.failure)
         for target in (each for each in struck if works and each != user):
             play.rules.on_occasion(play, target, Happening("hit", attacker=user))
         if use.learning:
             learning.record_attempt(play, user, power.discipline, success)
+        if success and use.circle:
+            for each in use.circle.catches(play.cast(play.character(user).scene)):
+                if each.hidden and not play.character(user).hidden:
+                    _catch_unseen(play, play.character(user), each, use, figures)
+
+
+def _catch_unseen(
+    play: Play[D100], user: Character, victim: Character, use: _Use, figures: Mapping[str, int]
+) -> None:
+    """Only the GM hears of it, and nothing comes back to the user, who would learn of her."""
+    power = use.power
+    play.tell(victim.id, f"{victim.name} is in the area of {power.name}.", {"in_area": True})
+    defends = can_be_resisted(play.rules, power, area=True) and not defeat.state_of(victim)
+    if defends and _defends(play, victim.id, use):
+        return
+    if power.channeling:
+        text = f"A channel would give {victim.name} away, so the GM applies {power.name}."
+        play.tell(victim.id, text, {"left_to_gm": use.key})
+        return
+    measured = {"distance": ceil(user.metres_to(victim) or 0), "on_map": 1, **figures}
+    source = effects.Source(play, user.id, use.key, [victim.id], measured, unseen=True)
+    source.carry_out(tuple(each for each in power.effects if each.on == "target"))
 
 
 def _cost(use: _Use) -> tuple[Term, ...]:

@@ -142,7 +142,7 @@ class D100(Ruleset[Sheet, Options, Content]):
         return {"disciplines": disciplines, "holocrons": disciplines, "defences": defences}
 
     def choices(self, view: View[D100], character: Character) -> Iterator[Choice]:
-        return menu.choices(self, character)
+        return menu.choices(view, character)
 
     def stats(self, view: View[D100], character: Character) -> Iterator[Stat]:
         return menu.stats(self, character)
