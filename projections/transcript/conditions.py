@@ -44,12 +44,16 @@ def condition_changes(events: Sequence[AnyEvent]) -> Iterator[Change]:
 
 
 def _runs(events: Sequence[AnyEvent]) -> Iterator[dict[int, _Part]]:
-    """What happens to one character with no roll or time between, and nothing happening twice."""
+    """What happens to one character with no roll or time between, and nothing happening twice.
+
+    A roll of her own that decides nothing, such as for how long she is out, is part of the change.
+    """
     runs: dict[str | None, dict[int, _Part]] = {}
     for place, event in enumerate(events):
         if isinstance(event, Rolled | ClockAdvanced):
-            yield from runs.values()
-            runs = {}
+            own = event.character if isinstance(event, Rolled) and event.success is None else ""
+            yield from (run for who, run in runs.items() if who != own)
+            runs = {who: run for who, run in runs.items() if who == own}
         elif isinstance(event, _Part):
             so_far = runs.get(event.character, {}).values()
             had = {each.condition for each in so_far if isinstance(each, _Switch)}

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,9 +10,10 @@ from msgspec.structs import replace
 from holotable.domain.edits import Undisclosed
 from holotable.domain.events import AnyEvent, Revealed, administration, game, story
 from holotable.domain.events.base import SheetEvent
-from holotable.domain.events.sheet import SheetSet
+from holotable.domain.events.sheet import ClockAdvanced, SheetSet
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.conditions import condition_changes
+from holotable.projections.transcript.passing_time import PassingTime
 from holotable.projections.transcript.sentences import sentence
 from holotable.projections.transcript.stage import Stage
 
@@ -43,20 +45,22 @@ def tell(
     followed by the new value. Otherwise the game only supplies names, and an edit to a sheet is
     spelled out only if the `earlier` game, which the events did follow, is given.
     """
-    stage, lines = Stage(game, running, game if running else earlier), []
+    stage = Stage(game, running, game if running else earlier)
+    lines: list[Line] = []
     told = _joined(list(events))
-    changes = {
-        place: change
-        for change in condition_changes([each.event for each in told])
-        for place in change.places
-    }
+    whole = [each.event for each in told]
+    changes = {place: change for change in condition_changes(whole) for place in change.places}
+    time = PassingTime(whole, stage)
     for place, (event, parts) in enumerate(told):
         text = _words_for(event, stage)
         if change := changes.get(place):
             first = place == change.places[0]
             text = f"{stage.name(change.character)} {change.words}" if first else None
             parts = tuple(part for each in change.places for part in told[each].parts)
+        if isinstance(event, ClockAdvanced):
+            lines += starmap(Line, time.step(event))
         if text:
+            lines += starmap(Line, time.before_news())
             # Indented, so that no user's text can pose as a line of ours.
             lines.append(Line(text.replace("\n", "\n  "), parts))
         if isinstance(event, Revealed):

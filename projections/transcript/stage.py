@@ -1,6 +1,5 @@
 """The game that a transcript speaks of."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from holotable.domain.events import AnyEvent
@@ -26,7 +25,6 @@ class Stage(Draft):
         self._opened: dict[str, str] = {}
         self._sheets_set: list[SheetSet] = []
         self.arrivals: set[str] = set()
-        self.untold_seconds: Counter[str] = Counter()  # steps of a clock too short to mention
         self.former_name = ""  # of whoever was last renamed
 
     def advance(self, event: AnyEvent) -> None:

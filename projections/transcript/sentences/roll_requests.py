@@ -4,6 +4,7 @@ from typing import assert_never
 
 from holotable.domain.events import roll_requests as events
 from holotable.domain.state.roll_request import RollRequest
+from holotable.projections.transcript.phrases import listed
 from holotable.projections.transcript.stage import Stage
 
 _OUTCOMES = {True: ", success", False: ", failure", None: ""}
@@ -12,7 +13,8 @@ _OUTCOMES = {True: ", success", False: ", failure", None: ""}
 def sentence(event: events.AnyRequestEvent, stage: Stage) -> str:
     match event:
         case events.RollRequested(request):
-            return f"The GM asks {stage.names(request.waiting)} to roll {request.label}."
+            asked = listed([stage.name(each) for each in request.waiting])
+            return f"The GM asks {asked} to roll {request.label}."
         case events.RequestAnswered(entry):
             return f"The GM asked for this in entry {entry}."
         case events.RequestClosed(request):

@@ -5,11 +5,9 @@ from typing import assert_never
 
 from holotable.domain.events import sheet
 from holotable.projections.transcript.conditions import speaks_for_itself
-from holotable.projections.transcript.phrases import duration, points, title
+from holotable.projections.transcript.phrases import points, title
 from holotable.projections.transcript.sheet_changes import sheet_changes
 from holotable.projections.transcript.stage import Stage
-
-_A_MINUTE = 60
 
 
 def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C901 (a flat table)
@@ -42,7 +40,7 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
         case sheet.CooldownEnded(_, power):
             return f"{who}'s {title(power)} is ready{why}."
         case sheet.ClockAdvanced():
-            return _time_passes(event, stage)
+            return None  # `passing_time.py` tells of several at once
         case sheet.PointsSpent(_, pool, amount):
             return f"{who} spends {points(amount, pool)}{why}{stage.now(event, pool)}."
         case sheet.PoolChanged(_, pool, change):
@@ -70,15 +68,6 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             return None
         case _:
             assert_never(event)
-
-
-def _time_passes(event: sheet.ClockAdvanced, stage: Stage) -> str | None:
-    """A clock stops wherever an effect runs out. A short step is told as part of the next."""
-    stage.untold_seconds[event.character] += event.seconds
-    if stage.untold_seconds[event.character] < _A_MINUTE:
-        return None
-    passed = duration(stage.untold_seconds.pop(event.character))
-    return f"For {stage.name(event.character)}, {passed} of game time."
 
 
 def _edited(event: sheet.SheetSet, stage: Stage) -> str | None:

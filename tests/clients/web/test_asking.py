@@ -102,4 +102,6 @@ async def test_time_is_given_in_days_hours_and_minutes(seat):
     gm = await seat("gm")
     await gm.press("Pass time")
     await gm.submit({"Days": 2, "Hours": 3})
-    await expect(gm.cards.last).to_contain_text("For Kira, 2 days 3 hours of game time.")
+    await expect(gm.cards.last).to_contain_text(
+        re.compile("Time passes for Kira.*: 2 days 3 hours")
+    )

@@ -44,11 +44,20 @@ def test_a_death_is_one_line(spec):
     assert lines(spec, "kira") == ["Vex is killed."]
 
 
+def test_a_knockout_is_one_line_though_its_length_is_rolled(spec):
+    injure(spec, "kira", "incapacitated")
+    assert lines(spec) == ["Kira is now incapacitated and unconscious (Shot)."]
+
+
 def test_a_stun_is_told_once_and_so_is_its_end(spec):
     injure(spec, "vex", "stunned")
     assert lines(spec) == ["Vex is now stunned (Shot)."]
     spec.when("pass_time", minutes=1, characters=["vex"])
-    assert lines(spec) == ["Vex is no longer stunned.", "For Vex, 1 minute of game time."]
+    assert lines(spec) == [
+        "Time passes for Vex: 1 minute.",
+        "After 5 seconds:",
+        "Vex is no longer stunned.",
+    ]
 
 
 def test_what_the_table_is_told_of_an_npc_is_not_repeated_to_the_gm():
@@ -134,3 +143,19 @@ def test_names_stand_where_ids_did(spec):
     spec.void(added)
     [lapsed] = spec.now(shot).of("lapsed")
     assert lapsed["reason"] == "One of its characters is no longer at the table."
+
+
+def test_time_is_one_line_for_the_party_and_says_when_someone_wakes(spec):
+    spec.given("dash")
+    spec.when("injure", character="dash", level="incapacitated", reason="Shot", faces=[4] * 10)
+    spec.when("pass_time", minutes=60)
+    woken = ["After 40 minutes:", "Dash is no longer unconscious."]
+    assert lines(spec) == ["Time passes for Kira, Vex and Dash: 1 hour.", *woken]
+    assert lines(spec, "kira") == ["Time passes for Kira and Dash: 1 hour.", *woken]
+
+
+@pytest.mark.parametrize("ruleset", [AGE, D100])
+def test_time_is_one_line_in_the_other_games_too(ruleset):
+    spec = Spec(ruleset).given("kira").given("oren")
+    spec.when("pass_time", minutes=30)
+    assert lines(spec) == ["Time passes for Kira and Oren: 30 minutes."]
