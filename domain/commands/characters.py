@@ -231,7 +231,7 @@ class RevealCharacter(SquadMove, frozen=True):
 
 
 class RetireCharacter(SquadMove, frozen=True):
-    """Take characters out of play for good. Their history stays, and no id is reused."""
+    """Take characters out of play for good. Their history stays."""
 
     always_public: ClassVar[bool] = True
 

@@ -29,7 +29,7 @@ class Drop(Action, frozen=True):
         droppable = [each for each in character.effects if each.droppable]
         effect = _named(self.power, droppable)
         if effect is None:
-            names = [each.power or each.name for each in droppable]
+            names = [each.name for each in droppable]
             hint = f" {suggestion(self.power, names)}" if names else ""
             raise Refusal(
                 "not_active", f"{character.name} is not keeping up {quoted(self.power)}.{hint}"

@@ -21,7 +21,7 @@ from holotable.domain.validation.names import quoted, slug
 
 
 class RequestRoll(Move, frozen=True):
-    """Ask some of the party for a roll. Each player is prompted, and may spend points."""
+    """Ask some of the party for a roll. Each who can make it is prompted, and may spend points."""
 
     always_public: ClassVar[bool] = True
 
@@ -38,29 +38,36 @@ class RequestRoll(Move, frozen=True):
         form = request_form(view)
         if len(view.game.requests) >= limits.OPEN_REQUESTS:
             raise Refusal("too_many", f"{limits.OPEN_REQUESTS} requests are open. Close one first.")
-        shown = self._fields(view, form)
+        unable = self._unable(view, form)
+        asked = tuple(each for each in self.characters if each not in unable)
+        if not asked:
+            raise next(iter(unable.values()))
+        shown = _given(form.command_for(asked[0], self.command))
         hidden = {}
         if self.hide_difficulty and form.difficulty in shown:
             hidden[form.difficulty] = shown.pop(form.difficulty)
         elif self.hide_difficulty:
             raise Refusal("missing_input", f"Give the `{form.difficulty}` that is to be hidden.")
-        rolled = form.command_for(self.characters[0], shown)
+        rolled = form.command_for(asked[0], shown)
         subject = form.asks[0].field
         words = _in_words(view, form, {subject: getattr(rolled, subject), **shown})
         label = ", ".join([*words, *(f"hidden {field}" for field in hidden)])
 
         def resolve(play: Play[Any]) -> None:
-            request = RollRequest(play.seq, shown, label, bool(hidden), self.characters)
+            request = RollRequest(play.seq, shown, label, bool(hidden), asked)
             play.emit(RollRequested(request))
+            for who, refusal in unable.items():
+                text = f"{play.character(who).name} is left out. {refusal.message}"
+                play.tell(who, text, {"left_out": refusal.code}, to="controller")
             for secret in _in_words(view, form, hidden):
                 play.tell(None, f"Hidden from the players: {secret}.", hidden, to="gm")
-            for character in self.characters if hidden else ():
+            for character in asked if hidden else ():
                 play.remember(character, memory_key(request), hidden, secret=True)
 
         return resolve
 
-    def _fields(self, view: View[Any], form: RequestForm) -> dict[str, Any]:
-        """What is asked for, once it is known that everyone could roll it."""
+    def _unable(self, view: View[Any], form: RequestForm) -> dict[str, Refusal]:
+        """Those who could not make the roll, and why. A fault of the request itself is refused."""
         allowed = [ask.field for ask in form.asks]
         if self.command.get("type") != form.command.tag():
             raise Refusal("bad_field", f"The `command` asked for must be a {form.command.tag()}.")
@@ -69,6 +76,7 @@ class RequestRoll(Move, frozen=True):
             raise Refusal("bad_field", f"A request cannot give {quoted(stray[0])}, only {listed}.")
         if not self.characters:
             raise Refusal("missing_input", "Say which `characters` are to roll.")
+        unable = {}
         for character in view.characters(self.characters):
             if character.hidden:
                 raise still_hidden(character)
@@ -77,12 +85,11 @@ class RequestRoll(Move, frozen=True):
             roll = form.command_for(character.id, self.command)
             if unseen := hidden_in_command(view.game, roll):
                 raise still_hidden(unseen)
-            roll.check(view)
-        # msgspec omits a default by identity, so an equal string might or might not be there.
-        usual = {
-            each.name for each in structs.fields(roll) if getattr(roll, each.name) == each.default
-        }
-        return {k: v for k, v in to_json_data(roll).items() if k not in ("character", *usual)}
+            try:
+                roll.check(view)
+            except Refusal as refusal:
+                unable[character.id] = refusal
+        return unable
 
 
 class CloseRequest(Move, frozen=True):
@@ -101,6 +108,12 @@ class CloseRequest(Move, frozen=True):
             play.emit(RequestClosed(request))
 
         return resolve
+
+
+def _given(roll: Move) -> dict[str, Any]:
+    # msgspec omits a default by identity, so an equal string might or might not be there.
+    usual = {each.name for each in structs.fields(roll) if getattr(roll, each.name) == each.default}
+    return {k: v for k, v in to_json_data(roll).items() if k not in ("character", *usual)}
 
 
 def _title(command: type, field: str) -> str:

@@ -58,7 +58,7 @@ class AnswerRequest(Action, frozen=True):
         if not (odds and request.hidden):
             return odds
         rolls = tuple(replace(each, target=None, success=None) for each in odds.rolls)
-        return Odds(None, rolls, note="The GM keeps the difficulty hidden.")
+        return Odds(None, rolls, note="The GM keeps the difficulty hidden.", cost=odds.cost)
 
     def _request(self, view: View[Any]) -> RollRequest:
         character, request = view.character(self.character), open_request(view.game, self.request)

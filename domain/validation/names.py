@@ -53,6 +53,11 @@ def slug(name: str) -> str:
     return re.sub(r"[\W_]+", "-", plain).strip("-")
 
 
+def as_words(name: str) -> str:
+    """An id without its punctuation, as in "first aid". A name that someone wrote is kept."""
+    return re.sub("[-_]", " ", name) if re.fullmatch("[a-z0-9_-]+", name) else name
+
+
 def choose(kind: str, word: str, choices: Collection[str]) -> str:
     """The choice that a word names, whatever its case and punctuation."""
     if word in choices:
@@ -61,9 +66,8 @@ def choose(kind: str, word: str, choices: Collection[str]) -> str:
     for choice in choices:
         if wanted and slug(choice) == wanted:
             return choice
-    # Since punctuation does not matter here, a list of them can be given as words.
-    listed = choices if nearest(word, choices) else [each.replace("-", " ") for each in choices]
-    raise unknown(kind, word, listed)
+    # Since punctuation does not matter here, an id can be offered as words.
+    raise unknown(kind, word, map(as_words, choices))
 
 
 def look_up(kind: str, word: str, choices: Mapping[str, T]) -> T:

@@ -60,7 +60,13 @@ function awaited(from, table, request, id) {
 /** @param {Table} table @param {RollRequest} request */
 function ending(table, request) {
   async function rollForAll() {
-    for (const id of request.waiting) await table.send(answer(request, id));
+    // One who has been knocked out since must not hold up the rest.
+    /** @type {unknown[]} */
+    const refusals = [];
+    for (const id of request.waiting) {
+      await table.send(answer(request, id)).catch((refusal) => refusals.push(refusal));
+    }
+    if (refusals.length) throw refusals[0];
   }
   return h(
     "div.row",

@@ -137,6 +137,7 @@ def test_undo_reopens_corrects_and_lapses(hidden):
         ([], {"skill": "sneak"}, "which"),
         (["vex"], {"skill": "sneak"}, "no player"),
         (["kira"], {"skill": "snaek"}, "sneak"),
+        (["kira", "oren"], {"skill": "frist aid"}, "Did you mean 'first aid'?"),
         (["kira"], {"skill": "sneak", "force_point": True}, "cannot give"),
         (["kira"], {"type": "attack"}, "must be a roll"),
         (["kira"], {"skill": "sneak", "against": "spy"}, "hidden"),
@@ -146,3 +147,23 @@ def test_a_request_that_could_not_be_answered_is_refused(characters, command, ca
     spec = party("d6").given("spy", hidden=True)
     command = {"type": "roll", **command}
     assert cause in spec.refused("request_roll", characters=characters, command=command).message
+
+
+def test_one_who_cannot_roll_is_left_out_and_only_her_player_and_the_gm_learn_why():
+    spec = party("d6", private_sheets=True).given("jedi", skills={"sense": "3D"})
+    command = {"type": "roll", "skill": "sense", "difficulty": 10}
+    spec.when("request_roll", characters=["kira", "jedi"], command=command)
+    asked = "The GM asks Jedi to roll Sense, difficulty 10."
+    why = "Kira is left out. Kira has less than 1D to roll: Sense 0D."
+    assert history(spec, "gm")[-1].lines == history(spec, "kira")[-1].lines == [asked, why]
+    assert history(spec, "oren")[-1].lines == [asked]
+    assert [list(each["waiting"]) for each in spec.state()["requests"]] == [["jedi"]]
+    refused = spec.refused("request_roll", characters=["kira", "oren"], command=command)
+    assert refused.code == "no_dice"
+
+
+def test_a_hidden_difficulty_does_not_hide_the_cost():
+    spec = party("d6")
+    answering = {"character": "kira", "request": ask(spec, "d6", hide_difficulty=True).seq}
+    odds = spec.odds("answer_request", by="kira", spend={"character_points": 2}, **answering)
+    assert odds["cost"] == [{"source": "Character Points", "value": "2"}]
