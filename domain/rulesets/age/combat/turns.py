@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
-from holotable.domain.api import Action, Character, GmOnly, Note, Plan, Play, Refusal, Term, View
+from holotable.domain.api import (
+    Action,
+    Character,
+    GmOnly,
+    Note,
+    Odds,
+    Plan,
+    Play,
+    Refusal,
+    Term,
+    View,
+)
 from holotable.domain.rulesets.age.combat.wounds import require_standing
 from holotable.domain.rulesets.age.model.conditions import PRONE
 from holotable.domain.rulesets.age.model.content import Timing
@@ -49,6 +60,11 @@ class TurnAction(Action, frozen=True, kw_only=True):
         booked = self.booking(view, timing)
         return () if booked == "free" else (Term("Action", booked),)
 
+    def cost_alone(self, view: View[AGE], timing: Timing) -> Odds | None:
+        """The odds of an action that has no roll."""
+        cost = self.cost(view, timing)
+        return Odds(None, (), cost=cost) if cost else None
+
 
 class TakeAction(TurnAction, frozen=True):
     """Use an action on something that needs no roll, such as moving or standing up."""
@@ -61,7 +77,7 @@ class TakeAction(TurnAction, frozen=True):
     def check(self, view: View[AGE]) -> Plan:
         character = view.character(self.character)
         standing_up = self.action == "stand_up"
-        timing = self.booking(view, "major" if self.action == "major" else "minor")
+        timing = self.booking(view, self._timing)
         if standing_up and PRONE not in character.conditions:
             raise Refusal("no_change", f"{character.name} is not prone.")
         does = "stands up" if standing_up else f"takes a {self.action} action"
@@ -74,6 +90,13 @@ class TakeAction(TurnAction, frozen=True):
                 play.set_condition(character.id, PRONE, False, "Stood up")
 
         return resolve
+
+    def odds(self, view: View[AGE]) -> Odds | None:
+        return self.cost_alone(view, self._timing)
+
+    @property
+    def _timing(self) -> Timing:
+        return "major" if self.action == "major" else "minor"
 
 
 def actions_left(character: Character) -> tuple[Timing, ...]:

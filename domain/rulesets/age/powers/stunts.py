@@ -13,9 +13,11 @@ from holotable.domain.api import (
     Character,
     Characters,
     Name,
+    Odds,
     Plan,
     Play,
     Refusal,
+    Term,
     View,
     choose,
     in_metres,
@@ -96,6 +98,12 @@ class BuyStunts(Action, frozen=True):
         if targets:
             attempt = replace(attempt, ruled_distance=self.distance)
         return lambda play: self._resolve(play, attempt, bought)
+
+    def odds(self, view: View[AGE]) -> Odds:
+        held = view.character(self.character).pools[STUNT_POINTS].value
+        cost = sum(self.stunts.values())
+        note = f"That leaves {held - cost} unspent, and lost." if cost < held else ""
+        return Odds(None, (), note=note, cost=(Term("Stunt Points", f"{cost} of {held}"),))
 
     def _bought(self, rules: AGE, attempt: Attempt) -> list[Bought]:
         on_sale = attempt.stunts_in(rules.content)

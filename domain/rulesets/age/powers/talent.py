@@ -20,6 +20,7 @@ from holotable.domain.api import (
     Plan,
     Play,
     Refusal,
+    Term,
     View,
     choose,
 )
@@ -87,6 +88,9 @@ class UseTheForce(Action, frozen=True):
 
         return resolve
 
+    def odds(self, view: View[AGE]) -> Odds:
+        return Odds(None, (), cost=(Term("Use the Force", "today's one use"),))
+
 
 class Counter(TurnAction, frozen=True):
     """A minor action: stand ready, until your next turn, to counter an opponent's next power."""
@@ -120,6 +124,9 @@ class Counter(TurnAction, frozen=True):
                     play.remember(other.id, _WATCHED, True)
 
         return resolve
+
+    def odds(self, view: View[AGE]) -> Odds | None:
+        return self.cost_alone(view, "minor")
 
 
 class Disrupt(TurnAction, frozen=True):

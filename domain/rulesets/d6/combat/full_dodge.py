@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Action, Plan, Play, Refusal, View
+from holotable.domain.api import Action, Odds, Plan, Play, Refusal, Term, View
 from holotable.domain.rulesets.d6.rolls.action import already_declared, require_able
-from holotable.domain.rulesets.d6.state.action_count import DODGE, Round, keep_round, round_of
+from holotable.domain.rulesets.d6.rolls.dice_pool import Task, pool_for
+from holotable.domain.rulesets.d6.rolls.rolling import odds_of
+from holotable.domain.rulesets.d6.state.action_count import (
+    DODGE,
+    Round,
+    keep_round,
+    load_of,
+    round_of,
+)
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
+
+_ONLY_DODGING = Round(declared=1, taken=1, full_dodge=True)
 
 
 class FullDodge(Action, frozen=True):
@@ -32,8 +42,15 @@ class FullDodge(Action, frozen=True):
             raise already_declared(character)
 
         def resolve(play: Play[D6]) -> None:
-            keep_round(play, character.id, Round(declared=1, taken=1, full_dodge=True))
+            keep_round(play, character.id, _ONLY_DODGING)
             text = f"{character.name} makes a full dodge for the rest of the round."
             play.tell(character.id, text, {"full_dodge": True})
 
         return resolve
+
+    def odds(self, view: View[D6]) -> Odds:
+        rules, character = view.rules, view.character(self.character)
+        task = Task(DODGE, "defence", load_of(rules, character, _ONLY_DODGING))
+        dodge = odds_of(rules, pool_for(rules, character, task).called("Dodge"), 0, None)
+        note = "It is rolled when someone shoots."
+        return Odds(None, (dodge,), note=note, cost=(Term("Actions", "the whole round"),))

@@ -15,10 +15,12 @@ from holotable.domain.api import (
     Characters,
     GmOnly,
     Name,
+    Odds,
     Plan,
     Play,
     Refusal,
     RollOdds,
+    Term,
     View,
     by_initiative,
     choose,
@@ -194,6 +196,16 @@ class Declare(Action, frozen=True):
                 must_wait(play, character.id, target)
 
         return resolve
+
+    def odds(self, view: View[D6]) -> Odds | None:
+        if self.actions is None:
+            return None
+        character = view.character(self.character)
+        declared = replace(round_of(character), declared=self.actions, reserved=self.reactions)
+        load = load_of(view.rules, character, declared)
+        if not load.penalty:
+            return Odds(None, (), note="That takes no dice off any roll.")
+        return Odds(None, (), cost=(Term(str(load), f"-{load.penalty}D on each roll"),))
 
 
 def target_at(rules: D6, difficulty: Difficulty) -> Target:

@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from holotable.domain.api import Action, AtTime, Character, Effect, Name, Plan, Play, Refusal, View
+from holotable.domain.api import (
+    Action,
+    AtTime,
+    Character,
+    Effect,
+    Name,
+    Odds,
+    Plan,
+    Play,
+    Refusal,
+    Term,
+    View,
+)
 from holotable.domain.rulesets.d6.hooks import Hooks
 from holotable.domain.rulesets.d6.model.blows import ChartResult
 from holotable.domain.rulesets.d6.model.sheet import CHARACTER_POINTS, ForceSkill
@@ -49,6 +61,9 @@ class Extend(Action, frozen=True):
             play.change_effect(character.id, replace(effect, until=until), why)
 
         return resolve
+
+    def odds(self, view: View[D6]) -> Odds:
+        return Odds(None, (), cost=(Term("Character Points", str(self.points)),))
 
 
 class Upkeep(Hooks):

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from holotable.domain.api import (
     Action,
     CharacterId,
+    Odds,
     Plan,
     Play,
+    Term,
     View,
 )
 from holotable.domain.rulesets.d6.rolls.action import require_able, taking_time
@@ -35,3 +37,7 @@ class Rouse(Action, frozen=True):
                 hooks.on_roused(play, sleeper.id, named)
 
         return taking_time(self.actors, resolve)
+
+    def odds(self, view: View[D6]) -> Odds | None:
+        fighting = view.game.combat_of(view.character(self.character))
+        return Odds(None, (), cost=(Term("Actions", "1"),)) if fighting else None

@@ -21,7 +21,7 @@ class Spread(NamedTuple):
     chances: Chances
 
     def at_least(self, target: int) -> float:
-        if target <= self.lowest:
+        if not any(self.chances[: max(0, target - self.lowest)]):
             return 1.0
         return min(1.0, fsum(self.chances[target - self.lowest :]))
 

@@ -33,6 +33,9 @@ def test_each_stunt_has_its_cost_and_needs_no_target(power, stunt, cost):
 def test_points_are_spent_at_once_and_the_rest_are_lost():
     spec = table()
     use(spec, "force-push", doubles(5))
+    odds = spec.odds("buy_stunts", character="kira", stunts={"shove": 2})
+    assert odds["cost"] == [{"source": "Stunt Points", "value": "2 of 5"}]
+    assert odds["note"] == "That leaves 3 unspent, and lost."
     buy(spec, {"shove": 2})
     assert points(spec) == 0
     assert refusal(spec, "buy_stunts", stunts={"cast-off": 3}) == "not_enough_points"

@@ -204,3 +204,15 @@ def test_disrupting_nothing_makes_no_roll():
     assert refusal(spec, "disrupt") == "missing_input"
     assert refusal(spec, "disrupt", target="kira") == "bad_target"
     assert kira(spec, "disrupt", target="thug").of("rolled") == []
+
+
+@pytest.mark.parametrize(
+    ("command", "fields", "cost"),
+    [
+        ("counter", {}, {"source": "Action", "value": "minor"}),
+        ("take_action", {"action": "major"}, {"source": "Action", "value": "major"}),
+        ("use_the_force", {}, {"source": "Use the Force", "value": "today's one use"}),
+    ],
+)
+def test_an_action_with_no_roll_still_says_what_it_costs(command, fields, cost):
+    assert duel().odds(command, character="kira", **fields)["cost"] == [cost]

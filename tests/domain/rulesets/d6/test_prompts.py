@@ -147,6 +147,27 @@ def test_the_odds_say_what_an_action_costs():
     assert cost("roll", skill="blaster", force_point=True) == {"Actions": "1", "Force Points": "1"}
     lightning = cost("use_power", power="force-lightning", targets=["vex"])
     assert lightning == {"Actions": "2", "Dark Side Points gained": "1"}
+    assert cost("full_dodge") == {"Actions": "the whole round"}
+    assert cost("rouse", target="dash") == {"Actions": "1"}
+    assert cost("declare", actions=1) == {}
+    assert cost("declare", actions=2, reactions=1) == {"3 actions": "-2D on each roll"}
+    table.use("enhance-attribute", {"control": (5, 15)})
+    assert cost("extend", power="enhance-attribute", points=2) == {"Character Points": "2"}
+
+
+def test_a_full_dodge_shows_its_dice_with_no_penalty_for_the_declared_reaction():
+    table = Table({"skills": {"dodge": "4D+1"}}).fight()
+    table.do("declare", "kira", actions=1, reactions=1)
+    assert [each["dice"] for each in table.odds("full_dodge", character="kira")["rolls"]] == [
+        "4D+1"
+    ]
+
+
+def test_a_point_that_cannot_fall_short_is_certain():
+    table = Table({"skills": {"blaster": "3D"}})
+    table.do("roll", "kira", {"skill": (3, 12)}, skill="blaster", difficulty=13)
+    [offer] = offers(table).values()
+    assert offer["odds"]["success"] == 1
 
 
 def test_a_player_is_told_her_chance_against_an_npc_who_does_not_react():
