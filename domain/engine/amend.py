@@ -274,9 +274,11 @@ def _why_refused(builder: EntryBuilder, played: AmendedEntry, game: Game) -> str
     """A rebase does not say this of a void entry, or of a move that never lapses."""
     move = builder.plugin.command_of(played)
     assert isinstance(move, Move), "only a move is admitted as a replacement"
+    assert played.entry.intent, "a move comes from its entry's intent"
+    view = builder.plugin.view(game, played.entry.stamp.sender)
     try:
         with refusing_secrets():
-            move.check(view_for(move, builder.plugin.view(game, played.entry.stamp.sender)))
+            move.check(view_for(move, view, played.entry.intent, played.standing))
     except Refusal as refusal:
         return refusal.message
     return None

@@ -85,7 +85,7 @@ def decide_move(
     game = whole_game(view)
     if redacted and any(_is_outline(game, each) for each in move.subjects):
         raise Hidden
-    view = view_for(move, view)
+    view = view_for(move, view, intent, dice_source.standing)
     with nullcontext() if redacted else refusing_secrets():
         plan = move.check(view)
     secrecy = move.secrecy(view)
@@ -114,9 +114,11 @@ def _carried_by(post: str, move: Move, plan: Plan) -> Plan:
     return resolve
 
 
-def view_for(move: Move, view: View[Rules]) -> View[Rules]:
+def view_for(move: Move, view: View[Rules], intent: Intent, standing: Standing) -> View[Rules]:
     """An entry does not record whom its sender played, so a check goes by the move's actors."""
-    return View(view.rules, whole_game(view), replace(view.seat, characters=move.actors))
+    seat, replacement = replace(view.seat, characters=move.actors), standing.replacement or {}
+    corrected = {key for key, value in replacement.items() if value != intent.command.get(key)}
+    return View(view.rules, whole_game(view), seat, corrected=corrected)
 
 
 def _is_outline(game: Game, character: str) -> bool:

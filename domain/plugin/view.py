@@ -1,6 +1,6 @@
 """What a command is checked against: the game as its sender may see it, and no dice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
@@ -103,10 +103,18 @@ class _SeenCharacters(Mapping[str, Character]):
 class View(Generic[RulesT]):
     """It holds only what `seat` may see, so no refusal can betray a secret."""
 
-    def __init__(self, rules: RulesT, game: Game, seat: Seat, now: str | None = None) -> None:
+    def __init__(
+        self,
+        rules: RulesT,
+        game: Game,
+        seat: Seat,
+        now: str | None = None,
+        corrected: Container[str] = (),
+    ) -> None:
         self.rules = rules
         self.now = now  # the new entry's stamp, for `permit` and `meant`. A check has none
         self.seat = seat
+        self._corrected = corrected
         self._whole = game
         self._characters: Mapping[str, Character] = (
             game.characters if may_see(seat, GM) else _SeenCharacters(game.characters, seat)
@@ -128,6 +136,10 @@ class View(Generic[RulesT]):
         characters = cast(dict[str, Character], self._characters)
         proposals = tuple(each for each in whole.proposals if may_see(self.seat, each.audience))
         return replace(whole, scenes=scenes, characters=characters, proposals=proposals)
+
+    def is_gms(self, field: str) -> bool:
+        """Whether a field of the command is the GM's word: she sent it, or has corrected it."""
+        return self.seat.is_gm or field in self._corrected
 
     def character(self, character_id: str) -> Character:
         """Someone still in play. If the seat may not see her sheet, she is an outline."""
