@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from holotable.domain.api import Character, Effect, PassTime, Play
 from holotable.domain.rulesets.d6.model.blows import Blow, ChartResult
+from holotable.domain.rulesets.d6.model.sheet import Weapon
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -94,9 +95,9 @@ class Hooks:
         """An attack is being made. She has not yet reacted."""
 
     def on_bolt_parried(
-        self, play: Play[D6], who: str, shooter: str, blow: Blow, damage: str, earlier: int
+        self, play: Play[D6], who: str, shooter: str, blow: Blow, weapon: Weapon, earlier: int
     ) -> None:
-        """`damage` is the bolt's die code. She has parried `earlier` bolts in this command."""
+        """She has parried `earlier` bolts in this command."""
 
     def on_damage(self, play: Play[D6], who: str, blow: Blow, total: int) -> int:
         """Damage is about to meet her Strength. Return how much of it is left."""
@@ -123,6 +124,9 @@ class Hooks:
         """That action was also a round of its own."""
 
     def on_scene_enter(self, play: Play[D6], who: str) -> None: ...
+
+    def on_place(self, play: Play[D6], who: str) -> None:
+        """She has moved on the map, or come on to it or off it."""
 
     def on_change(self, play: Play[D6], who: str) -> None:
         """Her conditions, her sheet or her scene may have changed."""

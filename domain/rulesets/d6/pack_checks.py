@@ -90,6 +90,9 @@ def _pointless(power: Power) -> Iterator[Problem]:
     for field, table in power.tables.items():
         if table.of_targets and not (field == "degree" and table.unit):
             yield Problem(f"{field}.of_targets", "Only a `degree` with a `unit` counts targets.")
+        if table.of_distance and (table.of_targets or not (field == "degree" and table.unit)):
+            advice = "It is for a `degree` with a `unit`, which does not count targets."
+            yield Problem(f"{field}.of_distance", advice)
     picks = any(isinstance(e, Modify) and e.only == "chosen_skills" for e in power.mechanics())
     if picks and not power.skills:
         yield Problem("skills", "It is missing, and a modifier is on the `chosen_skills`.")

@@ -22,6 +22,7 @@ from holotable.domain.api import (
     Pay,
     Play,
     Pool,
+    Position,
     PowerInfo,
     Problem,
     RequestForm,
@@ -70,6 +71,7 @@ from holotable.domain.rulesets.d6.sheets.foundry import CONVERTER
 from holotable.domain.rulesets.d6.stat_blocks.reader import READER
 from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import forget_round
+from holotable.domain.rulesets.d6.state.movement import move_of
 from holotable.domain.rulesets.d6.ui import menu, reference, requests, stats, trials
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
@@ -247,6 +249,13 @@ class D6(Ruleset[Sheet, Options, Content]):
         for hooks in self.hooks:
             hooks.on_scene_enter(play, character)
         wounds.note_change(play, character)
+
+    def on_place(self, play: Play[D6], character: str, origin: Position | None) -> None:
+        for hooks in self.hooks:
+            hooks.on_place(play, character)
+
+    def move_in_metres(self, character: Character) -> float:
+        return move_of(self, character).value
 
     def on_retire(self, play: Play[D6], character: str) -> None:
         links.lose_target(play, character)

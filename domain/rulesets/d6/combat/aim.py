@@ -1,13 +1,13 @@
-"""Where an attack's victims stand, and what that makes it need."""
+"""How far off an attack's victim is and how well hidden, and what that makes it need."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from holotable.domain.api import GmOnly, Term
+from holotable.domain.api import GmOnly, Refusal, Term, distance_terms, in_metres
+from holotable.domain.rulesets.d6.combat.ranges import Shot, shot_over
 from holotable.domain.rulesets.d6.model.options import RANGES, Difficulty, Range, in_words
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.rolls.weapons import Wielded
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 Cover = Literal["quarter", "half", "three_quarters"]
 Sight = Literal["poor_light", "light_smoke", "moonlight", "thick_smoke", "darkness"]
+StatedRange = Annotated[
+    Range | None, Meta(description="Left out, it goes by the map, or else is short.")
+]
 Ruling = Annotated[
     GmOnly[Difficulty | None],
     Meta(
@@ -48,11 +51,15 @@ class Obstruction(NamedTuple):
 class Stated(NamedTuple):
     """What a command says of its circumstances."""
 
-    range: Range
+    range: Range | None
+    by_gm: bool  # whether that range is hers
     difficulty: Difficulty | None = None
     cover: Cover | None = None
     sight: Sight | None = None
-    zones: Mapping[str, int] = {}  # a blast's victims. Zone 1 is the centre
+
+    @property
+    def overrules_the_map(self) -> bool:
+        return self.difficulty is not None or (self.by_gm and self.range is not None)
 
 
 class Aim(NamedTuple):
@@ -60,17 +67,24 @@ class Aim(NamedTuple):
     difficulty: Target
     ruled: bool  # whether the difficulty is the GM's own number
     obstructions: tuple[Obstruction, ...]
-    metres_from_centre: dict[str, int]  # for each victim of a blast
+    terms: tuple[Term, ...]  # for the roll to hit
 
 
-def take_aim(rules: D6, wielded: Wielded, stated: Stated) -> Aim:
-    """Every attack and every throw learns its range and its victims' places here."""
+def take_aim(rules: D6, wielded: Wielded, stated: Stated, metres: float | None) -> Aim:
+    """Every attack and every throw learns its range here, or is refused as too far."""
+    ranges = wielded.weapon.ranges
+    shot = shot_over(metres, ranges, stated.range, stated.by_gm)
+    if wielded.melee:
+        shot = Shot(stated.range or "short", distance_terms(metres))
+    if metres and shot.falls_short and not stated.overrules_the_map:
+        far, most = in_metres(metres), in_metres(ranges[-1])
+        raise Refusal("out_of_range", f"That is {far} away, and {wielded.name} reaches {most}.")
     if stated.difficulty is not None:
         difficulty = Target.of("GM", rules.options.number(stated.difficulty))
     elif wielded.melee:
         difficulty = Target.of(wielded.name, rules.options.number(wielded.weapon.difficulty))
     else:
-        difficulty = at_range(rules, stated.range)
+        difficulty = at_range(rules, shot.range)
     obstructions = []
     if stated.cover:
         obstructions.append(
@@ -78,10 +92,9 @@ def take_aim(rules: D6, wielded: Wielded, stated: Stated) -> Aim:
         )
     if stated.sight:
         obstructions.append(Obstruction(in_words(stated.sight), _SIGHT_DICE[stated.sight]))
-    # Someone who is only said to be in a zone stands in its first metre.
-    edges = [0, *(zone.radius for zone in wielded.weapon.blast)]
-    metres = {who: edges[zone - 1] + 1 for who, zone in stated.zones.items()}
-    return Aim(stated.range, difficulty, stated.difficulty is not None, tuple(obstructions), metres)
+    return Aim(
+        shot.range, difficulty, stated.difficulty is not None, tuple(obstructions), shot.terms
+    )
 
 
 def at_range(rules: D6, distance: Range) -> Target:

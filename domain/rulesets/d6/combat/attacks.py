@@ -20,7 +20,14 @@ from holotable.domain.api import (
     View,
 )
 from holotable.domain.rulesets.d6.combat import damage
-from holotable.domain.rulesets.d6.combat.aim import Cover, Ruling, Sight, Stated, take_aim
+from holotable.domain.rulesets.d6.combat.aim import (
+    Cover,
+    Ruling,
+    Sight,
+    Stated,
+    StatedRange,
+    take_aim,
+)
 from holotable.domain.rulesets.d6.combat.damage import KeepsPowers
 from holotable.domain.rulesets.d6.combat.defence import (
     Threat,
@@ -29,9 +36,9 @@ from holotable.domain.rulesets.d6.combat.defence import (
     odds_past,
     odds_to_hit,
 )
+from holotable.domain.rulesets.d6.combat.ranges import reach_of, require_reach
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE
-from holotable.domain.rulesets.d6.model.options import Range
 from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.action import (
     GroupEffort,
@@ -62,7 +69,7 @@ class Attack(GroupEffort, frozen=True):
 
     target: CharacterId | None = None
     weapon: Annotated[Name | None, Meta(description="By default, the one in hand.")] = None
-    range: Annotated[Range, Meta(description="Sets the difficulty of an undodged shot.")] = "short"
+    range: StatedRange = None
     stun: Annotated[bool, Meta(description="Anything worse than a stun knocks out.")] = False
     control_dice: Annotated[
         Annotated[int, Meta(ge=-MOST_DICE, le=MOST_DICE)] | None,
@@ -79,8 +86,10 @@ class Attack(GroupEffort, frozen=True):
     )
 
     def check(self, view: View[D6]) -> Plan:
-        target = self._target(view).id
-        attackers = [each.id for each in self._able(view)]
+        defender, stated = self._target(view), self._stated(view)
+        # A volley is measured once, though a shot may set off something that moves its target.
+        target, gaps = defender.id, {each.id: each.metres_to(defender) for each in self._able(view)}
+        attackers = list(gaps)
 
         def resolve(play: Play[D6]) -> None:
             parried = 0
@@ -88,15 +97,14 @@ class Attack(GroupEffort, frozen=True):
                 unable = wounds.hindrance(play.rules, play.character(who))
                 if unable or must_wait(play, who, target):
                     continue
-                parried += self._attack(play, who, target, parried)
+                parried += self._attack(play, who, target, stated, gaps[who], parried)
                 if wounds.level_of(play.character(target)) == "killed":
                     break
 
         return taking_time(attackers, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
-        swing = self._swing(view.rules, self._able(view)[0])
-        defender = self._target(view)
+        swing, defender = self._first_swing(view), self._target(view)
         yield odds_to_hit(view.rules, swing.pool, self.character_points, defender, swing.threat)
 
     def odds(self, view: View[D6]) -> Odds:
@@ -104,7 +112,7 @@ class Attack(GroupEffort, frozen=True):
         odds, defender = super().odds(view), self._target(view)
         if odds.success is not None:
             return odds
-        swing = self._swing(view.rules, self._able(view)[0])
+        swing = self._first_swing(view)
         chance = odds_past(
             view.rules, swing.pool, self.character_points, None, swing.threat
         ).success
@@ -116,30 +124,53 @@ class Attack(GroupEffort, frozen=True):
             raise Refusal("missing_input", "An attack needs a `target`.")
         return view.characters((*self.actors, self.target))[-1]
 
+    def _stated(self, view: View[D6]) -> Stated:
+        return Stated(self.range, view.is_gms("range"), self.difficulty, self.cover, self.sight)
+
+    def _first_swing(self, view: View[D6]) -> _Swing:
+        attacker = self._able(view)[0]
+        metres = attacker.metres_to(self._target(view))
+        return self._swing(view.rules, attacker, self._stated(view), metres)
+
     def _able(self, view: View[D6]) -> list[Character]:
+        defender, stated = self._target(view), self._stated(view)
+
         def require(character: Character) -> None:
             require_able(view.rules, character, attacking=self.target)
-            swing = self._swing(view.rules, character)
+            swing = self._swing(view.rules, character, stated, character.metres_to(defender))
+            if swing.wielded.melee and not stated.overrules_the_map:
+                require_reach(character, defender, "a blow", reach_of(character, swing.wielded))
             require_focus(view.rules, character, [swing.task.skill])
             self.require_single(view.rules, character, swing.pool)
 
         return self.able(view, require)
 
-    def _swing(self, rules: D6, attacker: Character) -> _Swing:
+    def _swing(
+        self, rules: D6, attacker: Character, stated: Stated, metres: float | None
+    ) -> _Swing:
         wielded = weapons.weapon_named(rules, rules.sheet(attacker), self.weapon)
         load = self.load(rules, attacker)
         task = Task(wielded.weapon.skill, "attack", load, self.target, self.force_point)
-        aim = take_aim(rules, wielded, Stated(self.range, self.difficulty, self.cover, self.sight))
+        aim = take_aim(rules, wielded, stated, metres)
         bolt = wielded.harm == "bolt"
         threat = Threat(
             attacker.id, aim.difficulty, wielded.melee, bolt, aim.ruled, aim.obstructions
         )
-        return _Swing(wielded, task, self.dice_pool(rules, attacker, task).called("Attack"), threat)
+        pool = self.dice_pool(rules, attacker, task).called("Attack").noting(aim.terms)
+        return _Swing(wielded, task, pool, threat)
 
-    def _attack(self, play: Play[D6], who: str, target: str, parried: int) -> bool:
+    def _attack(
+        self,
+        play: Play[D6],
+        who: str,
+        target: str,
+        stated: Stated,
+        metres: float | None,
+        parried: int,
+    ) -> bool:
         """Return whether it was a bolt that the target parried, after `parried` others."""
         attacker, defender = play.character(who), play.character(target)
-        wielded, task, pool, threat = self._swing(play.rules, attacker)
+        wielded, task, pool, threat = self._swing(play.rules, attacker, stated, metres)
         play.tell(
             who,
             f"{attacker.name} attacks {defender.name} ({wielded.name}).",
@@ -162,6 +193,6 @@ class Attack(GroupEffort, frozen=True):
             damage.roll(play, who, dice, blow, [target])
         elif threat.bolt and defended.parried:
             for hooks in play.rules.hooks:
-                hooks.on_bolt_parried(play, target, who, blow, wielded.weapon.damage, parried)
+                hooks.on_bolt_parried(play, target, who, blow, wielded.weapon, parried)
             return True
         return False

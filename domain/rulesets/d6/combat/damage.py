@@ -54,6 +54,17 @@ def roll(
     return any(each.hurt for each in dealt.values())
 
 
+def is_unseen(play: Play[D6], dealer: str, victim: str) -> bool:
+    """Whether the victim is hidden from those who see the dealer."""
+    return play.character(victim).hidden and not play.character(dealer).hidden
+
+
+def roll_unseen(play: Play[D6], victim: str, pool: DicePool, blow: Blow) -> bool:
+    """Damage for a victim who is unseen. She makes the roll, so only the GM hears of it."""
+    hers = DicePool(pool.code, pool.terms, f"Damage taken from {blow.source}")
+    return deal(play, victim, blow, rolling.roll(play, victim, "damage", hers).total)
+
+
 def deal(play: Play[D6], who: str, blow: Blow, total: int) -> bool:
     """Roll the victim's Strength against a damage total. Return whether she is hurt."""
     return _deal(play, who, blow, total).hurt

@@ -18,6 +18,7 @@ from holotable.domain.api import (
     RollOdds,
     View,
 )
+from holotable.domain.rulesets.d6.combat.ranges import require_reach
 from holotable.domain.rulesets.d6.commands.roll import target_at
 from holotable.domain.rulesets.d6.health import natural_healing
 from holotable.domain.rulesets.d6.model.mechanics import Heal, Level, Stasis
@@ -69,6 +70,8 @@ class _Care(Effort, frozen=True):
     def check(self, view: View[D6]) -> Plan:
         medic, patient = view.character(self.character), self._patient(view)
         require_able(view.rules, medic)
+        if self.difficulty is None:
+            require_reach(medic, patient, in_words(self.skill).lower())
         require_focus(view.rules, medic, [self.skill])
         pool = self._pool(view.rules, medic)
         self.require_single(view.rules, medic, pool)

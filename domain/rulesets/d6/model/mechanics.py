@@ -8,7 +8,7 @@ from msgspec import Meta
 from holotable.domain.api import Form, FormulaText, Minutes, Name, Note, Slug
 from holotable.domain.rulesets.d6.model.die_codes import BonusText, CodeText
 from holotable.domain.rulesets.d6.model.options import Difficulty, Number
-from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill
+from holotable.domain.rulesets.d6.model.sheet import Attribute, ForceSkill, Metres
 
 Rounds = Annotated[int, Meta(ge=1, le=100_000)]
 Few = Annotated[int, Meta(ge=1, le=100)]
@@ -144,6 +144,12 @@ class ChangeMove(Mechanic, frozen=True, tag="move"):
     change: Shift | FormulaText
 
 
+class LongReach(Mechanic, frozen=True, tag="reach"):
+    """On the map, her blows with a weapon reach this far."""
+
+    metres: Metres
+
+
 class Condition(Mechanic, frozen=True, tag="condition"):
     name: Slug
 
@@ -185,11 +191,12 @@ class Forewarn(Mechanic, frozen=True, tag="forewarn"):
 
 
 class DetectLife(Mechanic, frozen=True, tag="detect_life"):
-    """Her roll is compared with each being in the scene."""
+    """Her roll is compared with each being who is near."""
 
     sensitive: Difficulty = "very_easy"
     others: Difficulty = "easy"
     insight: Number = 10
+    metres: Metres = 10
 
 
 class Track(Mechanic, frozen=True, tag="track"):
@@ -258,6 +265,7 @@ class Damage(Mechanic, frozen=True, kw_only=True, tag="damage"):
     resisted_with: Slug | None = None  # in place of Strength, for those who have the skill
     total: FormulaText | None = None  # the damage itself, with no roll
     defended_if: FormulaText | None = None  # who may dodge or parry the aimed roll
+    radius: Metres | None = None  # on the map, it strikes all others this near to the user
 
 
 class Inflict(Mechanic, frozen=True, kw_only=True, tag="inflict"):
@@ -265,6 +273,18 @@ class Inflict(Mechanic, frozen=True, kw_only=True, tag="inflict"):
 
     on: Side = "target"
     severity: Annotated[int, Meta(ge=1, le=5)] | FormulaText  # from 1, a stun, to 5, death
+
+
+class Displace(Mechanic, frozen=True, kw_only=True, tag="displace"):
+    """Moves someone on the map. Off the map it does nothing."""
+
+    on: Side = "target"
+    metres: Number | FormulaText
+    direction: Literal["away", "toward", "chosen"] = "away"  # from the user, or to her spot
+
+    @staticmethod
+    def is_steered(rule: Mechanic) -> bool:
+        return isinstance(rule, Displace) and rule.direction == "chosen"
 
 
 class Heal(Mechanic, frozen=True, tag="heal"):
@@ -311,7 +331,7 @@ class End(Mechanic, frozen=True, tag="end"):
     all_kept_up: bool = False
 
 
-Plain = Damage | Inflict | Heal | PassOut | ChangePoints | Report | SideEffect | End
+Plain = Damage | Displace | Inflict | Heal | PassOut | ChangePoints | Report | SideEffect | End
 
 
 class FollowUp(Mechanic, frozen=True, kw_only=True, tag="follow_up"):
@@ -347,6 +367,7 @@ class Trigger(Mechanic, frozen=True, kw_only=True, tag="trigger"):
 Lasting = (
     Modify
     | ChangeMove
+    | LongReach
     | Condition
     | Helpless
     | IgnorePain

@@ -77,6 +77,7 @@ class Table(Form, frozen=True):
     rows: Annotated[dict[Slug, Row], Meta(min_length=1)]
     unit: Name | None = None  # of the `amount` that picks a row
     of_targets: bool = False  # the amount is at least the number of targets
+    of_distance: bool = False  # on the map, the amount is the metres to the farthest target
 
 
 class Count(Form, frozen=True):
@@ -89,6 +90,7 @@ class Count(Form, frozen=True):
     kinds: tuple[Slug, ...] = ()
     dice: Annotated[int, Meta(ge=-10, le=10)] = 0
     minutes: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    metres: Number = 0  # by default there is one for each so many metres that a target is moved
 
 
 class SkillChoice(Form, frozen=True):

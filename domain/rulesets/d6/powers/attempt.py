@@ -11,11 +11,21 @@ from typing import TYPE_CHECKING
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from holotable.domain.api import Character, Hidden, Play, RollOdds, View
+from holotable.domain.api import (
+    Character,
+    Hidden,
+    Play,
+    RollOdds,
+    View,
+    distance_terms,
+    metres_to_farthest,
+)
 from holotable.domain.rulesets.d6.model.die_codes import Code
+from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.difficulty import Bar, bar_for
 from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS
+from holotable.domain.rulesets.d6.powers.reach import proximity_of
 from holotable.domain.rulesets.d6.powers.totals import more_is_better
 from holotable.domain.rulesets.d6.powers.use import Result, Results, Use, results_against
 from holotable.domain.rulesets.d6.rolls import late_points, rolling
@@ -48,6 +58,7 @@ def attempt(
             bar_for(play.rules, use, user, use.targets(play), skill),
             pool_of(user, skill),
         )
+        pool = _with_distance(pool, user, use, use.targets(play))
         thrown = rolling.throw(play, who, skill, pool, points.get(skill, 0))
         for each in bar.resisters:
             if each.id not in resistance:
@@ -114,9 +125,10 @@ def succeeded(results: Results) -> bool:
 def odds_of(
     view: View[D6], user: Character, use: Use, skill: ForceSkill, pool: DicePool, points: int
 ) -> RollOdds:
-    rules = view.rules
+    rules, targets = view.rules, view.characters(use.request.targets)
+    pool = _with_distance(pool, user, use, targets)
     try:
-        bar = bar_for(rules, use, user, view.characters(use.request.targets), skill)
+        bar = bar_for(rules, use, user, targets, skill)
         theirs = [_resisting(rules, each, use) for each in bar.resisters]
     except Hidden:
         return rolling.odds_of(rules, pool, points, None)
@@ -133,6 +145,15 @@ def odds_of(
         unresisted = [bar.against(None).value] * (len(theirs) < len(use.request.targets))
         chance = mine.against(_lowest(totals), lambda n: min([bar.against(n).value, *unresisted]))
     return rolling.odds_of(rules, pool, points, None, chance)
+
+
+def _with_distance(
+    pool: DicePool, user: Character, use: Use, targets: Sequence[Character]
+) -> DicePool:
+    measured = any(check.proximity for check in use.power.checks.values())
+    proximity = proximity_of(use.request, user, targets) if measured else None
+    words = in_words(proximity).lower() if proximity else ""
+    return pool.noting(distance_terms(metres_to_farthest(user, targets), words))
 
 
 def _short_of_resisting(

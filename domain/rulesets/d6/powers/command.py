@@ -10,7 +10,14 @@ from msgspec.structs import replace
 from holotable.domain.api import Character, Effect, Plan, Play, Refusal, RollOdds, View
 from holotable.domain.rulesets.d6.combat.defence import Threat, defend, must_wait, odds_to_hit
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
-from holotable.domain.rulesets.d6.powers import attempt, difficulty, eligibility, futility, outcomes
+from holotable.domain.rulesets.d6.powers import (
+    attempt,
+    difficulty,
+    eligibility,
+    futility,
+    outcomes,
+    reach,
+)
 from holotable.domain.rulesets.d6.powers.mechanics import handler_of
 from holotable.domain.rulesets.d6.powers.request import PowerFields
 from holotable.domain.rulesets.d6.powers.use import (
@@ -180,11 +187,11 @@ class UsePower(PowerFields, frozen=True):
                 attacking=use.request.targets[0] if alone else None,
             )
         targets = view.characters(use.request.targets)
-        eligibility.require_reach(user, power, targets)
+        reach.require_touch(view.rules, user, use, targets)
         eligibility.require_wound_row(power, difficulty.patient(power, user, targets))
         eligibility.require_emergency(user, power, fighting)
         eligibility.require_ready(user, use.request)
-        eligibility.require_needs(view.rules, user, use)
+        eligibility.require_needs(view.rules, user, use, targets)
         doubled = self.force_point or bool(trait(user, Doubled))
         futility.require_effect(view.rules, user, use, targets, doubled)
         again = any(each.power == use.request.power for each in sustained)

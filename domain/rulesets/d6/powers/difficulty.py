@@ -17,6 +17,7 @@ from holotable.domain.rulesets.d6.model.options import (
 from holotable.domain.rulesets.d6.model.pack_schema import PerPoint, Power, Resist, Row
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.facts import facts_of
+from holotable.domain.rulesets.d6.powers.reach import proximity_of
 from holotable.domain.rulesets.d6.powers.use import Use
 from holotable.domain.rulesets.d6.rolls.dice_pool import lure_on
 from holotable.domain.rulesets.d6.rolls.rolling import Target
@@ -188,8 +189,8 @@ def _from_distance(
     rules: D6, use: Use, user: Character, others: Sequence[Character], skill: ForceSkill
 ) -> Iterator[tuple[str, int]]:
     check, request = use.power.checks[skill], use.request
-    if check.proximity and request.proximity:
-        yield in_words(request.proximity), PROXIMITIES[request.proximity]
+    if check.proximity and (proximity := proximity_of(request, user, others)):
+        yield in_words(proximity), PROXIMITIES[proximity]
     if check.relationship:
         known = map(rules.sheet(user).relationship_to, others if use.power.affects_targets else ())
         usual = [each for each in known if each]

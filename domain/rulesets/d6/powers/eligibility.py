@@ -14,6 +14,7 @@ from holotable.domain.api import (
     Formula,
     Play,
     Refusal,
+    farthest,
     slug,
 )
 from holotable.domain.rulesets.d6.model.mechanics import StayAwake
@@ -86,16 +87,8 @@ def require_wound_row(power: Power, patient: Character | None) -> None:
         raise Refusal("no_effect", f"{power.name} cannot help {patient.name}, who is {hurt}.")
 
 
-def require_reach(user: Character, power: Power, targets: Iterable[Character]) -> None:
-    for each in targets if power.touch else ():
-        if each.scene != user.scene:
-            raise Refusal(
-                "out_of_reach", f"{power.name} needs touch, and {each.name} is elsewhere."
-            )
-
-
-def require_needs(rules: D6, user: Character, use: Use) -> None:
-    facts = facts_of(rules, use, {"user": user}, {})
+def require_needs(rules: D6, user: Character, use: Use, targets: Iterable[Character]) -> None:
+    facts = facts_of(rules, use, {"user": user, "target": farthest(user, targets)}, {})
     for need in use.power.needs:
         if not Formula.read(need.holds).value(facts):
             raise Refusal("need_unmet", f"{use.power.name}: {need.otherwise}")

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from holotable.domain.api import (
+    DISTANCE_NAMES,
     Character,
     Facts,
+    distance_facts,
 )
 from holotable.domain.rulesets.d6.model.options import PROXIMITIES, RELATIONSHIPS
 from holotable.domain.rulesets.d6.model.pack_schema import Power
@@ -17,6 +19,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
     FORCE_POINTS,
     FORCE_SKILLS,
 )
+from holotable.domain.rulesets.d6.powers.reach import proximity_of
 from holotable.domain.rulesets.d6.powers.use import (
     Request,
     Results,
@@ -51,7 +54,7 @@ _OF_A_ROLL = ("total", "difficulty", "margin", "resistance")
 
 def names_of_the_user(skills: Iterable[str]) -> list[str]:
     """Those that a check can read, whoever sends the command."""
-    return [*_OF_THE_REQUEST, *_of_sides(skills, "user")]
+    return [*_OF_THE_REQUEST, *DISTANCE_NAMES, *_of_sides(skills, "user")]
 
 
 def names_before_rolls(skills: Iterable[str]) -> list[str]:
@@ -81,6 +84,9 @@ def facts_of(
             return getattr(result, subject.replace("difficulty", "target")) if result else 0
         if subject in _OF_THE_REQUEST:
             return _of_request(rules, use, sides, subject)
+        if subject in DISTANCE_NAMES:
+            far_end = sides.get("other") or sides.get("target")
+            return distance_facts(sides.get("user"), far_end)[subject]
         if subject == "shortfall":
             return max([0, *(each.target - each.total for each in results.values())])
         if subject == "amount":
@@ -106,13 +112,16 @@ def _of_request(rules: D6, use: Use, sides: Mapping[str, Character | None], name
     if name in ("kind", "degree"):
         rows = [*use.power.tables[name].rows] if name in use.power.tables else []
         return next((n for n, key in enumerate(rows, 1) if key == getattr(request, name)), 0)
+    user, target = sides.get("user"), sides.get("target")
     if name == "relationship":
-        user, target = sides.get("user"), sides.get("target")
         usual = rules.sheet(user).relationships.get(target.id) if user and target else None
         relationship = request.relationship or usual
         return RELATIONSHIPS[relationship] if relationship else 0
     if name == "proximity":
-        return PROXIMITIES[request.proximity] if request.proximity else 0
+        proximity = request.proximity
+        if user and target and distance_facts(user, target)["on_map"]:
+            proximity = proximity_of(request, user, [target])
+        return PROXIMITIES[proximity] if proximity else 0
     return {
         "count": request.count,
         "targets": len(request.targets),

@@ -13,6 +13,7 @@ from holotable.domain.api import (
     Choice,
     Effect,
     Problem,
+    Ring,
     Until,
     formula_problems,
 )
@@ -93,6 +94,10 @@ class Handler(Hooks, Generic[RuleT]):
 
     def asks(self, rule: RuleT) -> Iterable[str]:
         """The fields of `use_power` that it reads."""
+        return ()
+
+    def reach(self, rule: RuleT) -> Iterable[Ring]:
+        """How far from its user it works."""
         return ()
 
     def choices(self, character: Character) -> Iterable[Choice]:

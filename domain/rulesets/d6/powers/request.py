@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
@@ -14,15 +15,19 @@ from holotable.domain.api import (
     Name,
     Note,
     Refusal,
+    Spot,
     View,
+    aimed_at,
     choose,
+    metres_to_farthest,
     slug,
 )
+from holotable.domain.rulesets.d6.combat.aim import StatedRange
+from holotable.domain.rulesets.d6.model.mechanics import Displace
 from holotable.domain.rulesets.d6.model.options import (
     Difficulty,
     Number,
     Proximity,
-    Range,
     Relationship,
     in_words,
 )
@@ -34,6 +39,8 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import skill_named
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
+
+_MOST_COUNTED = 50
 
 
 class PowerFields(Effort, frozen=True):
@@ -51,12 +58,14 @@ class PowerFields(Effort, frozen=True):
         Meta(description="A mass, volume, distance or number of people, which picks the degree."),
     ] = None
     count: Annotated[
-        Annotated[int, Meta(ge=1, le=50)] | None,
+        Annotated[int, Meta(ge=1, le=_MOST_COUNTED)] | None,
         Meta(
             description="How many there are of what the power counts, such as opponents or beams."
         ),
     ] = None
-    proximity: Annotated[Proximity | None, Meta(description="Left out, it adds nothing.")] = None
+    proximity: Annotated[
+        Proximity | None, Meta(description="Left out, it goes by the map, or else adds nothing.")
+    ] = None
     relationship: Annotated[
         Relationship | None, Meta(description="By default, what the sheet says, or else nothing.")
     ] = None
@@ -74,7 +83,7 @@ class PowerFields(Effort, frozen=True):
         Name | None, Meta(description="The skill to concentrate on. By default, the next roll's.")
     ] = None
     minutes: Annotated[Minutes, Meta(description="The length of a trance.")] = 60
-    range: Annotated[Range, Meta(description="For a beam or an object that is aimed.")] = "short"
+    range: StatedRange = None
     manner: Annotated[
         Note, Meta(description="The message, the effect meant, or what ends a sleep.")
     ] = ""
@@ -104,11 +113,12 @@ class PowerFields(Effort, frozen=True):
     enemy_attribute: Annotated[
         Attribute | None, Meta(description="What the enemies lose. By default, the same attribute.")
     ] = None
+    to: Annotated[Spot, Meta(description="Where on the map the target is moved to.")] = None
 
     def read(self, view: View[D6], user: Character, key: str) -> Use:
         rules, power = view.rules, view.rules.content.powers[key]
         targets = self._targets(view, power)
-        degree = self._degree(power, len(targets))
+        degree = self._degree(power, len(targets), self._distance(view, user, power, targets))
         kind = self._kind(power, degree)
         if power.degree and degree is None:
             suited = (k for k, row in power.degree.rows.items() if row.kind in (None, kind))
@@ -119,7 +129,7 @@ class PowerFields(Effort, frozen=True):
             targets,
             kind,
             degree,
-            self._count(power, kind, targets),
+            self._count(power, kind, targets, self._way(view, user, targets)),
             self.proximity,
             self.relationship,
             self.resisted,
@@ -127,7 +137,7 @@ class PowerFields(Effort, frozen=True):
             self.attribute,
             self.skill and skill_named(rules, rules.sheet(user), self.skill),
             self.minutes,
-            self.range,
+            self.range or "short",
             self.manner,
             self.surcharge,
             {
@@ -138,9 +148,13 @@ class PowerFields(Effort, frozen=True):
             self._skills(rules, power, targets),
             self.enemies,
             self.enemy_attribute,
+            self._ruled(view, "proximity", "range", "targets") if user.position else (),
+            self.to.position if self.to else None,
         )
         use = Use(power, request)
         self._require_surcharge(use)
+        if self.to and not any(map(Displace.is_steered, use.mechanics(rules.options))):
+            raise Refusal("bad_field", f"This use of {power.name} moves nobody `to` a spot.")
         if power.touch and self.proximity not in (None, "touching"):
             raise Refusal("out_of_reach", f"{power.name} works only by touch.")
         return use
@@ -149,6 +163,26 @@ class PowerFields(Effort, frozen=True):
         if skill not in power.checks:
             raise Refusal("wrong_skill", f"{power.name} rolls {' and '.join(power.checks)} only.")
         return skill
+
+    def _ruled(self, view: View[D6], *fields: str) -> tuple[str, ...]:
+        return tuple(each for each in fields if getattr(self, each) and view.is_gms(each))
+
+    def _distance(
+        self, view: View[D6], user: Character, power: Power, targets: tuple[str, ...]
+    ) -> float | None:
+        """The metres that pick the degree, if the map is to pick it."""
+        if not (power.degree and power.degree.of_distance) or self._ruled(view, "degree", "amount"):
+            return None
+        return metres_to_farthest(user, view.characters(targets))
+
+    def _way(self, view: View[D6], user: Character, targets: tuple[str, ...]) -> float:
+        """How many metres the farthest target is from where she is to be moved."""
+        if self.to is None:
+            return 0
+        if not targets:
+            raise Refusal("missing_input", "Name among the `targets` whoever is to be moved.")
+        starts = filter(None, (aimed_at(user, None, each) for each in view.characters(targets)))
+        return max(map(self.to.position.metres_to, starts))
 
     def _targets(self, view: View[D6], power: Power) -> tuple[str, ...]:
         if (self.enemies or self.enemy_attribute) and not power.enemies:
@@ -182,7 +216,9 @@ class PowerFields(Effort, frozen=True):
                 )
         return chosen
 
-    def _degree(self, power: Power, targets: int) -> str | None:
+    def _degree(self, power: Power, targets: int, metres: float | None) -> str | None:
+        if metres is not None:
+            return _row_for(power, metres)
         least = targets if power.degree and power.degree.of_targets else 0
         if self.amount is None and self.degree:
             key = _row(power, power.degree, "degree", self.degree)
@@ -194,11 +230,7 @@ class PowerFields(Effort, frozen=True):
             return None
         if not (power.degree and power.degree.unit) or self.degree:
             raise Refusal("bad_field", f"An `amount` cannot pick the degree of {power.name} here.")
-        for key, row in power.degree.rows.items():
-            if _reaches(row, amount):
-                return key
-        largest = [*power.degree.rows.values()][-1].label.lower()
-        raise Refusal("too_much", f"{power.name} goes no further than this: {largest}.")
+        return _row_for(power, amount)
 
     def _kind(self, power: Power, degree: str | None) -> str | None:
         needed = power.degree.rows[degree].kind if power.degree and degree else None
@@ -209,13 +241,14 @@ class PowerFields(Effort, frozen=True):
             raise Refusal("bad_field", f"The degree {degree} goes with the kind {needed}.")
         return kind
 
-    def _count(self, power: Power, kind: str | None, targets: tuple[str, ...]) -> int:
+    def _count(self, power: Power, kind: str | None, targets: tuple[str, ...], way: float) -> int:
         count = power.count
         if count is None or (count.kinds and kind not in count.kinds):
             if self.count not in (None, 1):
                 raise Refusal("bad_field", f"This use of {power.name} takes no `count`.")
             return 1
-        return max(self.count or 1, len(targets) if count.of_targets else 1)
+        needed = min(ceil(way / count.metres), _MOST_COUNTED) if count.metres else 1
+        return max(self.count or needed, len(targets) if count.of_targets else 1)
 
     def _require_surcharge(self, use: Use) -> None:
         if self.surcharge is None:
@@ -238,6 +271,15 @@ def skills_on_offer(rules: D6, power: Power) -> list[str]:
         for key, each in rules.content.skills.items()
         if each.attribute in allowed or not allowed
     ]
+
+
+def _row_for(power: Power, amount: float) -> str:
+    rows = power.tables["degree"].rows
+    for key, row in rows.items():
+        if _reaches(row, amount):
+            return key
+    largest = [*rows.values()][-1].label.lower()
+    raise Refusal("too_much", f"{power.name} goes no further than this: {largest}.")
 
 
 def _reaches(row: Row, amount: float) -> bool:

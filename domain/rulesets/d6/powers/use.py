@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from holotable.domain.api import Character, Effect, Play
+from holotable.domain.api import Character, Effect, Play, Position
 from holotable.domain.rulesets.d6.model.mechanics import Instant, Lasting, Mechanic
 from holotable.domain.rulesets.d6.model.options import Options, Proximity, Range, Relationship
 from holotable.domain.rulesets.d6.model.pack_schema import KeptUp, Power, Row
@@ -40,6 +40,8 @@ class Request(Struct, frozen=True, omit_defaults=True):
     skills: tuple[str, ...] = ()
     enemies: tuple[str, ...] = ()  # they are among the targets too
     enemy_attribute: Attribute | None = None
+    ruled: tuple[str, ...] = ()  # the fields in which the GM has overruled the map
+    to: Position | None = None
 
     def attribute_for(self, who: str) -> Attribute:
         return (self.enemy_attribute if who in self.enemies else None) or self.attribute

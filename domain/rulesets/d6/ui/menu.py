@@ -5,11 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from holotable.domain.api import Ask, Character, Choice, View
+from holotable.domain.api import Ask, Character, Choice, Ring, View
 from holotable.domain.rulesets.d6.combat.attacks import Attack
 from holotable.domain.rulesets.d6.combat.blast import Blast, zone_labels
 from holotable.domain.rulesets.d6.combat.defence import SetStance
 from holotable.domain.rulesets.d6.combat.full_dodge import FullDodge
+from holotable.domain.rulesets.d6.combat.ranges import (
+    ARMS_REACH,
+    goes_by_the_map,
+    reach_of,
+    rings_of,
+)
 from holotable.domain.rulesets.d6.commands import advancement, equipment
 from holotable.domain.rulesets.d6.commands.dark_side import Atone, CallOnDarkSide
 from holotable.domain.rulesets.d6.commands.first_aid import FirstAid, Repair, Treat
@@ -50,14 +56,14 @@ _MOST_HAZARD_DICE = 12
 def choices(view: View[D6], character: Character) -> Iterator[Choice]:
     sheet = view.rules.sheet(character)
     yield from _pressing(view, character)
-    yield from _combat(view, character, sheet)
+    by_map = goes_by_the_map(view, character)
+    yield from _combat(view, character, sheet, by_map)
     prompted = {key for key, _ in remedies(view.rules, character)}
     prompted |= {raising.power for _, raising in traits(character, Raising)}
     for key, power in eligibility.repertoire(view.rules, character):
-        asks = tuple(_power_asks(view, character, power))
-        yield Choice(
-            power.name, group_of(power), UsePower(character.id, key), asks, key in prompted
-        )
+        asks = tuple(_power_asks(view, character, power, by_map))
+        use, reach = UsePower(character.id, key), _power_reach(power)
+        yield Choice(power.name, group_of(power), use, asks, key in prompted, reach=reach)
         for kind, row in power.kind.rows.items() if power.kind else ():
             if row.readied:
                 ready = UsePower(character.id, key, kind=kind)
@@ -83,6 +89,12 @@ def sheet_choices(rules: D6) -> dict[str, dict[str, str]]:
     }
 
 
+def _power_reach(power: Power) -> tuple[Ring, ...]:
+    rings = {ring for each in power.mechanics() for ring in handler_of(each).reach(each)}
+    rings |= {ARMS_REACH} if power.touch else set()
+    return tuple(sorted(rings, key=lambda ring: (ring.metres, ring.label)))
+
+
 def _pressing(view: View[D6], character: Character) -> Iterator[Choice]:
     """What her present effects offer, or are waiting for."""
     who = character.id
@@ -98,7 +110,7 @@ def _pressing(view: View[D6], character: Character) -> Iterator[Choice]:
             yield Choice(f"Wake {other.name}", "Care", Rouse(who, other.id))
 
 
-def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choice]:
+def _combat(view: View[D6], character: Character, sheet: Sheet, by_map: bool) -> Iterator[Choice]:
     rules, who = view.rules, character.id
     if view.game.combat_of(character):
         asks = Ask("actions", required=True), Ask("reactions"), Ask("next_attacks")
@@ -110,7 +122,7 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
         if wielded.weapon.blast:
             continue
         wanted = {
-            "range": not wielded.melee,
+            "range": not (wielded.melee or (by_map and wielded.weapon.ranges)),
             "cover": not wielded.melee,
             "sight": True,
             "stun": wielded.harm == "bolt",
@@ -118,13 +130,14 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
             "others": character.npc,
         }
         attack = (Ask("target", required=True), *_those(wanted), *POINTS)
-        yield Choice(f"Attack: {wielded.name}", "Combat", Attack(who, weapon=key), attack)
+        reach = (
+            (reach_of(character, wielded),) if wielded.melee else rings_of(wielded.weapon.ranges)
+        )
+        yield Choice(
+            f"Attack: {wielded.name}", "Combat", Attack(who, weapon=key), attack, reach=reach
+        )
     for key in weapons.explosives(rules, sheet):
-        wielded = weapons.wielded(rules, sheet, key)
-        zones = {str(n): each for n, each in enumerate(zone_labels(wielded.weapon.blast), 1)}
-        victims = Ask("zones", required=True, row_choices=zones, oneself=True)
-        throw = victims, Ask("range"), Ask("stun"), *POINTS
-        yield Choice(f"Throw: {wielded.name}", "Combat", Blast(who, weapon=key), throw)
+        yield _throw(character, weapons.wielded(rules, sheet, key), by_map)
     armoury = {
         key: weapons.wielded(rules, sheet, key).name
         for key in weapons.armoury(rules, sheet)
@@ -133,16 +146,34 @@ def _combat(view: View[D6], character: Character, sheet: Sheet) -> Iterator[Choi
     stance = Ask("defence"), Ask("weapon", choices=armoury), Ask("resists_with"), Ask("unwilling")
     lure = _those({"refuses_lure": rules.options.dark_side_lure})
     yield Choice("Change stance", "Combat", SetStance(who), (*stance, *lure))
-    yield Choice("First aid", "Care", FirstAid(who, medpac=True), (Ask("target"), *POINTS))
+    care, near = (Ask("target"), *POINTS), (ARMS_REACH,)
+    yield Choice("First aid", "Care", FirstAid(who, medpac=True), care, reach=near)
     stabilise = Ask("target", required=True), *POINTS
-    yield Choice("Stabilise the dying", "Care", FirstAid(who), stabilise)
+    yield Choice("Stabilise the dying", "Care", FirstAid(who), stabilise, reach=near)
     # Whether an NPC is a droid is on her sheet, which a player cannot see.
     seen = (rules.sheet(each) for each in view.cast(character.scene) if each.sheet is not None)
     if Repair.skill in sheet.skills or any(each.droid for each in seen):
-        yield Choice("Repair a droid", "Care", Repair(who), (Ask("target"), *POINTS))
+        yield Choice("Repair a droid", "Care", Repair(who), care, reach=near)
 
 
-def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[Ask]:
+def _throw(character: Character, wielded: weapons.Wielded, by_map: bool) -> Choice:
+    weapon, placed = wielded.weapon, character.position is not None
+    asks = [*_those({"target": placed, "at": placed})]
+    if not by_map:
+        zones = {str(n): each for n, each in enumerate(zone_labels(weapon.blast), 1)}
+        asks.append(Ask("zones", required=not placed, row_choices=zones, oneself=True))
+    asks += _those({"range": not (by_map and weapon.ranges), "stun": True})
+    return Choice(
+        f"Throw: {wielded.name}",
+        "Combat",
+        Blast(character.id, weapon=wielded.key),
+        (*asks, *POINTS),
+        reach=rings_of(weapon.ranges),
+        area=tuple(Ring(zone.damage, zone.radius) for zone in weapon.blast),
+    )
+
+
+def _power_asks(view: View[D6], character: Character, power: Power, by_map: bool) -> Iterator[Ask]:
     checks = power.checks.values()
     read = {field for each in power.mechanics() for field in handler_of(each).asks(each)}
     fighting = view.game.combat_of(character) is not None
@@ -153,11 +184,13 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
     if power.skills:
         yield Ask("skills", choices=_labelled(skills_on_offer(view.rules, power)))
     for field, table in power.tables.items():
-        yield Ask(field, choices=_rows(table))
+        if not (table.of_distance and by_map):
+            yield Ask(field, choices=_rows(table))
     if "skill" in read:
         yield Ask("skill", choices=_labelled(rollable(view.rules.sheet(character))))
     yield from _those(
         {
+            "to": "to" in read and character.position,
             "count": power.count,
             "proximity": any(check.proximity for check in checks),
             "relationship": any(check.relationship for check in checks),
@@ -165,7 +198,7 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
             "attribute": "attribute" in read,
             "enemy_attribute": "attribute" in read and power.enemies,
             "minutes": "minutes" in read,
-            "range": "range" in read,
+            "range": "range" in read and not by_map,
             "keep_up": power.kept_up != "no",
             "over_rounds": fighting and len(checks) > 1,
             "manner": True,
@@ -173,6 +206,8 @@ def _power_asks(view: View[D6], character: Character, power: Power) -> Iterator[
     )
     yield from POINTS
     if view.seat.is_gm:
+        if power.touch and character.position and not any(check.proximity for check in checks):
+            yield Ask("proximity", choices=_labelled(["touching"]))
         yield Ask("difficulty")
         yield from _those({"surcharge": any(row.adds_up_to for row in power.rows)})
     if len(checks) > 1:

@@ -64,6 +64,22 @@ class Table(Spec):
     def injure(self, who, level, rolls=None, **fields):
         return self.do("injure", who, rolls, level=level, **fields)
 
+    def stand(self, **spots):
+        """Place each at (x, y), or so many metres east. Returns the last move."""
+        for who, spot in spots.items():
+            x, y = spot if isinstance(spot, tuple) else (spot, 0)
+            moved = self.when("place", character=who, x=x, y=y)
+        return moved
+
+    def spot(self, who):
+        return tuple(self[who]["position"].values())
+
+    def correct(self, outcome, **changes):
+        """The GM changes some fields of an earlier command."""
+        command = self.log.history.entry(outcome.seq).intent.command | changes
+        self.amend({"type": "replace", "entry": outcome.seq, "command": command})
+        return self.now(outcome)
+
     def fight(self):
         self.when("start_combat", order=["kira", "dash", "vex"])
         return self
@@ -91,6 +107,12 @@ class Table(Spec):
         """The number for each of the user's rolls."""
         odds = self.odds("use_power", character="kira", power=power, **fields)
         return [each["target"] for each in odds["rolls"]]
+
+
+def mapped(table=None, **spots):
+    table = table or Table()
+    table.stand(**spots)
+    return table
 
 
 def terms(roll):

@@ -15,6 +15,7 @@ from holotable.domain.rulesets.d6.powers.mechanics.change_points import ChangePo
 from holotable.domain.rulesets.d6.powers.mechanics.condition import ConditionHandler
 from holotable.domain.rulesets.d6.powers.mechanics.damage import DamageHandler
 from holotable.domain.rulesets.d6.powers.mechanics.detect_life import DetectLifeHandler
+from holotable.domain.rulesets.d6.powers.mechanics.displace import DisplaceHandler
 from holotable.domain.rulesets.d6.powers.mechanics.end import EndHandler
 from holotable.domain.rulesets.d6.powers.mechanics.follow_up import FollowUpHandler
 from holotable.domain.rulesets.d6.powers.mechanics.forewarn import ForewarnHandler
@@ -24,6 +25,7 @@ from holotable.domain.rulesets.d6.powers.mechanics.helpless import HelplessHandl
 from holotable.domain.rulesets.d6.powers.mechanics.hibernate import HibernateHandler
 from holotable.domain.rulesets.d6.powers.mechanics.ignore_pain import IgnorePainHandler
 from holotable.domain.rulesets.d6.powers.mechanics.inflict import InflictHandler
+from holotable.domain.rulesets.d6.powers.mechanics.long_reach import LongReachHandler
 from holotable.domain.rulesets.d6.powers.mechanics.modify import ModifyHandler
 from holotable.domain.rulesets.d6.powers.mechanics.move import MoveHandler
 from holotable.domain.rulesets.d6.powers.mechanics.parry_bolts import ParryBoltsHandler
@@ -69,6 +71,8 @@ HANDLERS: tuple[Handler[Any], ...] = (
     FollowUpHandler(),
     MoveHandler(),
     TrackHandler(),
+    DisplaceHandler(),
+    LongReachHandler(),
 )
 _BY_KIND = {kind: handler for handler in HANDLERS for kind in handler.kinds}
 _INERT: Handler[Any] = Handler()

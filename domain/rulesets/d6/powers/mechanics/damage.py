@@ -12,10 +12,14 @@ from holotable.domain.api import (
     PassTime,
     Play,
     Problem,
+    Ring,
+    distance_terms,
+    within,
 )
 from holotable.domain.rulesets.d6.combat import damage
 from holotable.domain.rulesets.d6.combat.aim import at_range
 from holotable.domain.rulesets.d6.combat.defence import Defended, Threat, defend
+from holotable.domain.rulesets.d6.combat.ranges import ARMS_REACH, POWER_RANGES, rings_of, shot_over
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -70,12 +74,21 @@ class DamageHandler(Handler[Damage]):
             yield Problem("defended_if", "It needs `aimed_with`, the skill to hit with.")
         if rule.melee and not rule.aimed_with:
             yield Problem("melee", "It needs `aimed_with`, the skill to hit with.")
+        alike = not (rule.aimed_with or rule.total or rule.by_margin or rule.backlash)
+        if rule.radius and not (alike and rule.on == "target"):
+            advice = "It is for targets, with no `aimed_with`, `total`, `by_margin` or `backlash`."
+            yield Problem("radius", advice)
         if rule.each_round and scope.in_trigger:
             yield Problem("each_round", "Use a trigger on the occasion `round_start`.")
 
     def asks(self, rule: Damage) -> Iterator[str]:
         if rule.aimed_with and not rule.melee:
             yield "range"
+
+    def reach(self, rule: Damage) -> Iterable[Ring]:
+        if rule.radius:
+            return (Ring("Area", rule.radius),)
+        return (ARMS_REACH,) if rule.melee else rings_of(POWER_RANGES if rule.aimed_with else ())
 
     def reads_total(self, rule: Damage) -> bool:
         return rule.by_margin
@@ -109,26 +122,46 @@ class DamageHandler(Handler[Damage]):
 def _strike(outcome: Outcome, rule: Damage, results: Results) -> None:
     """`results` is empty in the later rounds of a power that is kept up."""
     play, who, use, victims = outcome.play, outcome.user, outcome.use, outcome.bearers(rule)
+    caught = _in_radius(outcome, rule)
+    if caught is not None:
+        victims = caught
     blow = Blow(use.power.name, rule.harm, rule.stun, rule.ignores_armour, rule.absorb_at)
     blow = blow._replace(resisted_with=rule.resisted_with, dealer=who)
-    pool = _dice(outcome, rule, results, None) if not rule.amount else None
+    each_her_own = rule.amount and caught is None
+    pool = None if each_her_own else _dice(outcome, rule, results, None)
     for victim in _each_beam(use, victims) if rule.backlash else victims:
         if _is_dead(play, victim) or not _lands(outcome, rule, victim):
             continue
         hurt = False
-        if rule.amount:  # it may differ for each victim
+        if each_her_own:
             pool = _dice(outcome, rule, results, victim)
         if rule.by_margin and results:
             last = [*results.values()][-1]
             hurt = damage.exceed(play, victim, blow, last.total - last.resistance)
         elif rule.total:
             hurt = damage.deal(play, victim, blow, outcome.figure(rule.total, victim))
+        elif pool and rule.radius and damage.is_unseen(play, who, victim):
+            hurt = damage.roll_unseen(play, victim, pool, blow)
         elif pool:
             hurt = damage.roll(play, who, pool, blow, [victim])
         if not _is_dead(play, victim):
             _afflict(play, victim, rule, hurt, use.power.name)
     if rule.backlash:
         _backlash(play, who, use, pool.code.dice if pool else 0, blow)
+
+
+def _in_radius(outcome: Outcome, rule: Damage) -> list[str] | None:
+    """Of those on the map, a radius picks its own victims, unless the GM has named them."""
+    play, user = outcome.play, outcome.play.character(outcome.user)
+    if not (rule.radius and user.position) or "targets" in outcome.use.request.ruled:
+        return None
+    for each in outcome.targets:
+        if (user.metres_to(each) or 0) > rule.radius:
+            play.tell(each.id, f"{each.name} is more than {rule.radius} m off.", {"beyond": True})
+    near = within(play.cast(user.scene), user.position, rule.radius)
+    others = outcome._replace(targets=[each for each in near if each.id != user.id])
+    unmeasured = [each.id for each in outcome.targets if user.metres_to(each) is None]
+    return [*unmeasured, *(each.id for each in others.targets if others.meets(rule, each.id))]
 
 
 def _carry_on(play: Play[D6], who: str, ongoing: Iterable[Effect]) -> None:
@@ -189,7 +222,11 @@ def _lands(outcome: Outcome, rule: Damage, victim: str) -> bool:
     play, who, use = outcome.play, outcome.user, outcome.use
     if rule.aimed_with is None or victim == who:
         return True
-    threat = Threat(who, at_range(play.rules, use.request.range))
+    metres = play.character(who).metres_to(play.character(victim))
+    ruled = "range" in use.request.ruled
+    stated = use.request.range if ruled or use.request.range != "short" else None
+    shot = shot_over(metres, POWER_RANGES, stated, ruled)
+    threat = Threat(who, at_range(play.rules, shot.range))
     if rule.melee:
         threat = Threat(who, Target.of("Very easy", play.rules.options.number("very_easy")), True)
     may_defend = rule.defended_if is None or outcome.figure(rule.defended_if, victim)
@@ -197,6 +234,7 @@ def _lands(outcome: Outcome, rule: Damage, victim: str) -> bool:
     user = play.character(who)
     task = Task(rule.aimed_with, "attack", load_of(play.rules, user, round_of(user)), victim)
     pool = pool_for(play.rules, user, task).called("Aim")
+    pool = pool.noting(distance_terms(metres) if rule.melee else shot.terms)
     return bool(defended.roll_against(play, who, "aim", pool).success)
 
 
@@ -238,6 +276,8 @@ def _phrases(rule: Damage) -> Iterator[str]:
         yield f"({rule.amount})D {kind}{whose}"
     elif rule.by_margin:
         yield f"the roll is {kind}{whose}"
+    if rule.radius:
+        yield f"within {rule.radius} m"
     if rule.blinds:
         yield "blinds for good" if rule.blinds == "for_good" else f"blinds for +{rule.blinds}"
     if rule.cripples:

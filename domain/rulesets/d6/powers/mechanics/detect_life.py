@@ -1,9 +1,9 @@
-"""`detect_life`: her roll is compared with each being in the scene."""
+"""`detect_life`: her roll is compared with each being who is near."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from holotable.domain.api import (
     Effect,
     PassTime,
     Play,
+    Ring,
 )
 from holotable.domain.rulesets.d6.model.mechanics import (
     DetectLife,
@@ -47,6 +48,11 @@ class _Scanned(Struct, frozen=True):
     subjects: tuple[str, ...]
 
 
+class _Found(NamedTuple):
+    text: str
+    data: dict[str, object]
+
+
 class DetectLifeHandler(Handler[DetectLife]):
     kinds = (DetectLife,)
 
@@ -54,7 +60,10 @@ class DetectLifeHandler(Handler[DetectLife]):
         return True
 
     def phrase(self, rule: DetectLife) -> str:
-        return "senses beings within 10 metres"
+        return f"senses beings within {rule.metres} metres"
+
+    def reach(self, rule: DetectLife) -> Iterator[Ring]:
+        yield Ring("Senses", rule.metres)
 
     def after_success(self, outcome: Outcome) -> None:
         _scan(outcome.play, outcome.user)
@@ -67,24 +76,38 @@ class DetectLifeHandler(Handler[DetectLife]):
         present = play.cast(play.character(who).scene)
         for user in (each for each in present if trait(each, DetectLife)):
             _forget(play, user, [each.id for each in present] if user.id == who else [who])
-            _scan(play, user.id)
+            _scan(play, user.id, arriving=True)
+
+    def on_place(self, play: Play[D6], who: str) -> None:
+        for user in play.cast(play.character(who).scene):
+            if trait(user, DetectLife):
+                _scan(play, user.id, moved=who, arriving=True)
 
     def on_time(self, play: Play[D6], who: str, seconds: int, cause: PassTime | None) -> None:
         if cause:
             _scan(play, who)
 
 
-def _scan(play: Play[D6], who: str) -> None:
-    """Compare her roll with each being in reach, once for each."""
+def _scan(play: Play[D6], who: str, *, moved: str | None = None, arriving: bool = False) -> None:
+    """Compare her roll with each being in reach, once for each approach.
+
+    While people are `arriving`, whoever has yet to join the other on the map is left for later.
+    """
     for effect, detect in traits(play.character(who), DetectLife):
         user = play.character(who)
         use = use_behind(play.rules, user, effect)
         if use is None:
             continue
         near = use.targets(play) if use.request.targets else play.cast(user.scene)
-        beings = [each for each in near if each.id != who and is_alive(play.rules, each)]
-        for subject in _newly_met(play, user, effect, beings):
-            _detect(play, user, effect, use, detect, subject)
+        near = [each for each in near if each.id != who and moved in (None, who, each.id)]
+        if arriving:
+            near = [each for each in near if bool(each.position) == bool(user.position)]
+        far = {each.id for each in near if (user.metres_to(each) or 0) > detect.metres}
+        _forget(play, user, sorted(far))
+        beings = [each for each in near if each.id not in far and is_alive(play.rules, each)]
+        for subject in _newly_met(play, play.character(who), effect, beings):
+            if found := _detect(play, user, effect, use, detect, subject):
+                _report(play, user, effect, found, in_passing=moved is not None)
 
 
 def _newly_met(
@@ -103,14 +126,15 @@ def _newly_met(
 def _forget(play: Play[D6], user: Character, subjects: list[str]) -> None:
     key = f"scanned:{user.id}"
     for holder in [user.id] if user.npc else subjects:
-        if scanned := play.character(holder).recall(key, _Scanned):
+        scanned = play.character(holder).recall(key, _Scanned)
+        if scanned and not {*subjects}.isdisjoint(scanned.subjects):
             left = tuple(each for each in scanned.subjects if each not in subjects)
             play.remember(holder, key, _Scanned(scanned.effect, left))
 
 
 def _detect(
     play: Play[D6], user: Character, effect: Effect, use: Use, rule: DetectLife, subject: Character
-) -> None:
+) -> _Found | None:
     rules, total = play.rules, total_behind(user, effect) or 0
     sensitive = rules.sheet(subject).force_sensitive
     known = rules.sheet(user).relationship_to(subject)
@@ -131,7 +155,7 @@ def _detect(
     text = f"{subject.name} {fate} {user.name}'s {effect.name} ({total} against {needs})."
     play.tell(subject.id, text, {"detected": not escaped}, to="gm")
     if escaped:
-        return
+        return None
 
     known = relationship if subject.id in use.request.targets else known
     met = known is not None and RELATIONSHIPS[known] <= RELATIONSHIPS["met_once"]
@@ -139,12 +163,28 @@ def _detect(
     named = not subject.hidden  # only the GM reveals a hidden character
     data: dict[str, object] = {"detected": subject.name if named else None, "insight": insight}
     text = f"{user.name} senses {subject.name if named else 'an unseen being'}"
+    if direction := _direction(user, subject):
+        text += f" to the {direction}"
+        data["direction"] = direction
     if insight:
         text += f": {force_in(rules, subject)}, and they have {'' if met else 'not '}met"
         data |= {"force": force_in(rules, subject), "met": met}
-    if user.id in play.actors:
-        play.tell(user.id, f"{text}.", data, to="controller")
+    return _Found(f"{text}.", data)
+
+
+def _direction(user: Character, subject: Character) -> str | None:
+    if user.position and subject.position and user.scene == subject.scene:
+        return user.position.direction_to(subject.position)
+    return None
+
+
+def _report(
+    play: Play[D6], user: Character, effect: Effect, found: _Found, *, in_passing: bool
+) -> None:
+    """What she finds `in_passing` is only as open as the roll that raised the power."""
+    if user.id in play.actors and not in_passing:
+        play.tell(user.id, *found, to="controller")
     elif is_private(user, effect):
-        play.tell(user.id, f"{text}.", data, to="gm")
+        play.tell(user.id, *found, to="gm")
     else:
-        play.perceive(user.id, f"{text}.", data)
+        play.perceive(user.id, *found)

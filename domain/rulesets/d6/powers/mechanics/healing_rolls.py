@@ -18,6 +18,7 @@ from holotable.domain.api import (
     RollOdds,
     View,
 )
+from holotable.domain.rulesets.d6.combat.ranges import require_reach
 from holotable.domain.rulesets.d6.health import natural_healing
 from holotable.domain.rulesets.d6.model.die_codes import known
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -63,6 +64,8 @@ class HealingRoll(Effort, frozen=True):
                 "out_of_reach",
                 f"Whoever gave {effect.name} must be there, and awake.",
             )
+        if healer:
+            require_reach(patient, view.character(healer), "a healer's touch")
         pool = self._pool(view.rules, patient)
         self.require_points(patient)
         require_dice(view.rules, patient, pool, self.character_points)

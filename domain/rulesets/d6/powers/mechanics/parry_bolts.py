@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -18,16 +18,17 @@ from holotable.domain.api import (
     Term,
     View,
 )
-from holotable.domain.rulesets.d6.combat.aim import at_range
+from holotable.domain.rulesets.d6.combat.aim import StatedRange, at_range
 from holotable.domain.rulesets.d6.combat.damage import roll as roll_damage
 from holotable.domain.rulesets.d6.combat.defence import Threat, defend, odds_to_hit
+from holotable.domain.rulesets.d6.combat.ranges import goes_by_the_map, shot_over
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
     ParryBolts,
 )
-from holotable.domain.rulesets.d6.model.options import Range
 from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
+from holotable.domain.rulesets.d6.model.sheet import Weapon
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.rolls.action import require_dice
 from holotable.domain.rulesets.d6.rolls.dice_pool import (
@@ -48,7 +49,12 @@ class Redirect(Addition, frozen=True):
     """Send a bolt that you parried at someone. It is one more action, and a Control roll."""
 
     target: CharacterId
-    range: Range = "short"
+    range: StatedRange = None
+
+    def meant(self, view: View[D6]) -> Redirect:
+        """The bolt's entry will not know who sent this, so only a range that counts is kept."""
+        mapped = self._metres(view) is not None and self._offer(view).get("ranges")
+        return replace(self, range=None) if mapped and not view.seat.is_gm else self
 
     def check(self, view: View[D6]) -> None:
         view.characters((self.character, self.target))
@@ -56,20 +62,33 @@ class Redirect(Addition, frozen=True):
             require_dice(view.rules, view.character(self.character), pool, 0)
 
     def asks(self, view: View[D6]) -> tuple[Ask, ...]:
-        return Ask("target"), Ask("range")
+        jedi = view.character(self.character)
+        by_map = self._offer(view).get("ranges") and goes_by_the_map(view, jedi)
+        return (Ask("target"),) if by_map else (Ask("target"), Ask("range"))
 
     def odds(self, view: View[D6]) -> Odds | None:
         if (pool := self._pool(view)) is None:
             return None
-        threat = Threat(self.character, at_range(view.rules, self.range), bolt=True)
-        odds = odds_to_hit(view.rules, pool, 0, view.character(self.target), threat)
+        shot = shot_over(self._metres(view), self._offer(view).get("ranges", ()), self.range, True)
+        if shot.falls_short:
+            return Odds(0, (), note="The bolt would fall short.")
+        threat = Threat(self.character, at_range(view.rules, shot.range), bolt=True)
+        odds = odds_to_hit(
+            view.rules, pool.noting(shot.terms), 0, view.character(self.target), threat
+        )
         note = "You cannot see how well the target defends." if odds.success is None else ""
         return Odds(odds.success, (odds,), note=note, cost=(Term("Actions", "1"),))
 
+    def _metres(self, view: View[D6]) -> float | None:
+        return view.character(self.character).metres_to(view.character(self.target))
+
+    def _offer(self, view: View[D6]) -> dict[str, Any]:
+        offers = (e for e in view.character(self.character).offers if e.entry == self.entry)
+        return next((e.data for e in offers if e.command["type"] == self.tag()), {})
+
     def _pool(self, view: View[D6]) -> DicePool | None:
         """Her dice as they stood when she parried."""
-        offers = (e for e in view.character(self.character).offers if e.entry == self.entry)
-        data = next((e.data for e in offers if e.command["type"] == self.tag()), None)
+        data = self._offer(view)
         source = "Control, after this round's actions"
         return DicePool.of(source, Code(*data["control"])).called("Redirect") if data else None
 
@@ -89,18 +108,19 @@ class ParryBoltsHandler(Handler[ParryBolts]):
         return found[1].skill if found else None
 
     def on_bolt_parried(
-        self, play: Play[D6], who: str, shooter: str, blow: Blow, damage: str, earlier: int
+        self, play: Play[D6], who: str, shooter: str, blow: Blow, weapon: Weapon, earlier: int
     ) -> None:
         redirects, attacker = play.additions(Redirect, who), play.character(shooter)
         if earlier < len(redirects):
-            _redirect(play, redirects[earlier], known(damage), blow._replace(dealer=who))
+            _redirect(play, redirects[earlier], weapon, blow._replace(dealer=who))
         elif not attacker.hidden:
             code = _pool(play, who, shooter, _with_redirect(play, who)).code
             redirect, label = Redirect(who, play.seq, shooter), f"Redirect {attacker.name}'s bolt"
-            play.offer(redirect, label, data={"control": (code.dice, code.pips)})
+            ranges = {"ranges": weapon.ranges} if play.character(who).position else {}
+            play.offer(redirect, label, data={"control": (code.dice, code.pips), **ranges})
 
 
-def _redirect(play: Play[D6], redirect: Redirect, damage: Code, blow: Blow) -> None:
+def _redirect(play: Play[D6], redirect: Redirect, weapon: Weapon, blow: Blow) -> None:
     who, target = redirect.character, play.game.characters.get(redirect.target)
     if target is None or target.retired:
         return  # she joined the table after the bolt was fired
@@ -108,9 +128,14 @@ def _redirect(play: Play[D6], redirect: Redirect, damage: Code, blow: Blow) -> N
     keep_round(play, who, so_far)
     pool = _pool(play, who, target.id, so_far)
     play.tell(who, f"{play.character(who).name} turns the bolt on {target.name}.")
-    defended = defend(play, target.id, Threat(who, at_range(play.rules, redirect.range), bolt=True))
-    if defended.roll_against(play, who, "redirect", pool).success:
-        roll_damage(play, who, DicePool.of("The bolt", damage).called("Damage"), blow, [target.id])
+    shot = shot_over(play.character(who).metres_to(target), weapon.ranges, redirect.range, True)
+    if shot.falls_short:
+        play.tell(who, f"The bolt falls short of {target.name}.", {"falls_short": True})
+        return
+    defended = defend(play, target.id, Threat(who, at_range(play.rules, shot.range), bolt=True))
+    if defended.roll_against(play, who, "redirect", pool.noting(shot.terms)).success:
+        damage = DicePool.of("The bolt", known(weapon.damage)).called("Damage")
+        roll_damage(play, who, damage, blow, [target.id])
 
 
 def _with_redirect(play: Play[D6], who: str) -> Round:
