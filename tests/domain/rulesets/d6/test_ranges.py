@@ -2,7 +2,6 @@
 
 import pytest
 
-from holotable.domain.rulesets.d6.powers.mechanics.parry_bolts import Redirect
 from tests.domain.rulesets.d6.tables import Table, mapped, terms, told
 
 PISTOL = {"character": "dash", "weapon": "blaster-pistol", "target": "vex"}
@@ -148,16 +147,17 @@ def test_first_aid_needs_reach():
 
 @pytest.mark.parametrize(("metres", "needs"), [(8, 10), (50, 20), (130, None)])
 def test_a_redirected_bolt_has_the_ranges_of_the_weapon_that_fired_it(metres, needs):
-    table = mapped(Table(kira={"defence": "parry"}), kira=0, vex=-5, dash=metres)
+    jedi = {"defence": "parry", "skills": {"lightsaber": "9D", "control": "9D"}}
+    table = mapped(Table(kira=jedi), kira=0, vex=-5, dash=metres)
     table.raise_("lightsaber-combat")
     shot = shoot(table, {"attack": (4, 5)}, "gm", character="vex", target="kira")
     back = {"character": "kira", "entry": shot.seq, "target": "dash", "range": "point_blank"}
-    odds = Redirect(**back).meant(view := table.view("kira")).odds(view)
+    odds = table.odds("redirect", by="kira", **back)
     turned = table.when("redirect", by="kira", **back)
     if needs:
-        assert turned.roll("redirect")["target"] == odds.rolls[0].target == needs
+        assert turned.roll("redirect")["target"] == odds["rolls"][0]["target"] == needs
     else:
-        assert (told(turned, "falls_short"), odds.success) == ([True], 0)
+        assert (told(turned, "falls_short"), odds["success"]) == ([True], 0)
 
 
 def test_a_grenade_catches_whoever_stands_in_its_zones_of_2_4_6_and_10_metres():
