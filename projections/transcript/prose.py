@@ -16,6 +16,8 @@ from holotable.domain.events.story import Narrated
 
 _DEEPEST_QUOTE = 8
 _MARKDOWN = MarkdownIt("zero").enable(["blockquote", "emphasis", "escape", "newline"])
+# Markdown would draw an unmarked line into the quote above it.
+_END_OF_QUOTE = re.compile(r"^( {0,3}>.*\n)(?! {0,3}>)", re.MULTILINE)
 _MARKUP = re.compile(r"[*_>]|\n\s*\n")
 
 
@@ -41,7 +43,7 @@ def prose_in(events: Iterable[AnyEvent]) -> Prose:
 
 def paragraphs(text: str) -> Prose:
     found, depth = [], 0
-    for token in _MARKDOWN.parse(text):
+    for token in _MARKDOWN.parse(_END_OF_QUOTE.sub(r"\1\n", text)):
         if token.tag == "blockquote":
             depth += token.nesting
         elif token.children:

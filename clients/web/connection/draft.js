@@ -1,18 +1,22 @@
 /** @typedef {{text: string, speaker: string, visibility: string, scene?: string | null}} Unsent */
 
-/** What a seat has typed and not yet posted. It outlasts a reload, and each tab has its own. */
+/** What a seat has typed and not yet posted. Each tab keeps its own, and a new tab gets the latest. */
 export class Draft {
   #key;
+  #lasting;
 
-  /** @param {string} table @param {string} seat */
-  constructor(table, seat) {
+  /** @param {string} table @param {string} seat @param {boolean} lasting whether to use local storage */
+  constructor(table, seat, lasting) {
     this.#key = `holotable-draft ${table} ${seat}`;
+    this.#lasting = lasting;
   }
 
   /** @returns {Unsent | null} */
   recall() {
     try {
-      return JSON.parse(sessionStorage.getItem(this.#key) ?? "null");
+      return JSON.parse(
+        this.#stores.map((each) => each.getItem(this.#key)).find(Boolean) ?? "null",
+      );
     } catch {
       return null; // Storage is barred.
     }
@@ -21,10 +25,16 @@ export class Draft {
   /** @param {Unsent} unsent */
   keep(unsent) {
     try {
-      if (unsent.text) sessionStorage.setItem(this.#key, JSON.stringify(unsent));
-      else sessionStorage.removeItem(this.#key);
+      for (const store of this.#stores) {
+        if (unsent.text) store.setItem(this.#key, JSON.stringify(unsent));
+        else store.removeItem(this.#key);
+      }
     } catch {
       // Storage is barred or full, and the box still has the text.
     }
+  }
+
+  get #stores() {
+    return this.#lasting ? [sessionStorage, localStorage] : [sessionStorage];
   }
 }

@@ -1,5 +1,5 @@
 /**
- * All is read up to `since`, and some scenes further. `seen` has the answers that were put away.
+ * All is read up to `since`, and some scenes further. `seen` has what was put away.
  * @typedef {{since?: number, read: Record<string, number>, seen: string[]}} Marks
  */
 

@@ -3,6 +3,7 @@
 import { cardFrom, staleFrom } from "./log.js";
 
 const PAGE = 30;
+const MOST_UNREAD = 100;
 
 /** The latest cards of one scene, and as many older ones as have been asked for. */
 export class SceneLog {
@@ -14,23 +15,39 @@ export class SceneLog {
   #table;
   #scene;
   #changed;
+  #unread;
   /** Each step waits for the one before, so that pages and updates join up in order. */
   #steps = Promise.resolve();
 
-  /** @param {Table} table @param {string} scene @param {() => void} changed */
-  constructor(table, scene, changed) {
+  /**
+   * @param {Table} table @param {string} scene
+   * @param {number} read the entry up to which it has been read @param {() => void} changed
+   */
+  constructor(table, scene, read, changed) {
+    this.#unread = { after: read, until: table.seq };
     this.#table = table;
     this.#scene = scene;
     this.#changed = changed;
   }
 
-  /** Fetch it afresh, going at least as far back as before. */
+  /** The first card by someone else that was unread when this log was opened. */
+  get firstUnread() {
+    const { after, until } = this.#unread;
+    const { seat: own } = this.#table;
+    return this.cards.find(({ seq, seat }) => seq > after && seq <= until && seat !== own)?.seq;
+  }
+
+  /** Fetch it afresh, going back as far as before, and to what is unread. */
   load() {
     return this.#step(async () => {
       const first = this.cards[0]?.seq ?? Infinity;
+      /** @param {Card[]} cards */
+      const fallShort = (cards) => {
+        const oldest = cards[0]?.seq ?? 0;
+        return oldest > first || (oldest > this.#unread.after && cards.length < MOST_UNREAD);
+      };
       let page = await this.#before([]);
-      while (page.hasOlder && (page.cards[0]?.seq ?? 0) > first)
-        page = await this.#before(page.cards);
+      while (page.hasOlder && fallShort(page.cards)) page = await this.#before(page.cards);
       Object.assign(this, page, { loaded: true });
     });
   }

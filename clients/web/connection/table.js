@@ -55,13 +55,14 @@ export class Table extends EventTarget {
   /**
    * @param {Address} address
    * @param {{lastVisit?: number, keepIds?: boolean}} options `lastVisit` is the `seq` that this
-   *   seat last saw; `keepIds` is whether `sentIds`, `heads` and what is unread
+   *   seat last saw; `keepIds` is whether `sentIds`, `heads`, a draft and what is unread
    *   last between visits
    */
   constructor(address, { lastVisit = 0, keepIds = false } = {}) {
     super();
     this.address = address;
     this.lastVisit = lastVisit;
+    this.lasting = keepIds;
     const { server, table, token } = address;
     this.#sent = new SentIds(table, keepIds);
     this.heads = new KeptHeads(table, keepIds, async (seq) => (await this.log.card(seq))?.head);

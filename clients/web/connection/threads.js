@@ -112,7 +112,7 @@ export class Threads {
     this.#watched = this.#table.seq;
   }
 
-  /** Stop showing the answer to a contest. @param {string} key */
+  /** Stop showing an invitation, or the answer to a contest. @param {string} key */
   putAway(key) {
     const kept = this.#marks?.get().seen.slice(-50) ?? [];
     this.#marks?.set({ seen: [...kept, key] });
@@ -129,7 +129,10 @@ export class Threads {
     if (scene === this.chosen) return;
     this.chosen = scene;
     this.markUnwatched();
-    this.log = scene ? new SceneLog(this.#table, scene, this.#changed) : null;
+    const { since = this.#table.seq, read = {} } = this.#marks?.get() ?? {};
+    this.log = scene
+      ? new SceneLog(this.#table, scene, Math.max(since, read[scene] ?? 0), this.#changed)
+      : null;
     this.log?.load().catch(unlessRefusal);
   }
 

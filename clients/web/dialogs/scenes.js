@@ -103,6 +103,7 @@ export function openSceneMenu(from, table, thread) {
   const { scene, name } = thread;
   const own = castOf(table, scene).filter((id) => table.own.includes(id));
   const runs = runsScenes(table) && !thread.closed && (table.isGm || own.length > 0);
+  const last = own.length === castOf(table, scene).length;
   const fighting = own.filter((id) => table.state?.scenes[scene]?.combat?.order.includes(id));
   const invite = { type: "invite_to_scene", scene };
   const asks = [{ field: "guests", required: true, choices: possibleGuests(table, scene) }];
@@ -129,7 +130,9 @@ export function openSceneMenu(from, table, thread) {
     [
       runs && own.length && scene !== "main",
       "Leave the scene",
-      "Go back to the main scene, and out of any fight.",
+      last
+        ? "Go back to the main scene. This one stays open, with nobody in it."
+        : "Go back to the main scene, and out of any fight.",
       (owner) =>
         withSome(owner, table, "Leave the scene", own, (characters) => ({
           type: "move_characters",
@@ -138,7 +141,7 @@ export function openSceneMenu(from, table, thread) {
         })),
     ],
     [
-      runs && scene !== "main",
+      runs && scene !== "main" && (table.isGm || last),
       "Close the scene",
       "It stays readable, but takes no more posts.",
       (owner) =>

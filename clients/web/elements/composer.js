@@ -74,7 +74,10 @@ export class ComposerElement extends TableElement {
       option("", seatName(table.seat)),
       voices.map((id) => option(id, table.nameOf(id))),
     ];
+    const hadNoCharacter = this.#speaker.length === 1;
     patch(this.#speaker, table.isGm ? [own, others] : [others, own]);
+    // A player speaks as her first character once she has one, unless she is in mid-post.
+    if (hadNoCharacter && !this.#text.value) this.#speaker.selectedIndex = 0;
     if (this.#builtFor !== table) this.#build(table);
     this.#drawListeners(table);
     this.#drawWhere(table);
@@ -93,7 +96,7 @@ export class ComposerElement extends TableElement {
       this.#where,
       h("div.row", {}, this.#speaker, this.#audience, this.#go),
     );
-    const draft = new Draft(table.address.table, table.seat);
+    const draft = new Draft(table.address.table, table.seat, table.lasting);
     this.#restore(table, draft);
     const foresee = latest(
       async () => this.#read(table, this.#text.value.trim()).catch(unlessRefusal),

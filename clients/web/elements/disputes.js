@@ -12,9 +12,15 @@ import { openUndo, undoLast } from "../dialogs/undo.js";
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
 
-/** The preview that is on show, and each open contest. @param {TableElement} from @param {Table} table */
+/**
+ * The preview that is on show, and each open contest. By post they wait for days, so only the GM
+ * has a notice of those that others made.
+ * @param {TableElement} from @param {Table} table
+ */
 export function disputeNotices(from, table) {
-  const contests = table.state?.contests ?? [];
+  const contests = (table.state?.contests ?? []).filter(
+    ({ seat }) => table.isGm || !table.threads.byPost || seat === table.seat,
+  );
   return [previewNotice(from, table), contests.map((each) => contestNotice(from, table, each))];
 }
 

@@ -35,8 +35,8 @@ export class LogElement extends TableElement {
   #spoken = h("p.unseen-label", { role: "status" });
   #newest = 0;
   #replaying = false;
-  /** @type {string | null} */
-  #scene = null;
+  /** The scene's log that was last scrolled to where reading goes on. @type {object | null} */
+  #resumed = null;
   /** The filters whose matches are on show. @type {object | null} */
   #filters = null;
   /** @type {Table["sought"]} */
@@ -50,6 +50,7 @@ export class LogElement extends TableElement {
     const resized = () => {
       if (!this.table) return;
       this.#scrollToSought(this.table);
+      this.#resumeReading(this.table);
       this.#noteReading(this.table);
     };
     new ResizeObserver(resized).observe(this.#scroller);
@@ -75,6 +76,7 @@ export class LogElement extends TableElement {
     this.#turnScroller(search.shown ? search.filters : null);
     this.#follow(table, (replay ?? log).cards.at(-1));
     this.#scrollToSought(table);
+    this.#resumeReading(table);
     this.#noteReading(table);
   }
 
@@ -83,8 +85,15 @@ export class LogElement extends TableElement {
     const inSight = this.#scroller.clientHeight && !this.ownerDocument.hidden;
     if (inSight && !(replay || excerpt || search.shown)) threads.markRead();
     else threads.markUnwatched();
-    if (threads.chosen !== this.#scene) this.#scroller.scrollTop = 0;
-    this.#scene = threads.chosen;
+  }
+
+  /** A scene opens at its first unread card, or else at its end. @param {Table} table */
+  #resumeReading({ threads: { log }, sought }) {
+    if (log === this.#resumed || !this.#scroller.clientHeight) return;
+    if (!log || log.loaded) this.#resumed = log;
+    if (sought) return;
+    this.#scroller.scrollTop = 0;
+    if (log) this.#cards.querySelector(":scope > .divider")?.scrollIntoView({ block: "start" });
   }
 
   /** @param {Table} table @param {Contest[]} contests */
@@ -184,7 +193,9 @@ export class LogElement extends TableElement {
       table.isGm ? [] : hiddenTurns(table, cards, matches || Boolean(table.threads.chosen)),
     );
     const since = table.missed?.since ?? Infinity;
-    const firstMissed = cards.find(({ seq }, n) => seq > since && (n || seq === since + 1))?.seq;
+    const firstMissed = table.threads.log
+      ? table.threads.log.firstUnread
+      : cards.find(({ seq }, n) => seq > since && (n || seq === since + 1))?.seq;
     const before = this.#drawnFrom;
     this.#drawnFrom = new Map();
     return cards.map((card) => {

@@ -25,24 +25,30 @@ export function sceneControls(table, id, scene) {
   ];
 }
 
-/** How the fight stands, in a line. @param {Table} table @param {Scene} scene */
-export function fightLine(table, { combat, acting, agreed, skip_from }) {
+/** How the fight stands, in a line. @param {Table} table @param {string} id @param {Scene} scene */
+export function fightLine(table, id, { combat, acting, agreed, skip_from }) {
   if (!combat) return null;
+  const due = skip_from && `, ${isLate(table, id) ? "late since" : "due by"} ${when(skip_from)}`;
   const parts = [
     `Round ${combat.round}`,
-    acting && `${table.nameOf(acting)}'s turn${skip_from ? `, until ${when(skip_from)}` : ""}`,
-    agreed.length > 0 && `${agreed.map((id) => table.nameOf(id)).join(", ")} would end it`,
+    acting && `${table.nameOf(acting)}'s turn${due ?? ""}`,
+    agreed.length > 0 && `${agreed.map((each) => table.nameOf(each)).join(", ")} would end it`,
   ];
   return h("p.note", {}, parts.filter(Boolean).join(" · "));
 }
 
+/** Whether this seat may skip the turn in a scene. @param {Table} table @param {string} id */
+function isLate({ threads }, id) {
+  return threads.waiting?.some(({ kind, scene }) => kind === "skip" && scene === id);
+}
+
 /** @param {Table} table @param {string} id @param {Scene} scene @param {string[]} own */
 function fightControls(table, id, { combat, agreed }, own) {
-  const { byPost, waiting } = table.threads;
+  const { byPost } = table.threads;
   /** @type {(type: string, fields?: object) => () => unknown} */
   const send = (type, fields) => () => table.send({ type, scene: id, ...fields });
   const turn_of = combat?.turn ?? null;
-  const late = waiting?.some((each) => each.kind === "skip" && each.scene === id);
+  const late = isLate(table, id);
   const offered = own.every((each) => agreed.includes(each));
   const isAwaited = (/** @type {string} */ each) =>
     !agreed.includes(each) && !table.state?.characters[each]?.npc;

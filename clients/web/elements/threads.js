@@ -15,8 +15,8 @@ import { fightLine, sceneControls } from "./scene-controls.js";
 
 /** The scenes as tabs of the log, with what waits in any of them and the controls of one. */
 export class ThreadsElement extends TableElement {
-  /** @type {string | null} */
-  #scrolledTo = null;
+  /** The chosen tab and its place, as they were when it was last brought into view. */
+  #scrolledTo = "";
 
   constructor() {
     super("threads");
@@ -48,8 +48,10 @@ export class ThreadsElement extends TableElement {
       shown.map((each) => this.#heading(table, each)),
     );
     const tab = this.body.querySelector('[aria-pressed="true"]');
-    if (this.#scrolledTo === threads.chosen || !tab?.clientWidth) return;
-    this.#scrolledTo = threads.chosen;
+    if (!tab?.clientWidth) return;
+    const place = `${threads.chosen} ${[...(tab.parentElement?.children ?? [])].indexOf(tab)}`;
+    if (this.#scrolledTo === place) return;
+    this.#scrolledTo = place;
     tab.scrollIntoView({ block: "nearest", inline: "center" });
   }
 
@@ -123,7 +125,7 @@ export class ThreadsElement extends TableElement {
           "div.grow",
           {},
           h("p.note.brief", {}, about.filter(Boolean).join(" · ")),
-          scene && fightLine(table, scene),
+          scene && fightLine(table, thread.scene, scene),
         ),
         button("", more, { look: "quiet", icon: "more", name: `More for ${thread.name}` }),
       ),
@@ -164,7 +166,7 @@ function waitingItem(table, { kind, key, text, scene, entry }) {
     "li",
     { "data-key": key },
     button(text, go, { look: "item", icon: "forward" }),
-    kind === "answer" &&
+    (kind === "answer" || kind === "invitation") &&
       button("", () => table.threads.putAway(key), {
         look: "quiet",
         icon: "close",

@@ -97,6 +97,7 @@ async def test_three_players_play_two_threads_to_their_end(forum, seat, table, w
     await bob.page.goto("about:blank")
     wait(hours=49)
     await come_back(alice)
+    await expect(alice.page.get_by_text("Oren's turn, late since")).to_be_visible()
     await alice.press("Skip the turn")
     await expect(alice.cards.last).to_contain_text("Oren's turn has waited too long")
     await alice.press("Offer to end it", "End my turn")
@@ -229,3 +230,50 @@ async def test_the_preset_sets_a_d6_table_where_a_player_rests(browser, server_p
     await alice.press("Character", "Take a rest")
     await alice.submit()
     await expect(alice.cards.last).to_contain_text("1 hour")
+
+
+async def test_a_thread_opens_at_its_first_unread_post(forum, seat, table):
+    bob = await table.sit("bob")
+    await bob.do("open_scene", scene="pad", name="The pad", characters=["oren"])
+    alice = await seat("alice", **PHONE)
+    await alice.press("Character")
+    posts = [(await bob.do("narrate", text=f"Post {n}", scene="pad"))["seq"] for n in range(35)]
+    await alice.page.get_by_role("button", name="Log 35 unread").click()
+    await tab(alice, "The pad").click()
+    await expect(alice.card(posts[0])).to_be_in_viewport()
+    await expect(alice.page.locator(".divider + article")).to_contain_text("Post 0")
+    await tab(alice, "Main scene").click()
+    await tab(alice, "The pad").click()
+    await expect(alice.card(posts[-1])).to_be_in_viewport()
+    await expect(alice.page.locator(".divider")).to_have_count(0)
+
+
+async def test_a_newcomer_posts_as_the_character_that_she_is_given(forum, seat, table):
+    gm = await table.sit("gm")
+    table.tokens["erin"] = (await gm.do("invite", seat="erin"))["result"]["token"]
+    erin, proposer = await seat("erin"), await table.sit("erin")
+    await proposer.do("propose_character", character="tam", name="Tam", sheet=KIRA)
+    await gm.do("approve_character", character="tam")
+    await expect(erin.page.get_by_label("Speak as")).to_have_value("tam")
+    await erin.box.fill("Tam looks round.")
+    await expect(erin.button("With an action")).to_be_visible()
+
+
+async def test_a_player_is_left_with_only_what_concerns_her(forum, seat, table):
+    dana, bob = await table.sit("dana"), await table.sit("bob")
+    cast = {"characters": ["vex"], "guests": ["kira", "oren"]}
+    opened = await dana.do("open_scene", scene="vault", name="The vault", private=True, **cast)
+    await bob.do("contest", entry=opened["seq"], reason="It was locked")
+    alice = await seat("alice", **PHONE)
+    await expect(alice.card(opened["seq"])).to_contain_text("Contested")
+    await expect(alice.page.get_by_text("With the GM")).to_have_count(0)
+    await expect(waiting(alice)).to_contain_text("Kira is invited to The vault")
+    await alice.press("Put away")
+    await expect(waiting(alice)).to_have_count(0)
+    await tab(alice, "The vault").click()
+    await alice.press("Join")
+    await alice.submit()
+    await expect(tab(alice, "The vault")).to_be_in_viewport(ratio=0.9)
+    await alice.press("More for The vault")
+    await expect(alice.dialog).to_contain_text("Leave the scene")
+    await expect(alice.dialog).not_to_contain_text("Close the scene")

@@ -1,6 +1,6 @@
 """What a person has typed is kept, and an edit changes only what was edited."""
 
-from tests.browsers import expect
+from tests.browsers import Visitor, at_home, expect
 
 
 async def test_a_long_paste_is_kept_whole_until_it_fits(seat, table):
@@ -38,6 +38,15 @@ async def test_a_draft_outlasts_a_reload_and_stays_secret(seat):
     await alice.page.reload()
     await expect(alice.cards.last).to_contain_text("I pocket the crystal")
     await expect(alice.box).to_have_value("")
+
+
+async def test_a_draft_outlasts_its_tab(seat, table):
+    alice = await seat("alice")
+    await alice.box.fill("An hour's writing")
+    again = Visitor(await alice.page.context.new_page())
+    await alice.page.close()
+    await again.page.goto(at_home(table.link("alice")))
+    await expect(again.box).to_have_value("An hour's writing")
 
 
 async def test_a_half_filled_form_is_discarded_only_on_purpose(seat):

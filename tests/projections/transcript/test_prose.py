@@ -12,6 +12,13 @@ def test_paragraphs_emphasis_and_quotes():
     )
 
 
+def test_only_the_lines_that_are_marked_are_quoted():
+    assert paragraphs("> Come\r\n> alone.\r\nShe went.") == (
+        Paragraph((Span("Come"), Span("\n"), Span("alone.")), quoted=1),
+        Paragraph((Span("She went."),)),
+    )
+
+
 @pytest.mark.parametrize(
     "text",
     [
