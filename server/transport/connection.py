@@ -1,12 +1,16 @@
 """A client's socket, at a bounded cost to the server whatever the client does."""
 
 import asyncio
+import re
 import sys
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import ClassVar, cast
 
 from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.exceptions import InvalidMessage
 from websockets.frames import CloseCode
+from websockets.http11 import Response
 from websockets.protocol import State
 
 from holotable.server.protocol import HELLO_BYTES
@@ -15,6 +19,14 @@ UNSENT_BYTES = 4 * 1024 * 1024
 # Windows' select() fails when it is given more than 512 sockets, and would stop the server.
 MOST_SOCKETS = 500 if sys.platform == "win32" else sys.maxsize
 LONG_HELLO = f"A hello may be {HELLO_BYTES:,} bytes at most."
+METHODS = ("GET", "HEAD")
+_REQUEST_LINE = re.compile(rb"([A-Z]{1,20}) ")
+
+
+def wrong_method(socket: ServerConnection) -> Response:
+    refusal = socket.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.\n")
+    refusal.headers["Allow"] = ", ".join(METHODS)
+    return refusal
 
 
 class BoundedSocket(ServerConnection):
@@ -24,6 +36,7 @@ class BoundedSocket(ServerConnection):
 
     greeted = False  # whether its first message has been read
     _bytes_before_greeting = 0
+    _method: str | None = None  # of its HTTP request, until that is answered
     _closing: asyncio.Task[None] | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -38,7 +51,10 @@ class BoundedSocket(ServerConnection):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self.state is not State.CONNECTING and not self.greeted:
+        if self.state is State.CONNECTING:
+            if self._method is None:
+                self._method = line[1].decode() if (line := _REQUEST_LINE.match(data)) else ""
+        elif not self.greeted:
             # A stranger must not make us hold a message of the size that a seat may send.
             if self._bytes_before_greeting > 2 * HELLO_BYTES:
                 return self.close_soon(CloseCode.MESSAGE_TOO_BIG, LONG_HELLO)
@@ -49,6 +65,18 @@ class BoundedSocket(ServerConnection):
         if self._transport.get_write_buffer_size() > max(unsent, UNSENT_BYTES):
             self._transport.abort()
         return None
+
+    def send_data(self) -> None:
+        """The library would hang up in silence on a request that it cannot read, or with a body."""
+        if self._method and isinstance(self.protocol.handshake_exc, InvalidMessage):
+            refusal = (
+                self.respond(HTTPStatus.BAD_REQUEST, "Send well-formed HTTP, with no body.\n")
+                if self._method in METHODS
+                else wrong_method(self)
+            )
+            self._method = ""
+            self._transport.write(refusal.serialize())
+        super().send_data()
 
     @property
     def is_open(self) -> bool:

@@ -12,6 +12,7 @@ from holotable.domain.refusal import Refusal
 from holotable.server.storage.rows import FORMAT_STREAM
 from holotable.server.storage.store import Store
 from holotable.server.transport.config import ListenConfig, authority_of
+from holotable.server.transport.connection import METHODS, wrong_method
 from holotable.server.transport.foundry_module import MANIFEST_PATH, ZIP_PATH, manifest, module_zip
 from holotable.server.transport.static import page_file, page_files
 
@@ -33,10 +34,8 @@ class Routes:
 
     async def respond(self, socket: ServerConnection, request: Request) -> Response | None:
         """The response to a request, or None to go on to the websocket handshake."""
-        if request.method not in ("GET", "HEAD"):
-            refusal = socket.respond(HTTPStatus.METHOD_NOT_ALLOWED, "Use GET or HEAD.\n")
-            refusal.headers["Allow"] = "GET, HEAD"
-            return refusal
+        if request.method not in METHODS:
+            return wrong_method(socket)
         response = await self._get(socket, request)
         if response and request.method == "HEAD":
             response.body = b""

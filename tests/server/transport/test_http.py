@@ -13,10 +13,10 @@ from tests.servers import PATIENCE, serving, unused_port
 PUBLIC = "https://Games.example.org:443/holotable/"
 
 
-async def request(address, method, path):
+async def request(address, method, path, rest="\r\n"):
     """The status, headers and body, read raw: http.client would hide a body sent for HEAD."""
     reader, writer = await asyncio.open_connection("127.0.0.1", int(address.rpartition(":")[2]))
-    writer.write(f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+    writer.write(f"{method} {path} HTTP/1.1\r\nHost: localhost\r\n{rest}".encode())
     head, _, body = (await asyncio.wait_for(reader.read(), PATIENCE)).partition(b"\r\n\r\n")
     writer.close()
     status, *headers = head.decode().split("\r\n")
@@ -45,6 +45,22 @@ async def test_other_methods_are_not_allowed(table, method):
     for path in ("/", "/healthz", "/ws"):
         status, headers, _ = await request(table.url, method, path)
         assert (status, headers["Allow"]) == (405, "GET, HEAD")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Content-Length: 2\r\n\r\n{}",
+        "Transfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n",
+        "Content-Length: 900000\r\n\r\n" + "x" * 900_000,
+    ],
+    ids=["short", "chunked", "long"],
+)
+async def test_a_request_with_a_body_is_answered(table, rest):
+    status, headers, _ = await request(table.url, "POST", "/", rest)
+    assert (status, headers["Allow"]) == (405, "GET, HEAD")
+    status, _, body = await request(table.url, "GET", "/", rest)
+    assert (status, b"no body" in body) == (400, True)
 
 
 async def test_readyz_follows_the_database_and_healthz_does_not(table, monkeypatch):
