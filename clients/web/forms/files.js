@@ -9,7 +9,7 @@ export const SENT_BYTES = 750 * 1024;
 
 /** @param {Server} server @param {Blob} file @returns {Promise<string>} */
 export async function readText(server, file) {
-  if (file.size > SENT_BYTES) return read(file, "readAsText");
+  if (file.size > SENT_BYTES) return readLarge(file);
   const data = await readBase64(file);
   return data && (await server.query({ type: "text", data })).text;
 }
@@ -17,6 +17,13 @@ export async function readText(server, file) {
 /** @param {Blob} file */
 export async function readBase64(file) {
   return (await read(file, "readAsDataURL")).split(";base64,")[1] ?? "";
+}
+
+/** The browser puts U+FFFD for what it cannot read. @param {Blob} file */
+async function readLarge(file) {
+  const text = await read(file, "readAsText");
+  if (!text.includes("\uFFFD")) return text;
+  throw new Refusal("bad_file", "A file of over 750 KiB must be UTF-8. Save it again as that.");
 }
 
 /** @param {Blob} file @param {"readAsText" | "readAsDataURL"} how @returns {Promise<string>} */

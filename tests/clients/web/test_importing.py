@@ -53,3 +53,19 @@ async def test_an_actor_is_previewed_added_and_updated(table, browser, tmp_path)
         await expect(gm.dialog).to_contain_text("Guessed or left out")
         await gm.submit()
         await expect(gm.party).to_contain_text(name)
+
+
+async def test_a_large_actor_is_read_right_or_refused(table, browser, tmp_path):
+    repository, token = TableRepository.create(table.registry.store, load_plugin("d6"), "Big", {})
+    gm = await browser.visitor(seat_link(table.url, repository.id, token))
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        await gm.press("Import from Foundry")
+        name = f"Zoë “Ash” {encoding}"
+        jedi = actor("od6s-jedi") | {"name": name, "img": "A" * 800_000}
+        file = tmp_path / f"{encoding}.json"
+        file.write_bytes(json.dumps(jedi, ensure_ascii=False).encode(encoding))
+        await gm.field("The actor's file").set_input_files(file)
+        if encoding != "cp1252":
+            await expect(gm.dialog).to_contain_text(name)
+            await gm.submit()
+    await expect(gm.dialog.get_by_role("alert")).to_contain_text("must be UTF-8")
