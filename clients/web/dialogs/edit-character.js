@@ -75,7 +75,9 @@ export function openBelongings(from, table, id) {
   const first = sheet.read();
   const { text } = commandSchema(game, "write_notes").properties;
   const description = "Only the character's player and the GM can read these.";
-  const schema = { properties: { private_notes: { ...text, description } } };
+  const schema = {
+    properties: { private_notes: { ...text, title: "Private notes", description } },
+  };
   const notes = fieldsOf(setting, schema, { private_notes });
   const save = saver(table, id);
   const heading = { over: name, title: "Gear and notes", verb: "Save" };
