@@ -17,6 +17,14 @@ class Finding(Struct, frozen=True):
     kind: Literal["problem", "query"]  # a problem stops the sheet, and a query does not
 
 
+class Follower(Struct, frozen=True):
+    """What a figure should now be, because it rests on another, unless somebody has typed it."""
+
+    path: Path
+    value: str
+    note: str  # blank if it is as it was when the form opened
+
+
 class Allowance(Struct, frozen=True):
     """One line of a new character's budget."""
 
@@ -33,8 +41,10 @@ class Review:
     For a command, the first problem refuses. For a form, they are all collected.
     """
 
-    def __init__(self, *, for_form: bool = False) -> None:
+    def __init__(self, *, for_form: bool = False, opened_with: object = None) -> None:
         self.for_form = for_form
+        self.opened_with = opened_with  # the game's sheet, tidied, before anything was typed
+        self.followers: list[Follower] = []
         self.findings: list[Finding] = []
         self.set_aside: dict[str, list[str]] = {}  # by field, the names that no pack has
 
@@ -50,6 +60,9 @@ class Review:
 
     def query(self, path: Path, message: str) -> None:
         self.findings.append(Finding(path, message, "query"))
+
+    def follow(self, path: Path, value: str, note: str = "") -> None:
+        self.followers.append(Follower(path, value, note))
 
     def choices(
         self, field: str, kind: str, names: Iterable[str], known: Iterable[str]

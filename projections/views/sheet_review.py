@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from holotable.domain.plugin.review import Allowance, Finding, Review
+from holotable.domain.plugin.review import Allowance, Finding, Follower, Review
 from holotable.domain.plugin.ruleset import Form, Rules
 from holotable.domain.plugin.templates import Template
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.character import Character
 from holotable.domain.validation import limits
-from holotable.domain.validation.decode import BadFields, decode_as_typed
+from holotable.domain.validation.decode import BadFields, decode_as_typed, to_json_data
 from holotable.domain.validation.problems import Path
 
 # Beside its field, a message need not say which field it is about.
@@ -25,11 +25,18 @@ class SheetReview(Struct, frozen=True):
     budget: tuple[Allowance, ...] = ()
     warnings: tuple[str, ...] = ()  # what is odd without being wrong, if nothing is wrong
     replacements: dict[str, Any] = {}  # fields to send instead, with unknown powers made notes
+    followers: tuple[Follower, ...] = ()
+    tidied: dict[str, Any] | None = None  # the sheet as it would be kept, if nothing is wrong
 
 
-def review_sheet(rules: Rules, data: dict[str, Any], of: Character | None = None) -> SheetReview:
+def review_sheet(
+    rules: Rules,
+    data: dict[str, Any],
+    of: Character | None = None,
+    opened_with: dict[str, Any] | None = None,
+) -> SheetReview:
     """`of` is the character whose sheet this would replace."""
-    review = Review(for_form=True)
+    review = Review(for_form=True, opened_with=opened_with and _tidied(rules, opened_with))
     typed = _well_formed_part(rules, data, review)
     if typed is None:
         return SheetReview(tuple(review.findings))
@@ -40,8 +47,14 @@ def review_sheet(rules: Rules, data: dict[str, Any], of: Character | None = None
         for each in review.findings
     )
     sound = all(each.kind != "problem" for each in findings)
-    warnings = tuple(rules.warnings(sheet)) if sound else ()
-    return SheetReview(findings, tuple(rules.budget(sheet)), warnings, replacements)
+    return SheetReview(
+        findings,
+        tuple(rules.budget(sheet)),
+        tuple(rules.warnings(sheet)) if sound else (),
+        replacements,
+        tuple(review.followers),
+        to_json_data(sheet) if sound else None,
+    )
 
 
 def usable_templates(rules: Rules) -> list[Template]:
@@ -55,6 +68,12 @@ def _is_accepted(rules: Rules, data: dict[str, Any]) -> bool:
     except Refusal:
         return False
     return True
+
+
+def _tidied(rules: Rules, data: dict[str, Any]) -> object:
+    unheard = Review(for_form=True)
+    typed = _well_formed_part(rules, data, unheard)
+    return typed and rules.review(typed, unheard)
 
 
 def _well_formed_part(rules: Rules, data: dict[str, Any], review: Review) -> Form | None:

@@ -250,6 +250,8 @@ export interface SheetReview {
   budget: Allowance[];
   warnings: string[];
   replacements: Fields;
+  followers: { path: Finding["path"]; value: string; note: string }[];
+  tidied: Fields | null;
 }
 
 export interface State {

@@ -61,11 +61,11 @@ function playersNotice(owner, table, proposal) {
 async function contentOf(table, { sheet, was, changes }) {
   if (was) return changes.map((line) => h("p.line", {}, line));
   /** @type {SheetReview} */
-  const { budget, warnings, findings } = await table.query({ type: "review_sheet", sheet });
+  const { budget, warnings, findings, tidied } = await table.query({ type: "review_sheet", sheet });
   const remarks = [...findings.map((each) => each.message), ...warnings];
   return [
     budgetView(budget),
-    writtenView(settingOf(table).game, sheet),
+    writtenView(settingOf(table).game, tidied ?? sheet),
     remarks.map((each) => h("p.hint", {}, prose(each))),
   ];
 }

@@ -210,7 +210,7 @@ function mapping(setting, slot, offered, choices) {
       ? fieldsOf(setting, shape, value)
       : field(setting, { title: "Value", shape, value, required: true });
     const node = h(shape.properties ? "div.fields" : "div.pair", {}, name.node, held.node);
-    const row = { node, read: async () => [name.read(), await held.read()], part: held.part };
+    const row = { ...held, node, read: async () => [name.read(), await held.read()] };
     named.set(name, row);
     return row;
   });

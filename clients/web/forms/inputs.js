@@ -13,8 +13,14 @@ import { readText } from "./files.js";
 const PACK_BYTES = 256 * 1024;
 
 /**
- * @typedef {{node: HTMLElement, read(): Json, part?(key: string | number): Field | undefined}} Field
- *   `read` gives undefined when left blank, and `part` finds a field or a row within it
+ * @typedef {object} Field
+ * @property {HTMLElement} node
+ * @property {() => Json} read gives undefined when left blank
+ * @property {(key: string | number) => Field | undefined} [part] finds a field or a row within it
+ * @property {() => HTMLInputElement | HTMLTextAreaElement | null} [untyped] its box, until that is typed in
+ */
+
+/**
  * @typedef {{title: string, shape: Shape, value: Json, required: boolean}} Slot
  * @typedef {[value: Json, text: string][]} Choices
  */
@@ -71,14 +77,18 @@ export function textInput(slot, suggestions = []) {
     input instanceof HTMLInputElement && suggest(input, suggestions),
   );
   node.classList.toggle("wide", long);
-  input.addEventListener("input", () => checkLength(input, shape.maxLength ?? Infinity));
+  let typedIn = false;
+  input.addEventListener("input", () => {
+    typedIn = true;
+    checkLength(input, shape.maxLength ?? Infinity);
+  });
   const mayBeNumber = shape.anyOf?.some((each) => each.type === "integer");
   function read() {
     const text = input.value.trim();
     if (!text) return undefined;
     return mayBeNumber && /^[+-]?\d+$/.test(text) ? Number(text) : valueFor(suggestions, text);
   }
-  return { node, read };
+  return { node, read, untyped: () => (typedIn ? null : input) };
 }
 
 /** @param {Slot} slot @returns {Field} */

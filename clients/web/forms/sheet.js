@@ -28,19 +28,35 @@ export function sheetForm(setting, values, character) {
   let notices = [];
   let [asked, timer] = [0, 0];
 
-  /** @param {boolean} finished if not, a field that is still blank is not faulted */
+  /** @param {boolean} finished if not, a field that is still blank is not faulted
+   * @returns {Promise<SheetReview & {typed: Fields}>} */
   async function review(finished) {
     clearTimeout(timer);
     const [turn, typed] = [++asked, await form.read()];
     const sheet = { ...values, ...typed };
+    const query = { type: "review_sheet", sheet, character, opened_with: values };
     /** @type {SheetReview} */
-    const answer = await setting.server.query({ type: "review_sheet", sheet, character });
-    if (turn === asked) show(answer, finished);
+    const answer = await setting.server.query(query);
+    if (turn !== asked && !finished) return { typed, ...answer };
+    if (moveFollowers(answer)) return review(finished);
+    show(answer, finished);
     return { typed, ...answer };
   }
 
+  /** Whether any figure had to move. @param {SheetReview} answer */
+  function moveFollowers({ followers }) {
+    let moved = false;
+    for (const { path, value } of followers) {
+      const box = fieldAt(form, path).untyped?.();
+      if (!box || box.value === value) continue;
+      box.value = value;
+      moved = true;
+    }
+    return moved;
+  }
+
   /** @param {SheetReview} answer @param {boolean} finished */
-  function show({ findings, warnings, budget: lines }, finished) {
+  function show({ findings, followers, warnings, budget: lines }, finished) {
     patch(budget, budgetView(lines));
     patch(remarks, !character && warnings.map((each) => h("p.hint", {}, prose(each))));
     for (const each of notices) each.remove();
@@ -50,6 +66,11 @@ export function sheetForm(setting, values, character) {
       if (finding.kind === "problem") node.closest("details")?.setAttribute("open", "");
       return node.appendChild(notice(finding));
     });
+    for (const { path, note } of followers) {
+      const { node, untyped } = fieldAt(form, path);
+      if (note && untyped?.())
+        notices.push(node.appendChild(notice({ kind: "moved", message: note })));
+    }
   }
 
   async function read() {
@@ -92,7 +113,7 @@ function fieldAt(field, [step, ...rest]) {
   return part ? fieldAt(part, rest) : field;
 }
 
-/** @param {Finding} finding */
+/** @param {{kind: string, message: string}} finding */
 function notice({ kind, message }) {
   return h("p.finding", { "data-kind": kind, role: "status" }, prose(message));
 }

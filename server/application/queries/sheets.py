@@ -30,10 +30,11 @@ class ReviewSheetQuery(TableQuery, frozen=True, tag="review_sheet"):
 
     sheet: dict[str, Any]
     character: CharacterId | None = None
+    opened_with: dict[str, Any] | None = None
 
     def answer(self, repository: TableRepository, seat: Seat) -> SheetReview:
         view = repository.plugin.view(repository.table.game, seat)
         character = view.character(self.character) if self.character else None
         if character and character.sheet is None:
             raise Refusal("not_allowed", f"You cannot see {character.name}'s sheet.")
-        return review_sheet(view.rules, self.sheet, character)
+        return review_sheet(view.rules, self.sheet, character, self.opened_with)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from holotable.clients.python import Client
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.plugins import load_plugin
 from tests.browsers import expect
@@ -181,3 +182,35 @@ async def test_skills_stand_under_their_attributes_and_the_sheet_prints_on_a_pag
     await expect(alice.button("Edit")).to_be_hidden()
     await expect(alice.cards.last).to_be_hidden()
     assert len(re.findall(rb"/Type /Page\b", await alice.page.pdf(format="A4"))) == 1
+
+
+async def test_a_templates_skills_follow_their_attribute_until_they_are_typed(wire, seat):
+    alice = await seat("alice", width=390)
+    await alice.page.get_by_role("button", name="Wandering adept").click()
+    dexterity = alice.dialog.get_by_label("Dexterity", exact=True)
+    lightsaber, dodge = (row(alice, "Skills", place).get_by_label("Value") for place in (3, 4))
+    await dexterity.fill("4D")  # from 3D, with Lightsaber 5D and Dodge 4D
+    await expect(lightsaber).to_have_value("6D")
+    await expect(row(alice, "Skills", 4)).to_contain_text("Was 4D. Follows Dexterity.")
+    await expect(alice.dialog.get_by_label("Budget")).to_contain_text("Skill dice 7D of 7D")
+    assert await alice.faults() == []
+    remover = await row(alice, "Skills", 4).get_by_role("button", name="Remove").bounding_box()
+    assert abs(remover["y"] - (await dodge.bounding_box())["y"]) < 8  # it is not the note's
+
+    await dodge.fill("4D+2")
+    await alice.fill({"Name": "Ila"})
+    await dexterity.fill("3D+1")
+    await alice.submit()  # sooner than the form would have asked
+    [proposal] = (await wire.query("state"))["proposals"]
+    skills = proposal["sheet"]["skills"]
+    assert (skills["lightsaber"], skills["dodge"], skills["sneak"]) == ("5D+1", "4D+2", "4D")
+
+
+async def test_the_gm_reviews_the_figures_that_would_be_kept(table, wire, seat):
+    sheet = {"attributes": {"Dex": "3d+2"}, "skills": {"blaster": "+1D"}}
+    async with Client.from_link(table.link("alice")) as alice:
+        await alice.command("propose_character", character="ila", name="Ila", sheet=sheet)
+    gm = await seat("gm")
+    await gm.press("Review Ila")
+    await expect(gm.dialog).to_contain_text("Dexterity 3D+2")
+    await expect(gm.dialog).to_contain_text("Blaster 4D+2")

@@ -92,3 +92,35 @@ def test_each_stock_npc_is_sound(game, count):
     rules = rules_of(game)
     findings = {each.name: review_sheet(rules, each.sheet).findings for each in rules.stock_npcs}
     assert list(findings.values()) == [()] * count, findings
+
+
+SCOUT = {
+    "attributes": {"dexterity": "3D+1", "perception": "3D"},
+    "skills": {"blaster": "4D+2", "sneak": "4D", "control": "1D", "whittling": "2D"},
+    "specialisations": {"Rifles": {"skill": "blaster", "dice": "5D+2"}},
+}
+
+
+@pytest.mark.parametrize(
+    ("dexterity", "expected"),
+    [
+        ("4d", {"blaster": "5D+1", "Rifles": "6D+1", "sneak": "4D"}),
+        ("2D", {"blaster": "3D+1", "Rifles": "4D+1", "sneak": "4D"}),
+        ("3D+1", {"blaster": "4D+2", "Rifles": "5D+2", "sneak": "4D"}),
+        ("4", {"sneak": "4D"}),  # half typed
+    ],
+)
+def test_d6_skills_keep_their_distance_from_an_attribute(dexterity, expected):
+    typed = {**SCOUT, "attributes": {"dexterity": dexterity, "perception": "3D"}}
+    review = review_sheet(rules_of("d6"), typed, opened_with=SCOUT)
+    assert {each.path[1]: each.value for each in review.followers} == expected
+
+
+def test_a_d6_skill_may_be_typed_as_what_it_adds():
+    rules = rules_of("d6")
+    typed = rules.sheet_type(
+        attributes={"Dex": "3D+2"}, skills={"Blaster": "+1D+1", "dodge": "+2", "sense": "+1D"}
+    )
+    assert rules.accept(typed).skills == {"blaster": "5D", "dodge": "4D+1", "sense": "1D"}
+    narrowed = {**SCOUT, "specialisations": {"Rifles": {"skill": "Blaster", "dice": "+2D"}}}
+    assert review_sheet(rules, narrowed).budget[1].spent == "5D"  # 1D+1, 1D, 2D and two pips

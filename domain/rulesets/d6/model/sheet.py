@@ -44,7 +44,7 @@ Metres = Annotated[int, Meta(ge=1, le=FARTHEST)]
 
 class Specialisation(Form, frozen=True):
     skill: Annotated[SkillName, Meta(description="The skill that it narrows.")]
-    dice: Annotated[CodeText, Meta(description="The whole code, not the part above the skill.")]
+    dice: Annotated[CodeText, Meta(description="The whole code, or +1D for a die above the skill.")]
 
 
 class Zone(Form, frozen=True):
@@ -113,7 +113,11 @@ class Sheet(ArmedSheet, frozen=True):
     ] = {}
     skills: Annotated[
         dict[Name, CodeText],
-        Meta(max_length=300, description="Whole die codes, with Control, Sense and Alter."),
+        Meta(
+            max_length=300,
+            description="With Control, Sense and Alter. Give the whole code, or +1D for a die "
+            "above the attribute.",
+        ),
     ] = {}
     specialisations: Annotated[dict[Name, Specialisation], Meta(max_length=100)] = {}
     skill_attributes: Annotated[

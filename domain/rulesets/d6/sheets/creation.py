@@ -28,6 +28,7 @@ from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of, skill_named
 from holotable.domain.rulesets.d6.sheets import as_written
 from holotable.domain.rulesets.d6.sheets.budget import ATTRIBUTE_DICE, attribute_pips
+from holotable.domain.rulesets.d6.sheets.following import follow_attributes, in_full
 from holotable.domain.rulesets.d6.sheets.names import listed_skills
 from holotable.domain.rulesets.d6.state.points import FORCE_POINT_CAP
 
@@ -35,15 +36,18 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
 
 
-def reviewed(rules: D6, sheet: Sheet, review: Review) -> Sheet:
+def reviewed(rules: D6, typed: Sheet, review: Review) -> Sheet:
     """For a form, whatever has a problem is left out of the result."""
     content = rules.content
     labels = (each.name for each in content.powers.values())
     sheet = replace(
+        typed,
+        attributes=_attributes(typed, review),
+        skill_attributes=dict(_skill_attributes(typed, review)),
+    )
+    sheet = replace(sheet, skills=_skills(rules, sheet, review))
+    sheet = replace(
         sheet,
-        attributes=_attributes(sheet, review),
-        skills=_skills(rules, sheet, review),
-        skill_attributes=dict(_skill_attributes(sheet, review)),
         specialisations=dict(_specialisations(rules, sheet, review)),
         powers=review.powers("powers", sheet.powers, content.power_named, labels),
         force_points=pools(sheet)[FORCE_POINTS].value
@@ -59,6 +63,7 @@ def reviewed(rules: D6, sheet: Sheet, review: Review) -> Sheet:
     with review.field("weapon"):
         in_hand = sheet.weapon and weapons.weapon_named(rules, sheet, sheet.weapon).key
         sheet = replace(sheet, weapon=in_hand)
+    follow_attributes(rules, typed, sheet, review)
     return sheet
 
 
@@ -110,11 +115,12 @@ def _attributes(sheet: Sheet, review: Review) -> dict[str, str]:
 
 
 def _skills(rules: D6, sheet: Sheet, review: Review) -> dict[str, str]:
-    skills = {}
+    skills, untrained = {}, replace(sheet, skills={}, specialisations={})
     for name, code in sheet.skills.items():
         _query_slip(rules, sheet, name, ("skills", name), review)
         with review.field("skills", name):
-            skills[_skill(name)] = as_written.code(code, f"skills.{name}")
+            key = _skill(name)
+            skills[key] = as_written.code(in_full(rules, untrained, key, code), f"skills.{name}")
     return skills
 
 
@@ -127,11 +133,13 @@ def _skill_attributes(sheet: Sheet, review: Review) -> Iterator[tuple[str, Attri
 def _specialisations(
     rules: D6, sheet: Sheet, review: Review
 ) -> Iterator[tuple[str, Specialisation]]:
+    broad = replace(sheet, specialisations={})
     for name, each in sheet.specialisations.items():
         _query_slip(rules, sheet, each.skill, ("specialisations", name, "skill"), review)
         with review.field("specialisations", name, "dice"):
-            dice = as_written.code(each.dice, f"specialisations.{name}.dice")
-            yield name, Specialisation(slug(each.skill) or each.skill, dice)
+            skill = slug(each.skill) or each.skill
+            dice = in_full(rules, broad, skill, each.dice)
+            yield name, Specialisation(skill, as_written.code(dice, f"specialisations.{name}.dice"))
 
 
 def _query_slip(rules: D6, sheet: Sheet, name: str, path: tuple[str, ...], review: Review) -> None:
