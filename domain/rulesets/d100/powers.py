@@ -154,6 +154,9 @@ class UsePower(Modified, frozen=True):
             if not success:
                 text = f"{play.character(user).name}'s {power.name} fails."
                 play.tell(user, text, {"failed": use.key})
+            elif not works and play.rules.options.private_sheets:  # its cost is kept from the table
+                text = f"{play.character(user).name}'s {power.name} is resisted."
+                play.tell(user, text, {"resisted": use.key})
             fate = "" if works else ", which was resisted" if success else ", which failed"
             play.spend(user, FORCE_POINTS, use.points, power.name + fate)
         if works:

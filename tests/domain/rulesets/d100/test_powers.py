@@ -172,6 +172,13 @@ def test_a_defence_cancels_the_effect_and_the_cost_stands():
     assert (points(spec), spec.effects("kira"), spec.effects("oren")) == (12, [], [])
 
 
+def test_the_table_is_told_of_a_defence_when_it_cannot_see_the_cost():
+    spec = table({"private_sheets": True}).given("oren", defences=DEFENCES)
+    used = use(spec, "force-lightning", targets=["oren"], dice={"defence": [40]})
+    told = spec.now(used, seen_by="oren").of("told")
+    assert [each["text"] for each in told] == ["Kira's Force Lightning is resisted."]
+
+
 def test_a_channel_holds_each_target_who_fails_until_it_is_dropped():
     spec = table().given("oren", defences=DEFENCES).given("vex", defences=DEFENCES)
     dice = {"oren.defence": [41], "vex.defence": [40]}
