@@ -27,13 +27,18 @@ class Improviser:
         self._words = words
         self._tried: Counter[str] = Counter()
 
-    def action(self, table: Table, seat: Seat) -> Json | None:
-        """Something from a character's menu, favouring prompts and what has been tried least."""
+    def action(self, table: Table, seat: Seat, *, on_the_map: bool = False) -> Json | None:
+        """Something from a character's menu, favouring prompts and what has been tried least.
+
+        `on_the_map`, it favours what has a reach or an area too.
+        """
         mine = [each for each in self._cast(table, seat) if seat.is_gm or each in seat.characters]
         if not mine:
             return None
         listed = actions(self._plugin, table, seat, self._random.choice(mine))
         possible = [each for each in listed if not each.refusal]
+        if on_the_map:
+            possible = [e for e in possible if e.reach or e.area or e.prompt] or possible
         prompts = [each for each in possible if each.prompt]
         if prompts and self._random.random() < 0.5:
             possible = prompts
@@ -76,6 +81,8 @@ class Improviser:
         random = self._random
         if isinstance(kind, inspect.Metadata):
             picker = (kind.extra_json_schema or {}).get("format")
+            if picker == "spot" and (spots := _spots(table)):
+                return random.choice(spots)
             known = {"character": self._cast(table, seat), "scene": list(table.game.scenes)}
             return self._value(table, seat, kind.type, choices or known.get(picker or "", []))
         if isinstance(kind, inspect.UnionType):
@@ -112,6 +119,12 @@ class Improviser:
         if isinstance(kind, inspect.EnumType):
             return random.choice([member.value for member in kind.cls])
         return self._words()
+
+
+def _spots(table: Table) -> list[Json]:
+    """Beside each of those whom everyone sees on a map."""
+    points = (each.position for each in table.game.characters.values() if not each.hidden)
+    return [{"x": round(each.x), "y": round(each.y) + 1} for each in points if each]
 
 
 def _fields(kind: type[Command]) -> tuple[inspect.Field, ...]:

@@ -1,6 +1,7 @@
 """Noticing a leak without asking the code under test what is secret.
 
-Secrets are marked with words that appear nowhere else, and sheets are known by their shape.
+Secrets are marked with words that appear nowhere else, hidden characters stand at points where
+nobody else does, and sheets are known by their shape.
 """
 
 import re
@@ -15,6 +16,7 @@ from holotable.domain.events.game import OptionsSet, TableCreated
 from holotable.domain.events.proposals import CharacterGiven
 from holotable.domain.events.story import Told
 from holotable.domain.log.entry import Entry
+from holotable.domain.state.game import Game
 
 _MARK = re.compile(r"secret[0-9]+z")
 
@@ -53,6 +55,8 @@ class Watch:
         self._perceived: dict[str, str] = {}  # the character who was told each mark outright
         self._sheets_private = False
         self._under_private_sheets: set[int] = set()
+        self._hiding_places: dict[tuple[float, float], str] = {}
+        self._in_sight: set[str | tuple[float, float]] = set()  # characters and points, ever
 
     def follow(self, entry: Entry) -> None:
         """Note who plays whom, and whether this entry was made while sheets were private."""
@@ -67,6 +71,15 @@ class Watch:
             self._under_private_sheets.add(entry.seq)
         for told in perceived(entry):
             self._perceived |= dict.fromkeys(_MARK.findall(told.text), told.character or "")
+
+    def follow_map(self, game: Game) -> None:
+        """Note where the hidden stand. A round number is left out, since scenery may share it."""
+        for key, each in game.characters.items():
+            points = [(each.position.x, each.position.y)] if each.position else []
+            if not each.hidden:
+                self._in_sight.update([key, *points])
+            elif points and all(round(number * 100) % 10 for number in points[0]):
+                self._hiding_places[points[0]] = key
 
     def new_mark(self) -> str:
         self._marks += 1
@@ -117,11 +130,19 @@ class Watch:
             yield f"the dice of entry {entry}"
         yield from self._sheets(seat, data, entry)
         yield from self._difficulties(data, entry)
+        yield from self._positions(data)
         for key, value in data.items():
             is_part = key == "body" and isinstance(value, str)
             yield from self._structure(
                 seat, msgspec.json.decode(value) if is_part else value, entry
             )
+
+    def _positions(self, data: dict[str, Any]) -> Iterator[str]:
+        x, y = data.get("x"), data.get("y")
+        if isinstance(x, float) and isinstance(y, float):
+            who = self._hiding_places.get((x, y))
+            if who and self._in_sight.isdisjoint([who, (x, y)]):
+                yield f"the position of {who}"
 
     def _difficulties(self, data: dict[str, Any], entry: int | None) -> Iterator[str]:
         if self._hidden_fields.get(entry or 0) in data:

@@ -96,7 +96,8 @@ def check_properties(
     - own characters: a player moves, rests and ends turns for no one else, unless a turn is late
     - agreement: live state, clients, a restart, each export and each character's stream agree
     - menus: none reads another character's `own_menu_fields`
-    - secrecy: nothing hidden from a seat is sent or exported to it, private scenes included
+    - secrecy: nothing hidden from a seat is sent or exported to it, such as a private scene or a
+      hidden character's position
     - search: a seat finds what its history shows, and no secret gives it a hit
     - transcript: every event can be put into words
     - verification: every seat's export verifies
@@ -269,6 +270,7 @@ class _Trial:
     def _note_secrets(self, idea: Idea, transition: Transition) -> None:
         watch, command, seq = self._watch, idea.command, transition.entry.seq
         watch.follow(transition.entry)
+        watch.follow_map(transition.after.game)
         nobody: frozenset[str] = frozenset()
         self._note_npcs(command, transition)
         if command["type"] in ("reveal", "reveal_character"):

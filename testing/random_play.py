@@ -15,6 +15,7 @@ from holotable.server.application.table_repository import TableRepository
 from holotable.testing import forum_play
 from holotable.testing.homebrew import homebrew_command
 from holotable.testing.improviser import Improviser, Json
+from holotable.testing.map_play import map_command
 from holotable.testing.sheet_play import sheet_command
 
 _RUNNING_THE_GAME = {
@@ -67,6 +68,7 @@ class RandomPlay:
             self._act: 50,
             self._run_the_game: 20,
             self._run_a_scene: 16,
+            self._use_the_map: 14,
             self._amend: 12,
             self._dispute: 4,
             self._adjust: 6,
@@ -105,6 +107,10 @@ class RandomPlay:
             return Idea(self._gm, {"type": "set_options", "options": options})
         seat = self._random.choice(players)
         return Idea(seat, forum_play.players_idea(table.game, seat, self._random, self._mark))
+
+    def _use_the_map(self) -> Idea:
+        seat = self._random.choice([self._gm, self._gm, self._seat()])
+        return Idea(seat, map_command(self._repository.table.game, seat, self._random, self._mark))
 
     def _run_the_game(self) -> Idea:
         weights = {**dict.fromkeys(self._improviser.own_gm_commands(), 2), **_RUNNING_THE_GAME}

@@ -1,12 +1,12 @@
 """Two games that differ only in how a secret roll went must look the same to a seat.
 
-The differences allowed are a change to a sheet that the seat may see, and what the action makes
-a character perceive. Once a seat has been shown one, or later play has openly gone two ways, it is
-no longer compared.
+The differences allowed are a change to a sheet that the seat may see, a move on the map, and what
+the action makes a character perceive. Once a seat has been shown one, or later play has openly gone
+two ways, it is no longer compared.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, count, takewhile
 from random import Random
 from typing import Any
@@ -18,6 +18,7 @@ from holotable.domain.commands.previews import ShowPreview
 from holotable.domain.engine.decide import Request
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.base import SheetEvent
+from holotable.domain.events.characters import Placed
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.entry import Entry
 from holotable.domain.log.transitions import Transition
@@ -102,13 +103,16 @@ class Twins:
         self._gm = first_gm(self.games[0])
         self._unaware: list[Seat] = []  # those who have been shown no difference
 
-    def play(self, idea: Idea) -> list[Transition]:
-        """Send a command to both tables. If either would refuse it, neither takes it."""
+    def play(self, idea: Idea, unaware: Sequence[Seat] = ()) -> list[Transition]:
+        """Send a command to both tables. If either would refuse it, neither takes it.
+
+        A sender who is `unaware` must get the same answer from both.
+        """
         request = Request(f"twin-{next(self._ids)}", idea.command, idea.visibility)
         trials = [_tried(game, idea.seat, request) for game in self.games]
         refusals = [each.message if isinstance(each, Refusal) else "" for each in trials]
-        if idea.seat in self._unaware:
-            self._require_same(idea.seat, f"the answer to {idea.command}", *refusals)
+        if idea.seat in (*self._unaware, *unaware):
+            self.require_same(idea.seat, f"the answer to {idea.command}", *refusals)
         if any(refusals):
             return []
         return [game.submit(idea.seat, request).transition for game in self.games]
@@ -139,8 +143,8 @@ class Twins:
             self._unaware = []
         for seat in self._unaware:
             told = (_told(each.entry, seat) for each in transitions)
-            stories = ([e for e in each if not isinstance(e, SheetEvent)] for each in told)
-            self._require_same(seat, f"the story of {command}", *stories)
+            stories = ([e for e in each if not isinstance(e, SheetEvent | Placed)] for each in told)
+            self.require_same(seat, f"the story of {command}", *stories)
         self._compare_frames(transitions)
         self._compare_answers(table.seq, command)
 
@@ -189,7 +193,7 @@ class Twins:
             self._compare_frames(self.play(show))
         for seat in self._unaware:
             shares = (_answer(game, seat, ShownPreviewQuery()) for game in self.games)
-            self._require_same(seat, "the preview on show", *shares)
+            self.require_same(seat, "the preview on show", *shares)
 
     def _void_since(self, seq: int) -> list[Transition]:
         made = self.games[0].log.entries(seq, self.games[0].table.seq)
@@ -211,15 +215,18 @@ class Twins:
                 continue
             seq = transitions[0].entry.seq
             updates = (update_for(each, seat) for each in transitions)
-            self._require_same(seat, f"the update for entry {seq}", *updates)
+            self.require_same(seat, f"the update for entry {seq}", *updates)
             sealed = (game.store.sealed(game.id, seq - 1, seq) for game in self.games)
             exports = ([each.seen_by(seat) for each in lines] for lines in sealed)
-            self._require_same(seat, f"entry {seq} of her export", *exports)
+            self.require_same(seat, f"entry {seq} of her export", *exports)
 
     def _compare_answers(self, after: int, command: Json) -> None:
         for seat in self._unaware:
             for query in self._questions(seat, after, command):
-                self._require_same(seat, query, *(_answer(g, seat, query) for g in self.games))
+                self.require_same_answer(seat, query)
+
+    def require_same_answer(self, seat: Seat, query: TableQuery) -> None:
+        self.require_same(seat, query, *(_answer(game, seat, query) for game in self.games))
 
     def _questions(self, seat: Seat, after: int, command: Json) -> Iterator[TableQuery]:
         """Of the characters, it asks about those whom the secret command names."""
@@ -237,7 +244,7 @@ class Twins:
                     aimed = {ask.field: aims[ask.field] for ask in action.asks if ask.field in aims}
                     yield OddsQuery(action.command | aimed)
 
-    def _require_same(self, seat: Seat, what: object, *sent: object) -> None:
+    def require_same(self, seat: Seat, what: object, *sent: object) -> None:
         one, other = (_HASH_OR_TIME.sub("", msgspec.json.encode(each).decode()) for each in sent)
         if one != other:
             alike = takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
