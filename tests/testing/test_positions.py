@@ -52,7 +52,8 @@ def test_nor_by_an_area_or_by_sensing(game, finder):
 
 
 def lurkers(characters, near):
-    measured = ((each, near.metres_to(each)) for each in characters if each.hidden)
+    """How far off they are who stand differently in the two games."""
+    measured = ((each, near.metres_to(each)) for each in characters if each.name == "Lurker")
     return [metres for _, metres in measured if metres is not None]
 
 

@@ -22,7 +22,7 @@ from holotable.domain.rulesets.d100.defeat import DEAD, state_of
 class Stated(NamedTuple):
     """What a command says of where its power goes."""
 
-    by_gm: bool
+    by_gm: bool  # whether the targets are the GM's word
     targets: Sequence[Character]
     area: bool
     at: Point | None

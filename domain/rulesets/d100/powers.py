@@ -98,7 +98,8 @@ class UsePower(Modified, frozen=True):
                 "wrong_side", f"{power.name} is of the {power.side} side, and {user.name} is not."
             )
         area = self.area or power.area
-        stated = Stated(view.seat.is_gm, targets, area, self.at, self.radius, self.distance)
+        by_gm = view.is_gms("targets")
+        stated = Stated(by_gm, targets, area, self.at, self.radius, self.distance)
         circle, terms = take_aim(user, power, stated)
         if circle:
             area = True

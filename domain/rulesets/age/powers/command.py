@@ -113,7 +113,7 @@ class UsePower(TurnAction, frozen=True):
         require_usable(rules, user, key)
         named = view.characters(self.targets)
         self._require_within_limits(power, user)
-        ruled = self.distance if view.seat.is_gm else None
+        ruled = self.distance if view.is_gms("distance") else None
         if reach := distances.range_of(power, sheet):
             reach.require_stated(user, self.distance or 0)
             reach.require(user, named, ruled)
@@ -139,7 +139,7 @@ class UsePower(TurnAction, frozen=True):
             raise Refusal("bad_field", f"This use of {power.name} moves nothing by `spaces`.")
         user = view.character(self.character)
         most = max(0, formula(power.move.spaces).value(view.rules.sheet(user).abilities))
-        if self.spaces > most and not view.seat.is_gm:
+        if self.spaces > most and not view.is_gms("spaces"):
             far = distances.in_spaces(most)
             raise Refusal("too_far", f"{user.name}'s {power.name} moves something {far} at most.")
 

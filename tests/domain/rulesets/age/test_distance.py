@@ -162,6 +162,21 @@ def test_the_gms_distance_wins_over_the_map_and_a_players_does_not():
     assert distance(thrown.roll("test")) == ["30 m, which the GM counts as 10 spaces"]
 
 
+def test_the_gm_can_correct_how_far_a_player_pushed():
+    spec = field(thug=(3, 0))
+    pushed = use(spec, "force-push", targets=["thug"])
+    push = {"type": "use_power", "character": "kira", "power": "force-push", "targets": ["thug"]}
+    spec.amend({"type": "replace", "entry": pushed.seq, "command": push | {"spaces": 10}})
+    assert at(spec, "thug") == (18, 0)
+
+
+def test_a_secret_push_shows_the_move_and_nothing_else():
+    spec = field(table().given("dash"), thug=(3, 0))
+    pushed = use(spec, "force-push", targets=["thug"], visibility="gm")
+    assert not spec.now(pushed, "dash").of("told") + spec.now(pushed, "dash").of("rolled")
+    assert spec.state("dash")["characters"]["thug"]["position"] == {"x": 12, "y": 0}
+
+
 def test_voiding_a_move_puts_a_later_throw_out_of_range():
     spec = field(thug=(20, 0))
     step = place(spec, "kira", 5)

@@ -118,6 +118,14 @@ def test_the_gms_targets_and_radius_win():
     assert refused(spec, at=SPOT, radius=9).code == "not_allowed"
 
 
+def test_the_gm_can_correct_who_was_in_a_players_area():
+    spec = table(ann=(10, 0), bo=(12, 0), cy=(19, 0))
+    cast = use(spec, area=True, targets=["ann"])
+    sent = {"type": "use_power", "character": "kira", "power": "force-lightning", "area": True}
+    spec.amend({"type": "replace", "entry": cast.seq, "command": sent | {"targets": ["ann", "cy"]}})
+    assert caught(spec.now(cast)) == ["ann", "cy"]
+
+
 def test_what_the_map_cannot_use_is_refused():
     spec = table(ann=None)
     assert refused(spec, "mind-trick", at=SPOT).code == "no_area"
