@@ -4,6 +4,7 @@ import { ActionsElement } from "./elements/actions.js";
 import { ComposerElement } from "./elements/composer.js";
 import { LobbyElement } from "./elements/lobby.js";
 import { LogElement } from "./elements/log.js";
+import { MapElement } from "./elements/map.js";
 import { PartyElement } from "./elements/party.js";
 import { PromptsElement } from "./elements/prompts.js";
 import { RestElement } from "./elements/rest.js";
@@ -28,6 +29,7 @@ const ELEMENTS = {
   "holotable-composer": ComposerElement,
   "holotable-lobby": LobbyElement,
   "holotable-log": LogElement,
+  "holotable-map": MapElement,
   "holotable-party": PartyElement,
   "holotable-prompts": PromptsElement,
   "holotable-rest": RestElement,

@@ -1,5 +1,6 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Action, Ask, Command, Description, Power } from "../connection/wire.js" */
+/** @import { StyledElement } from "../elements/element.js" */
 import { Refusal } from "../connection/socket.js";
 import { termList } from "../drawing/character.js";
 import { h, patch } from "../drawing/dom.js";
@@ -8,6 +9,7 @@ import { label, prose } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { textInput } from "../forms/inputs.js";
 import { commandSchema, summary } from "../forms/schema.js";
+import { aimingMap, withTarget } from "../map/aiming.js";
 import { latest, openForm, ownerOf } from "./dialog.js";
 import { visibilityFooter } from "./visibility.js";
 
@@ -61,11 +63,12 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
  * @param {{text: string, sent(): void}} [post] prose that goes on the same card
  */
 export function openAction(from, table, action, post) {
-  const { label: title, command, asks, visibilities } = action;
+  const { label: title, command, asks, visibilities } = withTarget(table, action);
   const [owner, setting] = [ownerOf(from), settingOf(table)];
   const schema = commandSchema(setting.game, command.type);
   const power = setting.game.powers.find(({ id }) => id === command.power);
   const asked = fieldsOf(setting, schema, command, asks);
+  const map = aimingMap(table, setting.game, action, asked);
   const others = unsettled(table, command).filter(
     (each) => !asks.some((a) => a.field === each.field),
   );
@@ -89,6 +92,7 @@ export function openAction(from, table, action, post) {
   const content = [
     post && h("p.said.brief", {}, post.text),
     odds,
+    map?.node,
     asked.node,
     dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
     power && termList(factsOf(power, action)),
@@ -110,13 +114,34 @@ export function openAction(from, table, action, post) {
     post?.sent();
     owner.dispatchEvent(new Event("holotable-acted", { bubbles: true, composed: true }));
   });
+  function refresh() {
+    map?.draw();
+    reckon();
+  }
   dialog.addEventListener("input", () => {
     touched = true;
-    reckon();
+    refresh();
   });
-  table.addEventListener("update", reckon);
-  dialog.addEventListener("close", () => table.removeEventListener("update", reckon));
-  reckon();
+  table.addEventListener("update", refresh);
+  dialog.addEventListener("close", () => table.removeEventListener("update", refresh));
+  refresh();
+}
+
+/**
+ * The props of a button that opens an action. Pointing at it fires `holotable-consider`.
+ * @param {StyledElement} owner @param {Table} table @param {Action} action
+ */
+export function offering(owner, table, action) {
+  const consider = () => owner.fire("holotable-consider", action);
+  const leave = () => owner.fire("holotable-consider");
+  return {
+    "data-key": action.label,
+    onclick: () => openAction(owner, table, action),
+    onpointerenter: consider,
+    onfocus: consider,
+    onpointerleave: leave,
+    onblur: leave,
+  };
 }
 
 /** A power's facts as they are for one character. @param {Power | undefined} power @param {Action} action */

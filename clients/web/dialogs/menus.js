@@ -44,6 +44,14 @@ const AS_GM = { next_turn: { turn_of: null, skip: false }, end_combat: { agreein
 
 const ROLLING = ["start_combat", "next_turn", "next_round", "roll_initiative", "pass_time"];
 
+/** @type {Item} */
+const MAP = {
+  group: "Scenes and time",
+  label: "Open the map",
+  note: "Put characters on a grid, and the rules work out the distances.",
+  open: (from) => from.dispatchEvent(new Event("holotable-open-map")),
+};
+
 /** @param {Element} from @param {Table} table */
 export function openTableMenu(from, table) {
   const types = unplaced(table).filter((type) => !isAboutOne(table, type));
@@ -55,7 +63,7 @@ export function openTableMenu(from, table) {
   openMenu(
     from,
     "Run the table",
-    grouped([...items, ...settings, ...powersItem(table), ...packsToAdd(table)]),
+    grouped([...items, MAP, ...settings, ...powersItem(table), ...packsToAdd(table)]),
   );
 }
 

@@ -17,7 +17,7 @@ export async function openShownPreview(from, table) {
   const title = "The GM's preview";
   const content = [
     lines.map((line) => h("p", {}, line)),
-    h("section.outlook", {}, previewView(preview)),
+    h("section.outlook", {}, previewView(table, preview)),
   ];
   if (!table.isGm) {
     const lead = "Nothing has changed yet. Secret rolls are left out, and may change the result.";

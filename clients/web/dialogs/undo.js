@@ -56,7 +56,7 @@ export async function openUndo(from, table, entry, contest) {
     ({ wanted, answer }) => {
       const refused = answer instanceof Refusal;
       shown = refused ? answer : { head: answer.head, edits: wanted };
-      patch(outlook, refused ? h("p.hint", {}, prose(answer.message)) : previewView(answer));
+      patch(outlook, refused ? h("p.hint", {}, prose(answer.message)) : previewView(table, answer));
     },
   );
   list.addEventListener("input", preview);

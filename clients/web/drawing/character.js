@@ -1,21 +1,30 @@
 /** @import { Character, Pool, Term } from "../connection/wire.js" */
 import { h } from "./dom.js";
+import { squadOf } from "./standing.js";
 import { label } from "./words.js";
 
 const MOST_NOTCHES = 25;
 const HUES = [20, 195, 300, 55, 250, 160, 345, 225, 135, 275, 180];
 
-/** A badge in a colour that follows from the id. A squad shares one.
- * @param {string} id @param {string} name */
+/** @param {string} id @param {string} name */
 export function sigil(id, name) {
-  const hash = [...id.replace(/-\d+$/, "")].reduce(
+  const props = { style: { "--hue": hueOf(id) }, "data-initials": initialsOf(name) };
+  return h("span.sigil", { ...props, "aria-hidden": true });
+}
+
+/** A character's colour follows from her id. A squad shares one. @param {string} id */
+export function hueOf(id) {
+  const hash = [...squadOf(id)].reduce(
     (sum, each) => (sum * 31 + (each.codePointAt(0) ?? 0)) % 9973,
     7,
   );
+  return HUES[hash % HUES.length];
+}
+
+/** @param {string} name */
+export function initialsOf(name) {
   const words = name.split(/\s+/).filter(Boolean);
-  const initials = [words[0], words.slice(1).at(-1)].map((word) => [...(word ?? "")][0]).join("");
-  const props = { style: { "--hue": HUES[hash % HUES.length] }, "data-initials": initials };
-  return h("span.sigil", { ...props, "aria-hidden": true });
+  return [words[0], words.slice(1).at(-1)].map((word) => [...(word ?? "")][0]).join("");
 }
 
 /** A pool that has a maximum, as a bar with its held points apart. @param {Pool} pool */

@@ -1,5 +1,7 @@
+/** @import { Table } from "../connection/table.js" */
 /** @import { EntryChange, Forecast, Preview } from "../connection/wire.js" */
 /** @import { Child } from "./dom.js" */
+import { forecastMaps } from "../map/forecast.js";
 import { comparison } from "./character.js";
 import { uniqueId } from "./controls.js";
 import { h, patch } from "./dom.js";
@@ -7,16 +9,21 @@ import { count } from "./words.js";
 
 const PAGE = 10;
 
-/** @param {Preview} preview */
-export function previewView(preview) {
+/** @param {Table} table @param {Preview} preview */
+export function previewView(table, preview) {
+  const mapsOf = (/** @type {Forecast} */ { characters }) => forecastMaps(table, characters);
   const { on_success: won, on_failure: lost } = preview;
   return won && lost
-    ? [forecastView("If the new roll succeeds", won), forecastView("If it fails", lost)]
-    : forecastView("What would change", preview);
+    ? [
+        forecastView("If the new roll succeeds", won, mapsOf(won)),
+        forecastView("If it fails", lost, mapsOf(lost)),
+      ]
+    : forecastView("What would change", preview, mapsOf(preview));
 }
 
-/** Lapses and changed outcomes are never folded away. @param {string} title @param {Forecast} forecast */
-function forecastView(title, { entries, characters, table, certain }) {
+/** Lapses and changed outcomes are never folded away.
+ * @param {string} title @param {Forecast} forecast @param {Child} maps */
+function forecastView(title, { entries, characters, table, certain }, maps) {
   const people = Object.values(characters).map(
     ({ before, after, lines, uncertain }) =>
       (before && after && comparison(before, after, uncertain ? "Depends on new dice" : "After")) ??
@@ -29,6 +36,7 @@ function forecastView(title, { entries, characters, table, certain }) {
     h("h3.eyebrow", {}, title),
     !entries.length && !people.length && h("p.note", {}, "Nothing would change."),
     table.map((line) => h("p", {}, h("b", {}, line))),
+    maps,
     people,
     of("edited", "lapse", "outcome").map(entryChange),
     paged(of("detail")),

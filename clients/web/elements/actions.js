@@ -1,6 +1,6 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Action, Power, Stat } from "../connection/wire.js" */
-import { factsOf, openAction } from "../dialogs/command.js";
+import { factsOf, offering, openAction } from "../dialogs/command.js";
 import { h, patch } from "../drawing/dom.js";
 import { icon } from "../drawing/icons.js";
 import { grouped, prose } from "../drawing/words.js";
@@ -10,7 +10,10 @@ const FACTS_SHOWN = 3;
 const SHORT_FACT = 24;
 const FEW_BARRED = 2;
 
-/** What a character can do, searchable, with the reason for each thing that she cannot. */
+/**
+ * What a character can do, searchable, with the reason for each thing that she cannot.
+ * It fires `holotable-consider` with the action that is pointed at, and then with null.
+ */
 export class ActionsElement extends TableElement {
   #search = h("input", {
     type: "search",
@@ -88,10 +91,9 @@ export class ActionsElement extends TableElement {
   /** @param {Table} table @param {Action} action @param {Stat[]} stats */
   #plain(table, action, stats) {
     const score = stats.find(({ name }) => name === action.label)?.value;
-    const onclick = () => openAction(this, table, action);
     return h(
       "button.plain",
-      { "data-key": action.label, onclick },
+      offering(this, table, action),
       action.label,
       score && h("b.score", {}, ` ${score}`),
     );
@@ -105,7 +107,7 @@ export class ActionsElement extends TableElement {
       .map(({ source, value }) => h("span", {}, `${source} `, h("b", {}, value)));
     return h(
       "button.tile.power",
-      { "data-key": action.label, onclick: () => openAction(this, table, action) },
+      offering(this, table, action),
       h(
         "span.tile-head",
         {},

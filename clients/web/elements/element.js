@@ -3,7 +3,7 @@
 import { unlessRefusal } from "../connection/table.js";
 import { h, isElement } from "../drawing/dom.js";
 
-const SHARED_STYLES = ["base", "forms", "cards", "homebrew", "written"];
+const SHARED_STYLES = ["base", "forms", "cards", "homebrew", "written", "board"];
 
 /** An element with a shadow root and styles of its own, so that it looks the same in any page. */
 export class StyledElement extends HTMLElement {

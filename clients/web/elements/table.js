@@ -18,6 +18,7 @@ import { ActionsElement } from "./actions.js";
 import { ComposerElement } from "./composer.js";
 import { TableElement } from "./element.js";
 import { LogElement } from "./log.js";
+import { MapPane } from "./map-pane.js";
 import { PartyElement } from "./party.js";
 import { PromptsElement } from "./prompts.js";
 import { RestElement } from "./rest.js";
@@ -29,11 +30,12 @@ import { TimelineElement } from "./timeline.js";
 const PANES = [
   ["party", "Party", "party"],
   ["character", "Character", "person"],
+  ["map", "Map", "map"],
   ["log", "Log", "log"],
 ];
 
 /**
- * The whole table: three columns when there is room, and three tabs when there is not.
+ * The whole table: three columns when there is room, and tabs when there is not.
  * The slots `start` and `end` are at either end of its top bar.
  */
 export class WholeTableElement extends TableElement {
@@ -48,6 +50,7 @@ export class WholeTableElement extends TableElement {
     composer: new ComposerElement(),
     timeline: new TimelineElement(),
   };
+  #map = new MapPane(this.redraw);
   #title = h("div.title");
   #tools = h("div.tools", { "data-refusals": true });
   #warnings = h("div.warnings", { role: "status" });
@@ -71,6 +74,7 @@ export class WholeTableElement extends TableElement {
       "div.panes",
       { hidden: true },
       h("section.party", { "aria-label": "Party" }, party),
+      this.#map.node,
       h(
         "section.character",
         { "aria-label": "Character", tabindex: 0 },
@@ -92,11 +96,20 @@ export class WholeTableElement extends TableElement {
       this.#panes,
       this.#tabs,
     );
-    this.addEventListener("holotable-select", (event) => {
+    this.body.addEventListener("holotable-select", (event) => {
       this.character = /** @type {CustomEvent<string>} */ (event).detail;
-      this.#turnTo("character");
+      if (event.target !== this.#map.map) this.#turnTo("character");
     });
-    this.addEventListener("holotable-acted", () => this.#turnTo("log"));
+    this.addEventListener("holotable-acted", () => {
+      if (this.#pane !== "map" || !log.offsetParent) this.#turnTo("log");
+    });
+    this.addEventListener("holotable-consider", (event) => {
+      this.#map.map.consider(/** @type {CustomEvent} */ (event).detail);
+    });
+    this.addEventListener("holotable-open-map", () => {
+      this.#map.open();
+      this.#turnTo("map");
+    });
   }
 
   /** @param {Table} table */
@@ -112,6 +125,11 @@ export class WholeTableElement extends TableElement {
     this.#sought = table.sought;
     if (table.search.active && table.search.filters !== this.#filters) this.#pane = "log";
     this.#filters = table.search.filters;
+    const chosen = state ? this.#chosen(table, state) : "";
+    this.#map.draw(table, chosen);
+    const mapless = this.#map.size === "none";
+    if (mapless && this.#pane === "map") this.#pane = "character";
+    this.body.dataset.map = this.#map.size;
     this.#panes.hidden = this.#tabs.hidden = !state;
     this.body.toggleAttribute("data-replay", Boolean(table.replay));
     this.body.dataset.pane = this.#pane;
@@ -128,13 +146,12 @@ export class WholeTableElement extends TableElement {
     );
     patch(this.#title, title(table, state));
     patch(this.#tools, state && this.#toolbar(table));
-    const chosen = state ? this.#chosen(table, state) : "";
     for (const part of Object.values(this.#parts))
       Object.assign(part, { table, character: chosen });
     patch(this.#welcome, state && !chosen && this.#firstSteps(table));
     patch(
       this.#tabs,
-      PANES.map((pane) => this.#tab(table, ...pane)),
+      PANES.map((pane) => !(mapless && pane[0] === "map") && this.#tab(table, ...pane)),
     );
   }
 

@@ -17,6 +17,7 @@ const PACK_BYTES = 256 * 1024;
  * @property {HTMLElement} node
  * @property {() => Json} read gives undefined when left blank
  * @property {(key: string | number) => Field | undefined} [part] finds a field or a row within it
+ * @property {(value: Json) => boolean} [choose] as if by hand. False if the value is not on offer
  * @property {() => HTMLInputElement | HTMLTextAreaElement | null} [untyped] its box, until that is typed in
  */
 
@@ -126,7 +127,14 @@ export function select(slot, listed) {
     ),
   );
   const read = () => (input.value ? choices[Number(input.value)]?.[0] : undefined);
-  return { node: labelled(slot, input), read };
+  function choose(/** @type {Json} */ wanted) {
+    const index = choices.findIndex(([each]) => each === wanted);
+    if (index < 0 && wanted !== undefined) return false;
+    input.value = index < 0 ? "" : String(index);
+    announce(input);
+    return true;
+  }
+  return { node: labelled(slot, input), read, choose };
 }
 
 /** Any number of choices, in the order in which they were picked.
@@ -163,7 +171,11 @@ export function chips(slot, listed, sets = []) {
   const body = boxes.length
     ? h("div.chips", {}, boxes, wholes)
     : h("p.note", {}, "There are none yet.");
-  return { node: group(slot, body), read: () => [...picked] };
+  function choose(/** @type {Json} */ wanted) {
+    toggle([wanted]);
+    return choices.some(([each]) => each === wanted);
+  }
+  return { node: group(slot, body), read: () => [...picked], choose };
 }
 
 /** A list of names, typed one at a time. @param {Slot} slot @param {Choices} suggestions
