@@ -32,7 +32,9 @@ _NO_SECTION = ""
 
 _ATTRIBUTE = re.compile(rf"\(?({CODE})\)?(?:,? ?except(?: for)?)?", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]{1,3}(?:[,. ][0-9]{3}){1,2}(?![0-9])|[0-9]{1,12}")
-_YES_OR_NO = re.compile(r"(?:(yes|y|true)|(no|n|false))\b", re.IGNORECASE)
+_YES_OR_NO = re.compile(
+    r"[-\u2014( ]*(?:(yes|y|true)|(no|n|false|none))\b(?:/a\b)?\)?", re.IGNORECASE
+)
 _NEXT_ABILITY = re.compile(
     r"[•·|]| (?=(?:[A-Z][a-z'-]{1,20} ){0,2}[A-Z][a-z'-]{1,20}:)(?<![A-Z][a-z]{2} )"
 )
@@ -135,8 +137,8 @@ class BlockReader:
             self._unread.append(f"{field.written} {found[0]}")
         rest = field.text[found.end() :]
         if rest[:1] not in ("", ",", ";", ".") and not re.match(r" [•·|/]( |$)", rest):
-            aside, *others = split(rest) or [""]  # as in "Move: 10 (walking), 14 (flying)"
-            self._unread += [f"{field.written} {found[0]} {aside}"] if aside else []
+            aside, *others = split(field.text)  # as in "Move: 10 (walking), 14 (flying)"
+            self._unread += [f"{field.written} {aside}"] if aside != found[0] else []
             rest = ", ".join(others)
         self._read_list(rest, field)
 

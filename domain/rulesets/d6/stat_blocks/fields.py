@@ -34,10 +34,10 @@ _FORCE_SKILL = "(?:control|sense|alter)"
 _WORDS = {
     "name": "(?:character )?name",
     "type": "(?:template )?type|template|occupation",
-    "species": "species|race",
+    "species": "(?:species|race)(?: ?/ ?(?:gender|sex))?",
     "skills": "(?:force )?skills?|speciali[sz]ations?|(?:game )?stat(?:istic)?s"
     "|attributes(?: (?:and|&) skills)?",
-    "powers": f"(?:known |force )?powers(?: known)?"
+    "powers": rf"(?:known |force )?powers(?: known)?(?: ?\([^()]*\))?"
     f"|{_FORCE_SKILL}(?:(?:,? and |,? & |, |/| ?\\+ ?){_FORCE_SKILL}){{0,2}}(?: powers?)?",
     "abilities": "special abilit(?:y|ies)|abilities|special(?: skills)?|story factors|attacks?",
     "gear": "equipment|gear|possessions|inventory|carries",
@@ -53,8 +53,11 @@ _WORDS = {
 _NUMBER = r"(?=[0-9][0-9,]{0,12}(?![0-9,]*[dD]\b))"
 _PATTERNS = {
     **{k: rf"(?:{p})\.? ?[:=|\u2014]? ?(?:- )?(?=\(?{CODE})" for k, p in _ATTRIBUTES.items()},
-    **{k: rf"(?:{p})(?: ?[:=|] ?| {_NUMBER})" for k, p in _NUMBERS.items()},
-    "sensitive": r"(?:this character is )?(?P<denied>not )?force[- ]?sensitive ?[?:|]{0,2}",
+    **{
+        k: rf"(?:{p})(?: ?[:=|] ?| (?:- )?{_NUMBER}| ?\u2014 ?{_NUMBER})"
+        for k, p in _NUMBERS.items()
+    },
+    "sensitive": r"(?:this character is )?(?P<denied>not )?force[- ]?sensitive ?[?:|=]{0,2}",
     **{k: rf"(?:{p})(?: ?[:|]|$)" for k, p in _WORDS.items()},
 }
 _LABEL = re.compile(
@@ -112,7 +115,8 @@ def fields_of(lines: Sequence[Line]) -> Iterator[Field]:
         for found, end in zip(labels, edges[1:], strict=True):
             first = found.start() == 0
             rest = "no" if found["denied"] else text[found.end() : end].strip()
-            yield Field(found.lastgroup or "", rest, line, first, gap and first, found[0].strip())
+            written = text[found.start() : found.end()].strip()
+            yield Field(found.lastgroup or "", rest, line, first, gap and first, written)
 
 
 def _has_run_in_heading(text: str, line: Line) -> bool:

@@ -340,3 +340,31 @@ def test_the_preview_reads_like_a_stat_block():
 
 def test_the_example_is_read_without_a_guess():
     assert read(D6.stat_blocks.example).warnings == []
+
+
+@pytest.mark.parametrize("mark", [" - ", " \u2013 ", "\u2014", " = ", ": ", " "])
+def test_any_mark_may_stand_between_a_label_and_its_value(mark):
+    lines = ["FORCE SENSITIVE~N", "FORCE POINTS~1", "Move~12", "Equipment:", "Credits~2,000"]
+    guard = read(PLAIN + "\n".join(lines).replace("~", mark))
+    fields = ("force_sensitive", "force_points", "move", "credits", "gear")
+    assert [guard.sheet[each] for each in fields] == [False, 1, 12, 2000, []]
+    assert guard.warnings == []
+
+
+@pytest.mark.parametrize("answer", ["(no)", "N/A", "None", "- No"])
+def test_each_way_to_deny_the_force(answer):
+    assert read(f"{PLAIN}Force Sensitive: {answer}").sheet["force_sensitive"] is False
+
+
+def test_a_remark_in_the_label_of_the_powers_loses_none_of_them():
+    guard = read(f"{PLAIN}Force Powers (those that are known, at least): Emptiness, life sense")
+    assert guard.sheet["powers"] == ["emptiness", "life-sense"]
+
+
+def test_species_and_gender_under_one_label():
+    assert read(f"{PLAIN}Species/Gender: Duros female").sheet["species"] == "Duros female"
+
+
+def test_a_second_figure_is_noted_as_it_was_written():
+    sheet = read(f"{PLAIN}Move: 10/12").sheet
+    assert (sheet["move"], sheet["notes"]) == (10, "Move: 10/12")
