@@ -64,10 +64,11 @@ class Reader:
 
     def _fields(self, group: Group, given: dict[str, Any], path: Path) -> dict[str, Any]:
         parts = ((group.part(key), key, each) for key, each in given.items() if each is not None)
-        return {
+        read = {
             key: self._read(part.shape, value, (*path, key), part) if part else value
             for part, key, value in parts
         }
+        return {key: each for key, each in read.items() if each is not None}
 
     def _text(self, shape: Shape, text: str, path: Path, part: Part) -> Any:
         if shape.kind == "value":
@@ -89,6 +90,10 @@ class Reader:
         return self._unread(text, path, f"Cannot read {quoted(text)}. {advice or _USE_THE_FORM}")
 
     def _value(self, shape: Shape, text: str, path: Path, part: Part) -> Any:
+        meant = {slug(cell): each for cell, each in part.cells.items()}.get(slug(text))
+        if meant == "":
+            return None
+        text = meant or text
         if (chosen := _choice(shape, text)) is not None:
             return chosen
         figure = re.sub("[\u2013\u2212]", "-", unicodedata.normalize("NFKC", text).casefold())
@@ -105,7 +110,7 @@ class Reader:
         if "id" in shape.takes:
             return text if re.search(SLUG, text) else id_for(text) or text
         if (shape.choices and not _WHOLE.search(text)) or not shape.takes:
-            advice = suggestion(text, (label for _, label in shape.choices))
+            advice = suggestion(text, (label for _, label in shape.choices if label))
             return self._unread(text, path, f"{quoted(text)} is not one of the choices. {advice}")
         wanted = "number" if "fraction" in shape.takes else "whole number"
         return self._unread(text, path, f"Cannot read {quoted(text)}. Write a plain {wanted}.")

@@ -17,6 +17,7 @@ class Hint(Struct, frozen=True, forbid_unknown_fields=True):
     creates: bool = False  # another name becomes an entry of the first table, with only a `name`
     columns: tuple[str, ...] = ()  # other headings that it has in people's spreadsheets
     units: tuple[str, ...] = ()  # what may follow its number in a cell
+    cells: dict[str, str] = {}  # what else people write in its cell, and what it means, if anything
     derived: bool = False  # the rules fill it in, so nobody is asked
 
 

@@ -49,6 +49,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
     creates: str = ""  # the table of a pack to which a new name is added
     columns: tuple[str, ...] = ()
     units: tuple[str, ...] = ()
+    cells: dict[str, str] = {}
 
 
 class Group(Struct, frozen=True, omit_defaults=True):
@@ -177,6 +178,7 @@ class _Maker:
             hint.names[0] if hint.creates else "",
             hint.columns,
             hint.units,
+            hint.cells,
         )
 
 

@@ -93,7 +93,7 @@ def _draft(shop: Workshop, shapes: Shapes, cells: dict[str, str]) -> Draft:
         if dot:
             parts.setdefault(field, {})[inner] = cell
     old = shop.powers[key] if key else {}
-    kept = {field: each for field, each in old.items() if field not in whole}
+    kept = {field: each for field, each in old.items() if field not in cells}
     return Draft(Reader(shapes).power(overlay(kept, overlay(parts, whole))), key)
 
 

@@ -162,3 +162,24 @@ def test_a_row_that_changes_nothing_says_so():
 def test_what_is_no_list_is_refused_with_the_cause(text, columns, cause):
     with pytest.raises(Refusal, match=cause):
         read(text, columns)
+
+
+def test_a_d6_list_in_the_words_of_a_rulebook():
+    powers = saved(
+        D6,
+        "Power\tControl Difficulty\tSense Difficulty\tTime to Use\tKept up?\tTargets\n"
+        "Fog\tEasy\tTarget\u2019s Perception or control roll, modified by proximity\tOne round\t"
+        'This power may be kept "up".\t1\n'
+        "Vigil\tEasy\tThe target's Control or Perception total.\t1 hour\tNo\t1\n"
+        "Accelerate Healing\t\t\tInstant",
+    )
+    fog, vigil = powers["fog"], powers["vigil"]
+    assert fog["sense"] == {"resist": "replace", "proximity": True}
+    assert (fog["kept_up"], "minutes" in fog) == ("yes", False)
+    assert "minutes" not in powers["accelerate-healing"]  # it took one
+    assert (vigil["sense"], vigil["minutes"]) == ({"resist": "replace"}, 60)
+
+
+def test_a_row_with_no_name_is_not_offered_as_a_choice():
+    problems = faults("Name,Control,Requires\n,Easy,\nCalm,Easy,Zzz", game=D6)
+    assert "Choose from: Absorb" in problems[3]["Required powers"]
