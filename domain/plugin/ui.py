@@ -28,6 +28,8 @@ class Ask(Struct, frozen=True):
     row_choices: Mapping[str, str] | None = None  # for a table, the same for each row's value
     oneself: bool = False  # whether the character who acts is among those that it can name
     open: bool = False  # whether the choices are only suggestions
+    label: str | None = None  # what it is called here, such as Height for a power's `degree`
+    help: str | None = None  # in place of the field's description
 
 
 class Ring(Struct, frozen=True):

@@ -356,6 +356,8 @@ export interface Ask {
   open?: boolean;
   choices?: Record<string, string> | null;
   row_choices?: Record<string, string> | null;
+  label?: string | null;
+  help?: string | null;
   oneself?: boolean;
 }
 

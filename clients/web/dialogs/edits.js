@@ -195,8 +195,8 @@ function correctionOf(table, command, usual) {
   const asks = Object.entries(schema.properties)
     .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
     .map(([field]) => {
-      const { choices, open } = usual.find((ask) => ask.field === field) ?? {};
-      return { field, choices, open };
+      const { choices, open, label, help } = usual.find((ask) => ask.field === field) ?? {};
+      return { field, choices, open, label, help };
     });
   if (!asks.length) return null;
   const first = (/** @type {string} */ field) =>

@@ -32,10 +32,11 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
   /** @type {Ask[]} */
   const asked = asks ?? Object.keys(properties).map((field) => ({ field }));
   const fields = asked.map((ask) => {
-    const shape = resolve(setting.game, properties[ask.field] ?? {});
+    const declared = resolve(setting.game, properties[ask.field] ?? {});
+    const shape = { ...declared, description: ask.help ?? declared.description };
     const value = values[ask.field] ?? shape.default;
     const needed = Boolean(ask.required) || required.includes(ask.field);
-    const title = properties[ask.field]?.title ?? label(ask.field);
+    const title = ask.label ?? properties[ask.field]?.title ?? label(ask.field);
     const slot = { title, shape, value, required: needed };
     const oneself = ask.field === "character" || ask.oneself || shape.oneself;
     const actor = oneself ? undefined : values.character;

@@ -18,6 +18,7 @@ from holotable.domain.rulesets.d6.model.pack_schema import PerPoint, Power, Resi
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers.facts import facts_of
 from holotable.domain.rulesets.d6.powers.reach import proximity_of
+from holotable.domain.rulesets.d6.powers.relationships import relationship_of
 from holotable.domain.rulesets.d6.powers.use import Use
 from holotable.domain.rulesets.d6.rolls.dice_pool import lure_on
 from holotable.domain.rulesets.d6.rolls.rolling import Target
@@ -191,13 +192,8 @@ def _from_distance(
     check, request = use.power.checks[skill], use.request
     if check.proximity and (proximity := proximity_of(request, user, others)):
         yield in_words(proximity), PROXIMITIES[proximity]
-    if check.relationship:
-        known = map(rules.sheet(user).relationship_to, others if use.power.affects_targets else ())
-        usual = [each for each in known if each]
-        relationship = request.relationship or max(
-            usual, key=RELATIONSHIPS.__getitem__, default=None
-        )
-        if relationship:
-            added = RELATIONSHIPS[relationship]
-            inverse = max(RELATIONSHIPS.values()) - added
-            yield in_words(relationship), inverse if check.relationship == "inverse" else added
+    affected = others if use.power.affects_targets else ()
+    if check.relationship and (relationship := relationship_of(rules, use, user, affected)):
+        added = RELATIONSHIPS[relationship]
+        inverse = max(RELATIONSHIPS.values()) - added
+        yield in_words(relationship), inverse if check.relationship == "inverse" else added

@@ -20,6 +20,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
     FORCE_SKILLS,
 )
 from holotable.domain.rulesets.d6.powers.reach import proximity_of
+from holotable.domain.rulesets.d6.powers.relationships import relationship_of
 from holotable.domain.rulesets.d6.powers.use import (
     Request,
     Results,
@@ -114,8 +115,9 @@ def _of_request(rules: D6, use: Use, sides: Mapping[str, Character | None], name
         return next((n for n, key in enumerate(rows, 1) if key == getattr(request, name)), 0)
     user, target = sides.get("user"), sides.get("target")
     if name == "relationship":
-        usual = rules.sheet(user).relationships.get(target.id) if user and target else None
-        relationship = request.relationship or usual
+        relationship = request.relationship
+        if user and target:
+            relationship = relationship_of(rules, use, user, [target])
         return RELATIONSHIPS[relationship] if relationship else 0
     if name == "proximity":
         proximity = request.proximity

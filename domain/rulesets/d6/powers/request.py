@@ -42,6 +42,8 @@ if TYPE_CHECKING:
 
 _MOST_COUNTED = 50
 
+_MAPPED = ("proximity", "range", "targets")
+
 
 class PowerFields(Effort, frozen=True):
     power: Name
@@ -67,7 +69,8 @@ class PowerFields(Effort, frozen=True):
         Proximity | None, Meta(description="Left out, it goes by the map, or else adds nothing.")
     ] = None
     relationship: Annotated[
-        Relationship | None, Meta(description="By default, what the sheet says, or else nothing.")
+        Relationship | None,
+        Meta(description="By default, what the sheet says. Only the GM can make that easier."),
     ] = None
     resisted: Annotated[
         bool, Meta(description="The target resists a power that could have been allowed.")
@@ -148,7 +151,7 @@ class PowerFields(Effort, frozen=True):
             self._skills(rules, power, targets),
             self.enemies,
             self.enemy_attribute,
-            self._ruled(view, "proximity", "range", "targets") if user.position else (),
+            self._ruled(view, "relationship", *(_MAPPED if user.position else ())),
             self.to.position if self.to else None,
         )
         use = Use(power, request)

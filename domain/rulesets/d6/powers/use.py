@@ -40,7 +40,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
     skills: tuple[str, ...] = ()
     enemies: tuple[str, ...] = ()  # they are among the targets too
     enemy_attribute: Attribute | None = None
-    ruled: tuple[str, ...] = ()  # the fields in which the GM has overruled the map
+    ruled: tuple[str, ...] = ()  # the fields in which the GM has overruled the map or the sheet
     to: Position | None = None
 
     def attribute_for(self, who: str) -> Attribute:

@@ -185,13 +185,15 @@ def _power_asks(view: View[D6], character: Character, power: Power, by_map: bool
         yield Ask("skills", choices=_labelled(skills_on_offer(view.rules, power)))
     for field, table in power.tables.items():
         if not (table.of_distance and by_map):
-            yield Ask(field, choices=_rows(table))
+            yield Ask(field, choices=_rows(table), label=table.label, help="By default, the first.")
     if "skill" in read:
         yield Ask("skill", choices=_labelled(rollable(view.rules.sheet(character))))
+    if power.count:
+        usual = "one for each target" if power.count.of_targets else "one"
+        yield Ask("count", label=power.count.label, help=f"By default, {usual}.")
     yield from _those(
         {
             "to": "to" in read and character.position,
-            "count": power.count,
             "proximity": any(check.proximity for check in checks),
             "relationship": any(check.relationship for check in checks),
             "resisted": power.resisted == "if_unwilling",

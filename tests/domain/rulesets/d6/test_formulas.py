@@ -138,3 +138,9 @@ def test_one_power_ends_others():
 def test_problems(effect, said):
     text = f"{HEAD}alter = {{}}\neffects = [{{ {effect} }}]"
     assert said in Table().refused("load_pack", text=text).message
+
+
+def test_a_formula_reads_a_relationship_that_is_given_by_name():
+    game = table(alter='{ adds = "relationship" }')
+    game.when("edit_character", character="kira", sheet={"relationships": {"Dash": "friends"}})
+    assert game.targets("trial", targets=["dash"]) == [5 + 5]

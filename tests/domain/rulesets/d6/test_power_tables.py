@@ -2,6 +2,11 @@ import pytest
 
 from tests.domain.rulesets.d6.tables import CONTENT, Table
 
+INVERSE = """
+pack = { name = "Ties", ruleset = "d6" }
+powers.trial = { name = "Trial", targets = 1, control = { relationship = "inverse" } }
+"""
+
 ROWS = {
     ("absorb-dissipate-energy", "kind", 0): {
         "sunburn": 5,
@@ -183,3 +188,25 @@ def test_the_gm_is_told_once_of_a_relationship_that_names_nobody():
         assert remarks == [f"Nobody at the table is called 'Orenn', so {row} does nothing yet."]
         assert table.now(outcome, "kira").of("told") == []
     assert table.when("edit_character", character="kira", sheet={"move": 12}).of("told") == []
+
+
+@pytest.mark.parametrize(
+    ("by", "stated", "added"),
+    [("kira", "close_kin", 7), ("kira", "strangers", 20), ("gm", "close_kin", 0)],
+)
+def test_only_the_gm_makes_a_relationship_easier_than_the_sheet(by, stated, added):
+    table = Table({"relationships": {"Dash": "acquaintances"}})
+    fields = {"targets": ["dash"], "proximity": "touching", "relationship": stated}
+    assert table.targets("life-sense", by=by, **fields) == [5 + added]
+
+
+def test_where_close_ties_are_harder_a_player_cannot_disown_one():
+    table = Table({"relationships": {"dash": "friends"}, "powers": ["trial"]}, packs=[INVERSE])
+    fields = {"targets": ["dash"], "relationship": "strangers"}
+    assert table.targets("trial", by="kira", **fields) == [5 + 30 - 5]
+
+
+def test_a_powers_form_asks_in_the_words_of_its_tables():
+    [action] = (each for each in Table().actions("kira") if each["label"] == "Telekinesis")
+    labels = {ask["field"]: ask["label"] for ask in action["asks"]}
+    assert (labels["degree"], labels["count"]) == ("Mass", "Tens of metres a round")

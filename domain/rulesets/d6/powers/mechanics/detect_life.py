@@ -22,6 +22,7 @@ from holotable.domain.rulesets.d6.powers import difficulty
 from holotable.domain.rulesets.d6.powers.handler import Handler
 from holotable.domain.rulesets.d6.powers.impressions import force_in, is_alive
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
+from holotable.domain.rulesets.d6.powers.relationships import relationship_of
 from holotable.domain.rulesets.d6.powers.use import (
     Use,
     is_private,
@@ -138,7 +139,7 @@ def _detect(
     rules, total = play.rules, total_behind(user, effect) or 0
     sensitive = rules.sheet(subject).force_sensitive
     known = rules.sheet(user).relationship_to(subject)
-    relationship = use.request.relationship or known
+    relationship = relationship_of(rules, use, user, [subject])
     needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).value
     needs += difficulty.veil(rules, subject) + (RELATIONSHIPS[relationship] if relationship else 0)
     needs = use.request.difficulties.get("sense", needs)
