@@ -10,6 +10,7 @@ import { openReveal } from "../dialogs/squad.js";
 import { gauge, sigil } from "../drawing/character.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
+import { printAlone } from "../drawing/paper.js";
 import { part, statsView } from "../drawing/sheet.js";
 import { label, prose } from "../drawing/words.js";
 import { PRONOUNS, writtenView } from "../drawing/written.js";
@@ -211,7 +212,6 @@ export class SheetElement extends TableElement {
     const money = (/** @type {string} */ type) =>
       type in game.commands &&
       button(label(type), () => openCommand(this, table, { type, character: id }));
-    const print = () => this.ownerDocument.defaultView?.print();
     return h(
       "div.paper",
       {},
@@ -229,7 +229,7 @@ export class SheetElement extends TableElement {
           money("pay"),
           table.isGm && money("give_credits"),
         ],
-        button("Print", print, { look: "plain.print" }),
+        button("Print", () => printAlone(this.body, table.nameOf(id))),
       ),
     );
   }
