@@ -14,6 +14,13 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.validation.fields import Name
 from holotable.domain.validation.names import choose
 
+_VERBS = {  # by whether it is armour, and whether it is taken up
+    (False, True): ("takes up", "taken up"),
+    (False, False): ("puts down", "put down"),
+    (True, True): ("puts on", "put on"),
+    (True, False): ("takes off", "taken off"),
+}
+
 
 class _Handling(OwnSheetMove, frozen=True):
     takes_up: ClassVar[bool]
@@ -35,11 +42,10 @@ class _Handling(OwnSheetMove, frozen=True):
             thing, sheet = sheet.armour_name, replace(sheet, armour_worn=self.takes_up)
         else:
             raise Refusal("no_armour", f"{character.name} has no armour.")
+        does, done = _VERBS[self.armour, self.takes_up]
         if sheet == old:
-            place = "taken up" if self.takes_up else "put down"
-            raise Refusal("no_change", f"{character.name} has {place} {thing} already.")
-        why = f"{'takes up' if self.takes_up else 'puts down'} {thing}"
-        return lambda play: play.set_sheet(character.id, sheet, why)
+            raise Refusal("no_change", f"{character.name} has {done} {thing} already.")
+        return lambda play: play.set_sheet(character.id, sheet, f"{does} {thing}")
 
     def before(self, view: View[Any], sheet: Any) -> ArmedSheet:
         """The sheet, with every weapon that she has listed on it."""

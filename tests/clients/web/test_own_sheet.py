@@ -163,6 +163,7 @@ async def test_gear_notes_credits_and_armour_are_the_players_own(wire, alice):
     await alice.escape()
     await alice.press("Take off Blast vest")
     await expect(alice.button("Put on Blast vest")).to_be_visible()
+    await expect(alice.cards.last).to_contain_text("takes off Blast vest")
     assert (await stored(wire, "oren"))["pools"]["credits"]["value"] == 120
 
 

@@ -51,12 +51,10 @@ _WORDS = {
     "craft": "craft",
 }
 _NUMBER = r"(?=[0-9][0-9,]{0,12}(?![0-9,]*[dD]\b))"
+_DASH = " - | ?\u2014 ?"
 _PATTERNS = {
     **{k: rf"(?:{p})\.? ?[:=|\u2014]? ?(?:- )?(?=\(?{CODE})" for k, p in _ATTRIBUTES.items()},
-    **{
-        k: rf"(?:{p})(?: ?[:=|] ?| (?:- )?{_NUMBER}| ?\u2014 ?{_NUMBER})"
-        for k, p in _NUMBERS.items()
-    },
+    **{k: rf"(?:{p})(?: ?[:=|] ?|(?:{_DASH}| ){_NUMBER})" for k, p in _NUMBERS.items()},
     "sensitive": r"(?:this character is )?(?P<denied>not )?force[- ]?sensitive ?[?:|=]{0,2}",
     **{k: rf"(?:{p})(?: ?[:|]|$)" for k, p in _WORDS.items()},
 }

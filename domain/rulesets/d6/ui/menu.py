@@ -188,9 +188,10 @@ def _power_asks(view: View[D6], character: Character, power: Power, by_map: bool
             yield Ask(field, choices=_rows(table), label=table.label, help="By default, the first.")
     if "skill" in read:
         yield Ask("skill", choices=_labelled(rollable(view.rules.sheet(character))))
-    if power.count:
-        usual = "one for each target" if power.count.of_targets else "one"
-        yield Ask("count", label=power.count.label, help=f"By default, {usual}.")
+    if power.count and power.count.of_targets:
+        yield Ask("count", label=f"{power.count.label} in all", help="If more than are picked.")
+    elif power.count:
+        yield Ask("count", label=power.count.label, help="")
     yield from _those(
         {
             "to": "to" in read and character.position,

@@ -1,5 +1,6 @@
 """Run this module to write docs/d6-powers.md again."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,11 @@ PAGE = Path(__file__).parents[4] / "docs" / "d6-powers.md"
 
 def test_the_reference_is_current():
     assert PAGE.read_text("utf-8") == markdown(WHOLE, CONTENT.powers)
+
+
+def test_no_description_names_a_field_or_a_command():
+    named = {name for each in WHOLE.powers.values() for name in re.findall("`(.*?)`", each.summary)}
+    assert named <= {"bound", "diseased", "fatigued", "maimed", "poisoned"}  # conditions
 
 
 @pytest.mark.parametrize("row", ["The starter packs", "`published`"])
