@@ -43,6 +43,11 @@ export class Threads {
     return Boolean(this.#table.state?.options.players_run_scenes);
   }
 
+  /** The open scene whose log is on show, which is where the GM's forms start. */
+  get here() {
+    return this.chosen && this.#table.state?.scenes[this.chosen] ? this.chosen : undefined;
+  }
+
   get several() {
     return this.all.length > 1;
   }
@@ -85,7 +90,9 @@ export class Threads {
     this.#step(async () => (recast || update.revised_from ? this.#list() : this.#count(update)));
     // The log follows this seat's own move, so that it never seems to have come to nothing.
     const entered = update.events.some((e) => e.type === "moved" && own.includes(e.character));
-    const follows = this.chosen || (this.byPost && entered);
+    // What concerns the whole table, such as a seed or a seat, is no reason to leave a thread.
+    const placed = update.events.some((each) => each.character || each.scene);
+    const follows = (this.chosen && placed) || (this.byPost && entered);
     if (update.seat === seat && update.scene && follows) this.#turnTo(update.scene);
     if (update.table || update.seat === seat || own.some((id) => id in update.characters)) {
       this.#askWhatWaits();

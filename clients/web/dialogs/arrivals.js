@@ -20,7 +20,8 @@ export function arrivalFields(table, start, { joins = true } = {}) {
   const asks = [...(scenes.length > 1 ? ["scene"] : []), "npc", "hidden"].map((field) => ({
     field,
   }));
-  const kind = fieldsOf(setting, commandSchema(setting.game, "add_character"), start, asks);
+  const values = { scene: table.threads.here, ...start };
+  const kind = fieldsOf(setting, commandSchema(setting.game, "add_character"), values, asks);
   const fighting = scenes.some((scene) => scene.combat);
   const joining = checkbox({ title: "Join the fight", shape: {}, value: joins, required: false });
   /** After a refusal, a second try carries on from where the first one stopped.

@@ -9,7 +9,7 @@ import { openForm } from "./dialog.js";
  * The GM asks for a roll. The player characters of one scene, or all of them, start out chosen.
  * @param {Element} from @param {Table} table @param {string} [scene]
  */
-export function openRequest(from, table, scene) {
+export function openRequest(from, table, scene = table.threads.here) {
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, "request_roll");
   const party = Object.entries(table.state?.characters ?? {}).filter(

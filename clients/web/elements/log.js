@@ -285,6 +285,7 @@ export class LogElement extends TableElement {
       const [before, after] = [earlier.characters[id], now.characters[id]];
       return (before && after && comparison(before, after)) ?? [];
     });
+    if (table.threads.chosen && !changes.length) return null; // its tab has the count
     const quiet =
       table.own.length > 0 && !changes.length ? " Your characters are as you left them." : "";
     return h(

@@ -147,15 +147,15 @@ function hasTimedFight(table, { scene }) {
 }
 
 /**
- * Contests and proposals have notices of their own, as have turns and prompts at a live table.
+ * Contests, proposals and requests have notices of their own, as has all else at a live table.
  * @param {Table} table @param {Waiting} waiting
  */
 function isOutOfSight({ threads }, { kind, scene }) {
-  if (kind === "contest" || kind === "proposal") return false;
+  if (["contest", "proposal", "request"].includes(kind)) return false;
   if (kind === "answer") return true;
   if (!threads.byPost)
     return Boolean(threads.chosen) && kind === "skip" && scene !== threads.chosen;
-  return kind === "request" || kind === "reaction" || (threads.several && scene !== threads.chosen);
+  return kind === "reaction" || (threads.several && scene !== threads.chosen);
 }
 
 /** @param {Table} table @param {Waiting} waiting */

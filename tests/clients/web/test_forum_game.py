@@ -277,3 +277,43 @@ async def test_a_player_is_left_with_only_what_concerns_her(forum, seat, table):
     await alice.press("More for The vault")
     await expect(alice.dialog).to_contain_text("Leave the scene")
     await expect(alice.dialog).not_to_contain_text("Close the scene")
+
+
+async def test_the_gms_forms_start_in_the_thread_on_show(forum, seat, table):
+    await (await table.sit("bob")).do(
+        "open_scene", scene="pad", name="The pad", characters=["oren"]
+    )
+    gm = await seat("gm")
+    await tab(gm, "The pad").click()
+    await gm.press("Add character")
+    await gm.submit({"Name": "Trooper", "NPC": True})
+    await expect(gm.page.get_by_role("region", name="The pad").last).to_contain_text("Trooper")
+    await gm.press("Run the table")
+    await gm.pick("Ask for a roll")
+    await gm.submit()
+    await expect(gm.page.get_by_role("button", name="Roll for")).to_have_count(1)
+    await expect(gm.button("Roll for Oren")).to_be_visible()
+
+
+async def test_a_post_can_be_sent_above_a_phones_keyboard(forum, seat, table):
+    gm = await table.sit("gm")
+    await gm.do("open_scene", scene="pad", name="The pad", characters=["kira", "oren"])
+    await gm.do("start_combat", order=["kira", "oren"])
+    await gm.do("request_roll", characters=["kira"], command={"type": "roll"})
+    alice = await seat("alice", **PHONE)
+    await expect(alice.button("Roll for Kira")).to_be_visible()
+    await alice.box.fill("A line.\n\n" * 5)
+    await alice.page.set_viewport_size({"width": 390, "height": 480})
+    post, panes = [await alice.button(each).bounding_box() for each in ("Post", "Party")]
+    assert post["y"] + post["height"] <= panes["y"]
+
+
+async def test_checking_a_roll_leaves_her_in_her_thread(forum, seat, table):
+    wire = await table.sit("alice")
+    await wire.do("open_scene", scene="pad", name="The pad", characters=["kira"])
+    rolled = await wire.do("roll", character="kira")
+    alice = await seat("alice")
+    await alice.press(f"Check entry {rolled['seq']}", "Reveal the seed and check")
+    await expect(alice.dialog).to_contain_text("This checks out.")
+    await alice.escape()
+    await expect(tab(alice, "The pad")).to_have_attribute("aria-pressed", "true")
