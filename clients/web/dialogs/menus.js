@@ -7,6 +7,7 @@
 import { grouped, label } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { commandSchema, summary } from "../forms/schema.js";
+import { usesMap } from "../map/geometry.js";
 import { openCommand, settingOf } from "./command.js";
 import { openForm, openMenu } from "./dialog.js";
 import { openLoadPack } from "./load-pack.js";
@@ -56,6 +57,7 @@ const MAP = {
 export function openTableMenu(from, table) {
   const types = unplaced(table).filter((type) => !isAboutOne(table, type));
   const items = types.map((type) => item(table, { type }));
+  const map = usesMap(table.state) ? [] : [MAP];
   const settings = tableSettings(/** @type {State} */ (table.state), {
     rename: (name) => table.send({ type: "rename_table", name }),
     archive: () => table.send({ type: "archive_table" }),
@@ -63,7 +65,7 @@ export function openTableMenu(from, table) {
   openMenu(
     from,
     "Run the table",
-    grouped([...items, MAP, ...settings, ...powersItem(table), ...packsToAdd(table)]),
+    grouped([...items, ...map, ...settings, ...powersItem(table), ...packsToAdd(table)]),
   );
 }
 

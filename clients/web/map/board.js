@@ -31,8 +31,7 @@ const TOKEN_METRES = 0.85; // its radius, until that is too small or too large o
 const TOKEN_PX = { least: 10, most: 24 };
 const FINGER_PX = 22;
 const ZOOM_STEP = 1.5;
-const MOST_DRIFT = 1.3;
-const SETTLING_MS = 150;
+const MOST_DRIFT = 1.2;
 /** From these scales up there is room for a name, and for that of each member of a squad. */
 const DETAIL = { names: 6, all: 34 };
 
@@ -57,7 +56,6 @@ export class Board {
   /** Once someone has moved the camera, it stays where she put it. */
   #steered = false;
   #drawnScale = 0;
-  #settling = 0;
 
   /** @param {string} name @param {{inset?: boolean}} options `inset` is within something that scrolls */
   constructor(name, { inset = false } = {}) {
@@ -124,6 +122,7 @@ export class Board {
   frame() {
     this.#steered = false;
     this.camera.frame(this.#shown.subject);
+    this.#fitToScale();
     this.#aim();
   }
 
@@ -187,10 +186,8 @@ export class Board {
     this.#grid.setAttribute("d", path);
     this.#world.setAttribute("transform", `scale(${scale}) translate(${-corner.x} ${-corner.y})`);
     patch(this.#legend, `A square is ${inMetres(square)}`);
-    clearTimeout(this.#settling);
     const drift = Math.max(scale / this.#drawnScale, this.#drawnScale / scale);
     if (drift > MOST_DRIFT) this.#fitToScale();
-    else if (drift > 1) this.#settling = setTimeout(() => this.#fitToScale(), SETTLING_MS);
   }
 
   /** Size the tokens, lines and text. That restyles every one, so a zoom does it only now and then. */
