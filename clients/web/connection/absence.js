@@ -14,6 +14,8 @@ export class Absence {
   missed = null;
 
   #watching = true;
+  /** A page that was frozen is handed its entries only after it wakes. They were missed too. */
+  #waking = false;
   /** The last entry that was on a page in sight. @type {{seq: number, state: State} | null} */
   #seen = null;
 
@@ -28,10 +30,18 @@ export class Absence {
     this.missed = null;
   }
 
-  /** @param {number} seq @param {State | null} state */
-  return(seq, state) {
+  /**
+   * @param {number} seq @param {State | null} state
+   * @param {() => Promise<unknown>} roundTrip its answer comes after any entries on their way
+   */
+  async return(seq, state, roundTrip) {
+    const wasAway = !this.#watching;
     this.#watching = true;
     if (state) this.catchUp(seq, state);
+    if (!wasAway) return;
+    this.#waking = true;
+    await roundTrip();
+    this.#waking = false;
   }
 
   /** The table has come this far, unwatched. @param {number} seq @param {State} state */
@@ -52,6 +62,7 @@ export class Absence {
    */
   follow(update, state, seat) {
     if (!this.#watching) return;
+    if (this.#waking) return this.catchUp(update.seq, state);
     this.#seen = { seq: update.seq, state };
     const untrue = state.seats[seat]?.characters.some((id) => id in update.characters);
     const old = this.missed && update.seq - this.missed.until >= FRESH_FOR;

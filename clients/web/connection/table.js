@@ -209,7 +209,8 @@ export class Table extends EventTarget {
 
   /** Say whether the page is in sight. @param {boolean} watching */
   setWatching(watching) {
-    if (watching) this.#absence.return(this.seq, this.state);
+    const roundTrip = () => this.query({ type: "online" }).catch(unlessRefusal);
+    if (watching) this.#absence.return(this.seq, this.state, roundTrip);
     else this.#absence.leave();
     this.#changed();
   }

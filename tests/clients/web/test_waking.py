@@ -61,6 +61,29 @@ async def test_a_connection_that_died_in_its_sleep_is_summed_up_too(browser, tab
     await expect(alice.page.locator(".news")).to_have_count(0)
 
 
+async def test_entries_that_reach_a_frozen_page_only_once_it_wakes_are_summed_up(browser, table):
+    gm, alice = await table.sit("gm"), await browser.visitor(width=390)
+    backlog, pages, frozen = [], [], False
+
+    def relay(socket):
+        pages.append(socket)
+        server = socket.connect_to_server()
+        server.on_message(lambda text: backlog.append(text) if frozen else socket.send(text))
+
+    await alice.page.route_web_socket(re.compile("/ws$"), relay)
+    await alice.page.goto(table.link("alice").replace("127.0.0.1", "localhost"))
+    await expect(alice.pool("Force points")).to_have_text("20")
+    await alice.page.evaluate(SHOW, True)
+    frozen = True
+    await drain(gm)
+    await drain(gm)
+    await alice.page.evaluate(SHOW, False)
+    frozen = False
+    for text in backlog:
+        pages[-1].send(text)
+    await expect(alice.page.locator(".news td")).to_have_text(["20", "16"])
+
+
 async def test_your_turn_shows_on_every_tab_and_in_the_title(seat, table):
     gm, alice = await table.sit("gm"), await seat("alice", width=390)
     banner = alice.page.locator(".warning.turn")
