@@ -12,6 +12,13 @@ from tests.clients.web.test_waking import SHOW
 DASH = {"skills": {"blaster": "5D", "grenade": "4D"}, "defence": "when_it_helps"}
 TOUGH = {"attributes": {"strength": "20D"}}  # so that the grenade fells none of them
 TROOPERS = ["trooper-1", "trooper-2", "trooper-3"]
+CUT_OFF = """(list) => {
+    const shown = list.offsetWidth;
+    list.style.cssText = "width: max-content; max-width: none";
+    const whole = list.offsetWidth;
+    list.style.cssText = "";
+    return whole - shown;
+}"""
 
 
 @pytest.fixture
@@ -144,3 +151,45 @@ async def test_a_new_character_dodges_when_it_helps_and_nobody_teaches_herself(w
     await gm.pick("Raise a skill")
     await expect(gm.field("Teacher")).to_contain_text("Kira")
     await expect(gm.field("Teacher")).not_to_contain_text("Dash")
+
+
+async def test_a_parried_bolt_is_sent_at_one_of_a_squad_from_a_phone(wire, seat):
+    skills = {"lightsaber": "7D", "control": "7D", "sense": "7D"}
+    jedi = {"skills": skills, "powers": ["lightsaber-combat"], "defence": "parry"}
+    await wire.do("edit_character", character="kira", sheet=jedi | {"force_sensitive": True})
+    await wire.do("add_character", character="guard", name="Imperial naval guard", npc=True)
+    await wire.do("use_power", character="kira", power="lightsaber-combat", faces=[5] * 14)
+    await wire.do("start_combat", order=["guard", "kira"])
+    await wire.do("attack", character="guard", target="kira", weapon="blaster-pistol", faces=[2, 2])
+    bob = await seat("bob", width=390, touch=True)
+    await tab(bob, "Log")
+    await bob.answer("Redirect Imperial naval guard's bolt")
+    # Two skills kept up, the parry and this make four actions, so 7D of Control loses 3D.
+    await expect(bob.dialog.locator(".forecast")).to_contain_text(re.compile("4D.*Actions 1"))
+    assert await bob.field("Target").evaluate(CUT_OFF) < 1
+    assert await bob.faults() == []
+    await bob.submit()
+    await expect(bob.cards.filter(has_text="turns the bolt on Imperial")).to_have_count(1)
+
+
+async def test_a_difficulty_is_corrected_to_any_number(wire, seat):
+    shot = {"skill": "blaster", "difficulty": "difficult", "faces": [4, 4, 3, 3, 3]}
+    entry = (await wire.do("roll", character="dash", **shot))["seq"]
+    gm = await seat("gm")
+    await expect(gm.card(entry)).to_contain_text("17 vs 20")
+    await gm.press(f"Undo entry {entry}")
+    await gm.fill({"Correct": True, "Difficulty": 17, "Reason": "He was closer"})
+    await expect(gm.dialog).to_contain_text("Goes differently")
+    await gm.submit()
+    await expect(gm.card(entry)).to_contain_text(re.compile(r"17 vs 17\s*Success"))
+
+
+async def test_one_who_falls_after_being_asked_does_not_hold_up_the_rest(wire, seat):
+    asked = {"characters": ["dash", "kira", "bex"], "command": {"type": "roll", "skill": "search"}}
+    await wire.do("request_roll", **asked)
+    await wire.do("injure", character="dash", level="incapacitated")
+    gm = await seat("gm")
+    await gm.press("Roll for them all")
+    await expect(gm.page.locator("holotable-prompts")).to_contain_text("Dash is unconscious")
+    [request] = (await wire.query("state"))["requests"]
+    assert request["waiting"] == ["dash"]

@@ -121,6 +121,8 @@ class Attack(GroupEffort, frozen=True):
 
     def _target(self, view: View[D6]) -> Character:
         if self.target is None:
+            # A menu lists the attack with no target yet, and must not offer it to the fallen.
+            self.able(view, lambda attacker: require_able(view.rules, attacker))
             raise Refusal("missing_input", "An attack needs a `target`.")
         return view.characters((*self.actors, self.target))[-1]
 

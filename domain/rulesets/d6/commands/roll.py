@@ -48,7 +48,7 @@ from holotable.domain.rulesets.d6.rolls.dice_pool import (
 from holotable.domain.rulesets.d6.rolls.late_points import Stake
 from holotable.domain.rulesets.d6.rolls.rolling import Target
 from holotable.domain.rulesets.d6.state.action_count import Round, keep_round, load_of, round_of
-from holotable.domain.rulesets.d6.state.wounds import is_senseless
+from holotable.domain.rulesets.d6.state.wounds import hindrance, is_senseless
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -174,6 +174,8 @@ class Declare(Action, frozen=True):
         character = view.character(self.character)
         if not view.game.combat_of(character):
             raise Refusal("not_in_combat", f"{character.name} is not in a combat.")
+        if reason := hindrance(view.rules, character, awake_is_enough=True):
+            raise Refusal("cannot_act", f"{character.name} {reason}.")
         if self.actions is None and not self.next_attacks:
             raise Refusal("missing_input", "Say how many `actions` are taken.")
         view.characters((character.id, *self.next_attacks))

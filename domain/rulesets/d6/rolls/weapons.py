@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from holotable.domain.api import choose
+from holotable.domain.api import choose, slug
 from holotable.domain.rulesets.d6.model.mechanics import Harm
 from holotable.domain.rulesets.d6.model.options import in_words
 from holotable.domain.rulesets.d6.model.sheet import Sheet, Weapon
@@ -35,12 +35,17 @@ def armoury(rules: D6, sheet: Sheet) -> dict[str, Weapon]:
 
 
 def explosives(rules: D6, sheet: Sheet) -> list[str]:
-    """Those that she carries, has in hand or is trained for."""
+    """Those that she carries, has in hand or is trained for. Her own stands for a common one."""
+    own = {slug(name) for name in sheet.weapons}
     return [
         key
         for key, weapon in armoury(rules, sheet).items()
         if weapon.blast
-        and (key in sheet.weapons or key == sheet.weapon or weapon.skill in sheet.skills)
+        and (
+            key in sheet.weapons
+            or key == sheet.weapon
+            or (weapon.skill in sheet.skills and key not in own)
+        )
     ]
 
 

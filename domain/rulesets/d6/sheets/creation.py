@@ -26,7 +26,7 @@ from holotable.domain.rulesets.d6.model.sheet import (
 )
 from holotable.domain.rulesets.d6.rolls import weapons
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of, skill_named
-from holotable.domain.rulesets.d6.sheets import as_written
+from holotable.domain.rulesets.d6.sheets import as_written, usual_gear
 from holotable.domain.rulesets.d6.sheets.budget import ATTRIBUTE_DICE, attribute_pips
 from holotable.domain.rulesets.d6.sheets.following import follow_attributes, in_full
 from holotable.domain.rulesets.d6.sheets.names import listed_skills
@@ -95,6 +95,9 @@ def warnings(rules: D6, sheet: Sheet) -> Iterator[str]:
         power = rules.content.powers[key]
         for missing in (each for each in power.requires if each not in sheet.powers):
             yield f"{power.name} is normally learned after {rules.content.powers[missing].name}."
+    for name, weapon in sheet.weapons.items():
+        if not weapon.blast and _usual_explosive(rules, name):
+            yield f"The weapon {quoted(name)} has no zones under Blast, so it hits only one target."
     for skill in sheet.skills:
         if skill not in FORCE_SKILLS and score_of(rules, sheet, skill).attribute is None:
             hint = suggestion(skill, [*rules.content.skills, *FORCE_SKILLS])
@@ -170,7 +173,21 @@ def _weapon(rules: D6, sheet: Sheet, name: str, review: Review) -> Weapon:
     for place, zone in enumerate(weapon.blast):
         with review.field("weapons", name, "blast", place, "damage"):
             zones.append(replace(zone, damage=as_written.code(zone.damage, f"{field}.blast")))
-    return replace(weapon, blast=tuple(zones))
+    return _with_usual_blast(rules, name, replace(weapon, blast=tuple(zones)))
+
+
+def _with_usual_blast(rules: D6, name: str, weapon: Weapon) -> Weapon:
+    """Whoever writes "Frag grenade, 5D" means its zones too."""
+    usual = _usual_explosive(rules, name)
+    if weapon.blast or not usual or weapon.damage != usual.damage:
+        return weapon
+    return replace(weapon, blast=usual.blast, ranges=weapon.ranges or usual.ranges)
+
+
+def _usual_explosive(rules: D6, name: str) -> Weapon | None:
+    known = usual_gear.WEAPONS | rules.content.weapons
+    usual = known.get(slug(name)) or known.get(slug(name).removesuffix("s"))
+    return usual if usual and usual.blast else None
 
 
 def _armour(armour: Armour, review: Review) -> Armour:

@@ -175,3 +175,33 @@ def test_a_player_is_told_her_chance_against_an_npc_who_does_not_react():
     odds = table.odds("attack", by="kira", character="kira", target="vex", weapon="blaster-pistol")
     assert odds["success"] is None
     assert odds["note"] == "Unless Vex dodges or parries, it hits 62% of the time."  # 135 of 216
+
+
+def open_to(table, who):
+    return [each["label"] for each in table.actions(who) if not each["refusal"]]
+
+
+@pytest.mark.parametrize(
+    ("level", "left"), [("wounded", {"Declare", "Attack:"}), ("killed", set())]
+)
+def test_the_fallen_are_offered_no_attack_and_declare_nothing(level, left):
+    table = Table().fight()
+    table.do("injure", "kira", level=level)
+    table.next_round()
+    assert {label.split()[0] for label in open_to(table, "kira")} & {"Declare", "Attack:"} == left
+
+
+@pytest.mark.parametrize("name", ["Frag grenade", "Grenades"])
+def test_a_grenade_that_is_only_named_on_a_sheet_has_its_usual_zones(name):
+    grenade = {"skill": "grenade", "damage": "5D"}
+    table = Table({"skills": {"grenade": "4D"}, "weapons": {name: grenade}})
+    assert open_to(table, "kira").count(f"Throw: {name}") == 1
+    blast = table.state()["characters"]["kira"]["sheet"]["weapons"][name]["blast"]
+    zones = {each["radius"]: each["damage"] for each in blast}
+    assert zones == {2: "5D", 4: "4D", 6: "3D", 10: "2D"}
+
+
+def test_a_grenade_of_another_strength_and_no_zones_is_warned_of():
+    sheet = {"weapons": {"Frag grenade": {"skill": "grenade", "damage": "7D"}}}
+    added = Table().when("add_character", character="bex", name="Bex", sheet=sheet)
+    assert "hits only one target" in str(added.of("told"))
