@@ -42,7 +42,7 @@ class UpdatePacks(Move, frozen=True):
             raise Refusal("no_change", "The table's built-in packs are up to date.")
         if self.texts and self.texts != texts:
             raise Refusal(
-                "bad_field", "Those are not this release's packs. Use load_pack for them."
+                "bad_field", "Those are not this release's packs. Use `load_pack` for them."
             )
         return replace(self, texts=texts)
 

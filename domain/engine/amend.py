@@ -129,8 +129,8 @@ def add(builder: EntryBuilder, addition: Addition, faces: Sequence[int]) -> None
     if (addition.entry, addition.tag()) not in offered:
         raise Refusal(
             "not_offered",
-            f"{character.name} cannot use {addition.tag()} on entry {addition.entry}: it does not "
-            "allow that, or the chance went with the next action or the end of the round.",
+            f"{character.name} cannot use `{addition.tag()}` on entry {addition.entry}: it does "
+            "not allow that, or the chance went with the next action or the end of the round.",
         )
     if any(isinstance(event, Rolled) and event.overruled for event in played.events):
         raise Refusal("overruled", f"The GM has overruled entry {addition.entry}.")

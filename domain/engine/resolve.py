@@ -46,7 +46,7 @@ class Plugin(NamedTuple):
     def parse(self, data: Mapping[str, Any]) -> Command:
         tag = data.get("type")
         if not isinstance(tag, str):
-            raise Refusal("bad_field", "A command needs a `type`, such as use_power.")
+            raise Refusal("bad_field", "A command needs a `type`, such as `use_power`.")
         if tag not in self.commands:
             raise unknown("command", tag, self.commands)
         return decode_as_typed(data, self.commands[tag], f"the command {tag}")

@@ -49,7 +49,7 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         if seat.is_gm:
             return
         if self.gm_only:
-            raise Refusal("not_allowed", f"Only the GM can send {self.tag()}.")
+            raise Refusal("not_allowed", f"Only the GM can send `{self.tag()}`.")
         for actor in map(view.character, self.actors):
             if actor.id not in seat.characters:
                 raise Refusal("not_your_character", f"{actor.name} is not your character.")

@@ -34,7 +34,7 @@ class PassTime(Move, frozen=True):
     def _permit_player(self, view: View[Any]) -> None:
         resting = view.own(self.characters or ())
         if not view.rules.options.players_rest:
-            raise Refusal("not_allowed", "Only the GM passes time: the option players_rest is off.")
+            raise Refusal("not_allowed", "At this table, only the GM passes time.")
         if not resting:
             raise Refusal("not_allowed", "Players pass time only for their own `characters`.")
         if field := next(gm_fields_given(self), None):

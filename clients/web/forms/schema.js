@@ -2,7 +2,10 @@
 
 /** For fields of the commands that every game shares, where the name alone says too little. */
 const HINTS = {
-  because: { description: "An entry's number. If that entry is undone, this goes with it." },
+  because: {
+    description: "An entry's number. If that entry is undone, this goes with it.",
+    seldom_needed: true,
+  },
   copies: { description: "For a squad, how many." },
   order: { ordered: true },
   until_turn_of: { oneself: true },

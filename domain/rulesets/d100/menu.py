@@ -83,7 +83,6 @@ def _ways_to_use(view: View[D100], user: Character, key: str, power: Power) -> I
 
 
 def _asks(rules: D100, power: Power) -> Iterator[Ask]:
-    yield Ask("manner")
     if can_be_resisted(rules, power, area=False) or effects.reach_targets(power):
         yield Ask("targets", oneself=not can_be_resisted(rules, power, area=False))
     if power.strength or (power.damage and power.damage.points_per_bonus) or effects.scale(power):
@@ -91,6 +90,7 @@ def _asks(rules: D100, power: Power) -> Iterator[Ask]:
     defences = (rules.content.defences[each] for each in rules.content.defences_against(power))
     if not power.area and not all(each.against_area for each in defences):
         yield Ask("area")
+    yield Ask("manner")
 
 
 def _facts(content: Content, power: Power) -> Iterator[Term]:

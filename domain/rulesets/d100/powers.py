@@ -55,8 +55,10 @@ class UsePower(Modified, frozen=True):
 
     power: Name
     targets: Characters = ()
-    manner: Note = ""
-    points: Amount | None = None
+    manner: Annotated[Note, Meta(description="How it is done.")] = ""
+    points: Annotated[
+        Amount | None, Meta(description="To put into it. By default, its casting cost.")
+    ] = None
     area: bool = False
     at: Annotated[Spot, Meta(description="The centre of its area, on the map.")] = None
     radius: Annotated[

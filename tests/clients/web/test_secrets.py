@@ -84,6 +84,7 @@ async def test_the_gm_is_offered_only_what_can_be_kept(seat, table):
     await gm.escape()
     await gm.press("Adjust")
     await expect(picker(gm)).to_have_value("table")
+    await gm.dialog.locator("summary", has_text="Because").click()
     await gm.fill({"Because": whisper["seq"], "Reason": "Guilt"})
     await expect(picker(gm)).to_have_value("gm")
 

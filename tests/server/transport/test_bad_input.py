@@ -69,7 +69,7 @@ FRAMES = [
     (query(type="stat"), "bad_field", "'state'"),
     (query(type="state", at=0), "bad_field", "at"),
     (query(type="history", limit=10**6), "bad_field", "limit"),
-    (query(type="ledger", character="kira", pool="mana"), "unknown_pool", "force_points"),
+    (query(type="ledger", character="kira", pool="mana"), "unknown_pool", "force points"),
     (query(type="preview", edits=[{"type": "void", "entry": 2}]), "not_allowed", "GM"),
     (query(type="odds", command={"type": "narrate", "text": "Hm"}), "no_odds", "narrate"),
 ]

@@ -103,7 +103,8 @@ class BuyStunts(Action, frozen=True):
         held = view.character(self.character).pools[STUNT_POINTS].value
         cost = sum(self.stunts.values())
         note = f"That leaves {held - cost} unspent, and lost." if cost < held else ""
-        return Odds(None, (), note=note, cost=(Term("Stunt Points", f"{cost} of {held}"),))
+        spent = (Term("Stunt Points", f"{cost} of {held}"),) if cost else ()
+        return Odds(None, (), note=note, cost=spent)
 
     def _bought(self, rules: AGE, attempt: Attempt) -> list[Bought]:
         on_sale = attempt.stunts_in(rules.content)

@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from holotable.domain import api
 from holotable.domain.api import (
+    SELDOM_NEEDED,
     CharacterId,
     Consequence,
     Name,
@@ -40,7 +41,7 @@ class Injure(SquadConsequence, frozen=True, kw_only=True):
 
     level: Injury
     reason: Name = "An injury"
-    keeps_powers: KeepsPowers = False
+    keeps_powers: Annotated[KeepsPowers, SELDOM_NEEDED] = False
 
     def check(self, view: View[D6]) -> Plan:
         _require_alive(view, self.subjects)
@@ -62,10 +63,11 @@ class Hazard(SquadConsequence, frozen=True, kw_only=True):
     stun: bool = False
     ignores_armour: bool = False
     reason: Name = "A hazard"
-    keeps_powers: KeepsPowers = False
+    keeps_powers: Annotated[KeepsPowers, SELDOM_NEEDED] = False
     farther_out: Annotated[
         dict[CharacterId, CodeText],
         Meta(max_length=100, description="Those in a blast's outer zones, each with the damage."),
+        SELDOM_NEEDED,
     ] = {}
     intensity: Annotated[
         Difficulty | None,
@@ -73,6 +75,7 @@ class Hazard(SquadConsequence, frozen=True, kw_only=True):
             description="The Control total that it takes to absorb ambient energy. By default, "
             "that of the row which the reason names, such as Radiation storm."
         ),
+        SELDOM_NEEDED,
     ] = None
 
     @property

@@ -117,7 +117,7 @@ class LearnSkill(Study, frozen=True):
         if not sheet.force_sensitive:
             raise Refusal("not_sensitive", f"{student.name} is not Force-sensitive.")
         if score_of(view.rules, sheet, self.skill).code.dice:
-            raise Refusal("already_known", f"{student.name} has {self.skill}. Use raise_skill.")
+            raise Refusal("already_known", f"{student.name} has {self.skill}. Use `raise_skill`.")
         self.require_teacher_of(view, self.skill, Code())
         sheet = replace(sheet, skills={**sheet.skills, self.skill: str(Code(1))})
         what = f"Learned {self.skill.capitalize()}"
@@ -147,9 +147,11 @@ class RaiseSkill(Study, frozen=True):
         key = skill_named(view.rules, sheet, self.skill)
         score = score_of(view.rules, sheet, key)
         if key in ATTRIBUTES:
-            raise Refusal("bad_field", f"{score.name} is an attribute. Use raise_attribute.")
+            raise Refusal("bad_field", f"{score.name} is an attribute. Use `raise_attribute`.")
         if score.code.dice < 1:
-            raise Refusal("not_learned", f"{student.name} has no {key} to raise. Use learn_skill.")
+            raise Refusal(
+                "not_learned", f"{student.name} has no {key} to raise. Use `learn_skill`."
+            )
         cost = raising_cost(score.code, specialised=score.specialised)
         raised = one_pip_more(score.code)
         if special := sheet.specialisations.get(key):

@@ -126,7 +126,7 @@ def test_any_ending_pays_the_casting_cost(ending, fields):
 
 
 def test_a_misspelt_power_suggests_the_nearest():
-    assert "'force-lightning'" in refusal(table(), "force-lightening").message
+    assert "'force lightning'" in refusal(table(), "force-lightening").message
 
 
 def test_a_side_bars_only_the_other_sides_powers():

@@ -176,7 +176,9 @@ class TranceHandler(Handler[Trance | Entranced]):
             if attacking is None or berserk.waker not in (None, attacking):
                 raise Refusal(
                     "berserk",
-                    character.say("{name} can only attack whoever woke {them}, or try calm_down."),
+                    character.say(
+                        "{name} can only attack whoever woke {them}, or try to calm down."
+                    ),
                 )
 
     def veil(self, character: Character) -> int:
