@@ -192,11 +192,18 @@ function correctionOf(table, command, usual) {
   if (command.type === "edit_character") {
     schema.properties.sheet = { ...schema.properties.sheet, partial: true };
   }
+  const powers = Object.fromEntries(setting.game.powers.map(({ id, name }) => [id, name]));
   const asks = Object.entries(schema.properties)
     .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
     .map(([field]) => {
       const { choices, open, label, help } = usual.find((ask) => ask.field === field) ?? {};
-      return { field, choices, open, label, help };
+      return {
+        field,
+        choices: choices ?? (field === "power" ? powers : undefined),
+        open,
+        label,
+        help,
+      };
     });
   if (!asks.length) return null;
   const first = (/** @type {string} */ field) =>

@@ -32,7 +32,7 @@ const GROUPS = {
     "start_combat next_turn next_round roll_initiative delay_turn end_combat join_combat move_in_combat leave_combat",
   "Scenes and time": "open_scene move_characters close_scene pass_time",
   Rolls: "request_roll",
-  Sessions: "start_session end_session",
+  Sessions: "start_session end_session reveal_seed",
   "House rules": "set_options load_pack",
   Character: "add_effect reveal_character retire_character",
 };
@@ -123,13 +123,14 @@ function item(table, command) {
       else if (type === "request_roll") openRequest(from, table);
       else if (type === "load_pack") openLoadPack(from, table);
       else if (type === "set_options") openOptions(from, table);
-      else
-        openCommand(
-          from,
-          table,
-          { ...command, ...AS_GM[type] },
-          { title, rolls: !core || ROLLING.includes(type) },
-        );
+      else {
+        const settled = { ...command, ...AS_GM[type] };
+        const fields = Object.keys(commandSchema(game, type).properties);
+        const asks = fields.flatMap((field) => (field in settled ? [] : { field }));
+        const start = !character && fields.includes("scene") && { scene: table.threads.here };
+        const rolls = !core || ROLLING.includes(type);
+        openCommand(from, table, { ...start, ...settled }, { title, asks, rolls });
+      }
     },
   };
 }

@@ -45,7 +45,11 @@ export async function openUndo(from, table, entry, contest) {
   /** The preview that is on show, which is the only thing that can be committed.
    * @type {{head: string, edits: Fields[]} | Refusal | null} */
   let shown = null;
-  const outlook = h("section.outlook", { "aria-live": "polite" });
+  const outlook = h(
+    "section.outlook",
+    { "aria-live": "polite" },
+    h("p.note", {}, "Working out what would change…"),
+  );
   const preview = latest(
     async () => {
       shown = null;

@@ -44,9 +44,11 @@ export class ActionsElement extends TableElement {
     const matches = (/** @type {string} */ text) =>
       words.every((word) => text.toLowerCase().includes(word));
     const listed = menu.actions.filter((action) => {
-      // The sheet has the Drop buttons, and the prompts have a place of their own.
+      // The sheet has the Drop buttons. The prompts, and a player's rest, have places of their own.
       const elsewhere =
-        action.command.type === "drop" || (action.prompt && !action.refusal && !powerOf(action));
+        action.command.type === "drop" ||
+        (action.command.type === "pass_time" && !table.isGm && table.state?.options.players_rest) ||
+        (action.prompt && !action.refusal && !powerOf(action));
       return (
         !elsewhere && matches(`${action.label} ${action.group} ${powerOf(action)?.summary ?? ""}`)
       );

@@ -49,6 +49,7 @@ async def test_an_old_roll_is_found_checked_contested_and_corrected(browser, tab
 
     await alice.button(f"Contest entry {entry}").tap()
     await alice.field("Correct").tap()
+    await expect(alice.field("Power").locator(":checked")).to_have_text("Shield")
     for field, text in [("Modifier", "10"), ("Reason", "I stood in the nexus")]:
         await alice.field(field).tap()
         await alice.page.keyboard.type(text)

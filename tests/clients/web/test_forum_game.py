@@ -151,6 +151,7 @@ async def test_three_players_play_two_threads_to_their_end(forum, seat, table, w
     rest = alice.page.get_by_role("region", name="Resting")
     await expect(rest).to_contain_text("2 hours to claim")
     await expect(rest.get_by_role("button", name="Moderate")).to_contain_text("1 an hour+2 force")
+    await expect(alice.button("Rest")).to_have_count(0)  # an hour of it would forfeit the other
     before = int(await alice.pool("Force points").inner_text())
     assert await alice.faults() == []
     await rest.get_by_role("button", name="Moderate").click()
@@ -293,6 +294,10 @@ async def test_the_gms_forms_start_in_the_thread_on_show(forum, seat, table):
     await gm.submit()
     await expect(gm.page.get_by_role("button", name="Roll for")).to_have_count(1)
     await expect(gm.button("Roll for Oren")).to_be_visible()
+    await gm.press("Run the table")
+    await gm.pick("Start combat")
+    await gm.submit()
+    await expect(gm.cards.last).to_contain_text("Combat starts in The pad")
 
 
 async def test_a_post_can_be_sent_above_a_phones_keyboard(forum, seat, table):
