@@ -80,6 +80,7 @@ function showTable(id, token) {
   keepSeat(kept);
   const table = new Table({ server, table: id, token }, { lastVisit: kept.seq, keepIds: true });
   connection = table;
+  let addressed = false;
   function keep() {
     const { state, seat, isGm, refusal } = table;
     // A seat outlasts a server that lacks its table, as the demo does on the campaign's port.
@@ -97,7 +98,9 @@ function showTable(id, token) {
       };
       keepSeat(kept);
     }
-    showAddress({ table: id, seat });
+    // Once only: an update may come after a link is followed, and before `route` has read it.
+    if (!addressed) showAddress({ table: id, seat });
+    addressed = true;
     document.title = `${table.acting.length ? "Your turn · " : ""}${state.name} · ${seat}`;
   }
   table.addEventListener("change", keep);

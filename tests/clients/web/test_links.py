@@ -66,3 +66,11 @@ async def test_a_reader_follows_a_link_once_the_gm_has_published_and_until_it_is
 
     await wire.do("revoke", seat="readers 2")
     await expect(reader.page.get_by_text("This seat is closed")).to_be_visible()
+
+
+async def test_an_update_does_not_cancel_a_link_that_is_being_followed(seat):
+    alice = await seat("alice")
+    await alice.page.locator("holotable-table").evaluate(
+        "({ table }) => { location.hash = 'lobby'; table.dispatchEvent(new Event('change')); }"
+    )
+    await expect(alice.page.locator("holotable-lobby")).to_be_visible()
