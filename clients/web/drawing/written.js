@@ -30,11 +30,11 @@ export function budgetView(lines) {
 }
 
 /**
- * Each field that is not at its default, with its value in words.
+ * Each main figure, and each other field that is not at its default, with its value in words.
  * @param {Description} game @param {Fields} sheet @param {(field: Schema) => unknown} wanted
  */
 export function writtenView(game, sheet, wanted = () => true) {
-  const items = given(game, game.sheet, sheet)
+  const items = given(game, game.sheet, sheet, isMainFigure)
     .filter(({ shape }) => wanted(shape))
     .map(({ field, shape, value }) => [
       h("dt", {}, label(field)),
@@ -74,11 +74,19 @@ function inWords(game, schema, value) {
   return parts.join(", ");
 }
 
-/** @param {Description} game @param {Schema} schema @param {Fields} values */
-function given(game, schema, values) {
+/** @param {Schema} shape @param {Json} value */
+function isMainFigure(shape, value) {
+  return typeof value === "number" && value !== 0 && !shape.seldom_needed;
+}
+
+/** @param {Description} game @param {Schema} schema @param {Fields} values
+ * @param {typeof isMainFigure} always whether it is wanted even at its default */
+function given(game, schema, values, always = () => false) {
   return Object.entries(resolve(game, schema).properties ?? {})
     .map(([field, each]) => ({ field, shape: resolve(game, each), value: values[field] }))
-    .filter(({ shape, value }) =>
-      [shape.default, shape.suggested, undefined, null, "", [], {}].every((e) => !same(e, value)),
+    .filter(
+      ({ shape, value }) =>
+        always(shape, value) ||
+        [shape.default, shape.suggested, undefined, null, "", [], {}].every((e) => !same(e, value)),
     );
 }

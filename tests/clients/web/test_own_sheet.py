@@ -215,3 +215,12 @@ async def test_the_gm_reviews_the_figures_that_would_be_kept(table, wire, seat):
     await gm.press("Review Ila")
     await expect(gm.dialog).to_contain_text("Dexterity 3D+2")
     await expect(gm.dialog).to_contain_text("Blaster 4D+2")
+
+
+async def test_the_gm_reviews_a_figure_that_was_left_as_it_came(table, seat):
+    async with Client.from_link(table.link("alice")) as alice:
+        await alice.command("propose_character", character="tor", name="Tor")
+    gm = await seat("gm")
+    await gm.press("Review Tor")
+    await expect(gm.dialog.get_by_role("term")).to_have_text(["Force power", "Force points"])
+    await expect(gm.dialog.get_by_role("definition")).to_have_text(["50", "20"])

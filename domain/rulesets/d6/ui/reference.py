@@ -138,7 +138,8 @@ def _facts(content: Content, power: Power) -> Iterator[Term]:
 
 def _unless_stated(power: Power) -> Lasts:
     """Where nothing says how long a bonus or a condition lasts, it is the round."""
-    stated = power.kept_up != "no" or any(each.lasts for each in (*power.rows, *power.margins))
+    spans = [each.lasts for each in power.rows] + [each.lasts for each in power.margins]
+    stated = power.kept_up != "no" or any(spans)
     lasting = any(isinstance(each, Modify | Condition) for each in power.effects)
     return Lasts(rounds=1) if lasting and not stated else Lasts()
 
