@@ -29,10 +29,14 @@ def test_the_properties_hold_in_one_game(game):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", installed())
 def test_the_properties_hold_through_every_kind_of_edit(game):
-    reports = [check_properties(load_plugin(game).ruleset, seed) for seed in range(1, 7)]
-    made = sum((report.edits for report in reports), Counter())
-    assert set(made) == {"void", "restore", "reroll", "replace", "overrule"}
-    assert sum(report.lapses for report in reports) > 0
+    kinds, made, lapses = {"void", "restore", "reroll", "replace", "overrule"}, Counter(), 0
+    for seed in range(1, 21):
+        report = check_properties(load_plugin(game).ruleset, seed)
+        made, lapses = made + report.edits, lapses + report.lapses
+        if seed >= 6 and set(made) == kinds:  # an overruling is rare, so it may take more
+            break
+    assert set(made) == kinds
+    assert lapses > 0
 
 
 def a_replacement_is_ignored(patch):
