@@ -11,9 +11,13 @@ from random import Random
 import msgspec
 
 from holotable.domain.engine.decide import Request
+from holotable.domain.events import AnyEvent
 from holotable.domain.events.story import Told
+from holotable.domain.log.entry import Entry
+from holotable.domain.log.history import AmendedEntry
 from holotable.domain.log.transitions import Transition
 from holotable.domain.plugin.ruleset import Rules
+from holotable.domain.state.audience import Seat
 from holotable.domain.state.character import Character
 from holotable.projections.views.history import news
 from holotable.projections.views.updates import update_for
@@ -113,7 +117,7 @@ class _Stakeout:
     def _compare(self, transitions: list[Transition]) -> None:
         require_same, seq = self._twins.require_same, transitions[0].entry.seq
         for seat in self._players:
-            one, other = (news(each.entry.seen_by(seat).events) for each in transitions)
+            one, other = (_heard(each, seat) for each in transitions)
             sensed = [e for t in transitions for e in _confided(t) if (e in one) != (e in other)]
             for each in sensed:
                 if _A_MEASURE.search(msgspec.json.encode([each.text, each.data]).decode()):
@@ -128,7 +132,16 @@ class _Stakeout:
                 self._twins.require_same_answer(seat, query)
 
 
+def _touched(transition: Transition) -> list[Entry | AmendedEntry]:
+    """The new entry, and any that it revises: a point added to a roll may sense more."""
+    return [transition.entry, *(new for _, new in transition.revised)]
+
+
+def _heard(transition: Transition, seat: Seat) -> list[AnyEvent]:
+    return [event for each in _touched(transition) for event in news(each.seen_by(seat).events)]
+
+
 def _confided(transition: Transition) -> Iterator[Told]:
-    for audience, share in transition.entry.shares.items():
+    for audience, share in (pair for each in _touched(transition) for pair in each.shares.items()):
         if audience.startswith("character:"):
             yield from (each.event for each in share if isinstance(each.event, Told))
