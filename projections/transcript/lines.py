@@ -119,12 +119,25 @@ def _joined(events: list[AnyEvent]) -> list[_Joined]:
     """Where the table heard a short version and this reader also has the full one, keep that."""
     last = {type(event): event for event in events}
     once = [e for e in events if type(e) not in _TOLD_TWICE or e is last[type(e)]]
+    if administration.ContestClosed in last:
+        once = list(_one_verdict_each(once))
     told = _apart(_known_edits(once) if administration.Edited in last else once)
     if story.RollExplained in last:
         told = list(_join_rolls(told))
     if story.Explained in last:
         told = list(_join_reasons(told))
     return _join_reveals(told) if Revealed in last else told
+
+
+def _one_verdict_each(events: list[AnyEvent]) -> Iterator[AnyEvent]:
+    """An amendment upholds every contest of an entry, and that is said once."""
+    answered = set()
+    for event in events:
+        if isinstance(event, administration.ContestClosed):
+            if event.entry in answered:
+                continue
+            answered.add(event.entry)
+        yield event
 
 
 def _known_edits(events: list[AnyEvent]) -> Iterator[AnyEvent]:

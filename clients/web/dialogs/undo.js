@@ -110,8 +110,11 @@ export async function openUndo(from, table, entry, contest) {
     outlook,
     reason.node,
   );
+  const others =
+    table.state?.contests.filter((e) => e.entry === entry && e.id !== contest?.id) ?? [];
+  const also = others.map(({ seat }) => `, and ${seat}'s too`).join("");
   const lead = contest
-    ? `${contest.seat} contests this${contest.remedy ? ", and proposes a remedy" : ""}. Committing upholds the contest.`
+    ? `${contest.seat} contests this${contest.remedy ? ", and proposes a remedy" : ""}. Committing upholds the contest${also}.`
     : "Everything after it is decided again, with the same dice. Nothing changes until you commit.";
   const beside = h("div.row", {}, button("Show the table", show, { icon: "eye" }), told);
   const heading = { title: `Undo entry ${entry}`, lead, verb: "Commit", wide: true, beside };

@@ -109,7 +109,9 @@ function field(setting, slot, { choices: offered, row_choices, open } = {}) {
 
 /** @param {Setting} setting @param {Shape} shape @param {Ask["choices"]} [offered]
  * @returns {Choices | null} */
-function choicesFor({ game, state, actor }, shape, offered) {
+function choicesFor(setting, shape, offered) {
+  const { game, state, actor } = setting;
+  const away = (/** @type {string} */ id) => Number(isInAnotherThread(setting, id));
   if (offered) {
     const numeric = [shape, ...(shape.anyOf ?? [])].some((each) => each.type === "integer");
     const typed = (/** @type {string} */ key) =>
@@ -129,12 +131,19 @@ function choicesFor({ game, state, actor }, shape, offered) {
         .filter(([id, character]) => !character.retired && id !== actor)
         .filter(([, character]) => !(shape.known_to_table && character.hidden))
         .sort(([, a], [, b]) => Number(isOut(game, a)) - Number(isOut(game, b)))
+        .sort(([a], [b]) => away(a) - away(b))
         .map(([id, character]) => [id, markedName(game, character)]);
     case "scene":
       return Object.entries(state?.scenes ?? {}).map(([id, { name }]) => [id, name]);
     default:
       return null;
   }
+}
+
+/** A forum has dozens of characters, and few are with the actor. @param {Setting} setting @param {string} id */
+function isInAnotherThread({ state, actor = "" }, id) {
+  const here = state?.options.players_run_scenes && state.characters[actor]?.scene;
+  return Boolean(here) && state?.characters[id]?.scene !== here;
 }
 
 /** The GM's part of a roll that is asked for, or the player's.
@@ -170,7 +179,9 @@ function list(setting, slot, offered) {
   const choices = choicesFor(setting, shape, offered);
   if (choices && shape.format === "character" && setting.state) {
     const ids = choices.map(([id]) => id);
-    return inputs.chips(slot, choices, squadsAmong(setting.state, ids));
+    const away = ids.filter((id) => isInAnotherThread(setting, id));
+    const near = ids.filter((id) => !away.includes(id));
+    return inputs.chips(slot, choices, squadsAmong(setting.state, near), away);
   }
   if (choices && (shape.format || choices.length <= FEW_CHOICES))
     return inputs.chips(slot, choices);

@@ -97,7 +97,8 @@ export function numberInput(slot) {
   const { shape, value, required } = slot;
   const step = shape.type === "integer" ? 1 : "any";
   const props = { required, step, min: shape.minimum, max: shape.maximum, value };
-  const input = h("input", { type: "number", ...props });
+  // What is typed takes the number's place, or a tap and "5" would make 05 or 50 of a 0.
+  const input = h("input", { type: "number", ...props, onfocus: () => input.select() });
   return {
     node: labelled(slot, input),
     read: () => (input.value ? Number(input.value) : undefined),
@@ -140,8 +141,9 @@ export function select(slot, listed) {
 /** Any number of choices, in the order in which they were picked.
  * @param {Slot} slot @param {Choices} listed
  * @param {[name: string, values: Json[]][]} sets each can be picked, or put back, with one press
+ * @param {Json[]} elsewhere characters in other scenes, who are folded away unless picked
  * @returns {Field} */
-export function chips(slot, listed, sets = []) {
+export function chips(slot, listed, sets = [], elsewhere = []) {
   const picked = new Set(slot.value ?? []);
   const choices = including(listed, [...picked]);
   function number() {
@@ -168,8 +170,13 @@ export function chips(slot, listed, sets = []) {
   const wholes = sets.map(([name, values]) =>
     button(`Every ${name}`, () => toggle(values), { look: "quiet" }),
   );
+  const folded = choices.map(([value]) => elsewhere.includes(value) && !picked.has(value));
+  const [near, far] = [false, true].map((each) => boxes.filter((_, n) => folded[n] === each));
+  const others =
+    folded.includes(true) &&
+    h("details", {}, h("summary", {}, "In other scenes"), h("div.chips", {}, far));
   const body = boxes.length
-    ? h("div.chips", {}, boxes, wholes)
+    ? h("div.stack", {}, h("div.chips", {}, near, wholes), others)
     : h("p.note", {}, "There are none yet.");
   function choose(/** @type {Json} */ wanted) {
     toggle([wanted]);

@@ -53,6 +53,7 @@ async def test_an_old_roll_is_found_checked_contested_and_corrected(browser, tab
     for field, text in [("Modifier", "10"), ("Reason", "I stood in the nexus")]:
         await alice.field(field).tap()
         await alice.page.keyboard.type(text)
+    await expect(alice.field("Modifier")).to_have_value("10")
     await alice.button("Contest").tap()
     await expect(alice.card(entry)).to_contain_text("Contested")
 

@@ -25,6 +25,15 @@ def test_an_addition_is_named_on_its_own_card_and_on_the_one_that_it_joined():
     assert (added.entry, added.character, added.name) == (deflect.seq, "kira", "Deflect")
 
 
+def test_two_contests_of_one_entry_are_upheld_in_one_line():
+    spec, attack, _ = deflected()
+    for seat in ("kira", "gm"):
+        spec.when("contest", by=seat, entry=attack.seq, reason="Out of range")
+    undone = spec.void(attack)
+    assert len(undone.of("contest_closed")) == 2
+    assert card(spec, undone).lines.count(f"The contest of entry {attack.seq} is upheld.") == 1
+
+
 def test_undoing_an_addition_upholds_the_contests_of_it_and_of_its_action():
     spec, attack, deflect = deflected()
     for each in (attack, deflect):
