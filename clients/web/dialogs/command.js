@@ -3,14 +3,14 @@
 /** @import { StyledElement } from "../elements/element.js" */
 import { Refusal } from "../connection/socket.js";
 import { termList } from "../drawing/character.js";
-import { h, patch } from "../drawing/dom.js";
-import { oddsView } from "../drawing/roll.js";
-import { label, prose } from "../drawing/words.js";
+import { h } from "../drawing/dom.js";
+import { label } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { textInput } from "../forms/inputs.js";
 import { commandSchema, summary } from "../forms/schema.js";
 import { aimingMap, withTarget } from "../map/aiming.js";
-import { latest, openForm, ownerOf } from "./dialog.js";
+import { openForm, ownerOf } from "./dialog.js";
+import { forecast } from "./forecast.js";
 import { visibilityFooter } from "./visibility.js";
 
 /** @type {Record<string, string>} */
@@ -50,10 +50,15 @@ export function openCommand(from, table, command, { title, verb, lead, asks, rol
     beside: audience?.node,
   };
   const more = dice && h("details", {}, h("summary", {}, "Physical dice"), dice.node);
-  return openForm(from, heading, [fields.node, more], async () => {
+  const whole = async () => ({ ...command, ...(await fields.read()) });
+  const isAction = rolls && command.character && !setting.game.commands[command.type]?.gm_only;
+  const odds = isAction ? forecast(table, whole) : null;
+  const dialog = openForm(from, heading, [odds?.node, fields.node, more], async () => {
     const options = { visibility: audience?.read(), faces: dice?.read() };
-    return table.send({ ...command, ...(await fields.read()) }, options);
+    return table.send(await whole(), options);
   });
+  odds?.follow(dialog);
+  return dialog;
 }
 
 /**
@@ -77,21 +82,11 @@ export function openAction(from, table, action, post) {
   const audience = visibilityFooter(table, visibilities, command.character);
   const whole = async () => ({ ...command, ...(await asked.read()), ...(await rulings.read()) });
 
-  const odds = h("div.forecast", { "aria-live": "polite" });
-  // What is wrong with the form is no news until someone has filled it in.
-  let touched = false;
-  const objection = (/** @type {unknown} */ error) => {
-    const view = noOdds(error);
-    return touched && !dialog.querySelector(":invalid") ? view : null;
-  };
-  const reckon = latest(
-    async () => table.query({ type: "odds", command: await whole() }).then(oddsView, objection),
-    (view) => patch(odds, view),
-  );
+  const odds = forecast(table, whole);
   const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
   const content = [
     post && h("p.said.brief", {}, post.text),
-    odds,
+    odds.node,
     map?.node,
     asked.node,
     dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
@@ -114,17 +109,7 @@ export function openAction(from, table, action, post) {
     post?.sent();
     owner.dispatchEvent(new Event("holotable-acted", { bubbles: true, composed: true }));
   });
-  function refresh() {
-    map?.draw();
-    reckon();
-  }
-  dialog.addEventListener("input", () => {
-    touched = true;
-    refresh();
-  });
-  table.addEventListener("update", refresh);
-  dialog.addEventListener("close", () => table.removeEventListener("update", refresh));
-  refresh();
+  odds.follow(dialog, () => map?.draw());
 }
 
 /**
@@ -155,12 +140,6 @@ export function factsOf(power, { facts = [] }) {
 function unsettled(table, command) {
   const { properties } = commandSchema(settingOf(table).game, command.type);
   return Object.keys(properties).flatMap((field) => (field in command ? [] : { field }));
-}
-
-/** @param {unknown} error */
-function noOdds(error) {
-  if (!(error instanceof Refusal)) throw error;
-  return error.code === "no_odds" ? null : h("p.hint", {}, prose(error.message));
 }
 
 function physicalDice() {

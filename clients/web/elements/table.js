@@ -140,6 +140,7 @@ export class WholeTableElement extends TableElement {
         contradictionWarning(table, this.redraw),
         warning(table),
         yourTurn(table),
+        askedToRoll(table, () => this.#turnTo("log")),
         proposalNotices(this, table),
         packUpdateNotice(this, table),
       ],
@@ -285,6 +286,15 @@ function warning(table) {
 function yourTurn(table) {
   const names = table.acting.map((id) => table.nameOf(id)).join(", ");
   return names && h("p.warning.turn", {}, h("b", {}, "Your turn"), " ", names);
+}
+
+/** For a phone, where the prompt is on another tab. @param {Table} table @param {() => void} show */
+function askedToRoll(table, show) {
+  const asked = table.state?.requests.some(({ waiting }) =>
+    waiting.some((id) => table.own.includes(id)),
+  );
+  const text = "The GM asks for a roll";
+  return asked && table.canAct && h("button.warning.asked", { onclick: show }, text);
 }
 
 /** @param {Table} table */

@@ -193,3 +193,12 @@ async def test_one_who_falls_after_being_asked_does_not_hold_up_the_rest(wire, s
     await expect(gm.page.locator("holotable-prompts")).to_contain_text("Dash is unconscious")
     [request] = (await wire.query("state"))["requests"]
     assert request["waiting"] == ["dash"]
+
+
+async def test_an_action_from_the_gms_menu_shows_its_odds_too(wire, seat):
+    gm = await seat("gm")
+    await gm.select("Kira")
+    await gm.press("More for Kira")
+    await gm.dialog.get_by_role("button", name=re.compile("^Roll")).click()
+    await gm.fill({"Skill": "Strength", "Difficulty": 9})
+    await expect(gm.dialog.locator(".forecast")).to_contain_text(re.compile("100%.*20D against 9"))
