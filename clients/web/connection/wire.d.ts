@@ -129,7 +129,22 @@ export interface Character {
   marks: string[];
   private_notes: string;
   offers: { entry: number; command: Command; label: string }[];
-  position: { x: number; y: number } | null;
+  position: Point | null;
+}
+
+/** In metres. x runs east and y runs south. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Piece {
+  id: number;
+  shape: "box" | "circle";
+  centre: Point;
+  width: number;
+  height: number;
+  label: string;
 }
 
 export interface Scene {
@@ -142,6 +157,7 @@ export interface Scene {
   guests: string[];
   agreed: string[];
   skip_from: string | null;
+  scenery: Piece[];
 }
 
 export interface Thread {

@@ -8,7 +8,7 @@ import { label } from "../drawing/words.js";
 import { fieldsOf } from "../forms/fields.js";
 import { textInput } from "../forms/inputs.js";
 import { commandSchema, summary } from "../forms/schema.js";
-import { aimingMap, withTarget } from "../map/aiming.js";
+import { aimingMap, spotAsk, withTarget } from "../map/aiming.js";
 import { openForm, ownerOf } from "./dialog.js";
 import { forecast } from "./forecast.js";
 import { visibilityFooter } from "./visibility.js";
@@ -72,7 +72,9 @@ export function openAction(from, table, action, post) {
   const [owner, setting] = [ownerOf(from), settingOf(table)];
   const schema = commandSchema(setting.game, command.type);
   const power = setting.game.powers.find(({ id }) => id === command.power);
-  const asked = fieldsOf(setting, schema, command, asks);
+  const spot = spotAsk(table, setting.game, action);
+  const inFields = asks.filter((ask) => ask !== spot);
+  const asked = fieldsOf(setting, schema, command, inFields);
   const map = aimingMap(table, setting.game, action, asked);
   const others = unsettled(table, command).filter(
     (each) => !asks.some((a) => a.field === each.field),
@@ -80,14 +82,19 @@ export function openAction(from, table, action, post) {
   const rulings = fieldsOf(setting, schema, command, table.isGm ? others : []);
   const dice = mayEnterDice(table) ? physicalDice() : null;
   const audience = visibilityFooter(table, visibilities, command.character);
-  const whole = async () => ({ ...command, ...(await asked.read()), ...(await rulings.read()) });
+  const whole = async () => ({
+    ...command,
+    ...(await asked.read()),
+    ...map?.read(),
+    ...(await rulings.read()),
+  });
 
   const odds = forecast(table, whole);
   const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
   const content = [
     post && h("p.said.brief", {}, post.text),
-    odds.node,
     map?.node,
+    odds.node,
     asked.node,
     dice && h("details", {}, h("summary", {}, more), rulings.node, dice.node),
     power && termList(factsOf(power, action)),

@@ -250,7 +250,7 @@ export class MapElement extends TableElement {
     ];
     const become = () => this.fire("holotable-select", id);
     const offers = [
-      mine && id !== this.character && button(`Act as ${token.name}`, become),
+      mine && id !== this.character && button("Act as", become, { name: `Act as ${token.name}` }),
       actor && actionsAgainst(actions, actor, token, (each) => offering(this, table, each)),
     ];
     return tray(aboutCharacter(token, actor), offers, [handling, this.#closer()]);

@@ -4,7 +4,9 @@
 /** @import { Action, Description, Point, Ring } from "../connection/wire.js" */
 /** @import { Field } from "../forms/inputs.js" */
 /** @import { Hit } from "./board.js" */
+import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
+import { announce } from "../forms/inputs.js";
 import { commandSchema, resolve } from "../forms/schema.js";
 import { Board } from "./board.js";
 import { corners, inMetres, placedIn, snapped } from "./geometry.js";
@@ -37,29 +39,43 @@ export function bandOf(reach, metres) {
   return reach.find((ring) => metres <= ring.metres)?.label ?? (reach.length ? "Out of reach" : "");
 }
 
+/** What an action asks that its map answers, in place of a field.
+ * @param {Table} table @param {Description} game @param {Action} action */
+export function spotAsk({ state }, game, { command, asks }) {
+  if (!state?.characters[command.character]?.position) return undefined;
+  const { properties } = commandSchema(game, command.type);
+  return asks.find(({ field }) => resolve(game, properties[field] ?? {}).format === "spot");
+}
+
 /**
- * A map for an action's form, on which a tap fills in the target or the spot. There is none unless
- * the character is on the map, and the action has something to show there.
+ * A map for an action's form, on which a tap fills in the target or marks the spot. There is none
+ * unless the character is on the map, and the action has something to show there.
  * @param {Table} table @param {Description} game @param {Action} action @param {Field} fields
  */
 export function aimingMap(table, game, action, fields) {
-  const { command, asks, reach = [], area = [] } = action;
-  const { properties = {} } = commandSchema(game, command.type);
-  const spotAsk = asks.find(
-    ({ field }) => resolve(game, properties[field] ?? {}).format === "spot",
-  );
-  const [target, spot] = [targetAsk(action), spotAsk].map((ask) => ask && fields.part?.(ask.field));
+  const { command, reach = [], area = [] } = action;
+  const target = fields.part?.(targetAsk(action)?.field ?? "");
+  const spotField = spotAsk(table, game, action)?.field;
   const { position, scene = "" } = table.state?.characters[command.character] ?? {};
-  if (!position || !(target || spot || reach.length || area.length)) return null;
+  if (!position || !(target || spotField || reach.length || area.length)) return null;
+  // An area is aimed at a target or a spot. Otherwise a spot is where the target is sent.
+  const pointed = Boolean(spotField && area.length);
+  /** @type {Point | undefined} */
+  let spot;
 
   const board = new Board("Map", { inset: true });
-  // An area is aimed at one point. Otherwise a spot is where the target is sent.
-  const pointed = Boolean(spot && area.length);
   board.tap = (/** @type {Hit} */ { token, point }) => {
     if (!pointed && token && target?.choose?.(token.id)) return;
     if (pointed) target?.choose?.(undefined);
-    spot?.choose?.(token?.position ?? snapped(point));
+    if (spotField) mark(token?.position ?? snapped(point));
   };
+  if (pointed)
+    target?.node.addEventListener("input", () => typeof target.read() === "string" && mark());
+
+  function mark(/** @type {Point | undefined} */ point = undefined) {
+    spot = point;
+    announce(board.node);
+  }
 
   function draw() {
     const { state } = table;
@@ -67,45 +83,40 @@ export function aimingMap(table, game, action, fields) {
     if (!state || !origin) return;
     const placed = placedIn(state, scene);
     const picked = [target?.read() ?? []].flat();
-    /** @type {Point | undefined} */
-    const chosenSpot = spot?.read();
-    const victims = placed.filter(({ id }) => picked.includes(id)).map((each) => each.position);
-    const [centre, sent] = pointed ? [chosenSpot ?? victims[0]] : [victims[0], chosenSpot];
-    const aims = pointed && centre ? [centre] : victims;
+    const victims = picked.flatMap((id) => placed.find((each) => each.id === id)?.position ?? []);
+    const [centre, sent] = pointed ? [spot ?? victims[0]] : [victims[0], spot];
     const marks = [
       centre && rings(centre, area, "area"),
-      aims.map((aim) => ruler(origin, aim, "aim")),
+      (pointed && centre ? [centre] : victims).map((aim) => ruler(origin, aim, "aim")),
       sent && ruler(centre ?? origin, sent, "move"),
-      chosenSpot && ghost(chosenSpot, "+"),
+      spot && ghost(spot, "+"),
     ];
-    const across = 2 * (reach[0]?.metres ?? 0);
-    const near =
-      placed.length > 1 ? [] : corners({ centre: origin, width: across, height: across });
-    board.show({
-      game,
-      state,
-      scene,
-      chosen: command.character,
-      reach,
-      picked,
-      marks,
-      subject: [...placed.map((each) => each.position), ...near],
-    });
+    // With nobody else to look at, it shows the nearest ring.
+    const across = placed.length > 1 ? 0 : 2 * (reach[0]?.metres ?? 0);
+    const subject = [
+      ...placed.map((each) => each.position),
+      ...corners({ centre: origin, width: across, height: across }),
+    ];
+    board.show({ game, state, scene, chosen: command.character, reach, picked, marks, subject });
+    clear.hidden = !spot;
   }
 
   const advice = pointed
     ? ["the spot to aim at"]
-    : [target && "a token to target it", spot && "the floor to say where to"].filter(Boolean);
+    : [target && "a token to target it", spotField && "the floor to say where to"].filter(Boolean);
+  const clear = button("Clear the spot", () => mark(), { look: "quiet" });
   const caption = h(
     "figcaption.note",
     {},
     advice.length > 0 && h("span", {}, `Tap ${advice.join(", and ")}.`),
     reach.map(({ label, metres }) => h("span", {}, `${label} `, h("b", {}, inMetres(metres)))),
+    clear,
   );
-  return { node: h("figure.inset", {}, board.node, caption), draw };
+  const read = () => (spotField && spot ? { [spotField]: spot } : {});
+  return { node: h("figure.inset", {}, board.node, caption), draw, read };
 }
 
 /** @param {Action} action */
-function targetAsk({ asks }) {
+export function targetAsk({ asks }) {
   return asks.find(({ field }) => TARGET_FIELDS.includes(field));
 }

@@ -9,7 +9,7 @@ import { covers, extentOf, inMetres, metresBetween, placedIn } from "./geometry.
 import { followPointers } from "./gestures.js";
 import { followKeys, KEYS_HELP } from "./keys.js";
 import { grid, pieceShape, rings } from "./shapes.js";
-import { RADIUS, token } from "./token.js";
+import { RADIUS, roomForCaptions, token } from "./token.js";
 
 /**
  * @typedef {{point: Point, token?: Placed, piece?: Piece}} Hit
@@ -32,8 +32,6 @@ const TOKEN_PX = { least: 10, most: 24 };
 const FINGER_PX = 22;
 const ZOOM_STEP = 1.5;
 const MOST_DRIFT = 1.2;
-/** From these scales up there is room for a name, and for that of each member of a squad. */
-const DETAIL = { names: 6, all: 34 };
 
 /** One scene's grid, scenery and tokens, which can be panned and zoomed. */
 export class Board {
@@ -56,6 +54,8 @@ export class Board {
   /** Once someone has moved the camera, it stays where she put it. */
   #steered = false;
   #drawnScale = 0;
+  /** @type {number[]} */
+  #room = [];
 
   /** @param {string} name @param {{inset?: boolean}} options `inset` is within something that scrolls */
   constructor(name, { inset = false } = {}) {
@@ -105,6 +105,8 @@ export class Board {
     patch(this.#scenery, scenery.map(piece));
     patch(this.#marks, origin && rings(origin, reach, "reach"), marks);
     patch(this.#tokens, placed.map(figure));
+    this.#room = roomForCaptions(placed);
+    this.#hideCrowdedCaptions();
 
     const isNew = scene !== this.#shown.scene;
     this.#shown = { scene, placed, scenery, subject: subject ?? extentOf(state, scene) };
@@ -196,7 +198,12 @@ export class Board {
     this.#drawnScale = scale;
     this.#world.style.setProperty("--pixel", String(1 / scale));
     this.#world.style.setProperty("--token", String(this.#tokenRadius / RADIUS / scale));
-    const detail = scale >= DETAIL.all ? "all" : scale >= DETAIL.names ? "names" : "none";
-    this.#world.dataset.detail = detail;
+    this.#hideCrowdedCaptions();
+  }
+
+  #hideCrowdedCaptions() {
+    for (const [place, node] of [...this.#tokens.children].entries()) {
+      node.toggleAttribute("data-crowded", this.#drawnScale < (this.#room[place] ?? 0));
+    }
   }
 }

@@ -5,7 +5,9 @@ const FARTHEST = 0.015;
 const NEAREST = 120;
 const NEAREST_FRAMING = 22;
 
-const MARGIN_PX = 40;
+const MARGIN_PX = 48;
+/** The bottom edge has buttons too, and captions hang below their tokens. */
+const LIFT_PX = 20;
 
 /** Which part of a map is in sight. A pixel is counted from the top left of the view. */
 export class Camera {
@@ -49,7 +51,7 @@ export class Camera {
       Math.max(pixels - 2 * MARGIN_PX, 1) / metres;
     const scale = Math.min(fits(this.width, width), fits(this.height, height));
     this.scale = clamp(scale, FARTHEST, NEAREST_FRAMING);
-    this.#put({ x, y }, this.middle);
+    this.#put({ x, y }, { x: this.middle.x, y: this.middle.y - LIFT_PX });
   }
 
   /** @param {Point} point */

@@ -17,6 +17,7 @@ export function followPointers(board, scrolls) {
   /** @type {Drag | null | undefined} */
   let drag;
   let strayed = false;
+  let byFinger = false;
 
   function letGo() {
     drag?.cancel();
@@ -29,9 +30,9 @@ export function followPointers(board, scrolls) {
     const pixel = board.pixelOf(event);
     down.set(event.pointerId, pixel);
     strayed = down.size > 1;
+    byFinger = event.pointerType === "touch";
     letGo();
-    if (!strayed && !event.button)
-      drag = board.grab(board.hitAt(pixel, event.pointerType === "touch"));
+    if (!strayed && !event.button) drag = board.grab(board.hitAt(pixel, byFinger));
   };
 
   surface.onpointermove = (event) => {
@@ -59,7 +60,7 @@ export function followPointers(board, scrolls) {
   };
 
   surface.onclick = (event) => {
-    if (!strayed) board.tap(board.hitAt(board.pixelOf(event), true));
+    if (!strayed) board.tap(board.hitAt(board.pixelOf(event), byFinger));
     strayed = false;
   };
 

@@ -11,6 +11,9 @@ export const RADIUS = 16;
 
 const HEXAGON = "M0-17 15-8.5 15 8.5 0 17-15 8.5-15-8.5z";
 const BAR_WIDTH = 24;
+const LETTER_PX = 6.5;
+/** How far below or above a token another must be, to be clear of its caption. */
+const CLEAR_PX = { below: 56, above: 16 };
 
 /** Her conditions, and the effects that are not just one of those. @param {Placed} character */
 export function marksOf(character) {
@@ -41,7 +44,6 @@ export function token(game, character, { acting, chosen, picked, far }) {
     "data-hidden": hidden,
     "data-out": out,
     "data-far": far,
-    "data-numbered": Boolean(number),
   };
   const figure = svg(
     "g",
@@ -63,6 +65,23 @@ export function token(game, character, { acting, chosen, picked, far }) {
     conditions.length > 0 && steadyText(shortened(conditions.join(", ")), 24),
   );
   return svg("g", props, svg("title", {}, said.filter(Boolean).join(", ")), figure, caption);
+}
+
+/** For each token, the least scale at which its caption is clear of the others and of theirs.
+ * @param {Placed[]} placed */
+export function roomForCaptions(placed) {
+  const all = placed.map(({ name, position }) => ({
+    ...position,
+    half: Math.max(RADIUS, (shortened(name).length * LETTER_PX) / 2),
+  }));
+  return all.map((one) => {
+    const clearOf = (/** @type {typeof one} */ { x, y, half }) =>
+      Math.min(
+        (one.half + half) / Math.abs(x - one.x),
+        CLEAR_PX[y > one.y ? "below" : "above"] / Math.abs(y - one.y),
+      );
+    return Math.max(0, ...all.filter((other) => other !== one).map(clearOf));
+  });
 }
 
 /** @param {Pool} pool */

@@ -7,7 +7,7 @@
 /** @import { Placed } from "./geometry.js" */
 import { h } from "../drawing/dom.js";
 import { squadOf, squadsAmong } from "../drawing/standing.js";
-import { aimedAt, bandOf } from "./aiming.js";
+import { aimedAt, bandOf, targetAsk } from "./aiming.js";
 import { inMetres, metresBetween } from "./geometry.js";
 import { marksOf } from "./token.js";
 
@@ -26,7 +26,7 @@ export function aboutCharacter(character, actor) {
   const metres = actor && metresBetween(actor.position, character.position);
   return [
     h("b", {}, character.name),
-    actor && h("span.note", {}, ` ${inMetres(metres ?? 0)} from ${actor.name} `),
+    actor && h("span.note", {}, ` ${inMetres(metres ?? 0)} away `),
     character.hidden && h("span.tag.secret", {}, "Hidden"),
     conditions.map((each) => h("span.tag.bad", {}, each)),
     effects.map((each) => h("span.tag.cool", {}, each)),
@@ -34,14 +34,18 @@ export function aboutCharacter(character, actor) {
 }
 
 /**
- * A button for each action that could be aimed at someone, with those that reach her first.
+ * A button for each action that could be aimed at someone. First come those that reach her, then
+ * powers and whatever else needs a target, and last those that fall short.
  * @param {Action[]} actions @param {Placed} actor @param {Placed} target
  * @param {(action: Action) => import("../drawing/dom.js").Props} offering the props of its button
  */
 export function actionsAgainst(actions, actor, target, offering) {
   const metres = metresBetween(actor.position, target.position);
-  const rank = (/** @type {Action} */ { reach = [] }) =>
-    reach.length ? (reach.some((ring) => metres <= ring.metres) ? 0 : 2) : 1;
+  function rank(/** @type {Action} */ action) {
+    const { reach = [], command } = action;
+    if (reach.length) return reach.some((ring) => metres <= ring.metres) ? 0 : 3;
+    return command.power || targetAsk(action)?.required ? 1 : 2;
+  }
   function offer(/** @type {Action} */ action) {
     const band = bandOf(action.reach ?? [], metres);
     return h(

@@ -28,7 +28,7 @@ async def test_the_map_takes_no_room_until_something_is_on_it(wire, seat):
     await Map.of(alice).shows("Dash", 2, 1)
 
     await gm.press("Smaller map")
-    await expect(Map.of(gm).board).not_to_be_in_viewport()
+    await expect(Map.of(gm).board).to_be_hidden()
     await gm.press("Larger map", "Larger map")
     await expect(gm.sheet).to_be_hidden()
 
@@ -96,7 +96,7 @@ async def test_fingers_drag_pan_and_pinch(wire, seat):
     assert await board.scale() == pytest.approx(2 * scale, rel=0.01)
     await alice.button("Show everything").tap()
     await board.tap(12, 0)
-    await expect(board.tray).to_contain_text("Trooper 1 8.5 m from Dash")
+    await expect(board.tray).to_contain_text("Trooper 1 8.5 m away")
     assert await alice.faults() == []
 
 
@@ -119,17 +119,17 @@ async def test_the_keyboard_places_moves_and_targets(wire, seat):
     await board.tray.get_by_role("button", name="Dash").press("Enter")
     for key in ("ArrowLeft", "Enter"):
         await keys.press(key)
-    await board.shows("Dash", -2, 0)
+    await board.shows("Dash", -2, 1)
 
     for key in ("n", "Shift+ArrowLeft", "ArrowDown"):
         await keys.press(key)
     await expect(board.readout).to_have_text("Dash moves 5.1 m")
     await keys.press("Enter")
-    await board.shows("Dash", -7, 1)
+    await board.shows("Dash", -7, 2)
 
     for key in ("n", "Enter"):
         await keys.press(key)
-    await expect(board.tray).to_contain_text("Kira 7.1 m from Dash")
+    await expect(board.tray).to_contain_text("Kira 7.3 m away")
 
 
 async def test_a_token_shows_turn_wounds_and_effects_and_a_hidden_one_is_the_gms(wire, seat):
@@ -143,6 +143,8 @@ async def test_a_token_shows_turn_wounds_and_effects_and_a_hidden_one_is_the_gms
     board = Map.of(bob)
     await expect(board.token("Kira")).to_have_accessible_name("Kira, acting, Inspired")
     await expect(board.token("Dash").locator(".caption")).to_contain_text("Incapacitated")
+    await expect(board.token("Dash").locator(".caption")).to_be_visible()
+    await expect(board.token("Trooper 1").locator(".caption")).to_be_hidden()
     await expect(Map.of(gm).token("Spy")).to_have_accessible_name("Spy, hidden")
     await expect(board.tokens).to_have_count(6)
     await wire.do("next_turn")

@@ -15,11 +15,12 @@ async def test_every_games_menus_open_their_forms(browser, host_link):
         for menu in (gm.button("Run the table"), gm.sheet.get_by_role("button", name="More for")):
             await menu.click()
             # Clicked from within the page, since there are a hundred of them.
-            titles = await gm.dialog.locator(".tile strong").all_inner_texts()
-            opened = await gm.dialog.evaluate(
-                """menu => {
-                    const root = menu.getRootNode();
-                    return [...menu.querySelectorAll(".tile")].map((tile) => {
+            tiles = gm.dialog.locator(".tile", has_not_text="Open the map")
+            titles = await tiles.locator("strong").all_inner_texts()
+            opened = await tiles.evaluate_all(
+                """tiles => {
+                    const root = tiles[0].getRootNode();
+                    return tiles.map((tile) => {
                         tile.click();
                         const form = root.querySelector("dialog[open]");
                         form.close();
