@@ -110,7 +110,12 @@ def an_amendments_reason_is_always_public(patch):
 
 
 def every_seat_searches_the_gms_cards(patch):
-    patch.setattr(search, "audiences_of", lambda _: [audience.TABLE, audience.GM])
+    wanted = search.Wanted
+
+    def among_the_gms(required, excluded, _, as_played):
+        return wanted(required, excluded, [audience.TABLE, audience.GM], as_played)
+
+    patch.setattr(search, "Wanted", among_the_gms)
 
 
 def the_index_ignores_amendments(patch):
