@@ -31,7 +31,7 @@ from holotable.domain.events import Revealed
 from holotable.domain.events.administration import Amended, Edited, Lapsed
 from holotable.domain.events.story import Rolled
 from holotable.domain.log.entry import Entry, gather
-from holotable.domain.log.history import AmendedEntry, rerolls
+from holotable.domain.log.history import AmendedEntry, rerolls, rulings_of
 from holotable.domain.plugin.command import Addition, Command, Move
 from holotable.domain.plugin.dice_source import stand_in
 from holotable.domain.plugin.hidden_characters import hidden_in_events
@@ -164,7 +164,8 @@ def _commit(
         builder.announce(event, audience)
     # Voiding an amendment in private withdraws edits that others may have read.
     private = any(each.audience != TABLE for each in admitted)
-    indirect = touched - {each.edit.entry for each in admitted}
+    edited = (builder.history.entry(each.edit.entry) for each in admitted)
+    indirect = touched_by(builder.history, [r for entry in edited for r in rulings_of(entry)])
     for change in rebased.changes:
         builder.revisions += change.revisions()
         if private and change.seq in indirect:
