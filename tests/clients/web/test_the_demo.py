@@ -1,11 +1,14 @@
 """The demo's lobby and tables, which between them hold every kind of card and form."""
 
+import re
+
 import pytest
 
 from holotable.server.scripts.runner import demos
 from tests.browsers import expect, take_seat
 
 D6 = "Ambush on Taris"
+NO_FORM = re.compile("^(Open the map|Powers)$")
 
 
 async def test_every_games_menus_open_their_forms(browser, host_link):
@@ -15,7 +18,7 @@ async def test_every_games_menus_open_their_forms(browser, host_link):
         for menu in (gm.button("Run the table"), gm.sheet.get_by_role("button", name="More for")):
             await menu.click()
             # Clicked from within the page, since there are a hundred of them.
-            tiles = gm.dialog.locator(".tile", has_not_text="Open the map")
+            tiles = gm.dialog.locator(".tile", has_not=gm.page.get_by_text(NO_FORM))
             titles = await tiles.locator("strong").all_inner_texts()
             opened = await tiles.evaluate_all(
                 """tiles => {
@@ -29,7 +32,7 @@ async def test_every_games_menus_open_their_forms(browser, host_link):
                 }"""
             )
             assert titles
-            assert opened == [True] * len(titles)
+            assert dict(zip(titles, opened, strict=True)) == dict.fromkeys(titles, True)
         await gm.page.close()
 
 
