@@ -102,11 +102,14 @@ def _readers(audiences: Iterable[Audience]) -> Iterator[tuple[Audience, Seat, li
 
     A sender's share and a sheet's can together tell what neither does alone, such as that
     points were spent on an action that has lapsed. So each such pair is an audience too.
+    So can two sheets' shares, whose cards are kept to show that their one player sees a sum.
     """
     readers = {each: reader_of(each) for each in _by_member(audiences)}
-    yield from ((audience, reader, [TABLE]) for audience, reader in readers.items())
+    sheets = [each for each in readers if is_controllers(each)]
+    for audience, reader in readers.items():
+        yield audience, reader, [] if audience in sheets and len(sheets) > 1 else [TABLE]
     senders = [audience for audience, reader in readers.items() if reader.name]
-    for sender, sheet_readers in product(senders, filter(is_controllers, readers)):
+    for sender, sheet_readers in product(senders, sheets):
         reader = Seat(readers[sender].name, "player", readers[sheet_readers].characters)
         yield _both(sender, sheet_readers), reader, [TABLE, sender, sheet_readers]
 

@@ -234,3 +234,15 @@ def test_a_player_finds_what_her_secret_and_her_private_sheet_tell_only_together
     assert game.find("alice", text="spends") == []
     assert game.find("bob", text="lapsed") == []
     assert game.find("bob", text="spends") == [failed]
+
+
+def test_a_player_of_two_characters_in_two_scenes_gets_her_historys_card(game):
+    game.do("gm", "set_options", options={"private_sheets": True})
+    game.do("gm", "assign", seat="alice", characters=["kira", "oren"])
+    game.do("gm", "open_scene", scene="vault", characters=["oren"])
+    check = {"type": "roll", "modifier": 10}
+    asked = game.do(
+        "gm", "request_roll", characters=["kira", "oren"], command=check, hide_difficulty=True
+    )
+    closed = game.do("gm", "close_request", request=asked)
+    assert game.find("alice", seat="gm")[:2] == [closed, asked]
