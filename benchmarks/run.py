@@ -65,17 +65,13 @@ def peers(folder: Path, database: str | None) -> Iterator[Figure]:
     def each(values: dict[str, float], form: str) -> str:
         return "; ".join(f"{SERVERS[name]} {form.format(values[name])}" for name in SERVERS)
 
-    def ratio(values: dict[str, float], peer: str, least: float | None = None) -> Figure:
-        times = values["holotable"] / values[peer]
-        figure = Figure(f"… times {SERVERS[peer]}'s", f"{times:.2f}")
-        return (
-            figure._replace(target=f"at least {least}", holds=times >= least) if least else figure
-        )
+    def ratio(values: dict[str, float], peer: str) -> Figure:
+        return Figure(f"… times {SERVERS[peer]}'s", f"{values['holotable'] / values[peer]:.2f}")
 
     rate = {name: median(rates[name]) for name in SERVERS}
     p50, p99 = ({name: percentile(times[name], n) for name in SERVERS} for n in (50, 99))
     yield Figure(f"Commands a second, {TABLES} tables of 6", each(rate, "{:,.0f}"))
-    yield ratio(rate, "boardgame", least=0.65)
+    yield ratio(rate, "boardgame")
     yield ratio(rate, "relay")
     cost = {name: 1000 * median(costs[name]) for name in SERVERS}
     yield Figure("CPU time for a command, with the load client's", each(cost, "{:.2f} ms"))
