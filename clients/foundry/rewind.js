@@ -32,7 +32,7 @@ export async function offerUndo(table, combat) {
     verb: "Undo",
   };
   offer?.close();
-  offer = openForm(stage(), heading, previewView(preview), () =>
+  offer = openForm(stage(), heading, previewView(table, preview), () =>
     table.send({ type: "amend", head: preview.head, reason: "The tracker stepped back", edits }),
   );
 }

@@ -107,8 +107,8 @@ export class MapElement extends TableElement {
     const inUse = (/** @type {string} */ key) => extentOf(state, key).length > 0;
     const played = table.replay?.cards.at(-1)?.scene;
     const scenes = Object.keys(state.scenes);
-    const hers = state.characters[this.character]?.scene ?? scenes.find(inUse) ?? scenes[0] ?? "";
-    const wanted = played && inUse(played) ? played : hers;
+    const own = state.characters[this.character]?.scene ?? scenes.find(inUse) ?? scenes[0] ?? "";
+    const wanted = played && inUse(played) ? played : own;
     if (wanted !== this.#followed || !state.scenes[this.#scene]) this.#turnTo(wanted);
     this.#followed = wanted;
   }
