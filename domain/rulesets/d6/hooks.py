@@ -74,6 +74,10 @@ class Hooks:
         """The skill with which she can parry a bolt."""
         return None
 
+    def weapon_reach(self, character: Character) -> float:
+        """From how many metres a power lets her strike with a weapon."""
+        return 0
+
     def initiative_rank(self, character: Character) -> int | None:
         """If she acts ahead of all who roll initiative, her rank among those who do the same."""
         return None

@@ -141,7 +141,8 @@ class Attack(GroupEffort, frozen=True):
             require_able(view.rules, character, attacking=self.target)
             swing = self._swing(view.rules, character, stated, character.metres_to(defender))
             if swing.wielded.melee and not stated.overrules_the_map:
-                require_reach(character, defender, "a blow", reach_of(character, swing.wielded))
+                reach = reach_of(view.rules, character, swing.wielded)
+                require_reach(character, defender, "a blow", reach)
             require_focus(view.rules, character, [swing.task.skill])
             self.require_single(view.rules, character, swing.pool)
 

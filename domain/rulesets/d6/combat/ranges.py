@@ -15,10 +15,8 @@ from holotable.domain.api import (
     distance_terms,
     in_metres,
 )
-from holotable.domain.rulesets.d6.model.mechanics import LongReach
 from holotable.domain.rulesets.d6.model.options import RANGES, Range, in_words
 from holotable.domain.rulesets.d6.rolls.weapons import UNARMED, Wielded
-from holotable.domain.rulesets.d6.state.effects import traits
 
 if TYPE_CHECKING:
     from holotable.domain.rulesets.d6.ruleset import D6
@@ -56,10 +54,10 @@ def rings_of(ranges: Sequence[float]) -> tuple[Ring, ...]:
     return tuple(Ring(in_words(band), end) for band, end in ends if end < inf)
 
 
-def reach_of(character: Character, wielded: Wielded) -> Ring:
+def reach_of(rules: D6, character: Character, wielded: Wielded) -> Ring:
     """How far she can strike a blow with it."""
-    longer = () if wielded.key == UNARMED else traits(character, LongReach)
-    return Ring(ARMS_REACH.label, max([ARMS_REACH.metres, *(each.metres for _, each in longer)]))
+    longer = () if wielded.key == UNARMED else (h.weapon_reach(character) for h in rules.hooks)
+    return Ring(ARMS_REACH.label, max([ARMS_REACH.metres, *longer]))
 
 
 def require_reach(actor: Character, other: Character, what: str, reach: Ring = ARMS_REACH) -> None:

@@ -131,7 +131,9 @@ def _combat(view: View[D6], character: Character, sheet: Sheet, by_map: bool) ->
         }
         attack = (Ask("target", required=True), *_those(wanted), *POINTS)
         reach = (
-            (reach_of(character, wielded),) if wielded.melee else rings_of(wielded.weapon.ranges)
+            (reach_of(view.rules, character, wielded),)
+            if wielded.melee
+            else rings_of(wielded.weapon.ranges)
         )
         yield Choice(
             f"Attack: {wielded.name}", "Combat", Attack(who, weapon=key), attack, reach=reach

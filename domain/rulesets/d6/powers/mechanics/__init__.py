@@ -25,11 +25,11 @@ from holotable.domain.rulesets.d6.powers.mechanics.helpless import HelplessHandl
 from holotable.domain.rulesets.d6.powers.mechanics.hibernate import HibernateHandler
 from holotable.domain.rulesets.d6.powers.mechanics.ignore_pain import IgnorePainHandler
 from holotable.domain.rulesets.d6.powers.mechanics.inflict import InflictHandler
-from holotable.domain.rulesets.d6.powers.mechanics.long_reach import LongReachHandler
 from holotable.domain.rulesets.d6.powers.mechanics.modify import ModifyHandler
 from holotable.domain.rulesets.d6.powers.mechanics.move import MoveHandler
 from holotable.domain.rulesets.d6.powers.mechanics.parry_bolts import ParryBoltsHandler
 from holotable.domain.rulesets.d6.powers.mechanics.pass_out import PassOutHandler
+from holotable.domain.rulesets.d6.powers.mechanics.reach import LongReachHandler
 from holotable.domain.rulesets.d6.powers.mechanics.report import ReportHandler
 from holotable.domain.rulesets.d6.powers.mechanics.resist_stun import ResistStunHandler
 from holotable.domain.rulesets.d6.powers.mechanics.side_effect import SideEffectHandler

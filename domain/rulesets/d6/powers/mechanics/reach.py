@@ -1,8 +1,9 @@
-"""`reach`: her weapon strikes from farther off. `combat/ranges.py` applies it."""
+"""`reach`: her weapon strikes from farther off."""
 
-from holotable.domain.api import Ring
+from holotable.domain.api import Character, Ring
 from holotable.domain.rulesets.d6.model.mechanics import LongReach
 from holotable.domain.rulesets.d6.powers.handler import Handler
+from holotable.domain.rulesets.d6.state.effects import traits
 
 
 class LongReachHandler(Handler[LongReach]):
@@ -13,3 +14,6 @@ class LongReachHandler(Handler[LongReach]):
 
     def reach(self, rule: LongReach) -> tuple[Ring]:
         return (Ring("Reach", rule.metres),)
+
+    def weapon_reach(self, character: Character) -> float:
+        return max((rule.metres for _, rule in traits(character, LongReach)), default=0)
