@@ -32,7 +32,7 @@ def test_two_players_play_a_thread_to_its_end(game):
 @pytest.mark.parametrize("command", ["start_combat", "next_turn", "end_combat", "fight_on"])
 def test_without_the_option_they_are_the_gms(command):
     refusal = duel(players_run_scenes=False).refused(command, by="kira")
-    assert refusal.message == f"Only the GM can send {command}."
+    assert refusal.message == f"Only the GM can send `{command}`."
 
 
 @pytest.mark.parametrize(

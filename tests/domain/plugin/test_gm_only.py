@@ -48,7 +48,7 @@ def test_a_player_may_send_the_defaults():
     [
         (D6, {"modifier", "difficulty", "difficulties", "surcharge"}),
         (AGE, {"modifier", "free"}),
-        (D100, {"modifier"}),
+        (D100, {"modifier", "distance", "radius"}),
     ],
 )
 def test_the_schema_marks_them(game, marked):
