@@ -240,14 +240,17 @@ function hasName([name]) {
   return name !== undefined;
 }
 
+const BETWEEN_WORDS = /(?<=\p{L})[\s_-]+/gu;
+
 /**
- * Of two rows with one name only the last would be kept, so stop the form at the second.
+ * Of two rows with one name only the last would be kept, so stop the form at the second. Names
+ * that differ only in case or spacing count as one, since menus and cards show them alike.
  * @param {Slot} slot @param {Field[]} names
  */
 function markRepeats({ title }, names) {
   const seen = new Set();
   for (const { node, read } of names) {
-    const name = read();
+    const name = read()?.toString().toLowerCase().replace(BETWEEN_WORDS, " ");
     const repeated = name !== undefined && seen.has(name);
     seen.add(name);
     const control = /** @type {HTMLInputElement} */ (node.querySelector("input, select"));

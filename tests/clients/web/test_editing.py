@@ -65,3 +65,18 @@ async def test_rows_are_named_once_and_characters_by_their_names(wire, seat):
     await expect(gm.cards.last).to_contain_text(
         "Pistol Damage (Weapons) 4D → 5D; Oren Tal (Relationships) none → friends."
     )
+
+
+async def test_a_name_is_repeated_whatever_its_case_and_spacing(wire, seat):
+    gm = await seat("gm")
+    await gm.press("Edit", "Add to Weapons", "Add to Skills")
+    weapon, skill = rows_of(gm, "Weapons").last, rows_of(gm, "Skills").last
+    await weapon.get_by_label("Name", exact=True).fill("pistol")
+    await expect(weapon).to_contain_text("Weapons already has a row with this name.")
+    await weapon.get_by_label("Name", exact=True).fill("Pistol 2")
+    await expect(weapon).not_to_contain_text("already has a row")
+
+    await skill.get_by_label("Name", exact=True).fill("First aid")
+    await gm.press("Add to Skills")
+    await skill.get_by_label("Name", exact=True).fill("first_AID")
+    await expect(skill).to_contain_text("Skills already has a row with this name.")
