@@ -1,5 +1,6 @@
 """Backups that a running server makes by itself."""
 
+import calendar
 import logging
 import time
 from collections.abc import Iterator
@@ -40,8 +41,17 @@ class BackupSchedule(NamedTuple):
 
     def latest(self) -> float:
         """When the newest one was made, or 0. One that is dated in the future does not count."""
-        times = (each.stat().st_mtime for each in self.backups())
+        times = map(_made_at, self.backups())
         return max((each for each in times if each <= time.time() + _CHECK_SECONDS), default=0)
+
+
+def _made_at(backup: Path) -> float:
+    """A copy has the time of its copying, so the name counts if it says that it is older."""
+    written = backup.stat().st_mtime
+    try:
+        return min(written, calendar.timegm(time.strptime(backup.name, _NAME)))
+    except ValueError:
+        return written
 
 
 @contextmanager

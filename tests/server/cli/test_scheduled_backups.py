@@ -61,11 +61,18 @@ def test_an_overdue_backup_is_made_at_once_and_only_the_oldest_go(
 
 def test_a_restart_makes_no_backup_before_its_time(store, schedule):
     set_table(store)
+    an_hour_ago = time.gmtime(time.time() - 3_600)
+    (schedule.folder / time.strftime("holotable-%Y-%m-%dT%H%M%SZ.backup", an_hour_ago)).touch()
     before = names(schedule)
-    schedule.backups()[-1].touch()
     with backing_up(store, schedule):
         wait_until(lambda: REGISTRY.get_sample_value(LAST) == schedule.latest())
     assert names(schedule) == before
+
+
+def test_old_backups_that_have_just_been_copied_are_still_old(schedule):
+    for each in schedule.backups():
+        each.touch()
+    assert time.gmtime(schedule.latest())[:4] == (2020, 1, 3, 12)
 
 
 def test_backups_go_on_after_one_has_failed(store, schedule, caplog):
