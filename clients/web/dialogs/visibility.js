@@ -5,7 +5,7 @@ import { h } from "../drawing/dom.js";
 
 const STILL_SEEN =
   "Everyone will still see what this changes on a player character's sheet: points, injuries, " +
-  "and the name of a power that stays up. The option Private sheets hides those too.";
+  "and the name of a power that stays up or is spent. The option Private sheets hides those too.";
 
 /**
  * @param {Table} table

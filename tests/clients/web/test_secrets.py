@@ -110,3 +110,16 @@ async def test_stunts_start_as_secret_as_their_roll(seat, play):
     await expect(picker(alice)).to_have_value("gm")
     await alice.submit()
     await expect(alice.cards.last).to_contain_text("Secret")
+
+
+async def test_the_dialog_warns_that_a_spent_power_is_named(seat, table, play):
+    await play("age", abilities={"force": 3}, talent="novice", trained=["alter"])
+    alice = await seat("alice")
+    await alice.pick("Force Push")
+    await picker(alice).select_option("gm")
+    await expect(alice.dialog).to_contain_text("the name of a power that stays up or is spent")
+    await alice.enter_dice("6 5 4")
+    await alice.submit()
+    gm = await table.sit("gm")
+    seen = await gm.query("history", public=True)
+    assert "Kira's Force Push is spent." in seen["entries"][-1]["lines"]
