@@ -82,6 +82,16 @@ def test_accelerate_healing_gives_two_rolls_at_plus_two_once_a_day():
     assert table.no("healing_roll") == "not_active"
 
 
+def test_accelerate_healings_note_counts_the_rolls_left():
+    table = Table()
+    table.injure("kira", "incapacitated")
+    table.wait(1)
+    table.raise_("accelerate-healing")
+    table.do("healing_roll", "kira", {"healing": (3, 7)})
+    [effect] = table["kira"]["effects"]
+    assert effect["note"] == "Healing rolls at +2, with no rest: 1"
+
+
 def test_accelerate_healing_clears_stuns_and_needs_an_injury():
     table = Table().fight()
     assert table.no("use_power", power="accelerate-healing") == "no_effect"

@@ -74,6 +74,7 @@ class HealingRoll(Effort, frozen=True):
             if granted.rolls > 1:
                 left = replace(granted, rolls=granted.rolls - 1)
                 changed = effects.swap_trait(effect, granted, left)
+                changed = replace(changed, note=play.rules.note_on(held(changed).traits))
                 play.change_effect(patient.id, changed, f"Rolls left: {left.rolls}")
             else:
                 play.end_effect(patient.id, effect, "The last roll is taken")
