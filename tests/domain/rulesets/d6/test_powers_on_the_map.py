@@ -150,6 +150,14 @@ def test_life_detection_notices_each_approach_once_whoever_moves():
     assert noticed(dash=-8) == []
 
 
+def test_a_move_is_compared_with_her_move_before_what_she_senses_there_is_told():
+    table = mapped(kira=0, dash=90, vex=30)
+    table.use("life-detection", {"sense": (5, 60)})
+    lines = [each["text"] for each in table.fight().stand(kira=25).of("told")]
+    assert lines[0].startswith("That is beyond")
+    assert "senses" in lines[1]
+
+
 def test_life_detection_waits_for_someone_who_arrives_to_be_placed():
     table = mapped(kira=0, dash=90, vex=30)
     table.use("life-detection", {"sense": (5, 60)})
