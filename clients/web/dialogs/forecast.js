@@ -9,14 +9,15 @@ import { latest } from "./dialog.js";
 /**
  * A command's dice, cost and odds, which `follow` keeps current while its form is open.
  * @param {Table} table @param {() => Promise<Command>} read the command as the form has it
+ * @param {boolean} begun whether something was chosen before the form opened
  */
-export function forecast(table, read) {
+export function forecast(table, read, begun = false) {
   const node = h("div.forecast", { "aria-live": "polite" });
 
   /** @param {HTMLDialogElement} dialog @param {() => void} [redraw] whatever else follows it */
   function follow(dialog, redraw) {
     // What is wrong with the form is no news until someone has filled it in.
-    let touched = false;
+    let touched = begun;
     const objection = (/** @type {unknown} */ error) => {
       const view = noOdds(error);
       return touched && !dialog.querySelector(":invalid") ? view : null;

@@ -36,6 +36,14 @@ async def test_a_tapped_token_is_shot_at_its_range(wire, seat):
     await expect(alice.cards.last).to_be_visible()
 
 
+async def test_a_form_that_starts_with_a_target_out_of_reach_says_so_at_once(wire, seat):
+    alice = await seat("alice")
+    board = Map.of(alice)
+    await board.click(14, 0)
+    await board.tray.get_by_role("button", name="Attack: Unarmed").click()
+    await expect(alice.dialog.locator(".forecast")).to_contain_text("Move closer first")
+
+
 async def test_an_action_shows_its_reach_and_starts_with_the_target(wire, seat):
     alice = await seat("alice")
     board = Map.of(alice)
