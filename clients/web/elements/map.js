@@ -272,7 +272,7 @@ export class MapElement extends TableElement {
   #idleTray(table, state) {
     if (table.replay) {
       const lines = table.replay.cards.at(-1)?.lines ?? [];
-      return tray(h("p.told", {}, lines.slice(0, LINES_OF_A_REPLAY).join(" ")));
+      return tray(h("p.told", {}, lines.slice(0, LINES_OF_A_REPLAY).map(withStop).join(" ")));
     }
     const chip = (/** @type {Group} */ group) =>
       h(
@@ -298,6 +298,11 @@ export class MapElement extends TableElement {
 /** @param {string} name @param {IconName} picture @param {() => unknown} work */
 function handle(name, picture, work) {
   return button(name, work, { look: "quiet", icon: picture, name });
+}
+
+/** @param {string} line */
+function withStop(line) {
+  return /[.!?…]["'”’]?$/.test(line) ? line : `${line}.`;
 }
 
 /** @param {Placed} character @returns {Group} */

@@ -208,6 +208,17 @@ async def test_a_replay_moves_the_tokens_and_draws_each_shot(wire, seat):
     await board.shows("Dash", 6, 8)
 
 
+async def test_the_lines_under_a_replay_do_not_run_together(wire, seat):
+    await set_out(wire)
+    move = await wire.do("place", character="dash", x=6, y=8)
+    gm = await seat("gm")
+    await gm.card(move["seq"]).get_by_role("button", name="Undo").click()
+    await Map(gm.dialog).shows("Dash", 0, 0)
+    await gm.submit({"Reason": "Too far"})
+    await gm.press("Replay")
+    await expect(Map.of(gm).tray).to_contain_text("Too far. Voids")
+
+
 async def test_the_preview_of_an_undo_shows_who_would_stand_where(wire, seat):
     await set_out(wire)
     move = await wire.do("place", character="dash", x=3, y=4)
