@@ -94,7 +94,7 @@ function fill(element, props, children) {
 }
 
 /** @param {Children} children @returns {Node[]} */
-function nodes(children) {
+export function nodes(children) {
   return children.flatMap((child) => {
     if (Array.isArray(child)) return nodes(child);
     if (typeof child === "object") return child ?? [];

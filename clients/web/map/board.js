@@ -2,13 +2,13 @@
 /** @import { Child, Children } from "../drawing/dom.js" */
 /** @import { Placed } from "./geometry.js" */
 import { button, uniqueId } from "../drawing/controls.js";
-import { h, patch, svg } from "../drawing/dom.js";
+import { h, nodes, patch, svg } from "../drawing/dom.js";
 import { isOut } from "../drawing/standing.js";
 import { Camera, clamp } from "./camera.js";
 import { covers, extentOf, inMetres, metresBetween, placedIn } from "./geometry.js";
 import { followPointers } from "./gestures.js";
 import { followKeys, KEYS_HELP } from "./keys.js";
-import { grid, pieceShape, rings } from "./shapes.js";
+import { grid, isLength, pieceShape, rings } from "./shapes.js";
 import { RADIUS, roomForCaptions, token } from "./token.js";
 
 /**
@@ -23,7 +23,7 @@ import { RADIUS, roomForCaptions, token } from "./token.js";
  * @prop {Ring[]} [reach] around her
  * @prop {(string | number)[]} [picked] characters and pieces of scenery
  * @prop {boolean} [editable] whether scenery can be picked
- * @prop {Child} [marks] drawn under the tokens
+ * @prop {Child} [marks] drawn under the tokens, except for the lengths of rulers
  * @prop {Point[]} [subject] what to keep in sight, if not the whole scene
  */
 
@@ -45,8 +45,9 @@ export class Board {
   #scenery = svg("g");
   #marks = svg("g", { "aria-hidden": true });
   #tokens = svg("g");
+  #lengths = svg("g", { "aria-hidden": true });
   #sketch = svg("g", { class: "sketch", "aria-hidden": true });
-  #world = svg("g", {}, this.#scenery, this.#marks, this.#tokens, this.#sketch);
+  #world = svg("g", {}, this.#scenery, this.#marks, this.#tokens, this.#lengths, this.#sketch);
   #readout = h("p.readout", { role: "status" });
   #legend = h("p.legend");
   /** @type {{scene: string, placed: Placed[], scenery: Piece[], subject: Point[]}} */
@@ -103,8 +104,11 @@ export class Board {
         far: Boolean(origin && metresBetween(origin, each.position) > furthest),
       });
     patch(this.#scenery, scenery.map(piece));
-    patch(this.#marks, origin && rings(origin, reach, "reach"), marks);
+    const drawn = nodes([marks]);
+    const beneath = drawn.filter((each) => !isLength(each));
+    patch(this.#marks, origin && rings(origin, reach, "reach"), beneath);
     patch(this.#tokens, placed.map(figure));
+    patch(this.#lengths, drawn.filter(isLength));
     this.#room = roomForCaptions(placed);
     this.#hideCrowdedCaptions();
 

@@ -60,12 +60,16 @@ export function pieceInWords({ shape, width, height, label }) {
 export function ruler(from, to, kind) {
   const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
   const metres = metresBetween(from, to);
-  return svg(
-    "g",
-    { class: `ruler ${kind}` },
-    svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y }),
-    metres > 0 && svg("g", { style: at(middle) }, steadyText(inMetres(metres), -7)),
-  );
+  const length = steadyText(inMetres(metres), -7);
+  return [
+    svg("line", { class: `ruler ${kind}`, x1: from.x, y1: from.y, x2: to.x, y2: to.y }),
+    metres > 0 && svg("g", { class: `length ${kind}`, style: at(middle) }, length),
+  ];
+}
+
+/** Whether it is the figure on a ruler, which no token may cover. @param {Node} mark */
+export function isLength(mark) {
+  return mark instanceof Element && mark.matches(".length");
 }
 
 /** @param {Point} centre @param {Ring[]} circles @param {"reach" | "area"} kind */

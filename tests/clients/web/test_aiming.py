@@ -91,7 +91,14 @@ async def test_telekinesis_carries_its_target_to_the_spot_that_is_tapped(wire, s
     await bob.press("Clear the spot")
     await expect(form.board.locator(".ghost")).to_have_count(0)
     await form.click(4, 3)
-    await expect(form.board.locator(".ruler.move")).to_have_text("5 m")
+    await expect(form.board.locator(".length.move")).to_have_text("5 m")
     await bob.enter_dice("5 5 5 5 5 5 5 5")
     await bob.submit({"Mass": ["Up to 100 kg"]})
     assert await position(wire, "dash") == (4, 3)
+
+
+async def test_a_distance_is_written_over_whoever_stands_half_way(wire, seat):
+    await wire.do("place", character="kira", x=6, y=0)
+    board = Map.of(await seat("alice"))
+    await board.click(12, 0)
+    await expect(board.surface.locator(".token, text:text-is('12 m')").last).to_have_text("12 m")
