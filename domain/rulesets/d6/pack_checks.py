@@ -8,6 +8,7 @@ import msgspec
 from holotable.domain.api import Problem, formula_problems
 from holotable.domain.rulesets.d6.model.mechanics import (
     Absorb,
+    Displace,
     Lasting,
     Mechanic,
     Modify,
@@ -93,6 +94,10 @@ def _pointless(power: Power) -> Iterator[Problem]:
         if table.of_distance and (table.of_targets or not (field == "degree" and table.unit)):
             advice = "It is for a `degree` with a `unit`, which does not count targets."
             yield Problem(f"{field}.of_distance", advice)
+        displaces = any(isinstance(each, Displace) for each in power.mechanics())
+        if table.carried and not (field == "degree" and table.unit and displaces):
+            advice = "It is for a `degree` with a `unit`, in a power that has a `displace`."
+            yield Problem(f"{field}.carried", advice)
     picks = any(isinstance(e, Modify) and e.only == "chosen_skills" for e in power.mechanics())
     if picks and not power.skills:
         yield Problem("skills", "It is missing, and a modifier is on the `chosen_skills`.")

@@ -78,6 +78,7 @@ class Table(Form, frozen=True):
     unit: Name | None = None  # of the `amount` that picks a row
     of_targets: bool = False  # the amount is at least the number of targets
     of_distance: bool = False  # on the map, the amount is the metres to the farthest target
+    carried: Annotated[float, Meta(gt=0)] | None = None  # the usual amount, if it moves a target
 
 
 class Count(Form, frozen=True):

@@ -123,9 +123,7 @@ class PowerFields(Effort, frozen=True):
         targets = self._targets(view, power)
         degree = self._degree(power, len(targets), self._distance(view, user, power, targets))
         kind = self._kind(power, degree)
-        if power.degree and degree is None:
-            suited = (k for k, row in power.degree.rows.items() if row.kind in (None, kind))
-            degree = next(suited, None)
+        degree = degree or _usual_degree(power, kind, targets)
         given = dict.fromkeys(power.checks, self.difficulty) | (self.difficulties or {})
         request = Request(
             key,
@@ -264,6 +262,15 @@ class PowerFields(Effort, frozen=True):
             raise Refusal(
                 "bad_field", f"For {row.label.lower()}, `surcharge` is {least} to {row.adds_up_to}."
             )
+
+
+def _usual_degree(power: Power, kind: str | None, targets: tuple[str, ...]) -> str | None:
+    if power.degree is None:
+        return None
+    moves = (each.when.kind for each in power.mechanics() if isinstance(each, Displace))
+    if power.degree.carried and targets and any(not kinds or kind in kinds for kinds in moves):
+        return _row_for(power, power.degree.carried)
+    return next((key for key, row in power.degree.rows.items() if row.kind in (None, kind)), None)
 
 
 def skills_on_offer(rules: D6, power: Power) -> list[str]:

@@ -187,7 +187,11 @@ def _power_asks(view: View[D6], character: Character, power: Power, by_map: bool
         yield Ask("skills", choices=_labelled(skills_on_offer(view.rules, power)))
     for field, table in power.tables.items():
         if not (table.of_distance and by_map):
-            yield Ask(field, choices=_rows(table), label=table.label, help="By default, the first.")
+            someone = (
+                f", or {table.carried:g} {table.unit} to move someone" if table.carried else ""
+            )
+            usual = f"By default, the first{someone}."
+            yield Ask(field, choices=_rows(table), label=table.label, help=usual)
     if "skill" in read:
         yield Ask("skill", choices=_labelled(rollable(view.rules.sheet(character))))
     if power.count and power.count.of_targets:

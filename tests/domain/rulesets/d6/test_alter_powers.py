@@ -65,6 +65,19 @@ def test_telekinesis_by_mass_speed_and_manoeuvre():
     assert table.no("use_power", power="telekinesis", kind="easy", surcharge=11) == "bad_field"
 
 
+@pytest.mark.parametrize(
+    ("fields", "difficulty"),
+    [
+        ({}, 5),
+        ({"targets": ["dash"]}, 15),
+        ({"targets": ["dash"], "amount": 8}, 10),
+        ({"targets": ["dash"], "kind": "hurl"}, 5),
+    ],
+)
+def test_someone_who_is_lifted_is_moderate_unless_her_mass_is_given(fields, difficulty):
+    assert Table().targets("telekinesis", **fields)[0] == difficulty
+
+
 def test_an_unwilling_target_adds_her_resistance_to_telekinesis():
     outcome = Table().use(
         "telekinesis", {"resistance": (3, 8)}, targets=["vex"], amount=80, resisted=True

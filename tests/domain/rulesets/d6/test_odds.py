@@ -63,7 +63,7 @@ def test_a_resistance_and_a_dodge_in_sight_are_counted():
     table = Table(vex={"defence": "dodge"})
     shot = table.odds("attack", character="kira", target="vex", weapon="blaster-pistol")
     assert shot["success"] == close((reference(4) >= reference(3)).probability(True))
-    fields = {"power": "telekinesis", "targets": ["vex"], "resisted": True}
+    fields = {"power": "telekinesis", "targets": ["vex"], "amount": 1, "resisted": True}
     lift = table.odds("use_power", character="kira", **fields)
     assert lift["success"] == close((reference(5) >= reference(3) + 5).probability(True))
 

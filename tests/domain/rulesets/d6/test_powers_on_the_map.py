@@ -240,6 +240,7 @@ def test_a_volley_goes_on_when_its_first_shot_has_thrown_the_target_out_of_range
         ('effects = [{ type = "damage", dice = "2D", radius = 3, on = "user" }]', "radius"),
         ('effects = [{ type = "displace", metres = 3, on = "user" }]', "on"),
         ('degree = { label = "A", of_distance = true, rows.a.label = "A" }', "of_distance"),
+        ('degree = { label = "A", carried = 80, rows.a.label = "A" }', "carried"),
     ],
 )
 def test_a_pack_that_misuses_distance_is_told_where(text, field):
