@@ -92,7 +92,9 @@ class World:
         """Close every tab, with no change half delivered."""
         async with self._turn:
             while self._tabs:
-                await self._tabs.pop().close()
+                page = self._tabs.pop()
+                await page.unroute_all(behavior="ignoreErrors")  # styles may still be on their way
+                await page.close()
 
     async def character(self, key):
         return (await self.gm.query("state"))["characters"].get(key)
