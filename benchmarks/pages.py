@@ -32,6 +32,7 @@ class Page:
         cards = await self._client.history(before=self._seq + 1, limit=_CARDS)
         self._first_card = cards.entries[0].seq
         await self._client.actions(self._character)
+        await self._list_scenes()
 
     async def follow(self, upto: int) -> None:
         while self._seq < upto:
@@ -44,8 +45,16 @@ class Page:
         if update.revised_from:
             after = max(update.revised_from, self._first_card) - 1
             await self._client.history(after=after, before=update.seq + 1, limit=200)
+            await self._list_scenes()
         if update.stale_menus is None or self._character in update.stale_menus:
             await self._client.actions(self._character)
+        seat = self._client.state.seats[self._client.seat]
+        touched = any(each in update.characters for each in seat.characters)
+        if seat.role != "spectator" and (update.table or update.seat == seat.name or touched):
+            await self._client.query("waiting")
+
+    async def _list_scenes(self) -> None:
+        await self._client.query("scenes", since=self._seq, read={})
 
 
 @asynccontextmanager

@@ -53,7 +53,17 @@ function registration() {
     const policy = Reflect.get(window, "trustedTypes")?.createPolicy("notifier", {
       createScriptURL: () => address,
     });
-    registered = navigator.serviceWorker.register(policy?.createScriptURL("") ?? address);
+    registered = navigator.serviceWorker
+      .register(policy?.createScriptURL("") ?? address)
+      .then(whenActive);
   }
   return registered;
+}
+
+/** A worker that is still being installed can show nothing. @param {ServiceWorkerRegistration} worker */
+async function whenActive(worker) {
+  const coming = worker.installing ?? worker.waiting;
+  while (coming && !worker.active)
+    await new Promise((changed) => coming.addEventListener("statechange", changed, { once: true }));
+  return worker;
 }

@@ -50,8 +50,9 @@ async def test_an_old_roll_is_found_checked_contested_and_corrected(browser, tab
     await alice.button(f"Contest entry {entry}").tap()
     await alice.field("Correct").tap()
     await expect(alice.field("Power").locator(":checked")).to_have_text("Shield")
-    for field, text in [("Modifier", "10"), ("Reason", "I stood in the nexus")]:
-        await alice.field(field).tap()
+    # The form may scroll the second field to where the first was. Taps apart are no double tap.
+    for field, text, x in [("Modifier", "10", 20), ("Reason", "I stood in the nexus", 150)]:
+        await alice.field(field).tap(position={"x": x, "y": 10})
         await alice.page.keyboard.type(text)
     await expect(alice.field("Modifier")).to_have_value("10")
     await alice.button("Contest").tap()

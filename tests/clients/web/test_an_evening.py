@@ -31,7 +31,7 @@ GAMES = {
         "Resist Stun",
         "3D against 10",
         "4 4 4",
-        "Resist Stun",
+        "Drop",
         {"Control": "3D"},
     ),
     "age": Game(

@@ -205,7 +205,9 @@ async def test_a_preview_marks_new_dice_and_folds_turns_behind_a_lapse(table, ph
 
 
 async def test_the_rolls_of_a_volley_are_told_apart(table, phone):
-    wire = await switch_game(table, "d6", FOE | {"defence": "dodge"}, FOE, copies=2)
+    # No first shot can fell her, which would leave her no second dodge.
+    kira = {"attributes": {"strength": "20D", "dexterity": "3D"}, "defence": "dodge"}
+    wire = await switch_game(table, "d6", kira, FOE, copies=2)
     squad = {"character": "thug-1", "others": ["thug-2"], "target": "kira"}
     entry = (await wire.do("attack", **squad))["seq"]
     gm = await phone("gm")

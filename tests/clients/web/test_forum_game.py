@@ -199,23 +199,28 @@ async def test_a_draft_comes_back_to_its_private_scene(forum, seat, table):
     assert "The code" not in str(await (await table.sit("bob")).query("history"))
 
 
+# It notes each notification that the browser has accepted.
+IN_THE_BACKGROUND = """
+document.hasFocus = () => false;
+window.shown = [];
+const show = ServiceWorkerRegistration.prototype.showNotification;
+ServiceWorkerRegistration.prototype.showNotification = async function (title, options) {
+    await show.call(this, title, options);
+    shown.push([title, options.body]);
+};
+"""
+
+
 async def test_a_page_in_the_background_raises_a_notification(forum, browser, table):
     alice = await browser.visitor(**PHONE)
     await alice.page.context.grant_permissions(["notifications"])
-    await alice.page.add_init_script("document.hasFocus = () => false")
+    await alice.page.add_init_script(IN_THE_BACKGROUND)
     await alice.page.goto(table.link("alice").replace("127.0.0.1", "localhost"))  # a secure place
     await alice.press("Notify me")
     await expect(alice.button("Notify me")).to_have_attribute("aria-pressed", "true")
     await (await table.sit("gm")).do("start_combat", order=["kira", "oren"])
-    shown = """async () => {
-        const [worker] = await navigator.serviceWorker.getRegistrations();
-        for (let tries = 0; tries < 200; tries++) {
-            const all = await worker.getNotifications();
-            if (all.length) return all.map((each) => [each.title, each.body]);
-            await new Promise((done) => setTimeout(done, 100));
-        }
-    }"""
-    assert await alice.page.evaluate(shown) == [["Test", "Kira's turn in Main scene"]]
+    await alice.page.wait_for_function("() => shown.length")
+    assert await alice.page.evaluate("shown") == [["Test", "Kira's turn in Main scene"]]
 
 
 async def test_the_preset_sets_a_d6_table_where_a_player_rests(browser, server_process):

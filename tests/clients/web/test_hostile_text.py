@@ -26,7 +26,8 @@ async def test_a_manner_that_imitates_a_roll_is_only_a_manner(seat, table):
     wire = await table.sit("alice")
     await wire.do("use_power", character="kira", power="shield", manner=manner, faces=[99])
     story = alice.cards.last.locator(".story > *")
-    await expect(story).to_have_class(["deed", "manner", "roll", "line"])
+    await expect(story).to_have_class(["deed", "manner", "roll", "line", "line"])
+    await expect(story.nth(3)).to_have_text("Kira's Shield fails.")
     await expect(alice.cards.last.locator(".outcome")).to_have_text("Failure")
 
 

@@ -56,7 +56,7 @@ async def test_held_points_dropping_and_the_ledger(seat, table):
 
 async def test_a_search_finds_a_power_that_cannot_be_used_and_says_why(seat):
     alice = await seat("alice")
-    await alice.page.get_by_role("searchbox").fill("push")
+    await alice.page.get_by_label("Search powers").fill("push")
     actions = alice.page.locator("holotable-actions")
     await expect(actions.get_by_role("listitem")).to_contain_text([re.compile("Push.*Telekinesis")])
     await expect(actions.locator(".power")).to_have_count(0)
@@ -74,7 +74,7 @@ async def test_a_refusal_appears_beside_its_cause_and_keeps_what_was_typed(seat,
     await gm.do("adjust", character="kira", pool="force_points", value=19, reason="Tired")
     await expect(alice.pool("Force points")).to_have_text("19")
     await expect(alice.field("Manner")).to_have_value("A dome")
-    await alice.escape()
+    await alice.press("Close", "Discard")
 
     await alice.box.fill("999d6")
     await alice.press("Roll")
@@ -154,7 +154,8 @@ async def test_users_text_stays_text_on_the_page_and_in_a_forum_post(seat, table
     await gm.do("edit_character", character="kira", name=MARKUP)
     alice = await seat("alice")
     await alice.say(MARKUP)
-    await expect(alice.cards.last.locator(".said")).to_have_text(MARKUP)
+    # Bold is one of the three marks that a post may use.
+    await expect(alice.cards.last.locator(".said")).to_have_text(MARKUP.replace("**", ""))
     await expect(alice.sheet.get_by_role("heading", level=2)).to_have_text(MARKUP)
     await expect(alice.page.locator("img[src=x]")).to_have_count(0)
     await alice.cards.last.get_by_role("button", name="Copy").click()
@@ -186,7 +187,7 @@ async def test_her_export_verifies_and_her_report_keeps_the_gms_secrets(
 async def test_a_power_can_be_used_by_keyboard_alone(seat):
     alice = await seat("alice")
     keyboard = alice.page.keyboard
-    await alice.page.get_by_role("searchbox").focus()
+    await alice.page.get_by_label("Search powers").focus()
     await keyboard.type("force lightning")
     await expect(alice.page.locator("holotable-actions .power")).to_have_count(1)
     await keyboard.press("Tab")
@@ -202,7 +203,7 @@ async def test_a_spectator_is_offered_nothing_to_send(seat):
     await expect(carol.sheet).to_contain_text("Kira")
     for control in (
         carol.box,
-        carol.page.get_by_role("searchbox"),
+        carol.page.get_by_label("Search powers"),
         carol.page.get_by_text("Contest"),
     ):
         await expect(control).to_be_hidden()

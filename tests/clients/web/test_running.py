@@ -88,7 +88,7 @@ async def test_options_and_a_pack_as_notepad_saves_it(seat):
     await gm.pick("Set options")
     await gm.field("Entered dice").uncheck()
     await gm.submit()
-    await expect(alice.cards.last).to_contain_text("entered_dice is off")
+    await expect(alice.cards.last).to_contain_text("Entered dice is off")
     await alice.pick("Égide")
     await expect(alice.dialog).not_to_contain_text("Physical dice")
 

@@ -31,4 +31,9 @@ async def test_a_page_asks_for_its_menu_only_after_its_own_characters_roll(table
         await gm.command("add_points", character="oren", entry=gm.seq, points=1)
         await gm.command("roll", **roll(0) | {"difficulty": 13}, faces=[3, 3, 3, 3])  # one short
         await expect(kira.page.locator("holotable-prompts")).to_contain_text("Character Point")
-    assert sorted(each for each in asked if each != "online") == ["actions", "history"]
+    assert sorted(each for each in asked if each != "online") == [
+        "actions",
+        "history",
+        "scenes",
+        "waiting",
+    ]

@@ -1,5 +1,6 @@
 """A phone at the table: it sleeps, it is turned on its side, and Back is its way out."""
 
+import asyncio
 import re
 
 from tests.browsers import expect
@@ -42,10 +43,15 @@ async def test_a_phone_that_wakes_is_told_what_it_missed_until_that_is_old(seat,
 
 async def test_a_connection_that_died_in_its_sleep_is_summed_up_too(browser, table):
     gm, alice = await table.sit("gm"), await browser.visitor(width=390)
-    asleep = False
+    asleep, noticed = False, asyncio.Event()
 
-    def relay(socket):
-        socket.connect_to_server().on_message(lambda text: asleep or socket.send(text))
+    async def relay(socket):
+        """The first socket goes dead, and the next opens once the test has seen the warning."""
+        if asleep:
+            await noticed.wait()
+            socket.connect_to_server()
+        else:
+            socket.connect_to_server().on_message(lambda text: asleep or socket.send(text))
 
     await alice.page.route_web_socket(re.compile("/ws$"), relay)
     await alice.page.goto(table.link("alice").replace("127.0.0.1", "localhost"))
@@ -55,7 +61,7 @@ async def test_a_connection_that_died_in_its_sleep_is_summed_up_too(browser, tab
     await drain(gm)
     await alice.page.evaluate(SHOW, False)
     await expect(alice.page.get_by_text("Connection lost.")).to_be_visible()
-    asleep = False
+    noticed.set()
     await expect(alice.page.locator(".news td")).to_have_text(["20", "18"])
     await alice.say("Ouch")
     await expect(alice.page.locator(".news")).to_have_count(0)
