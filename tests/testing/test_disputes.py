@@ -46,7 +46,7 @@ def test_what_a_preview_states_without_doubt_comes_true(game):
     repository, play, send = game
     compared = doubted = 0
     for step in range(200):
-        seat, command, visibility, _ = play.idea()
+        seat, command, visibility = play.idea()[:3]
         if step % 5 == 0:  # rerolls are the hard case, and rare in random play
             seat, edits = first_gm(repository), [{"type": "reroll", "entry": play.recent_entry()}]
             head = repository.table.head
