@@ -89,7 +89,8 @@ export function openAction(from, table, action, post) {
     ...(await rulings.read()),
   });
 
-  const odds = forecast(table, whole, Boolean(command.target || command.targets?.length));
+  const chosen = command.target || command.targets?.length;
+  const odds = forecast(table, whole, Boolean(chosen || action.refusal));
   const more = table.isGm && others.length ? "Rulings and physical dice" : "Physical dice";
   const content = [
     post && h("p.said.brief", {}, post.text),

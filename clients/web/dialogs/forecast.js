@@ -9,7 +9,7 @@ import { latest } from "./dialog.js";
 /**
  * A command's dice, cost and odds, which `follow` keeps current while its form is open.
  * @param {Table} table @param {() => Promise<Command>} read the command as the form has it
- * @param {boolean} begun whether something was chosen before the form opened
+ * @param {boolean} begun whether something was chosen, or barred, before the form opened
  */
 export function forecast(table, read, begun = false) {
   const node = h("div.forecast", { "aria-live": "polite" });

@@ -10,6 +10,8 @@ from threading import Thread
 from time import monotonic
 from urllib.parse import urlsplit
 
+from playwright.async_api import Error
+
 from holotable.server.protocol import seat_link
 from tests.actors import actor
 from tests.browsers import Visitor, at_home, expect
@@ -92,9 +94,7 @@ class World:
         """Close every tab, with no change half delivered."""
         async with self._turn:
             while self._tabs:
-                page = self._tabs.pop()
-                await page.unroute_all(behavior="ignoreErrors")  # styles may still be on their way
-                await page.close()
+                await self._tabs.pop().close()
 
     async def character(self, key):
         return (await self.gm.query("state"))["characters"].get(key)
@@ -107,7 +107,12 @@ class World:
 
     async def _proxy(self, route):
         plain = self._origin.replace("foundry.test", "127.0.0.1") + urlsplit(route.request.url).path
-        await route.fulfill(response=await route.fetch(url=plain))
+        page = route.request.frame.page
+        try:
+            await route.fulfill(response=await route.fetch(url=plain))
+        except Error:
+            if not page.is_closed():  # a test may end while styles are on their way
+                raise
 
     async def _submit(self, change):
         if '"kind":"ChatMessage","verb":"create"' in change:

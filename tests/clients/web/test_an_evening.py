@@ -31,7 +31,7 @@ GAMES = {
         "Resist Stun",
         "3D against 10",
         "4 4 4",
-        "Drop",
+        "Resist Stun until dropped",
         {"Control": "3D"},
     ),
     "age": Game(

@@ -77,10 +77,8 @@ async def test_a_refusal_appears_beside_its_cause_and_keeps_what_was_typed(seat,
     await alice.press("Close", "Discard")
 
     await alice.box.fill("999d6")
-    await alice.press("Roll")
-    await expect(alice.page.locator("holotable-composer").get_by_role("alert")).to_contain_text(
-        "200"
-    )
+    await alice.box.press("Enter")
+    await expect(alice.page.locator("holotable-composer .question")).to_contain_text("200")
     await expect(alice.box).to_have_value("999d6")
 
 
