@@ -96,15 +96,16 @@ def the_odds_count_who_is_near(patch):
 
 
 def a_sense_tells_how_far(patch):
-    place = Play.place
+    emit = Play.emit
 
-    def sensing(play, character, position):
-        place(play, character, position)
+    def sensing(play, event, heard_by=None):
+        emit(play, event, heard_by)
+        moved = [play.character(event.character)] if isinstance(event, Placed) else []
         for user in (each for each in play.cast() if not each.npc):
-            for metres in lurkers([play.character(character)], user):
+            for metres in lurkers(moved, user):
                 play.perceive(user.id, f"Someone is {metres} m off.", {})
 
-    patch.setattr(Play, "place", sensing)
+    patch.setattr(Play, "emit", sensing)
 
 
 @GAMES

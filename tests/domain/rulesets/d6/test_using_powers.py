@@ -31,7 +31,7 @@ POWERS = {
     "receptive-telepathy": ({"sense": 5}, "sense", "sense"),
     "sense-force": ({"sense": 10}, "sense", ""),
     "injure-kill": ({"alter": R}, "", ""),
-    "telekinesis": ({"alter": 5}, "alter", ""),
+    "telekinesis": ({"alter": 15}, "alter", ""),  # a person, so up to 100 kg
     "warp-matter": ({"alter": 10}, "", ""),
     "farseeing": ({"control": 5, "sense": 5}, "control", "sense"),
     "lightsaber-combat": ({"control": 15, "sense": 10}, "", ""),
