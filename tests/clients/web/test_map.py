@@ -176,6 +176,7 @@ async def test_the_gm_draws_moves_changes_and_erases_scenery(wire, seat):
     await gm.submit({"Label": "Barrels", "Height": 3})
     await expect(pieces.first).to_have_accessible_name("Barrels, 4 m by 3 m")
     await gm.press("Erase")
+    await expect(pieces).to_have_count(1)
     await expect(pieces).to_have_accessible_name("Circle, 4 m across")
 
 

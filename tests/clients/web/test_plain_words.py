@@ -1,4 +1,4 @@
-"""No card or form of the demos has an id, a field's name or JSON, or opens on a warning."""
+"""No card or form of the demos has an id, a field's name or JSON, or warns without cause."""
 
 import re
 
@@ -35,7 +35,9 @@ SWEEP = """async (buttons, seen) => {
             ...[...each.childNodes].map((node) => node.nodeType === Node.TEXT_NODE && node.data),
         ]);
         const warnings = [...dialog.querySelectorAll(".refusal, [role=alert], .forecast .hint")];
-        forms.push([name, leaves.filter(Boolean), warnings.map((each) => each.textContent)]);
+        const barred = button.closest(".barred li")?.querySelector(".note").textContent;
+        const unexpected = warnings.map((each) => each.textContent).filter((w) => w !== barred);
+        forms.push([name, leaves.filter(Boolean), unexpected]);
         const items = dialog.querySelector("form") ? [] : dialog.querySelectorAll(".tile");
         dialog.close();
         for (const item of items) await open(item);
