@@ -12,8 +12,8 @@ import msgspec
 
 from holotable.domain.commands.registry import plugin_for
 from holotable.domain.edits import Void
-from holotable.domain.engine.amend import admit, rehearse, rulings_for
 from holotable.domain.engine.decide import Request
+from holotable.domain.engine.undo.amend import admit, rehearse, rulings_for
 from holotable.domain.events.characters import CharacterAdded
 from holotable.domain.events.story import PowerDeclared
 from holotable.domain.log.character_streams import rebuild

@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from holotable.domain.commands.remedies import admit_remedy
 from holotable.domain.edits import Add, GmEdit
-from holotable.domain.engine.amend import amend, require_fresh, require_single_rerolls
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.table_command import TableCommand
+from holotable.domain.engine.undo.amend import amend, require_fresh, require_single_rerolls
 from holotable.domain.events.administration import ContestClosed, Contested
 from holotable.domain.log.history import rulings_of
 from holotable.domain.plugin.view import View

@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from holotable.domain.commands.disputes import Edits
 from holotable.domain.edits import Undisclosed
-from holotable.domain.engine.amend import admit, is_talk, rehearse, rulings_for
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.table_command import TableCommand
+from holotable.domain.engine.undo.amend import admit, is_talk, rehearse, rulings_for
 from holotable.domain.events.administration import Edited, PreviewShown, PreviewWithdrawn
 from holotable.domain.log.entry import Entry
 from holotable.domain.refusal import Refusal

@@ -1,1 +1,1 @@
-"""Deciding a command (`decide`), and undoing one (`amend` and `rebase`)."""
+"""Deciding a command (`decide`), and undoing one (`undo`)."""

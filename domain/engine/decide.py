@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from holotable.domain.engine.amend import add
 from holotable.domain.engine.entry_builder import EntryBuilder, Environment
 from holotable.domain.engine.resolve import Physical, Plugin, decide_move, outcome, tells
 from holotable.domain.engine.scene_of import file_with_its_subject
 from holotable.domain.engine.table_command import TableCommand
+from holotable.domain.engine.undo.amend import add
 from holotable.domain.engine.visibility import circle_for, settle
 from holotable.domain.log.entry import GmMetadata, Intent, Stamp
 from holotable.domain.log.hash_chain import Sealed, digest, seal

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from holotable.domain.commands.disputes import Amend
-from holotable.domain.engine.merge import Merge, difference_in_facts, touched_by
 from holotable.domain.engine.resolve import Plugin, outcome
-from holotable.domain.engine.retry import Trial, try_entry
+from holotable.domain.engine.undo.merge import Merge, difference_in_facts, touched_by
+from holotable.domain.engine.undo.retry import Trial, try_entry
 from holotable.domain.events import Revealed
 from holotable.domain.events.base import CharacterEvent, GameEvent
 from holotable.domain.events.evolve import evolve

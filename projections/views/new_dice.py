@@ -7,7 +7,7 @@ on, and so is each later entry that she takes part in, with everyone else in it.
 from typing import NamedTuple
 
 from holotable.domain.engine.entry_builder import EntryBuilder
-from holotable.domain.engine.rebase import Rebased
+from holotable.domain.engine.undo.rebase import Rebased
 from holotable.domain.events.administration import Voided
 from holotable.domain.events.base import GameEvent
 from holotable.domain.plugin.command import Consequence, Move

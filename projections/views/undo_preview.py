@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from holotable.domain.edits import GmEdit, Overrule, Reroll, Ruling, covers
-from holotable.domain.engine.amend import admit, rehearse, rulings_for
 from holotable.domain.engine.entry_builder import EntryBuilder
-from holotable.domain.engine.rebase import Change
+from holotable.domain.engine.undo.amend import admit, rehearse, rulings_for
+from holotable.domain.engine.undo.rebase import Change
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Lapsed
 from holotable.domain.events.game import RoundBegan, TurnBegan, TurnEnded

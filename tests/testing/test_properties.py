@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from holotable.domain import edits
-from holotable.domain.engine import merge, retry
+from holotable.domain.engine.undo import merge, retry
 from holotable.domain.events.base import StoryEvent
 from holotable.domain.log import character_streams
 from holotable.domain.plugin import resolution

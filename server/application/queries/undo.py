@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from holotable.domain.commands.disputes import Edits
 from holotable.domain.engine.decide import Request
-from holotable.domain.engine.last_action import last_action
+from holotable.domain.engine.undo.last_action import last_action
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.projections.views.shown_preview import ShownPreview, shown_preview

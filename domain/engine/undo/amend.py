@@ -24,9 +24,9 @@ from holotable.domain.edits import (
     covers,
 )
 from holotable.domain.engine.entry_builder import EntryBuilder
-from holotable.domain.engine.merge import touched_by
-from holotable.domain.engine.rebase import Rebased, rebase
 from holotable.domain.engine.resolve import Physical, view_for
+from holotable.domain.engine.undo.merge import touched_by
+from holotable.domain.engine.undo.rebase import Rebased, rebase
 from holotable.domain.events import Revealed
 from holotable.domain.events.administration import Amended, Edited, Lapsed
 from holotable.domain.events.story import Rolled

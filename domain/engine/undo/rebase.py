@@ -6,9 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from holotable.domain.edits import Ruling
-from holotable.domain.engine.merge import Merge
 from holotable.domain.engine.resolve import Physical, Plugin, outcome
-from holotable.domain.engine.retry import shares_now, try_entry
+from holotable.domain.engine.undo.merge import Merge
+from holotable.domain.engine.undo.retry import shares_now, try_entry
 from holotable.domain.events.evolve import evolve
 from holotable.domain.log.entry import Revision
 from holotable.domain.log.facts import differing

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from holotable.domain.edits import Restore, Ruling, Standing, Undisclosed, Void
 from holotable.domain.engine.resolve import Plugin, outcome
-from holotable.domain.engine.retry import Trial, try_entry
+from holotable.domain.engine.undo.retry import Trial, try_entry
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.base import CharacterEvent
 from holotable.domain.events.evolve import evolve

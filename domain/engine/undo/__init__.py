@@ -1,0 +1,1 @@
+"""Undo: `amend` judges the edits, and `rebase` decides every later entry again."""
