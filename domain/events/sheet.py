@@ -183,11 +183,20 @@ class EffectChanged(SheetEvent, frozen=True):
         return replace(character, effects=tuple(effects))
 
 
+def time_is_up(effect_name: str) -> str:
+    """The stored reason for an effect's expiry. Logs hold no other mark of one, so it is fixed."""
+    return f"{effect_name} ran out"
+
+
 class EffectEnded(SheetEvent, frozen=True):
     effect: str
     name: str
     power: str | None
     releases: dict[str, int]
+
+    @property
+    def expired(self) -> bool:
+        return self.why == time_is_up(self.name)
 
     def shifts(self) -> list[Shift]:
         return [Shift(pool, held, -held) for pool, held in self.releases.items()]

@@ -406,7 +406,7 @@ class Play(Generic[RulesT]):
             self.rules.on_time(self, character, step, cause)
             for clock, effect in self._timed_effects(character):
                 if clock <= now + step:
-                    self.end_effect(character, effect, f"{effect.name} ran out")
+                    self.end_effect(character, effect, sheet.time_is_up(effect.name))
 
     def close_offers(self, character: str) -> None:
         known = self.character(character)

@@ -17,7 +17,7 @@ from holotable.domain.events.game import (
     TurnEnded,
     TurnRestated,
 )
-from holotable.domain.events.sheet import Offered
+from holotable.domain.events.sheet import Offered, time_is_up
 from holotable.domain.plugin.resolution import Play
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.state.audience import GM, Audience
@@ -251,4 +251,4 @@ def _expire(play: Play[Any], moment: Until, bearer: str | None = None) -> None:
             if isinstance(until, AtTurn):
                 until = AtTurn(until.character, until.edge)  # its `name` is only for readers
             if until == moment:
-                play.end_effect(character.id, effect, f"{effect.name} ran out")
+                play.end_effect(character.id, effect, time_is_up(effect.name))

@@ -81,13 +81,8 @@ def _words(parts: list[_Part]) -> str:
         before = f", having been {_named(lost)}" if lost else ""
         return f"is now {_named(gained)}{_reasons([each.why for each in gained])}{before}."
     ended = [each for each in parts if isinstance(each, EffectEnded)]
-    whys = [*(each.why for each in lost), *(e.why for e in ended if not speaks_for_itself(e))]
+    whys = [*(each.why for each in lost), *(e.why for e in ended if not e.expired)]
     return f"is no longer {_named(lost, 'or')}{_reasons(whys)}."
-
-
-def speaks_for_itself(ended: EffectEnded) -> bool:
-    """Whether the reason for an effect's end is a sentence about it, such as "Rage ran out"."""
-    return ended.why.startswith(f"{ended.name} ")
 
 
 def _named(switches: Sequence[_Switch], joiner: str = "and") -> str:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from holotable.domain.events import sheet
-from holotable.projections.transcript.conditions import speaks_for_itself
 from holotable.projections.transcript.phrases import points, title
 from holotable.projections.transcript.sheet_changes import sheet_changes
 from holotable.projections.transcript.stage import Stage
@@ -31,7 +30,7 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
         case sheet.Dropped(name=name, releases=releases):
             return f"{who} drops {name}{_moved('releasing', releases, event, stage)}."
         case sheet.EffectEnded(name=name, releases=releases):
-            ends = event.why if speaks_for_itself(event) else f"{name} ends{why}"
+            ends = f"{name} ran out" if event.expired else f"{name} ends{why}"
             return f"{who}'s {ends}{_moved('releasing', releases, event, stage)}."
         case sheet.ConditionGained() | sheet.ConditionLost():
             return None  # `conditions.py` tells of several at once

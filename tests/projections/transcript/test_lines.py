@@ -29,6 +29,10 @@ GAME = Game(characters={"kira": Character("kira", "Kira", "main", pools=POOLS)})
             sheet.EffectBegan("kira", FIRE, why="Vex pushed her into the fire"),
             "Kira gains fire (Vex pushed her into the fire).",
         ),
+        (
+            sheet.EffectEnded("kira", "1-fire", "fire", None, {}, why="fire crews arrived"),
+            "Kira's fire ends (fire crews arrived).",
+        ),
         (administration.SeatInvited("sam", "spectator", ()), "sam is invited as a spectator."),
         (
             sheet.EffectEnded("kira", "1-rage", "Rage", None, {}, why="Calmed"),

@@ -33,7 +33,7 @@ class EndHandler(Handler[End]):
     def happen(self, outcome: Outcome, rule: End) -> None:
         play, why, firing = outcome.play, outcome.use.power.name, outcome.firing
         if firing and not (rule.power or rule.all_kept_up):
-            play.end_effect(firing.bearer, firing.effect, f"{why} is over")
+            play.end_effect(firing.bearer, firing.effect, "It has run its course")
             return
         for bearer in outcome.bearers(rule):
             character = play.character(bearer)
