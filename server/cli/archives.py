@@ -69,7 +69,8 @@ def backup(output: Output, db: Database = None) -> None:
     say([f"Wrote {path}. It holds seeds and hidden rolls, so keep it private."])
     astray = [each for each in surveys if each.streams]
     for each in astray:
-        complain(_account_of_streams(each))
+        for line in _account_of_streams(each):
+            complain(line)
     if damaged:
         whole = f"{len(surveys) - len(damaged):,} of {count(len(surveys), 'table')}"
         complain(f"The backup has {whole} whole, so {output} was not written.")
@@ -110,12 +111,13 @@ def restore(
         say([f"Restored {each.table}  {each.name}" for each in listings] or ["It holds no tables."])
 
 
-def _account_of_streams(survey: archives.Survey) -> str:
-    table, name = survey.listing.table, quoted(survey.listing.name)
-    return (
-        f"In the table {table} ({name}): {' '.join(each.account for each in survey.streams)} "
-        f"The backup lacks nothing for that. Mend the database with `holotable rebuild {table}`."
-    )
+def _account_of_streams(survey: archives.Survey) -> list[str]:
+    table = survey.listing.table
+    return [
+        f"In the table {table} ({quoted(survey.listing.name)}):",
+        *(f"  {each.account}" for each in survey.streams),
+        f"The backup lacks nothing for that. Mend the database with `holotable rebuild {table}`.",
+    ]
 
 
 def _read_backup(scratch: TemporaryStore, file: Path, only: list[str], skip: list[str]) -> None:
