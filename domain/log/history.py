@@ -47,8 +47,11 @@ class Checkpoint(Struct, frozen=True):
 class Log(Protocol):
     def entries(self, after: int, upto: int) -> Iterator[Entry]: ...
 
-    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
-        """An amendment, with at least its revisions of the entries in `(after, upto]`."""
+    def amendments(self, reaches: Sequence[Reach], after: int, upto: int) -> Iterator[Entry]:
+        """These amendments, with at least their revisions of the entries in `(after, upto]`.
+
+        A revision may lack its events if a later one of these replaces it.
+        """
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         """The latest checkpoint of entry `seq` that was made no later than `as_of`, if any."""
@@ -178,12 +181,12 @@ class History:
     def amendments(self, after: int, upto: int, as_of: int | None = None) -> Amendments:
         """Every amendment that touches an entry in the span."""
         reaching = self._reaching(upto, after, self.table.seq if as_of is None else as_of)
-        return Amendments(self._amendment(reach, after, upto) for reach in reaching)
+        return Amendments(self._amendments(reaching, after, upto))
 
     def revised_since(self, seq: int, after: int) -> list[AnyEvent]:
         """What amendments after entry `after` have put in entry `seq`, which need not be held."""
         reaching = self._reaching(seq, after, self.table.seq)
-        amendments = (self._amendment(reach, seq - 1, seq) for reach in reaching)
+        amendments = self._amendments(reaching, seq - 1, seq)
         revisions = (each for amendment in amendments for each in amendment.revisions())
         return events_in({to: each.events for to, each in revisions if each.entry == seq})
 
@@ -212,10 +215,12 @@ class History:
             latest = table
         return latest
 
-    def _amendment(self, reach: Reach, after: int, upto: int) -> Entry:
-        if self._unstored and self._unstored.seq == reach.seq:
-            return self._unstored
-        return self.log.amendment(reach, after, upto)
+    def _amendments(self, reaches: list[Reach], after: int, upto: int) -> Iterator[Entry]:
+        if self._unstored and reaches and self._unstored.seq == reaches[-1].seq:
+            yield from self.log.amendments(reaches[:-1], after, upto)
+            yield self._unstored
+        else:
+            yield from self.log.amendments(reaches, after, upto)
 
     def _checkpoint(self, seq: int, as_of: int) -> Table:
         for candidate in range(seq - seq % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):

@@ -1,6 +1,6 @@
 """A log held in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from holotable.domain.log.entry import Entry
 from holotable.domain.log.history import CHECKPOINT_EVERY, Checkpoint, History, Table, advance
@@ -40,8 +40,8 @@ class MemoryLog:
                 raise Hidden
             yield self._entries[seq]
 
-    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
-        return next(self.entries(reach.seq - 1, reach.seq))
+    def amendments(self, reaches: Sequence[Reach], after: int, upto: int) -> Iterator[Entry]:
+        return (next(self.entries(each.seq - 1, each.seq)) for each in reaches)
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         found = self._checkpoints.get(seq)

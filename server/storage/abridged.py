@@ -5,16 +5,19 @@ snapshots and are only a cache: where one is missing or damaged, the entry itsel
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+import msgspec
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from holotable.domain.log.entry import Entry, Revision, Shares
+from holotable.domain.log.entry import Entry, OrderedEvent, Revision, Shares
 from holotable.domain.log.history import AmendedEntry, Checkpoint, Table
 from holotable.domain.log.transitions import Transition
 from holotable.domain.state.audience import Audience
+from holotable.domain.state.dice import Throw
 from holotable.domain.state.permanent import Reach
 from holotable.projections.views.history import news
 from holotable.projections.views.updates import REVISIONS_IN_AN_UPDATE
@@ -27,7 +30,19 @@ LARGE = 128  # an amendment that revises more entries than this is abridged
 
 _BLOCK = 64  # entries whose revisions share a row
 
+_decode_events = msgspec.json.Decoder(tuple[OrderedEvent, ...]).decode
+
+
+class _SkimmedRevision(Struct, frozen=True):
+    """A `Revision` whose events are still JSON."""
+
+    entry: int
+    events: Raw = Raw(b"[]")
+    dice: tuple[Throw, ...] = ()
+
+
 _Block = list[tuple[Audience, Revision]]
+_Skimmed = list[tuple[Audience, _SkimmedRevision]]
 _Revised = list[tuple[AmendedEntry, AmendedEntry]]
 
 
@@ -69,19 +84,28 @@ class Abridgements:
         """The amendment without most of its revisions. It folds as the whole one does."""
         return self._piece("entry", seq, Entry)
 
-    def amendment(self, reach: Reach, after: int, upto: int) -> Entry | None:
-        """The amendment with its revisions of the entries in a span."""
-        if not (entry := self.entry(reach.seq)):
-            return None
-        revisions = defaultdict[Audience, list[Revision]](list)
-        first, last = max(after + 1, reach.earliest), min(upto, reach.seq)
-        for number in range(first // _BLOCK, last // _BLOCK + 1):
-            if (block := self._piece(f"block/{number}", reach.seq, _Block)) is None:
-                return None
-            for audience, revision in block:
-                revisions[audience].append(revision)
-        parts = {to: replace(e, revisions=tuple(revisions[to])) for to, e in entry.parts.items()}
-        return replace(entry, parts=parts)
+    def amendments(self, reaches: Sequence[Reach], after: int, upto: int) -> dict[int, Entry]:
+        """By number, those that are abridged, with their revisions of the entries in a span.
+
+        Only the last revision of each share is given its events, since it replaces the others.
+        """
+        found, replaced = dict[int, Entry](), set[tuple[Audience, int]]()
+        for reach in filter(may_be_large, reversed(reaches)):
+            entry = self.entry(reach.seq)
+            if not entry or (stored := self._revisions(reach, after, upto)) is None:
+                continue
+            revisions = defaultdict[Audience, list[Revision]](list)
+            for audience, each in stored:
+                share = audience, each.entry
+                events = () if share in replaced else _decode_events(each.events)
+                revisions[audience].append(Revision(each.entry, events, each.dice))
+                replaced.add(share)
+            parts = {
+                to: replace(part, revisions=tuple(revisions[to]))
+                for to, part in entry.parts.items()
+            }
+            found[reach.seq] = replace(entry, parts=parts)
+        return found
 
     def transition(self, before: Table, entry: Entry) -> Transition | None:
         """An amendment's transition, with only as many revised entries as an update lists."""
@@ -97,6 +121,16 @@ class Abridgements:
             found = self._store.state(self._table, self._stream("state"), upto)
             return found.table if found else None
         return None
+
+    def _revisions(self, reach: Reach, after: int, upto: int) -> _Skimmed | None:
+        """None if a block is missing."""
+        revisions: _Skimmed = []
+        first, last = max(after + 1, reach.earliest), min(upto, reach.seq)
+        for number in range(first // _BLOCK, last // _BLOCK + 1):
+            if (block := self._piece(f"block/{number}", reach.seq, _Skimmed)) is None:
+                return None
+            revisions += [(to, each) for to, each in block if first <= each.entry <= last]
+        return revisions
 
     def _piece(self, name: str, seq: int, kind: type[T]) -> T | None:
         with suppress(rows.Unreadable):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from holotable.domain.log.entry import Entry
@@ -39,9 +39,9 @@ class StoredLog:
         """`head` is the hash of entry `after`, if the caller has it."""
         return map(unseal, self._store.sealed(self._table, after, upto, head))
 
-    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
-        part = self.abridgements.amendment(reach, after, upto) if may_be_large(reach) else None
-        return part or next(self.entries(reach.seq - 1, reach.seq))
+    def amendments(self, reaches: Sequence[Reach], after: int, upto: int) -> Iterator[Entry]:
+        abridged = self.abridgements.amendments(reaches, after, upto)
+        return (abridged.get(e.seq) or next(self.entries(e.seq - 1, e.seq)) for e in reaches)
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         """Snapshots only save time, so one that cannot be read is as good as missing."""
@@ -58,7 +58,7 @@ class AbridgedLog:
     """A log for showing history. Its `entries` leave out most of a large amendment's revisions."""
 
     def __init__(self, log: StoredLog, table: Table) -> None:
-        self.amendment = log.amendment
+        self.amendments = log.amendments
         self.checkpoint = log.checkpoint
         self._log = log
         self._reaches = table.record.amendments
@@ -111,10 +111,10 @@ class RecentLog:
                 yield entry
                 after, head = entry.seq, entry.hash
 
-    def amendment(self, reach: Reach, after: int, upto: int) -> Entry:
-        if may_be_large(reach) and upto - after <= LARGE and reach.seq not in self._entries:
-            return self._log.amendment(reach, after, upto)
-        return next(self.entries(reach.seq - 1, reach.seq))
+    def amendments(self, reaches: Sequence[Reach], after: int, upto: int) -> Iterator[Entry]:
+        unread = [e for e in reaches if upto - after <= LARGE and e.seq not in self._entries]
+        abridged = self._log.abridgements.amendments(unread, after, upto)
+        return (abridged.get(e.seq) or next(self.entries(e.seq - 1, e.seq)) for e in reaches)
 
     def checkpoint(self, seq: int, as_of: int) -> Checkpoint | None:
         found = self._checkpoints.get(seq)

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.d6_tables import D6Table, roll
+from holotable.domain.log.memory import MemoryLog
 from holotable.domain.log.transitions import stored_transitions
 from holotable.projections.views.history import cards
 from holotable.projections.views.updates import update_for
@@ -56,6 +57,16 @@ def test_opening_and_resuming_read_no_large_amendment(amended, monkeypatch):
     assert loaded.table == amended.table
     assert (amended.id, last) in read
     assert not {(amended.id, each.seq) for each in loaded.table.record.amendments} & {*read}
+
+
+@pytest.mark.parametrize("span", [(0, 20), (63, 64), (64, 129), (140, 160)])
+def test_pieces_give_the_events_and_dice_of_the_whole_entries_as_of_any_amendment(amended, span):
+    whole = MemoryLog()
+    for entry in amended.log.entries(0, amended.table.seq):
+        whole.append(entry)
+    for reach in amended.table.record.amendments:
+        expected = [*whole.history.span(*span, reach.seq)]
+        assert [*amended.history.span(*span, reach.seq)] == expected
 
 
 @pytest.mark.parametrize("lost", ["nothing", "%/block/1", "%/revised", "%/packs/%", "%"])
