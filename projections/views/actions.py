@@ -65,8 +65,7 @@ def actions(
     character = _with_sheet(view, character_id)
     listed = []
     for label, group, command, asks, prompt, facts, *rings in _choices(plugin, view, character):
-        obstacle = _obstacle(view, command, asks)
-        offered = _visibilities(view, command, history)
+        obstacle, offered = _prospects(view, command, asks, history)
         chances = _prompt_odds(view, command) if prompt and not obstacle else None
         data = to_json_data(command)
         listed.append(
@@ -166,27 +165,33 @@ def _prompt_odds(view: View[Rules], command: Command) -> Odds | None:
     return None
 
 
-def _visibilities(
-    view: View[Rules], command: Command, history: History | None
-) -> tuple[Visibility, ...]:
-    """Even one that is refused as it stands may be sent, with another target perhaps."""
-    try:
-        command.permit(view)
-        with suppress(Refusal):
-            command = command.meant(view)
-        return visibilities(command, view, history)
-    except (Refusal, Hidden):
-        return ()
+def _prospects(
+    view: View[Rules], command: Command, asks: tuple[Ask, ...], history: History | None
+) -> tuple[Obstacle | None, tuple[Visibility, ...]]:
+    """Why it cannot be done now, and the visibilities that it can have.
 
-
-def _obstacle(view: View[Rules], command: Command, asks: tuple[Ask, ...]) -> Obstacle | None:
+    Even one that fails its check as it stands may be sent, with another target perhaps.
+    """
+    offered: tuple[Visibility, ...] = ()
     try:
         with refusing_secrets():
             command.permit(view)
+            offered = _visibilities(view, command, history)
             if isinstance(command, Move | Addition):
                 command.check(view)
     except Refusal as refusal:
         # What is missing is about to be asked for.
         if not (refusal.code == "missing_input" and asks):
-            return Obstacle(refusal.code, refusal.message)
-    return None
+            return Obstacle(refusal.code, refusal.message), offered
+    return None, offered
+
+
+def _visibilities(
+    view: View[Rules], command: Command, history: History | None
+) -> tuple[Visibility, ...]:
+    try:
+        with suppress(Refusal):
+            command = command.meant(view)
+        return visibilities(command, view, history)
+    except (Refusal, Hidden):
+        return ()

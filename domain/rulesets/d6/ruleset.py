@@ -83,7 +83,7 @@ def _pack(name: str) -> str:
 
 @lru_cache(maxsize=512)
 def _read_sheet(sheet: bytes) -> Sheet:
-    """One menu reads a sheet over a hundred times. The result is shared, so never change it."""
+    """The result is shared, so never change it."""
     return msgspec.json.decode(sheet, type=Sheet)
 
 
@@ -162,6 +162,9 @@ class D6(Ruleset[Sheet, Options, Content]):
     player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
+    # A menu asks for the same sheet over a hundred times running.
+    _last_sheet: tuple[object, Sheet] = None, Sheet()
+
     @classmethod
     def problems(cls, content: Content) -> Iterable[Problem]:
         return problems(content)
@@ -180,7 +183,11 @@ class D6(Ruleset[Sheet, Options, Content]):
     def sheet(self, character: Character) -> Sheet:
         if character.sheet is None:
             return super().sheet(character)
-        return _read_sheet(msgspec.json.encode(character.sheet))
+        data, sheet = self._last_sheet
+        if data is not character.sheet:
+            sheet = _read_sheet(msgspec.json.encode(character.sheet))
+            self._last_sheet = character.sheet, sheet
+        return sheet
 
     def accept(self, sheet: Sheet) -> Sheet:
         return self.review(sheet, Review())

@@ -77,9 +77,8 @@ class Roll(GroupEffort, frozen=True):
         return super().round_after(character, 0 if self.free else cost)
 
     def check(self, view: View[D6]) -> Plan:
-        able = self._able(view)
-        opposing = self._opposing_skill(view, able[0])
-        pools = {each.id: self._pool(view.rules, each) for each in able}
+        pools = self._pools(view)
+        opposing = self._opposing_skill(view, view.character(next(iter(pools))))
 
         def resolve(play: Play[D6]) -> None:
             target, opposed = self._target(play.rules), None
@@ -101,27 +100,30 @@ class Roll(GroupEffort, frozen=True):
         return taking_time(pools, resolve)
 
     def roll_odds(self, view: View[D6]) -> Iterator[RollOdds]:
-        rules, first = view.rules, self._able(view)[0]
-        pool, chance = self._pool(rules, first), None
-        opposing = self._opposing_skill(view, first)
+        rules, chance = view.rules, None
+        who, pool = next(iter(self._pools(view).items()))
+        opposing = self._opposing_skill(view, view.character(who))
         if self.against and opposing and view.character(self.against).sheet is not None:
             theirs = self._opposing_pool(rules, view.character(self.against), opposing)
             mine = rolling.spread_of(rules, pool, self.character_points)
             chance = mine.against(rolling.spread_of(rules, theirs), int)
         yield rolling.odds_of(rules, pool, self.character_points, self._target(rules), chance)
 
-    def _able(self, view: View[D6]) -> list[Character]:
+    def _pools(self, view: View[D6]) -> dict[str, DicePool]:
+        """Those of the characters who can roll."""
+        pools = {}
+
         def require(character: Character) -> None:
             skill = skill_named(view.rules, view.rules.sheet(character), self.skill)
             require_able(view.rules, character)
             require_focus(view.rules, character, [skill])
-            self.require_single(view.rules, character, self._pool(view.rules, character))
+            pool = pools[character.id] = self._pool(view.rules, character, skill)
+            self.require_single(view.rules, character, pool)
 
-        return self.able(view, require)
+        return {each.id: pools[each.id] for each in self.able(view, require)}
 
-    def _pool(self, rules: D6, character: Character) -> DicePool:
+    def _pool(self, rules: D6, character: Character, skill: str) -> DicePool:
         sheet = rules.sheet(character)
-        skill = skill_named(rules, sheet, self.skill)
         purpose, load = purpose_of(rules, sheet, skill), self.load(rules, character)
         return self.dice_pool(
             rules, character, Task(skill, purpose, load, self.against, self.force_point)

@@ -1,6 +1,7 @@
 """What a D6 pack may say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -120,7 +121,7 @@ class Margin(Form, frozen=True):
     effects: Effects = ()
 
 
-class Power(Form, frozen=True):
+class Power(Form, frozen=True, dict=True):
     name: Name
     summary: Note = ""
     aliases: tuple[Name, ...] = ()
@@ -174,23 +175,23 @@ class Power(Form, frozen=True):
     rulings: tuple[Note, ...] = ()
     left_to_gm: Note = ""
 
-    @property
-    def checks(self) -> dict[ForceSkill, Check]:
+    @cached_property
+    def checks(self) -> Mapping[ForceSkill, Check]:
         """In the order in which they are rolled."""
         pairs = zip(FORCE_SKILLS, (self.control, self.sense, self.alter), strict=True)
         return {skill: check for skill, check in pairs if check}
 
-    @property
-    def tables(self) -> dict[str, Table]:
+    @cached_property
+    def tables(self) -> Mapping[str, Table]:
         tables = {"kind": self.kind, "degree": self.degree}
         return {field: table for field, table in tables.items() if table}
 
-    @property
-    def rows(self) -> list[Row]:
-        return [
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        return (
             *(row for each in self.tables.values() for row in each.rows.values()),
             *self.by_wound,
-        ]
+        )
 
     def mechanics(self) -> Iterator[Lasting | Instant]:
         """Everything that a success might do."""

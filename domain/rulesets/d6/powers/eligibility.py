@@ -19,7 +19,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.d6.model.mechanics import StayAwake
 from holotable.domain.rulesets.d6.model.pack_schema import Power
-from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS
+from holotable.domain.rulesets.d6.model.sheet import DARK_SIDE_POINTS, FORCE_SKILLS
 from holotable.domain.rulesets.d6.powers.difficulty import wound_row
 from holotable.domain.rulesets.d6.powers.facts import facts_of
 from holotable.domain.rulesets.d6.powers.use import Request, Use
@@ -42,9 +42,10 @@ _UNTIL: dict[Retry, str] = {
 def repertoire(rules: D6, character: Character) -> Iterator[tuple[str, Power]]:
     """The powers that she has learned, and those that the flat mode lets her try unlearned."""
     sheet, flat = rules.sheet(character), rules.options.difficulty_mode == "flat"
+    trained = {skill for skill in FORCE_SKILLS if score_of(rules, sheet, skill).code.dice}
     for key, power in rules.content.powers.items():
         open_to_her = key in sheet.powers or (flat and power.untrained)
-        if open_to_her and all(score_of(rules, sheet, skill).code.dice for skill in power.checks):
+        if open_to_her and trained.issuperset(power.checks):
             yield key, power
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from math import prod
 from typing import TYPE_CHECKING, Annotated, Self
 
@@ -170,12 +170,14 @@ def require_able(
         hooks.require_able(character, attacking)
 
 
-def require_focus(rules: D6, character: Character, skills: Iterable[str]) -> None:
+def require_focus(rules: D6, character: Character, skills: Collection[str]) -> None:
     """While she concentrates on one skill, she may use no other."""
-    sheet = rules.sheet(character)
-    used = {name for key in skills for name in (key, score_of(rules, sheet, key).skill)}
     for effect, modify in traits(character, Modify):
-        if modify.is_focus and modify.skills and used.isdisjoint(modify.skills):
+        if not (modify.is_focus and modify.skills):
+            continue
+        sheet = rules.sheet(character)
+        used = {name for key in skills for name in (key, score_of(rules, sheet, key).skill)}
+        if used.isdisjoint(modify.skills):
             raise Refusal(
                 "concentrating",
                 f"Under {effect.name}, {character.name} can only use {modify.skills[0]}.",

@@ -124,8 +124,8 @@ def pool_for(rules: D6, character: Character, task: Task) -> DicePool:
         pool = pool.plus("Blind", Code(-rules.options.blind_penalty))
     if task.purpose in (*ACTIONS, "initiative"):
         pool = _hurt(rules, character, pool)
-    if task.purpose in ACTIONS:
-        pool = pool.plus(str(task.load), Code(-task.load.penalty))
+    if task.purpose in ACTIONS and (penalty := task.load.penalty):
+        pool = pool.plus(str(task.load), Code(-penalty))
     return pool
 
 

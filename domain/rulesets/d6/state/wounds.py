@@ -64,6 +64,7 @@ _STACKS: dict[tuple[Level, Level], Level] = {
     ("mortally_wounded", "mortally_wounded"): "killed",
 }
 _PENALTIES: dict[Level, int] = {"healthy": 0, "wounded": 1, "wounded_twice": 2}
+_WORST_FIRST = LEVELS[:0:-1]
 _STUN_COUNTS_FOR = 30 * MINUTE
 
 
@@ -88,7 +89,10 @@ def stacked(level: Level, injury: Level) -> Level:
 
 
 def level_of(character: Character) -> Level:
-    return next((each for each in reversed(LEVELS[1:]) if each in character.conditions), "healthy")
+    for level in _WORST_FIRST:
+        if level in character.conditions:
+            return level
+    return "healthy"
 
 
 def body_of(character: Character) -> Body:
@@ -118,7 +122,8 @@ def hurt_of(character: Character) -> Hurt:
 
 
 def wound_penalty(character: Character) -> int:
-    return _PENALTIES.get(level_of(character), body_of(character).earlier_penalty)
+    body = body_of(character)
+    return _PENALTIES.get(body.level, body.earlier_penalty)
 
 
 def hindrance(rules: D6, character: Character, *, awake_is_enough: bool = False) -> str | None:
