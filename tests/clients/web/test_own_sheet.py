@@ -85,6 +85,7 @@ async def test_a_character_that_is_sent_back_is_mended_from_where_it_was(wire, s
     await gm.fill({"Reason": "Too strong"})
     await gm.press("Send back")
 
+    await expect(alice.page.get_by_text("Too strong").first).to_be_attached()
     await alice.press("Change Oren")
     await expect(alice.dialog).to_contain_text("The GM says: Too strong")
     await expect(alice.field("Strength")).to_have_value("9D")
