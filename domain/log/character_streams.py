@@ -50,15 +50,13 @@ def stream_records(transition: Transition) -> dict[str, StreamRecord]:
     }
 
 
-def rebuild(
-    stream: Iterable[StreamRecord], start: Character | None = None, span: range | None = None
-) -> Character | None:
+def rebuild(stream: Iterable[StreamRecord], start: Character | None = None) -> Character | None:
     """Fold the latest revision of each action, in the order in which they were played.
 
-    For only a `span` of entries, `start` is the character just before it.
+    For only a span of entries, `start` is the character just before it.
     """
     latest = {deed.seq: deed for stream_record in stream for deed in stream_record.deeds}
-    deeds = (latest[seq] for seq in sorted(latest) if span is None or seq in span)
+    deeds = (latest[seq] for seq in sorted(latest))
     events = (event for deed in deeds for _, event in deed.events)
     alone = Game(characters={start.id: start} if start else {})
     game = evolve(alone, (event for event in events if isinstance(event, CharacterEvent)))

@@ -37,7 +37,7 @@ _Still = (
     | sheet.Remembered
     | sheet.Veiled
 )  # no points move
-_MOVING = {*get_args(sheet.AnySheetEvent)} - {*get_args(_Still)}
+MOVING = {*get_args(sheet.AnySheetEvent)} - {*get_args(_Still)}
 
 
 class Line(Struct, frozen=True):
@@ -141,7 +141,7 @@ def shown_in(history: History) -> Shown:
 
 
 def _moves_points(deed: CharacterEvents) -> bool:
-    return not _MOVING.isdisjoint([type(event) for _, event in deed.events])
+    return not MOVING.isdisjoint([type(event) for _, event in deed.events])
 
 
 def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> Iterator[_Movement]:

@@ -13,6 +13,7 @@ from holotable.domain.log.character_streams import StreamRecord, stream_records
 from holotable.domain.log.hash_chain import Sealed, digest
 from holotable.domain.log.transitions import Transition
 from holotable.server.storage.secrets import TableSecrets
+from holotable.server.storage.skimmed import SkimmedRecord
 from holotable.server.storage.webhooks import Delivery, Webhook
 
 T = TypeVar("T")
@@ -95,6 +96,7 @@ _TOPICS: dict[type, str] = {
 _DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
     topic: msgspec.json.Decoder(kind) for kind, topic in _TOPICS.items()
 }
+_SKIMMERS = _DECODERS | {_TOPICS[StreamRecord]: msgspec.json.Decoder(SkimmedRecord)}
 # No hash vouches for these rows, so each begins with a checksum of the bytes that follow it.
 _CHECKSUMMED = {
     _TOPICS[kind] for kind in (Listing, StreamRecord, Receipt, TableSecrets, Webhook, Delivery)
@@ -107,8 +109,8 @@ _encode = msgspec.json.Encoder().encode
 class RowMapper(Mapper[str]):
     """Unlike the library's own mapper, this stores no import path and imports nothing."""
 
-    def __init__(self) -> None:
-        pass
+    def __init__(self, skimming: bool = False) -> None:
+        self._decoders = _SKIMMERS if skimming else _DECODERS
 
     def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
         row = cast(Row, domain_event)
@@ -120,7 +122,7 @@ class RowMapper(Mapper[str]):
     def to_domain_event(self, stored_event: StoredEvent) -> Row:
         stream, version = str(stored_event.originator_id), stored_event.originator_version
         try:
-            payload: Any = _DECODERS[stored_event.topic].decode(state := stored_event.state)
+            payload: Any = self._decoders[stored_event.topic].decode(state := stored_event.state)
             if (crc := _CRC.match(state)) and int(crc[1], 16) != zlib.crc32(state[crc.end() :]):
                 raise ValueError("it does not match its checksum")
         except (KeyError, TypeError, ValueError, RecursionError) as error:

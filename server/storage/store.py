@@ -30,6 +30,7 @@ from holotable.server.storage.backend import (
 )
 from holotable.server.storage.rows import Format, Listing, Receipt, Row, Snapshot, Unreadable
 from holotable.server.storage.secrets import TableSecrets
+from holotable.server.storage.skimmed import SkimmedRecord
 from holotable.server.storage.webhooks import Delivery, Webhook
 
 T = TypeVar("T")
@@ -53,6 +54,7 @@ class Store:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._events = EventStore(_MAPPER, backend.events)
+        self._skimming = EventStore(rows.RowMapper(skimming=True), backend.events)
         self._snapshots = EventStore(_MAPPER, backend.snapshots)
         self.read_models = backend.read_models
         self._marker: Page = []  # for a database of an older format, until its first write
@@ -167,11 +169,13 @@ class Store:
         if seq < upto:
             raise Damaged(seq + 1, "it is missing from the database")
 
-    def stream_records(
-        self, table: str, character: str, upto: int | None = None, after: int = 0
-    ) -> Iterator[StreamRecord]:
+    def stream_records(self, table: str, character: str) -> Iterator[StreamRecord]:
         stream = rows.character_stream(table, character)
-        return (stream_record for _, stream_record in self._read(stream, StreamRecord, after, upto))
+        return (stream_record for _, stream_record in self._read(stream, StreamRecord))
+
+    def skim_stream(self, table: str, character: str, after: int, upto: int) -> list[SkimmedRecord]:
+        stream = rows.character_stream(table, character)
+        return [record for _, record in self._read(stream, SkimmedRecord, after, upto)]
 
     def stream_rows(self, table: str, character: str) -> Iterator[tuple[int, StreamRecord | None]]:
         """A character's stream by version, with None for each row that cannot be read."""
@@ -288,9 +292,10 @@ class Store:
     def _read(
         self, stream: str, kind: type[T], after: int = 0, upto: int | None = None
     ) -> Iterator[tuple[int, T]]:
+        events = self._skimming if kind is SkimmedRecord else self._events
         while upto is None or after < upto:
             with reporting():
-                page = cast(list[Row], [*self._events.get(stream, gt=after, lte=upto, limit=_PAGE)])
+                page = cast(list[Row], [*events.get(stream, gt=after, lte=upto, limit=_PAGE)])
                 if stray := [row for row in page if not isinstance(row.payload, kind)]:
                     raise Unreadable(stream, stray[0].originator_version, "it is of another kind")
             yield from ((row.originator_version, cast(T, row.payload)) for row in page)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import DecodeError, Meta, Struct
 
 from holotable.domain.log.character_streams import StreamRecord, rebuild
 from holotable.domain.log.history import History
@@ -13,10 +13,11 @@ from holotable.domain.state.audience import Seat
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import CharacterId, Name, Seq
 from holotable.domain.validation.names import choose, unknown
-from holotable.projections.views.ledger import Ledger, Line, Undone, ledger, shown_in
+from holotable.projections.views.ledger import MOVING, Ledger, Line, Undone, ledger, shown_in
 from holotable.projections.views.state import state_of
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.table_repository import TableRepository
+from holotable.server.storage.skimmed import SkimmedRecord, deeds_in
 
 FIRST_TAIL = 1_024  # entries
 
@@ -63,22 +64,24 @@ def _tails(
     """Ever longer ends of a ledger, so that a page of it need not cost the whole campaign."""
     after, length = before, FIRST_TAIL
     unread = min(history.table.seq, before + limits.REACH)  # the last row that can revise them
+    skimmed: list[SkimmedRecord] = []
     stream_records: list[StreamRecord] = []
-    closing = history.as_amended(before - 1).game.characters.get(character)
+    end, closing = before - 1, history.as_amended(before - 1).game.characters.get(character)
     while after:
         after, length = max(0, before - length), 4 * length
         opening = history.as_amended(after).game.characters.get(character)
-        older = repository.store.stream_records(repository.id, character, unread, after)
-        stream_records, unread = [*older, *stream_records], after
+        skimmed = repository.store.skim_stream(repository.id, character, after, unread) + skimmed
         try:
-            agrees = rebuild(stream_records, opening, range(after + 1, before)) == closing
-        except LookupError:
+            older = list(deeds_in(skimmed, range(after + 1, end + 1), MOVING))
+            agrees = rebuild(older, opening) == closing
+        except (LookupError, DecodeError):
             agrees = False
         if not agrees:
             raise Refusal(
                 "damaged",
-                f"In the database, a row of {character}'s stream is missing. "
+                f"In the database, a row of {character}'s stream is missing or damaged. "
                 "The host can mend it with `holotable rebuild`.",
             )
+        stream_records, unread, end, closing = older + stream_records, after, after, opening
         seen = opening and character_seen_by(seat, opening)
         yield ledger(stream_records, seat, after, seen.pools if seen else None, shown_in(history))
