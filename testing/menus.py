@@ -1,4 +1,4 @@
-"""Checking a game's `own_menu_fields`, on which pages rely to keep the menus that they have."""
+"""Checking a game's `own_menu_fields` and `menu_basis`, by which pages keep their menus."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from holotable.domain.engine.resolve import Plugin
 from holotable.domain.log.history import Table
 from holotable.domain.state.audience import Seat
+from holotable.domain.state.character import Character
 from holotable.projections.views.actions import actions, stats
 
 
@@ -18,22 +19,23 @@ class _Unreadable:
 
 
 def menu_faults(plugin: Plugin, table: Table, gm: Seat, character: str) -> Iterator[str]:
-    """A menu must come out the same with those fields of everyone else taken away."""
-    if not plugin.ruleset.own_menu_fields:
-        return
-    blanks = dict.fromkeys(plugin.ruleset.own_menu_fields, _Unreadable())
-    characters = {
-        key: each if key == character else replace(each, **blanks)
-        for key, each in table.game.characters.items()
-    }
-    alone = replace(table, game=replace(table.game, characters=characters))
+    """A menu must come out the same from its basis, and with those fields of others taken away."""
+    everyone = table.game.characters
 
-    def menu(at: Table) -> object:
+    def menu(changed: dict[str, Character]) -> object:
+        at = replace(table, game=replace(table.game, characters=everyone | changed))
         return actions(plugin, at, gm, character), stats(plugin, at, gm, character)
 
-    expected = menu(table)
+    basis = plugin.ruleset.menu_basis(everyone[character])
+    blanks = dict.fromkeys(plugin.ruleset.own_menu_fields, _Unreadable())
+    if basis == everyone[character] and not blanks:
+        return
+    expected = menu({})
+    if basis != everyone[character] and menu({character: basis}) != expected:
+        yield f"the menu of {character} rests on more than its menu_basis"
+    others = {key: replace(each, **blanks) for key, each in everyone.items() if key != character}
     try:
-        if menu(alone) != expected:
+        if menu(others) != expected:
             yield f"the menu of {character} rests on another's own_menu_fields"
     except (TypeError, AttributeError) as error:
         yield f"the menu of {character} reads another's own_menu_fields: {error}"

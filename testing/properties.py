@@ -95,7 +95,7 @@ def check_properties(
     - turns: everyone who can act has exactly one turn a round
     - own characters: a player moves, rests and ends turns for no one else, unless a turn is late
     - agreement: live state, clients, a restart, each export and each character's stream agree
-    - menus: none reads another character's `own_menu_fields`
+    - menus: none reads another character's `own_menu_fields`, or more than its `menu_basis`
     - secrecy: nothing hidden from a seat is sent or exported to it, such as a private scene or a
       hidden character's position
     - search: a seat finds what its history shows, and no secret gives it a hit

@@ -172,6 +172,14 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     def stats(self, view: "View[Any]", character: Character) -> Iterable[Stat]:
         return ()
 
+    @classmethod
+    def menu_basis(cls, character: Character) -> Character:
+        """The character, less whatever makes no difference to her actions and stats just now.
+
+        Pages keep her menu for as long as this stays the same.
+        """
+        return character
+
     def rest_rates(self, character: Character, minutes: int) -> Iterable[RestRate]:
         """Each way to rest that restores a pool by the hour, and what so long would give her."""
         return ()

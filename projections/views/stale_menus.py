@@ -26,7 +26,8 @@ def stale_menus(
             continue
         if not (was and now and _changed_fields(was, now) <= ruleset.own_menu_fields):
             return None
-        stale.append(key)
+        if ruleset.menu_basis(was) != ruleset.menu_basis(now):
+            stale.append(key)
     return tuple(stale)
 
 

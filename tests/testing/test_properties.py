@@ -170,6 +170,13 @@ def test_a_menu_that_reads_what_its_game_says_it_does_not_is_caught(monkeypatch)
         check_properties(d6, 0, steps=10, editions=())
 
 
+def test_a_menu_that_rests_on_more_than_its_basis_is_caught(monkeypatch):
+    d6 = load_plugin("d6").ruleset
+    monkeypatch.setattr(d6, "menu_basis", lambda character: replace(character, effects=()))
+    with pytest.raises(Broken, match="menu_basis"):
+        check_properties(d6, 0, steps=10, editions=())
+
+
 def test_play_goes_on_when_nobody_is_in_the_cast():
     report = check_properties(
         load_plugin("d100").ruleset, 0, steps=30, script='table "Empty" ruleset=d100\n', editions=()

@@ -73,6 +73,7 @@ from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import forget_round
 from holotable.domain.rulesets.d6.state.movement import move_of
 from holotable.domain.rulesets.d6.ui import menu, reference, requests, stats, trials
+from holotable.domain.rulesets.d6.ui.menu_basis import menu_basis
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
 
@@ -224,6 +225,10 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     def stats(self, view: View[D6], character: Character) -> Iterable[Stat]:
         return stats.stats(view, character)
+
+    @classmethod
+    def menu_basis(cls, character: Character) -> Character:
+        return menu_basis(character)
 
     def initiative(self, play: Play[D6], characters: Sequence[str]) -> Sequence[str]:
         return roll.initiative(play, characters)

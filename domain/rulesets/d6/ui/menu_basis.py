@@ -1,0 +1,25 @@
+"""What a menu rests on. Most rolls outside a combat change none of it."""
+
+from msgspec.structs import replace
+
+from holotable.domain.api import Character
+from holotable.domain.rulesets.d6.powers.eligibility import just_hurt
+from holotable.domain.rulesets.d6.state.wounds import stuns_of
+
+_LONG_AFTER = 2**62  # a clock by which everything has run out
+
+
+def menu_basis(character: Character) -> Character:
+    """Her clock counts only while something is running, and her offers only if one is listed."""
+    listed = any(not each.moot for each in character.offers)
+    return replace(
+        character,
+        clock=character.clock if _may_be_timed(character) else _LONG_AFTER,
+        offers=character.offers if listed else (),
+    )
+
+
+def _may_be_timed(character: Character) -> bool:
+    if character.effects or character.veiled:  # the seat may be unable to read her injuries
+        return True
+    return bool(character.memory and (stuns_of(character) or just_hurt(character)))
