@@ -81,3 +81,31 @@ def test_life_detection_gives_her_direction_to_its_user_alone_and_nothing_more()
         assert told(table.now(crept, "dash"), "direction") == []
         seen.add(shown(table, crept))
     assert len(seen) == 1
+
+
+@pytest.mark.parametrize(
+    ("rolls", "words"),
+    [
+        (
+            {"sense": (5, 9)},
+            "Spy escapes Kira's Life Detection. "
+            "Its roll of 9 misses the difficulty of 10 (Easy 10).",
+        ),
+        (
+            {"sense": (5, 15), "hiding": (2, 9)},
+            "Spy is found by Kira's Life Detection. "
+            "Its roll of 15 meets the difficulty of 10 (Easy 10), and Spy does not beat it.",
+        ),
+        (
+            {"sense": (5, 15), "hiding": (2, 16)},
+            "Spy escapes Kira's Life Detection. "
+            "Its roll of 15 meets the difficulty of 10 (Easy 10), but Spy beats it.",
+        ),
+    ],
+)
+def test_the_gm_is_told_what_each_number_of_life_detection_is(rolls, words):
+    table = lurking((2, 0))
+    table.when("unplace", character="dash", others=["vex"])
+    table.when("open_scene", scene="away", characters=["dash", "vex"])
+    outcome = table.use("life-detection", rolls)
+    assert [e["text"] for e in outcome.of("told") if e["character"] == "spy"] == [words]

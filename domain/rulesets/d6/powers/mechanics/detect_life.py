@@ -17,7 +17,7 @@ from holotable.domain.api import (
 from holotable.domain.rulesets.d6.model.mechanics import (
     DetectLife,
 )
-from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS
+from holotable.domain.rulesets.d6.model.options import RELATIONSHIPS, Relationship, in_words
 from holotable.domain.rulesets.d6.powers import difficulty
 from holotable.domain.rulesets.d6.powers.handler import Handler
 from holotable.domain.rulesets.d6.powers.impressions import force_in, is_alive
@@ -137,23 +137,30 @@ def _detect(
     play: Play[D6], user: Character, effect: Effect, use: Use, rule: DetectLife, subject: Character
 ) -> _Found | None:
     rules, total = play.rules, total_behind(user, effect) or 0
-    sensitive = rules.sheet(subject).force_sensitive
     known = rules.sheet(user).relationship_to(subject)
     relationship = relationship_of(rules, use, user, [subject])
-    needs = difficulty.band(rules, use, user, rule.sensitive if sensitive else rule.others).value
-    needs += difficulty.veil(rules, subject) + (RELATIONSHIPS[relationship] if relationship else 0)
-    needs = use.request.difficulties.get("sense", needs)
-    escaped, margin = True, 0
-    if total >= needs and wounds.is_senseless(rules, subject):
-        escaped, margin = False, total - needs
-    elif total >= needs:
+    needs = _difficulty(rules, use, rule, user, subject, relationship)
+    escaped, margin, contest = True, 0, ""
+    if total >= needs.value and wounds.is_senseless(rules, subject):
+        escaped, margin = False, total - needs.value
+    elif total >= needs.value:
         pool = resistance_pool(rules, subject, use.power.resisted_with)
         thrown = rolling.throw(play, subject.id, "hiding", pool, secret=True)
         target = Target.of(effect.name, total).plus("A tie is detected", 1)
         rolled = rolling.announce(play, thrown, target)
         escaped, margin = bool(rolled.success), total - rolled.total
+        contest = (
+            f", but {subject.name} beats it"
+            if escaped
+            else f", and {subject.name} does not beat it"
+        )
     fate = "escapes" if escaped else "is found by"
-    text = f"{subject.name} {fate} {user.name}'s {effect.name} ({total} against {needs})."
+    verdict = "meets" if total >= needs.value else "misses"
+    parts = ", ".join(f"{each.source} {each.value}" for each in needs.terms)
+    text = (
+        f"{subject.name} {fate} {user.name}'s {effect.name}. "
+        f"Its roll of {total} {verdict} the difficulty of {needs.value} ({parts}){contest}."
+    )
     play.tell(subject.id, text, {"detected": not escaped}, to="gm")
     if escaped:
         return None
@@ -171,6 +178,24 @@ def _detect(
         text += f": {force_in(rules, subject)}, and they have {'' if met else 'not '}met"
         data |= {"force": force_in(rules, subject), "met": met}
     return _Found(f"{text}.", data)
+
+
+def _difficulty(
+    rules: D6,
+    use: Use,
+    rule: DetectLife,
+    user: Character,
+    subject: Character,
+    relationship: Relationship | None,
+) -> Target:
+    if "sense" in use.request.difficulties:
+        return Target.of("GM", use.request.difficulties["sense"])
+    level = rule.sensitive if rules.sheet(subject).force_sensitive else rule.others
+    needs = difficulty.band(rules, use, user, level)
+    needs = needs.plus("A trance", difficulty.veil(rules, subject))
+    return (
+        needs.plus(in_words(relationship), RELATIONSHIPS[relationship]) if relationship else needs
+    )
 
 
 def _direction(user: Character, subject: Character) -> str | None:
