@@ -6,13 +6,13 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from holotable.domain.events.characters import Placed
+from holotable.domain.plugin import movement
 from holotable.domain.plugin.command import Move, Secrecy
 from holotable.domain.plugin.resolution import Plan, Play
 from holotable.domain.plugin.squad import SquadMove, squad_secrecy
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
-from holotable.domain.state.character import Character
-from holotable.domain.state.position import Position, in_metres
+from holotable.domain.state.position import Position
 from holotable.domain.validation.fields import CharacterId, Coordinate
 
 
@@ -95,20 +95,5 @@ def _walk(play: Play[Any], character_id: str, to: Position) -> None:
     walker = play.character(character_id)
     # Not `play.place`, so that the words about the move come before whatever it sets off.
     play.emit(Placed(character_id, to, walker.position))
-    _compare_with_move(play, walker, to)
+    movement.judge(play, walker, to)
     play.rules.on_place(play, character_id, walker.position)
-
-
-def _compare_with_move(play: Play[Any], walker: Character, to: Position) -> None:
-    if not (walker.position and play.game.combat_of(walker)):
-        return
-    metres, move = walker.position.metres_to(to), play.rules.move_in_metres(walker)
-    if move is not None and metres:
-        beyond = metres > move
-        words = "That is {side} {their} Move of {move}."
-        play.tell(
-            walker.id,
-            walker.say(words, side="beyond" if beyond else "within", move=in_metres(move)),
-            {"beyond_move": beyond, "move": move},
-            to="all" if walker.sheet_is_public else "controller",
-        )

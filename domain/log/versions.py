@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 # Raised whenever the core would decide an old command differently, or an event gains a field.
-CORE_VERSION = 2
+CORE_VERSION = 3
 
 Age = Literal["older", "same", "newer"]
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from holotable.domain.events import AnyEvent, sheet
 from holotable.domain.events.base import SheetEvent, StoryEvent
-from holotable.domain.events.characters import Placed
+from holotable.domain.events.characters import Moved, Placed
 from holotable.domain.events.story import (
     Explained,
     PowerDeclared,
@@ -139,6 +139,7 @@ class Play(Generic[RulesT]):
                 event = self._without_reason(event, about)
         else:
             audience = presence_audience(about) if about else TABLE
+            withheld = audience != TABLE and isinstance(event, Placed | Moved)
         self.heard.append(AddressedEvent(audience, event, withheld))
         event.apply(self._draft)
         if isinstance(event, sheet.EffectBegan | sheet.EffectChanged) and event.effect.parent:

@@ -18,6 +18,7 @@ from holotable.domain.events.game import (
     TurnRestated,
 )
 from holotable.domain.events.sheet import Offered, time_is_up
+from holotable.domain.plugin import movement
 from holotable.domain.plugin.resolution import Play
 from holotable.domain.plugin.ruleset import Rules
 from holotable.domain.state.audience import GM, Audience
@@ -198,6 +199,7 @@ def _end_round(play: Play[Any], scene: str) -> None:
         for offer in kept:
             play.emit(Offered(character, offer), Audience(offer.audience or "") or None)
     for character in combat.order:
+        movement.start_again(play, character)
         play.rules.on_round_end(play, character)
     for character in combat.order:
         play.pass_time(character, play.rules.round_seconds)
@@ -241,6 +243,7 @@ def _stand_down(play: Play[Any], character: str) -> None:
     _expire(play, AtTurn(character, "start"))
     _expire(play, AtTurn(character, "end"))
     _expire(play, AtCombatEnd(), character)
+    movement.start_again(play, character)
     play.rules.on_combat_leave(play, character)
 
 

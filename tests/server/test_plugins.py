@@ -97,10 +97,10 @@ def test_an_installed_plugin_is_listed_with_its_package(site, holotable):
     assert listed(holotable)["coin"] == {
         "id": "coin",
         "title": "Coin",
-        "version": "2.1",
+        "version": "3.1",
         "package": "holotable-coin",
     }
-    assert "Coin (rules 2.1, from holotable-coin)" in holotable("rulesets").out
+    assert "Coin (rules 3.1, from holotable-coin)" in holotable("rulesets").out
 
 
 @pytest.mark.parametrize(

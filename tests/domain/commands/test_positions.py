@@ -2,6 +2,7 @@ import pytest
 
 from holotable.domain.api import Position
 from holotable.projections.transcript.lines import narrate
+from holotable.projections.views.history import cards
 from holotable.projections.views.state import state_of
 from tests.servers import KIRA
 
@@ -68,3 +69,30 @@ def test_distances_and_directions():
     ]
     assert Position(3, 4).towards(here, -5) == Position(6, 8)
     assert Position(9_999, 0).towards(here, -5) == Position(10_000, 0)
+
+
+@pytest.mark.parametrize(
+    ("move", "words"),
+    [
+        ({"type": "place", "character": "spy", "x": 3, "y": 4}, "Spy moves 5 m south-east."),
+        ({"type": "unplace", "character": "spy"}, "Spy is taken off the map."),
+        (
+            {"type": "move_characters", "scene": "pit", "characters": ["spy"]},
+            "Spy moves to The Pit.",
+        ),
+    ],
+)
+def test_a_hidden_characters_move_is_a_secret_like_any_other(spec, move, words):
+    def card(seat, outcome):
+        return next(cards(spec.log.history, outcome.seq - 1, outcome.seq, spec.seat(seat)))
+
+    spec.given("spy", npc=True, hidden=True, **KIRA).when("open_scene", scene="pit", name="The Pit")
+    place(spec, "spy", 0, 0)
+    moved = spec.when(move)
+    assert (card("gm", moved).private, card("kira", moved).private) == (True, False)
+    assert spec.refused("reveal", entry=moved.seq).code == "hidden_character"
+
+    spec.when("reveal_character", character="spy")
+    assert not card("gm", place(spec, "spy", 9, 9)).private
+    assert words in card("kira", spec.when("reveal", entry=moved.seq)).lines
+    assert seen(spec, "kira", "spy") == Position(9, 9)

@@ -227,3 +227,34 @@ def test_the_menu_gives_the_map_each_reach_and_asks_a_player_nothing_that_the_ma
 def test_a_move_in_combat_is_compared_with_her_move(metres, beyond):
     table = mapped(Table(kira={"move": 12}), kira=0).fight()
     assert told(table.stand(kira=metres), "beyond_move") == [beyond]
+
+
+def test_her_moves_in_one_round_are_added_up():
+    table = mapped(kira=0, dash=0).fight()
+    first = table.stand(kira=8)
+    assert told(table.stand(dash=8), "beyond_move") == [False]
+    table.when("next_turn")
+    back = table.stand(kira=0)
+    assert [each["text"] for each in back.of("told")] == [
+        "That makes 16 m in this round, which is beyond their Move of 10 m."
+    ]
+    table.correct(first, x=5)
+    assert told(table.now(back), "metres") == [10]
+    assert told(table.now(back), "beyond_move") == [False]
+
+
+@pytest.mark.parametrize("ending", ["next_round", "end_combat"])
+def test_the_sum_of_her_moves_starts_again(ending):
+    table = mapped(kira=0).fight()
+    table.stand(kira=8)
+    table.when(ending)
+    if ending == "end_combat":
+        table.fight()
+    assert told(table.stand(kira=16), "metres") == [8]
+
+
+def test_being_carried_is_no_part_of_her_move():
+    table = mapped(kira=0, dash=2).fight()
+    table.raise_("telekinesis", targets=["dash"], to={"x": 10, "y": 0})
+    assert table.spot("dash") == (10, 0)
+    assert told(table.stand(dash=18), "metres") == [8]
