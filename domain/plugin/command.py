@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from holotable.domain.plugin.gm_only import gm_fields_given
 from holotable.domain.plugin.hidden_characters import hidden_in_command, still_hidden
 from holotable.domain.plugin.resolution import Plan
+from holotable.domain.plugin.threads import require_same_scene
 from holotable.domain.plugin.ui import Ask, Odds
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
@@ -62,6 +63,10 @@ class Command(Tagged, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         It is asked once, and never in a rebase.
         """
         return self
+
+    def reaches_other_scenes(self, view: View[Any]) -> bool:
+        """With `players_run_scenes`, whether a player's action may name someone elsewhere."""
+        return False
 
     def can_be_private(self, view: View[Any]) -> bool:
         """If not, any visibility but `table` is refused."""
@@ -136,6 +141,10 @@ class Action(Move, frozen=True):
     def actors(self) -> tuple[str, ...]:
         return (self.character,)
 
+    def permit(self, view: View[Any]) -> None:
+        super().permit(view)
+        require_same_scene(self, view)
+
 
 class Consequence(Move, frozen=True, kw_only=True):
     """Something that the GM does to a character, perhaps `because` of an earlier entry.
@@ -176,6 +185,10 @@ class Addition(Command, frozen=True):
     @property
     def actors(self) -> tuple[str, ...]:
         return (self.character,)
+
+    def permit(self, view: View[Any]) -> None:
+        super().permit(view)
+        require_same_scene(self, view)
 
     def check(self, view: View[Any]) -> None:
         """Refuse what the character cannot afford now."""

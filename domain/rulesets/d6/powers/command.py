@@ -127,6 +127,10 @@ class UsePower(PowerFields, frozen=True):
         raised = traits(view.character(self.character), Raising)
         return next((effect.entry for effect, raising in raised if raising.power == key), None)
 
+    def reaches_other_scenes(self, view: View[D6]) -> bool:
+        power = view.rules.content.powers[view.rules.content.power_named(self.power)]
+        return reach.crosses_scenes(power, self.proximity)
+
     def usually_private(self, view: View[D6]) -> bool:
         """So is a power whose target, a player's character, should not learn who used it."""
         power = view.rules.content.powers[view.rules.content.power_named(self.power)]

@@ -10,6 +10,7 @@ from holotable.domain.api import Character, Refusal, metres_to_farthest
 from holotable.domain.rulesets.d6.combat.ranges import ARMS_REACH, require_reach
 from holotable.domain.rulesets.d6.model.mechanics import Damage
 from holotable.domain.rulesets.d6.model.options import PROXIMITIES, Proximity
+from holotable.domain.rulesets.d6.model.pack_schema import Power
 from holotable.domain.rulesets.d6.powers.use import Request, Use
 
 if TYPE_CHECKING:
@@ -33,6 +34,17 @@ def proximity_of(
     if stated in _OUT_OF_SIGHT:
         mapped = next(band for band, end in _OUT_OF_SIGHT.items() if metres <= end)
     return max(mapped, stated or mapped, key=PROXIMITIES.__getitem__)
+
+
+def crosses_scenes(power: Power, proximity: Proximity | None) -> bool:
+    """One that counts proximity and rolls no Alter does, once its user has said how far."""
+    if power.alter or power.touch or not any(each.proximity for each in power.checks.values()):
+        return False
+    if proximity in (None, "touching", "in_sight"):
+        raise Refusal(
+            "other_scene", "Someone in another scene is out of sight. Give a proximity to match."
+        )
+    return True
 
 
 def require_touch(rules: D6, user: Character, use: Use, targets: Sequence[Character]) -> None:
