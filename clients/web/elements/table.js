@@ -24,6 +24,7 @@ import { PromptsElement } from "./prompts.js";
 import { RestElement } from "./rest.js";
 import { SheetElement } from "./sheet.js";
 import { ThreadsElement, unreadTag } from "./threads.js";
+import { Tidings } from "./tidings.js";
 import { TimelineElement } from "./timeline.js";
 
 /** @type {[pane: string, text: string, icon: import("../drawing/icons.js").IconName][]} */
@@ -51,6 +52,7 @@ export class WholeTableElement extends TableElement {
     timeline: new TimelineElement(),
   };
   #map = new MapPane(this.redraw);
+  #tidings = new Tidings(this.#parts.log, () => this.#turnTo("log"), this.redraw);
   #title = h("div.title");
   #tools = h("div.tools", { "data-refusals": true });
   #warnings = h("div.warnings", { role: "status" });
@@ -141,6 +143,7 @@ export class WholeTableElement extends TableElement {
         warning(table),
         yourTurn(table),
         askedToRoll(table, () => this.#turnTo("log")),
+        this.#tidings.view(table),
         proposalNotices(this, table),
         packUpdateNotice(this, table),
       ],

@@ -1,0 +1,67 @@
+/** @import { Table } from "../connection/table.js" */
+/** @import { Card, GameEvent } from "../connection/wire.js" */
+import { button } from "../drawing/controls.js";
+import { h } from "../drawing/dom.js";
+import { unfolded } from "../drawing/roll.js";
+
+const MOST_LINES = 3;
+
+/** What a player's characters are told while her log is on another tab. */
+export class Tidings {
+  /** The last entry that she has had the chance to read. */
+  #read = Infinity;
+  #log;
+  #showLog;
+  #changed;
+
+  /** @param {HTMLElement} log @param {() => void} showLog @param {() => void} changed */
+  constructor(log, showLog, changed) {
+    this.#log = log;
+    this.#showLog = showLog;
+    this.#changed = changed;
+  }
+
+  /** Call it once the panes are laid out. @param {Table} table */
+  view(table) {
+    this.#read = Math.min(this.#read, table.seq);
+    const lines = table.log.cards
+      .filter(({ seq }) => seq > this.#read)
+      .flatMap((card) => toldTo(table.own, card));
+    if (!lines.length || table.replay) return null;
+    if (this.#log.offsetParent) {
+      this.#read = table.seq;
+      return null;
+    }
+    const dismiss = () => {
+      this.#read = table.seq;
+      this.#changed();
+    };
+    const more = lines.length - MOST_LINES;
+    return h(
+      "div.warning.tidings",
+      {},
+      h(
+        "button",
+        { onclick: this.#showLog, title: "Open the log" },
+        lines.slice(-MOST_LINES).map((line) => h("span", {}, line)),
+        more > 0 && h("span.note", {}, `And ${more} more in the log.`),
+      ),
+      button("", dismiss, { look: "quiet", icon: "close", name: "Put away" }),
+    );
+  }
+}
+
+/** @param {string[]} own @param {Card} card */
+function toldTo(own, { events, lines, line_events }) {
+  const all = unfolded(events);
+  return lines.filter((_, index) => {
+    const [place = -1] = line_events?.[index] ?? [];
+    return own.includes(listenerOf(all[place]));
+  });
+}
+
+/** That a move was within her Move is no news. @param {GameEvent | undefined} event */
+function listenerOf(event) {
+  if (event?.type === "whispered") return event.to;
+  return event?.type === "told" && event.data?.beyond_move !== false ? event.character : "";
+}
