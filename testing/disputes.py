@@ -39,6 +39,9 @@ def share_faults(share: Preview, seat: Seat, commit: Transition) -> Iterator[str
         now = character_state(commit.after.game.characters.get(key), seat)
         if not change.uncertain and change.after != now:
             yield f"{seat.name} was shown {change.lines}"
+        shown = None if change.position_uncertain else change.after
+        if shown and now and shown.position != now.position:
+            yield f"{seat.name} was shown {key} at {shown.position}"
     statuses = {new.entry.seq: status_of(new.seen_by(seat).events) for _, new in commit.revised}
     for each in share.entries:
         if not each.uncertain and statuses.get(each.entry) != each.status:

@@ -16,14 +16,14 @@ from holotable.domain.state.position import Position
 from holotable.domain.validation.fields import CharacterId, Coordinate
 
 
-class _Placing(Move, frozen=True):
+class Placing(Move, frozen=True):
     """A position is as visible as its character's name, whatever the command's visibility."""
 
     def can_be_private(self, view: View[Any]) -> bool:
         return all(each.hidden for each in view.characters(self.subjects))
 
 
-class Place(_Placing, frozen=True):
+class Place(Placing, frozen=True):
     """Put a character on the map, or move them. It costs no action."""
 
     gm_only: ClassVar[bool] = False
@@ -41,7 +41,7 @@ class Place(_Placing, frozen=True):
         return lambda play: _walk(play, self.character, Position.near(self.x, self.y))
 
 
-class _PlacingSquad(_Placing, SquadMove, frozen=True):
+class _PlacingSquad(Placing, SquadMove, frozen=True):
     @property
     def subjects(self) -> tuple[str, ...]:
         return self.squad

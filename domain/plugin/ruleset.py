@@ -28,7 +28,7 @@ from holotable.domain.validation import limits
 from holotable.domain.validation.decode import decode
 
 if TYPE_CHECKING:
-    from holotable.domain.plugin.command import Command
+    from holotable.domain.plugin.command import Command, Move
     from holotable.domain.plugin.pass_time import PassTime
     from holotable.domain.plugin.resolution import Play
     from holotable.domain.plugin.view import View
@@ -233,6 +233,10 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
     def move_in_metres(self, character: Character) -> float | None:
         """How far she can go in a round, if the game says. A move in a combat is judged by it."""
         return None
+
+    def may_displace(self, command: "Move") -> bool:
+        """Whether, with some dice, it could move someone on the map. An undo's preview asks."""
+        return True
 
     def on_retire(self, play: "Play[Any]", character: str) -> None:
         """She is about to leave play. Her effects have not yet ended."""

@@ -21,6 +21,11 @@ def character_lines(
         yield f"{new.name} is back at the table"
 
 
+def position_lines(old: CharacterState | None, new: CharacterState | None) -> Iterator[str]:
+    if old and new and old.scene == new.scene and old.position != new.position:
+        yield f"{old.name}: {_whereabouts(old.position, new.position)}"
+
+
 def table_lines(old: TableState, new: TableState, stage: Stage) -> Iterator[str]:
     for key, scene in {**old.scenes, **new.scenes}.items():
         was, now = old.scenes.get(key), new.scenes.get(key)
@@ -81,8 +86,6 @@ def _differences(old: CharacterState, new: CharacterState, stage: Stage) -> Iter
         yield f"is called {new.name}"
     if old.scene != new.scene:
         yield f"is in {stage.scene(new.scene)}, and not in {stage.scene(old.scene)}"
-    elif old.position != new.position:
-        yield _whereabouts(old.position, new.position)
     if old.retired != new.retired:
         yield "is retired" if new.retired else "is no longer retired"
     yield from sheet_changes(old.sheet or {}, new.sheet or {}, stage.name)

@@ -24,7 +24,7 @@ from holotable.projections.transcript.phrases import because, count
 from holotable.projections.transcript.stage import Stage
 from holotable.projections.views.history import Status, news, status_of
 from holotable.projections.views.new_dice import doubts_of
-from holotable.projections.views.preview_lines import character_lines, table_lines
+from holotable.projections.views.preview_lines import character_lines, position_lines, table_lines
 from holotable.projections.views.state import CharacterState, character_state, table_state
 
 # How an entry changes, with what matters most first.
@@ -50,6 +50,7 @@ class CharacterChange(Struct, frozen=True):
     after: CharacterState | None
     lines: list[str]
     uncertain: bool = False
+    position_uncertain: bool = False  # new dice may change her numbers, and still not move her
 
 
 class _TableLines(Struct, frozen=True, kw_only=True):
@@ -182,10 +183,10 @@ class _Forecaster:
         old, new = (character_state(game.characters.get(key), self._seat) for game in games)
         if old == new:
             return None
-        uncertain = key in self._doubts.characters
-        return CharacterChange(
-            old, new, _marked(character_lines(old, new, self._stage), uncertain), uncertain
-        )
+        uncertain, adrift = key in self._doubts.characters, key in self._doubts.positions
+        lines = _marked(character_lines(old, new, self._stage), uncertain)
+        lines += _marked(position_lines(old, new), adrift)
+        return CharacterChange(old, new, lines, uncertain, adrift)
 
     def _table(self) -> list[str]:
         before = self._builder.table

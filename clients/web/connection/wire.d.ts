@@ -457,7 +457,13 @@ export interface Forecast {
   entries: EntryChange[];
   characters: Record<
     string,
-    { before: Character | null; after: Character | null; lines: string[]; uncertain: boolean }
+    {
+      before: Character | null;
+      after: Character | null;
+      lines: string[];
+      uncertain: boolean;
+      position_uncertain: boolean;
+    }
   >;
   table: string[];
   certain: boolean;

@@ -38,6 +38,10 @@ export function forecastMaps({ game, state: today }, changes) {
     });
     const where = scenes.size > 1 ? ` in ${today.scenes[scene]?.name ?? "the other scene"}` : "";
     const caption = `Who would stand where${where}. An outline is where someone stands now.`;
-    return h("figure.inset", {}, board.node, h("figcaption.note", {}, caption));
+    const adrift = Object.values(changes).flatMap(({ after, position_uncertain }) =>
+      position_uncertain && after?.scene === scene && after.position ? after.name : [],
+    );
+    const doubt = adrift.length > 0 && ` New dice could move ${adrift.join(", ")}.`;
+    return h("figure.inset", {}, board.node, h("figcaption.note", {}, caption, doubt));
   });
 }

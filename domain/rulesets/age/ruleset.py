@@ -203,6 +203,14 @@ class AGE(Ruleset[Sheet, Options, Content]):
     def move_in_metres(self, character: Character) -> float:
         return yards(max(0, self.sheet(character).speed))
 
+    def may_displace(self, command: api.Move) -> bool:
+        moving = {key: each for key, each in self.content.powers.items() if each.move}
+        if any(each.action == "interrupt" for each in moving.values()):
+            return True  # it is added to someone else's entry
+        if isinstance(command, UsePower):
+            return api.choose("power", command.power, self.content.powers) in moving
+        return isinstance(command, BuyStunts)
+
     def on_retire(self, play: Play[AGE], character: str) -> None:
         wounds.release_targets(play, character)
 

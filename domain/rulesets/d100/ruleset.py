@@ -184,6 +184,9 @@ class D100(Ruleset[Sheet, Options, Content]):
     def on_scene_enter(self, play: Play[D100], character: str) -> None:
         self.on_occasion(play, character, Happening("scene_entered"))
 
+    def may_displace(self, command: api.Move) -> bool:
+        return False
+
     def on_retire(self, play: Play[D100], character: str) -> None:
         api.release_target(play, character)
 

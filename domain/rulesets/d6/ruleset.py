@@ -18,6 +18,7 @@ from holotable.domain.api import (
     DieCode,
     Effect,
     GiveCredits,
+    Move,
     PassTime,
     Pay,
     Play,
@@ -60,7 +61,7 @@ from holotable.domain.rulesets.d6.powers import (
 )
 from holotable.domain.rulesets.d6.powers.advice import Advice
 from holotable.domain.rulesets.d6.powers.command import UsePower
-from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, handler_of, note_on
+from holotable.domain.rulesets.d6.powers.mechanics import HANDLERS, displace, handler_of, note_on
 from holotable.domain.rulesets.d6.powers.renewal import Renewals
 from holotable.domain.rulesets.d6.powers.use import keep_behind
 from holotable.domain.rulesets.d6.rolls.late_points import AddPoints
@@ -268,6 +269,11 @@ class D6(Ruleset[Sheet, Options, Content]):
 
     def move_in_metres(self, character: Character) -> float:
         return move_of(self, character).value
+
+    def may_displace(self, command: Move) -> bool:
+        powers = self.content.powers
+        used = isinstance(command, UsePower) and powers[self.content.power_named(command.power)]
+        return bool(used and displace.when_used(used)) or any(map(displace.later, powers.values()))
 
     def on_retire(self, play: Play[D6], character: str) -> None:
         links.lose_target(play, character)

@@ -10,6 +10,7 @@ from holotable.projections.views.undo_preview import preview
 from holotable.server.application.environment import SeededEnvironment
 from holotable.server.application.queries.undo import PreviewQuery
 from tests.domain.rulesets.age.tables import FAILS, shoot, table
+from tests.domain.rulesets.d6.tables import mapped
 from tests.played import playing
 
 
@@ -42,6 +43,71 @@ def test_what_rests_on_new_dice_is_marked_and_the_rest_is_not():
     assert "Kira: Health 30 → 24 (depends on new dice)." in foreseen.lines
     assert "Goon: Health 5 → 30." in foreseen.lines
     assert "  New dice will be drawn for Thug's damage roll." in foreseen.lines
+
+
+def test_new_dice_that_can_move_nobody_leave_a_position_certain():
+    spec = mapped(kira=0, vex=20).fight()
+    walked = spec.stand(kira=5)
+    shot = spec.do("attack", "kira", target="vex", weapon="blaster-pistol")
+    spec.next_round()
+    foreseen = previewed(spec, Void(walked.seq), Reroll(shot.seq))
+    assert "Kira: stands 5 m further west." in foreseen.characters["kira"].lines
+    assert foreseen.characters["kira"].uncertain
+
+
+def lifted_in_d6():
+    spec = mapped(kira=0, dash=2)
+    walked = spec.stand(dash=4)
+    fields = {"targets": ["dash"], "to": {"x": 9, "y": 0}, "difficulty": 30}
+    return spec, walked, spec.use("telekinesis", {"alter": (5, 10)}, **fields), "dash"
+
+
+def pushed_in_age():
+    spec = table()
+    for who, x in ("kira", 0), ("thug", 2), ("thug", 4):
+        walked = spec.when("place", character=who, x=x, y=0)
+    fields = {"character": "kira", "power": "force-push", "targets": ["thug"], "faces": FAILS}
+    return spec, walked, spec.when("use_power", **fields), "thug"
+
+
+@pytest.mark.parametrize("played", [lifted_in_d6, pushed_in_age])
+def test_a_position_is_in_doubt_while_a_new_roll_might_move_her(played):
+    spec, walked, failed, who = played()
+    edits = Void(walked.seq), Reroll(failed.seq)
+    change = previewed(spec, *edits).on_failure.characters[who]
+    assert change.lines == [f"{who.title()}: stands 2 m further west (depends on new dice)."]
+
+    last = spec.when("place", character=who, x=7, y=0)
+    spec.when("place", character=who, x=8, y=0)
+    change = previewed(spec, *edits, Void(last.seq + 1)).on_failure.characters[who]
+    assert change.lines == [f"{who.title()}: stands 1 m further west."]
+
+
+RECOIL = """
+[pack]
+name = "recoil"
+ruleset = "d6"
+
+[powers.recoil]
+name = "Recoil"
+control = { difficulty = "easy" }
+kept_up = "yes"
+targets = 1
+
+[[powers.recoil.effects]]
+type = "trigger"
+occasion = "attacked"
+effects = [{ type = "displace", direction = "away", metres = 3 }]
+"""
+
+
+def test_a_pack_can_make_any_roll_one_that_moves_someone():
+    spec = mapped(kira=0, vex=20)
+    spec.when("load_pack", text=RECOIL)
+    walked = spec.stand(kira=5)
+    shot = spec.do("attack", "kira", target="vex", weapon="blaster-pistol")
+    lines = previewed(spec, Void(walked.seq), Reroll(shot.seq)).characters["kira"].lines
+    assert "Kira: stands 5 m further west (depends on new dice)." in lines
 
 
 def test_it_says_when_a_fight_resumes_and_calls_scenes_by_their_names(spec):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from holotable.domain.api import Problem, in_metres, shove
-from holotable.domain.rulesets.d6.model.mechanics import Displace
+from holotable.domain.rulesets.d6.model.mechanics import Displace, FollowUp, Mechanic, Trigger
+from holotable.domain.rulesets.d6.model.pack_schema import Power
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 
@@ -42,3 +43,21 @@ class DisplaceHandler(Handler[Displace]):
                 play.place(moved.id, moved.position.towards(goal, metres) if left > 0 else goal)
                 if left > 0:
                     play.tell(moved.id, f"That is {in_metres(left)} short of the spot.")
+
+
+def when_used(power: Power) -> bool:
+    """Whether a use of it could move someone, however its rolls go."""
+    return _among([*power.mechanics(), *power.failure])
+
+
+def later(power: Power) -> bool:
+    """Whether it could, once it is up, in the course of any other action."""
+    triggered = (_among(each.effects) for each in power.mechanics() if isinstance(each, Trigger))
+    return any(triggered) or _among(power.failure if power.renewal else ())
+
+
+def _among(mechanics: Iterable[Mechanic]) -> bool:
+    return any(
+        _among(each.failure) if isinstance(each, FollowUp) else isinstance(each, Displace)
+        for each in mechanics
+    )
