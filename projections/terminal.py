@@ -29,9 +29,9 @@ def card_lines(card: Card) -> Iterator[str]:
     ]
     if card.as_played:
         lines = [*(f"[as played] {line}" for line in card.as_played.lines), *lines]
-    return block(
-        f"{card.seq:>4} {card.seat:<8}", ["(in private)", *lines] if card.private else lines
-    )
+    if card.private or card.private_with:
+        lines = ["(in private)", *lines]
+    return block(f"{card.seq:>4} {card.seat:<8}", lines)
 
 
 def state_lines(state: State) -> Iterator[str]:

@@ -37,6 +37,7 @@ class Item(Struct, frozen=True):
     voided_in: int | None
     is_adjustment: bool  # whether the GM changed something by hand
     sheet_edit: str | None  # the command that edited a sheet, for programs to read
+    private_with: int | None = None
     amended_by: tuple[Amendment, ...] = ()
 
 
@@ -67,7 +68,7 @@ class Scribe:
         return [
             replace(
                 item,
-                private=item.private and item.seq not in revealed,
+                private=item.private and (item.private_with or item.seq) not in revealed,
                 amended_by=amended_by.get(item.seq, ()),
             )
             for item in self._items
@@ -88,10 +89,11 @@ class Scribe:
             card.at,
             card.session,
             card.status,
-            card.private,
+            card.private or bool(card.private_with),
             card.lines or ["(No effect.)" if card.command else "(Hidden from this seat.)"],
             card.as_played.lines if card.as_played else None,
             next((each.amendment for each in card.events if isinstance(each, Voided)), None),
             kind in self._by_hand,
             command_in_words(command) if command and kind == EditCharacter.tag() else None,
+            card.private_with,
         )

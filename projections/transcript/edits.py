@@ -6,7 +6,7 @@ from typing import Any, assert_never
 from holotable.domain import edits
 from holotable.domain.events.administration import Edited
 from holotable.domain.state.remedy import Remedy
-from holotable.projections.transcript.phrases import title
+from holotable.projections.transcript.phrases import points, title
 from holotable.projections.transcript.stage import Stage
 
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
@@ -42,7 +42,13 @@ def edit_in_words(event: Edited, stage: Stage) -> str:
 def addition_name(event: Edited) -> str:
     """Such as "Deflect". One that was stored without a name goes by its power or its type."""
     assert isinstance(event.edit, edits.Add), "only an addition has a name"
-    return event.name or title(event.edit.command.get("power") or event.edit.command["type"])
+    if event.name:
+        return event.name
+    command = event.edit.command
+    added = command["type"].removeprefix("add_")
+    if isinstance(amount := command.get(added), int):  # as in `add_points`, with its `points`
+        return points(amount, added)
+    return title(command.get("power") or added)
 
 
 def remedy_in_words(remedy: Remedy, stage: Stage) -> str:

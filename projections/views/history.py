@@ -16,7 +16,7 @@ from holotable.domain.events.game import SceneOpened
 from holotable.domain.log.entry import AddressedEvent, Entry, gather
 from holotable.domain.log.history import AmendedEntry, History, rerolls
 from holotable.domain.plugin.sheet_privacy import changes_privacy
-from holotable.domain.state.audience import GM, Audience, Seat, may_see
+from holotable.domain.state.audience import GM, TABLE, Audience, Seat, may_see
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.edits import addition_name
 from holotable.projections.transcript.lines import edits_a_sheet, line_events, tell
@@ -59,6 +59,9 @@ class Card(Struct, frozen=True):
     scene_name: str = ""
     prose: Prose = ()  # its post, if that has any markup
     final: bool = False  # it cannot be undone, whatever its command usually allows
+    private_with: int | None = (
+        None  # the entry that it adds to, while that is secret
+    )
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:
@@ -112,7 +115,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
     original, shown = news(entry.events), news(events)
     lines = tell(events, before)
     revealed = entry.seq in history.table.record.revealed
-    scene = scene_of(played, before, seat)
+    scene, joined = scene_of(played, before, seat), _joined_in_private(entry)
     return Card(
         seq=entry.seq,
         head=entry.hash,
@@ -132,6 +135,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         scene_name=scene_name(scene, [*shown, *original], before),
         prose=prose_in(shown),
         final=is_final(entry),
+        private_with=None if joined in history.table.record.revealed else joined,
     )
 
 
@@ -148,6 +152,13 @@ def _additions(history: History, played: AmendedEntry, seat: Seat) -> Iterator[A
                 if isinstance(event, Edited) and isinstance(event.edit, Add):
                     character = event.edit.command["character"]
                     yield Added(ruling.amendment, character, addition_name(event))
+
+
+def _joined_in_private(entry: Entry) -> int | None:
+    """The entry that this adds to, unless the table is told of the addition."""
+    edits = {e.audience: e.event.edit for e in entry.addressed if isinstance(e.event, Edited)}
+    joined = (edit.entry for edit in edits.values() if isinstance(edit, Add))
+    return None if TABLE in edits else next(joined, None)
 
 
 def _undone_reveal(history: History, seen: AmendedEntry) -> list[AnyEvent]:

@@ -341,6 +341,7 @@ export interface Added {
 export interface Card extends Entry {
   /** A card that was made from an update has none. */
   additions?: Added[];
+  private_with?: number | null;
   session: number;
   corrected: Command | null;
   private: boolean;

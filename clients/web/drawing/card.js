@@ -53,7 +53,7 @@ export function cardView(card, nameOf, { tools, contested, known = {}, scene, be
     struck && h("span.tag.bad", {}, card.status === "void" ? "Undone" : "Lapsed"),
     !struck && card.as_played && h("span.tag.warm", {}, "Changed"),
     contested && h("span.tag.warm", {}, "Contested"),
-    card.private && h("span.tag.secret", {}, "Secret"),
+    (card.private || card.private_with) && h("span.tag.secret", {}, "Secret"),
     kind !== "minor" && where,
   ];
   const stamp = `${card.seat}, ${when(card.at)}`;

@@ -202,11 +202,12 @@ export class LogElement extends TableElement {
       const { seq } = card;
       const told = withOutcome(card, cards);
       const secret = card.private && !revealed.has(seq);
+      const secretWith = revealed.has(card.private_with) ? null : card.private_with;
       const parts = [seq, ...(card.additions ?? []).map((each) => each.entry)];
       const disputes = contests.filter((each) => parts.includes(each.entry)).map((each) => each.id);
       const sought = seq === table.sought?.entry;
       const draw = () => {
-        const shown = { ...told, private: secret };
+        const shown = { ...told, private: secret, private_with: secretWith };
         const usual = this.#tools(table, shown);
         const tools = matches ? [usual, inPlace(table, seq)] : usual;
         const view = cardView(shown, (id) => table.nameOf(id), {
@@ -221,7 +222,7 @@ export class LogElement extends TableElement {
         if (sought) view.setAttribute("aria-current", "true");
         return view;
       };
-      const from = [told, secret, disputes.join(), sought, ...shared];
+      const from = [told, secret, secretWith, disputes.join(), sought, ...shared];
       this.#drawnFrom.set(seq, from);
       const same = before.get(seq)?.every((each, index) => each === from[index]);
       const unread = !replay && !matches && seq === firstMissed;

@@ -123,3 +123,15 @@ async def test_the_dialog_warns_that_a_spent_power_is_named(seat, table, play):
     gm = await table.sit("gm")
     seen = await gm.query("history", public=True)
     assert "Kira's Force Push is spent." in seen["entries"][-1]["lines"]
+
+
+async def test_points_added_to_a_secret_roll_are_marked_until_it_is_revealed(play, seat, table):
+    wire = await play("d6")
+    alice, gm = await seat("alice"), await seat("gm")
+    roll = (await wire.do("roll", character="kira", skill="sneak", visibility="gm"))["seq"]
+    added = (await wire.do("add_points", character="kira", entry=roll, points=1))["seq"]
+    for visitor in (alice, gm):
+        await expect(visitor.card(added).locator(".tag.secret")).to_have_text("Secret")
+    await expect(gm.button(f"Reveal entry {added}")).to_have_count(0)
+    await (await table.sit("gm")).do("reveal", entry=roll)
+    await expect(alice.card(added).locator(".tag.secret")).to_have_count(0)

@@ -1,6 +1,13 @@
 """How contests, amendments and additions read in the log."""
 
+import pytest
+
+from holotable.domain.edits import Add
+from holotable.domain.events.administration import Edited
+from holotable.domain.rulesets.d6 import D6
+from holotable.projections.transcript.edits import addition_name
 from holotable.projections.views.history import cards
+from holotable.testing import Spec
 from tests.domain.rulesets.age.tables import health, shoot, table
 from tests.domain.rulesets.d6.tables import Table
 
@@ -78,3 +85,34 @@ def test_a_reveal_falls_with_the_entry_that_it_showed(spec):
     assert card(spec, amendment).status == "stands"
     spec.amend({"type": "restore", "entry": blind.seq})
     assert card(spec, reveal).status == "stands"
+
+
+@pytest.mark.parametrize(
+    ("who", "visibility", "secret"),
+    [("kira", "table", False), ("kira", "gm", True), ("vex", "table", False), ("vex", "gm", True)],
+)
+def test_an_addition_is_as_secret_as_the_roll_that_it_joined(who, visibility, secret):
+    spec = Spec(D6).given("kira").given("dash").given("vex", npc=True)
+    seat = "kira" if who == "kira" else "gm"
+    roll = spec.when("roll", by=seat, character=who, skill="sneak", visibility=visibility)
+    added = spec.when("add_points", by=seat, character=who, entry=roll.seq, points=1)
+    for reader in (seat, "gm"):
+        assert card(spec, roll, reader).private == secret
+        assert card(spec, added, reader).private_with == (roll.seq if secret else None)
+    assert card(spec, added, "dash").private_with is None
+    if secret:
+        spec.when("reveal", entry=roll.seq)
+        assert card(spec, added, seat).private_with is None
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ({"type": "add_points", "points": 1}, "1 Point"),
+        ({"type": "add_points", "points": 3}, "3 Points"),
+        ({"type": "interrupt", "power": "deflect"}, "Deflect"),
+        ({"type": "redirect", "target": "vex"}, "Redirect"),
+    ],
+)
+def test_an_addition_that_was_stored_without_a_name_is_given_one(command, name):
+    assert addition_name(Edited(Add(5, command))) == name
