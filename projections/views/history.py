@@ -59,9 +59,7 @@ class Card(Struct, frozen=True):
     scene_name: str = ""
     prose: Prose = ()  # its post, if that has any markup
     final: bool = False  # it cannot be undone, whatever its command usually allows
-    private_with: int | None = (
-        None  # the entry that it adds to, while that is secret
-    )
+    private_with: int | None = None  # the entry that it adds to, while that is secret
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:

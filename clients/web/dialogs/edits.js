@@ -182,8 +182,8 @@ async function usualAsks(table, command) {
   return alike.find((each) => each.command.power === command?.power)?.asks ?? [];
 }
 
-/** The fields that were sent come first, and the rest are folded away. A player is also shown
- * those that only the GM may give, such as a difficulty, since she has no other say in them.
+/** What the action asks for comes first, then what else was sent, and the rest is folded away.
+ * A player is also shown the GM's usual rulings, such as a difficulty: she has no other say in them.
  * @param {Table} table @param {Command} command @param {Ask[]} usual @returns {Field | null} */
 function correctionOf(table, command, usual) {
   const setting = settingOf(table);
@@ -196,30 +196,23 @@ function correctionOf(table, command, usual) {
   const asks = Object.entries(schema.properties)
     .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
     .map(([field]) => {
-      const { choices, open, label, help } = usual.find((ask) => ask.field === field) ?? {};
-      return {
-        field,
-        choices: choices ?? (field === "power" ? powers : undefined),
-        open,
-        label,
-        help,
-      };
+      const ask = usual.find((each) => each.field === field);
+      const choices = ask?.choices ?? (field === "power" ? powers : undefined);
+      return { ...ask, field, choices, required: false };
     });
   if (!asks.length) return null;
-  const first = (/** @type {string} */ field) =>
-    field in command || Boolean(!table.isGm && schema.properties[field]?.gm_only);
-  const [sent, others] = [true, false].map((wanted) =>
-    fieldsOf(
-      setting,
-      schema,
-      command,
-      asks.filter(({ field }) => first(field) === wanted),
-    ),
-  );
+  const rulings = Object.entries(table.isGm ? {} : schema.properties)
+    .filter(([, shape]) => shape.gm_only && !shape.seldom_needed)
+    .map(([field]) => field);
+  const first = new Set([...usual.map((ask) => ask.field), ...Object.keys(command), ...rulings]);
+  const [shown, others] = [
+    [...first].flatMap((field) => asks.filter((ask) => ask.field === field)),
+    asks.filter((ask) => !first.has(ask.field)),
+  ].map((some) => fieldsOf(setting, schema, command, some));
   const folded =
     others?.node.hasChildNodes() && h("details", {}, h("summary", {}, "Other fields"), others.node);
   /** @returns {Promise<Fields>} */
-  const values = async () => ({ ...(await sent?.read()), ...(await others?.read()) });
+  const values = async () => ({ ...(await shown?.read()), ...(await others?.read()) });
   const untouched = values();
   async function read() {
     const [was, now] = [await untouched, await values()];
@@ -228,5 +221,5 @@ function correctionOf(table, command, usual) {
     );
     return { command: { ...command, ...now }, changes: Object.fromEntries(changes) };
   }
-  return { node: h("div.stack", {}, sent?.node, folded), read };
+  return { node: h("div.stack", {}, shown?.node, folded), read };
 }

@@ -42,7 +42,9 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     const actor = oneself ? undefined : values.character;
     const made = field({ ...setting, actor }, slot, ask);
     made.node.dataset.field = ask.field;
-    return { name: ask.field, shape, ...made };
+    // Each form has its own place for the GM's rulings.
+    const seldom = Boolean(shape.seldom_needed && !shape.gm_only);
+    return { name: ask.field, shape, seldom, ...made };
   });
   async function read() {
     /** @type {Fields} */
@@ -55,9 +57,9 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
     return values;
   }
   const nodes = (/** @type {boolean} */ seldom) =>
-    fields.filter(({ shape }) => Boolean(shape.seldom_needed) === seldom).map(({ node }) => node);
+    fields.filter((each) => each.seldom === seldom).map(({ node }) => node);
   const folded = nodes(true);
-  const names = fields.filter(({ shape }) => shape.seldom_needed).map(({ name }) => label(name));
+  const names = fields.filter((each) => each.seldom).map(({ name }) => label(name));
   const summary = h("summary", {}, "More", h("span.gist", {}, names.join(", ")));
   const more = folded.length > 0 && h("details.wide", {}, summary, h("div.fields", {}, folded));
   return {

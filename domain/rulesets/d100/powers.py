@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta, Struct
 
 from holotable.domain.api import (
+    SELDOM_NEEDED,
     Amount,
     Character,
     Characters,
@@ -62,11 +63,14 @@ class UsePower(Modified, frozen=True):
     area: bool = False
     at: Annotated[Spot, Meta(description="The centre of its area, on the map.")] = None
     radius: Annotated[
-        GmOnly[Radius | None], Meta(description="For the GM: the area's radius, in metres.")
+        GmOnly[Radius | None],
+        Meta(description="For the GM: the area's radius, in metres."),
+        SELDOM_NEEDED,
     ] = None
     distance: Annotated[
         GmOnly[Amount | None],
         Meta(description="For the GM: metres to the target, whatever the map says."),
+        SELDOM_NEEDED,
     ] = None
 
     def check(self, view: View[D100]) -> Plan:

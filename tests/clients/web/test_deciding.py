@@ -77,6 +77,29 @@ async def test_a_remedy_is_proposed_reviewed_shown_and_committed(table, phone):
     await expect(alice.button("See it")).to_be_hidden()
 
 
+@pytest.mark.parametrize(
+    ("game", "power", "asked"),
+    [
+        ("d100", "shield", ["manner"]),
+        ("d100", "force-lightning", ["targets", "manner"]),
+        ("age", "force-push", ["targets", "manner"]),
+    ],
+)
+async def test_a_correction_puts_first_what_the_action_asks_for(table, phone, game, power, asked):
+    if game == "age":
+        await switch_game(table, game, KIRA, THUG)
+    wire = await table.sit("alice")
+    entry = (await wire.do("use_power", character="kira", power=power))["seq"]
+    for name, verb, rulings in [("alice", "Contest", ["modifier"]), ("gm", "Undo", [])]:
+        visitor = await phone(name)
+        await visitor.press(f"{verb} entry {entry}")
+        await visitor.fill({"Correct": True})
+        shown = visitor.dialog.locator("[data-field]:visible")
+        await expect(shown.first).to_be_visible()
+        fields = await shown.evaluate_all("all => all.map((each) => each.dataset.field)")
+        assert fields == [*asked, "power", *rulings]
+
+
 async def test_the_gm_can_withdraw_a_shown_preview_or_commit_it_later(table, phone):
     entry, wire = await shield(table, 31), await table.sit("gm")
     edits = [{"type": "void", "entry": entry}]

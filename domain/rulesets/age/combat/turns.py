@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta
 
 from holotable.domain.api import (
+    SELDOM_NEEDED,
     Action,
     Character,
     GmOnly,
@@ -33,7 +34,9 @@ class TurnAction(Action, frozen=True, kw_only=True):
     """Something that, in a combat, uses part of the character's turn."""
 
     free: Annotated[
-        GmOnly[bool], Meta(description="For the GM: it takes no action, and may come out of turn.")
+        GmOnly[bool],
+        Meta(description="For the GM: it takes no action, and may come out of turn."),
+        SELDOM_NEEDED,
     ] = False
 
     def booking(self, view: View[AGE], timing: Timing) -> Timing:

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 
 from holotable.domain.api import (
+    SELDOM_NEEDED,
     Amount,
     Character,
     GmOnly,
@@ -27,6 +28,7 @@ _YARD = 0.9144
 RuledSpaces = Annotated[
     GmOnly[Amount | None],
     Meta(description="For the GM: spaces to the target, whatever the map says."),
+    SELDOM_NEEDED,
 ]
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta
 
-from holotable.domain.api import GmOnly, Play
+from holotable.domain.api import SELDOM_NEEDED, GmOnly, Play
 from holotable.domain.rulesets.d6.health import injury
 from holotable.domain.rulesets.d6.model.blows import Blow, ChartResult
 from holotable.domain.rulesets.d6.model.die_codes import known
@@ -24,6 +24,7 @@ _PAST_THE_CHART = 20  # no greater excess of damage has another result
 KeepsPowers = Annotated[
     GmOnly[bool],
     Meta(description="The GM rules that the injury drops none of the victim's powers."),
+    SELDOM_NEEDED,
 ]
 
 

@@ -9,6 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from holotable.domain.api import (
+    SELDOM_NEEDED,
     Action,
     Character,
     CharacterId,
@@ -70,7 +71,9 @@ class Roll(GroupEffort, frozen=True):
         Name | None, Meta(description="What the opponent rolls. By default, the same skill.")
     ] = None
     free: Annotated[
-        GmOnly[bool], Meta(title="Takes no action", description="Such as noticing, in a combat.")
+        GmOnly[bool],
+        Meta(title="Takes no action", description="Such as noticing, in a combat."),
+        SELDOM_NEEDED,
     ] = False
 
     def round_after(self, character: Character, cost: int = 1) -> Round:

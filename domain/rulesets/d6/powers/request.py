@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta
 
 from holotable.domain.api import (
+    SELDOM_NEEDED,
     Character,
     Characters,
     GmOnly,
@@ -102,9 +103,12 @@ class PowerFields(Effort, frozen=True):
     difficulties: Annotated[
         GmOnly[dict[ForceSkill, Difficulty] | None],
         Meta(description="The GM's whole number, by skill."),
+        SELDOM_NEEDED,
     ] = None
     surcharge: Annotated[
-        GmOnly[Number | None], Meta(description="The GM's figure, for a row that gives a range.")
+        GmOnly[Number | None],
+        Meta(description="The GM's figure, for a row that gives a range."),
+        SELDOM_NEEDED,
     ] = None
     skills: Annotated[
         tuple[Name, ...],
