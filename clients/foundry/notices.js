@@ -1,5 +1,6 @@
 // Telling the user, and keeping a failure here from ever stopping Foundry.
 
+import { prose } from "../web/drawing/words.js";
 import { Refusal } from "../web/holotable.js";
 
 /**
@@ -21,7 +22,7 @@ export async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    if (error instanceof Refusal) return tell(error.message);
+    if (error instanceof Refusal) return tell(prose(error.message));
     console.error(error);
     tell("Something went wrong. The browser's console has the details.", "error");
   }

@@ -22,7 +22,7 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import FIRST_SCENE, Combat
 from holotable.domain.validation.fields import CharacterId, Characters, SceneId
-from holotable.domain.validation.names import suggestion
+from holotable.domain.validation.names import named_suggestion
 
 
 class StartCombat(PlayerRun, frozen=True):
@@ -264,15 +264,15 @@ def fought_in(view: View[Any], scene: str | None) -> str:
         if not view.scene(scene).combat:
             raise Refusal("no_combat", f"No combat is running in {view.scene(scene).name}.")
         return scene
-    running = [key for key, each in view.game.scenes.items() if each.combat]
+    running = {key: each.name for key, each in view.game.scenes.items() if each.combat}
     if not running:
         raise Refusal("no_combat", "No combat is running.")
     if len(running) > 1:
         raise Refusal(
             "missing_input",
-            f"Several combats are running, so give a `scene`. {suggestion('', running)}",
+            f"Several combats are running, so give a `scene`. {named_suggestion('', running)}",
         )
-    return running[0]
+    return next(iter(running))
 
 
 def _combat_of(view: View[Any], character: Character) -> Combat:

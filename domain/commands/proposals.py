@@ -24,7 +24,7 @@ from holotable.domain.state.pronouns import Pronouns
 from holotable.domain.state.proposal import Proposal
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Amount, CharacterId, Id, Name, Note, SceneId
-from holotable.domain.validation.names import quoted, unknown
+from holotable.domain.validation.names import quoted, unknown_id
 
 
 class _Sealed(Move, frozen=True):
@@ -123,7 +123,9 @@ class WithdrawCharacter(_FromAPlayer, frozen=True):
     def check(self, view: View[Any]) -> Plan:
         own = {each.character: each for each in view.game.proposals}
         if self.character not in own:
-            raise unknown("proposal", self.character, own)
+            cast = {key: each.name for key, each in view.game.characters.items()}
+            names = {key: each.name or cast.get(key, key) for key, each in own.items()}
+            raise unknown_id("proposal", self.character, names)
         proposal = own[self.character]
         return lambda play: play.emit(ProposalClosed(proposal, approved=False), proposal.audience)
 

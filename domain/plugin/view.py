@@ -20,7 +20,7 @@ from holotable.domain.state.audience import (
 )
 from holotable.domain.state.character import Character
 from holotable.domain.state.game import Combat, Game, Scene
-from holotable.domain.validation.names import unknown
+from holotable.domain.validation.names import unknown_id
 
 if TYPE_CHECKING:
     from holotable.domain.plugin.ruleset import Ruleset
@@ -146,8 +146,8 @@ class View(Generic[RulesT]):
         seen = self._characters.get(character_id)
         if not seen:
             # Not even the GM is offered a hidden name: a refusal may become a public lapse.
-            known = (each.id for each in self.cast() if not each.hidden)
-            raise unknown("character", character_id, known)
+            known = {each.id: each.name for each in self.cast() if not each.hidden}
+            raise unknown_id("character", character_id, known)
         if seen.retired:
             raise Refusal("retired", f"{seen.name} has been retired.")
         return seen
@@ -177,7 +177,8 @@ class View(Generic[RulesT]):
         if closed := self.game.closed_scenes.get(scene_id):
             raise Refusal("unknown_scene", f"The scene {closed.name} has closed.")
         if scene_id not in self.game.scenes:
-            raise unknown("scene", scene_id, self.game.scenes)
+            names = {key: each.name for key, each in self.game.scenes.items()}
+            raise unknown_id("scene", scene_id, names)
         return self.game.scenes[scene_id]
 
 

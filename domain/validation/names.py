@@ -1,7 +1,7 @@
 """Names as people type them: finding the one that is meant, or refusing with the nearest."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import TypeVar
 
@@ -33,6 +33,26 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     names = sorted(choices)
     if meant := nearest(word, names):
         return f"Did you mean {quoted(meant)}?"
+    return _choice_of(names)
+
+
+def named_suggestion(word: str, names: Mapping[str, str]) -> str:
+    """The same for what has a name and an id, as in "Kira Voss (`kira`)".
+
+    A program sends the id. The page leaves it out, and so does `without_ids`.
+    """
+    offered = {key: f"{name} (`{key}`)" for key, name in names.items()}
+    spellings = {name: key for key, name in names.items()} | {key: key for key in names}
+    if meant := nearest(word, spellings):
+        return f"Did you mean {offered[spellings[meant]]}?"
+    return _choice_of(sorted(offered.values()))
+
+
+def without_ids(message: str) -> str:
+    return re.sub(r" \(`[^`]*`\)", "", message)
+
+
+def _choice_of(names: Sequence[str]) -> str:
     if not names:
         return "There are none."
     more = ", …" if len(names) > _MOST_LISTED else "."
@@ -44,6 +64,14 @@ def unknown(kind: str, word: str, choices: Iterable[str]) -> Refusal:
     return Refusal(
         f"unknown_{kind.replace(' ', '_')}",
         f"There is no {kind} {quoted(word)}. {suggestion(word, choices)}",
+    )
+
+
+def unknown_id(kind: str, word: str, names: Mapping[str, str]) -> Refusal:
+    """The refusal for an id that does not exist, given the name of each that does."""
+    sent = quoted(word)[1:-1].replace("`", "'")
+    return Refusal(
+        f"unknown_{kind}", f"There is no such {kind} (`{sent}`). {named_suggestion(word, names)}"
     )
 
 

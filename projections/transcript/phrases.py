@@ -6,6 +6,8 @@ from typing import Any
 
 from msgspec import json
 
+from holotable.domain.validation.names import without_ids
+
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 _SHORT_FOR = {
     "cp": "Character Point",
@@ -47,8 +49,8 @@ def _words(key: str) -> list[str]:
 
 
 def without_marks(refusal: str) -> str:
-    """A refusal marks the names of fields with backticks."""
-    return re.sub(r"`(\w+)`", lambda name: " ".join(_words(name[1])), refusal)
+    """A refusal marks the names of fields with backticks, and gives ids for programs."""
+    return re.sub(r"`(\w+)`", lambda name: " ".join(_words(name[1])), without_ids(refusal))
 
 
 def listed(words: Sequence[str], joiner: str = "and") -> str:

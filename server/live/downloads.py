@@ -5,7 +5,7 @@ from copy import copy
 from itertools import islice
 
 from holotable.domain.state.audience import ONLOOKER, Seat
-from holotable.domain.validation.names import slug, unknown
+from holotable.domain.validation.names import slug, unknown_id
 from holotable.projections.audit import FORMATS
 from holotable.projections.audit.report import build_report
 from holotable.projections.audit.scene_transcript import scene_transcript
@@ -69,7 +69,7 @@ def _report(repository: TableRepository, seat: Seat | None, file: AuditFile) -> 
 def _scene_name(repository: TableRepository, scene: str) -> str:
     game = repository.table.game
     if scene not in (known := game.scenes | game.closed_scenes):
-        raise unknown("scene", scene, known)
+        raise unknown_id("scene", scene, {key: each.name for key, each in known.items()})
     return known[scene].name
 
 

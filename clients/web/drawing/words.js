@@ -11,11 +11,14 @@ export function slug(name) {
 }
 
 /** The server marks the names of fields with backticks. A long one is quoted as its label.
+ * An id in brackets, as in "Kira (`kira`)", is for programs and is left out.
  * @param {string} text */
 export function prose(text) {
-  return text.replace(/`([\w.]+)`/g, (_, name) =>
-    /[_.]/.test(name) ? `“${label(name.replaceAll(".", " "))}”` : name,
-  );
+  return text
+    .replace(/ \(`[^`]*`\)/g, "")
+    .replace(/`([\w.]+)`/g, (_, name) =>
+      /[_.]/.test(name) ? `“${label(name.replaceAll(".", " "))}”` : name,
+    );
 }
 
 /** @param {number} number @param {string} one */

@@ -41,7 +41,7 @@ from holotable.domain.state.audience import GM, TABLE, Audience, narrowest
 from holotable.domain.state.game import Game
 from holotable.domain.validation import limits
 from holotable.domain.validation.decode import to_json_data
-from holotable.domain.validation.names import suggestion
+from holotable.domain.validation.names import named_suggestion, suggestion
 
 
 class Admitted(NamedTuple):
@@ -202,7 +202,7 @@ def _admit(builder: EntryBuilder, edit: GmEdit) -> Iterator[Admitted]:
     elif isinstance(edit, Replace):
         yield _admit_replacement(builder, played, command, edit)
     else:
-        yield from _admit_roll_edit(played, command, edit)
+        yield from _admit_roll_edit(builder, played, command, edit)
 
 
 def _admit_replacement(
@@ -228,7 +228,7 @@ def _admit_replacement(
 
 
 def _admit_roll_edit(
-    played: AmendedEntry, move: Command, edit: Reroll | Overrule
+    builder: EntryBuilder, played: AmendedEntry, move: Command, edit: Reroll | Overrule
 ) -> Iterator[Admitted]:
     addressed = gather(played.shares if played.stands else played.entry.shares)
     kind = "check" if isinstance(edit, Overrule) else "roll"
@@ -247,7 +247,8 @@ def _admit_roll_edit(
     own = [(roll, to) for roll, to in chosen if roll.character in move.actors]
     by_character = {roll.character: to for roll, to in reversed(own or chosen)}
     if len(by_character) > 1 and not own:
-        hint = suggestion("", by_character)
+        cast = builder.history.as_amended(edit.entry).game.characters
+        hint = named_suggestion("", {key: cast[key].name for key in by_character if key in cast})
         raise Refusal("missing_input", f"Say which `character`'s {kind} you mean. {hint}")
     for character, audience in sorted(by_character.items()):
         explicit = replace(edit, character=character or None)

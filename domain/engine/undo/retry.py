@@ -19,7 +19,7 @@ from holotable.domain.state.game import Game
 
 OutcomeOf = Callable[[int], str | None]  # given an entry's number
 
-# Their own messages list ids, for a program that has sent a wrong one. People read a lapse.
+# Their own messages offer other choices, which are of no use to those who read a lapse.
 _GONE = {
     "unknown_character": "One of its characters is no longer at the table.",
     "unknown_scene": "Its scene is no longer open.",

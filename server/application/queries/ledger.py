@@ -12,8 +12,8 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import CharacterId, Name, Seq
-from holotable.domain.validation.names import choose, unknown
 from holotable.projections.views.ledger import MOVING, Ledger, Line, Undone, ledger, shown_in
+from holotable.domain.validation.names import choose, unknown_id
 from holotable.projections.views.state import state_of
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.table_repository import TableRepository
@@ -40,7 +40,9 @@ class LedgerQuery(TableQuery, frozen=True, tag="ledger"):
         history = repository.abridged_history
         characters = state_of(history.table, seat).characters
         if self.character not in characters:
-            raise unknown("character", self.character, characters)
+            raise unknown_id(
+                "character", self.character, {key: each.name for key, each in characters.items()}
+            )
         character = characters[self.character]
         if character.sheet is None:
             raise Refusal("not_allowed", f"You cannot see {character.name}'s sheet.")

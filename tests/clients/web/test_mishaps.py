@@ -1,5 +1,6 @@
 """Phones that are turned or put to sleep, and servers that are not the ones that they were."""
 
+import re
 import shutil
 
 from holotable.domain.refusal import Refusal
@@ -19,6 +20,19 @@ async def test_a_dialog_outlasts_the_pane_that_opened_it(seat, table):
     await expect(alice.page.get_by_text("This seat is closed")).to_be_visible()
     await alice.press("Close")
     await expect(alice.dialog).to_have_count(0)
+
+
+async def test_a_form_whose_target_has_gone_offers_names(seat, table):
+    gm = await table.sit("gm")
+    added = await gm.do("add_character", character="tr-1", name="Trooper", npc=True)
+    alice = await seat("alice")
+    await alice.pick("Force Lightning")
+    await alice.fill({"Trooper": True})
+    edits = [{"type": "void", "entry": added["seq"]}]
+    await gm.do("amend", head=added["head"], reason="Not yet", edits=edits)
+    await expect(alice.dialog.locator(".forecast")).to_contain_text(
+        re.compile(r"There is no such character\. Choose from: [A-Za-z, ]+\.$")
+    )
 
 
 async def test_a_field_is_in_sight_above_a_phones_keyboard(seat):

@@ -45,7 +45,7 @@ def test_leaving_on_ones_turn_passes_it_on_and_the_last_to_leave_ends_the_combat
 def test_each_scene_has_its_own_combat_and_its_own_time(fight):
     fight.when("open_scene", scene="roof", name="The roof", characters=["vex"])
     fight.when("start_combat", scene="roof")
-    assert "main, roof" in fight.refused("next_turn").message
+    assert "Main scene (`main`), The roof (`roof`)" in fight.refused("next_turn").message
     fight.when("next_turn", scene="roof")
     assert (combat(fight), combat(fight, "roof")) == ((1, "kira", "kira oren"), (2, "vex", "vex"))
     fight.when("pass_time", scene="roof", minutes=1)

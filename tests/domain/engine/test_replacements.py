@@ -15,7 +15,7 @@ def correct(outcome, **fields):
     [
         ({"scene": "main", "characters": ["kira"]}, "not both"),
         ({"characters": []}, "Name some"),
-        ({"scene": "nowhere"}, "no scene"),
+        ({"scene": "nowhere"}, "no such scene"),
     ],
 )
 @pytest.mark.parametrize("alongside", [None, "reroll", "void"])
@@ -41,7 +41,7 @@ def test_from_a_scene_to_named_characters(spec):
 def test_it_is_judged_after_the_other_edits_of_its_amendment(spec):
     opened = spec.when("open_scene", scene="cave", characters=["kira"])
     passed = spec.when("pass_time", minutes=60, scene="main")
-    with pytest.raises(Refusal, match="no scene"):
+    with pytest.raises(Refusal, match="no such scene"):
         spec.amend({"type": "void", "entry": opened.seq}, correct(passed, scene="cave"))
     spec.void(opened)
     spec.amend({"type": "restore", "entry": opened.seq}, correct(passed, scene="cave"))

@@ -3,6 +3,8 @@
 import pytest
 
 from holotable.domain.api import Action, Choice, Form, Ruleset, set_order
+from holotable.domain.rulesets.d6 import D6
+from holotable.projections.transcript.phrases import without_marks
 from holotable.testing import Spec
 
 SEEN = []
@@ -113,3 +115,25 @@ def test_a_hidden_combatants_turn_leaves_someone_shown_as_acting(spec):
         shown.append([spec.state(seat)["scenes"]["main"]["acting"] for seat in ("gm", "kira")])
         spec.when("next_turn")
     assert shown == [["kira", "kira"], ["lurker", "kira"], ["vex", "vex"]]
+
+
+def test_a_refusal_offers_names_with_the_ids_to_send():
+    spec = Spec(D6)
+    spec.when("add_character", character="tr-1", name="Sith Trooper", npc=True)
+    spec.when("add_character", character="dash", name="Dash Rennick")
+    spec.when("add_character", character="spy", name="Spy", hidden=True)
+    spec.when("open_scene", scene="s2", name="The archive")
+    unknown = spec.refused("roll", character="zed", skill="sneak").message
+    assert unknown == (
+        "There is no such character (`zed`). "
+        "Choose from: Dash Rennick (`dash`), Sith Trooper (`tr-1`)."
+    )
+    assert without_marks(unknown) == (
+        "There is no such character. Choose from: Dash Rennick, Sith Trooper."
+    )
+    for word in ("sith trooper", "tr1"):
+        near = spec.refused("roll", character=word, skill="sneak").message
+        assert near.endswith("Did you mean Sith Trooper (`tr-1`)?")
+    assert spec.refused("next_turn", scene="x`y").message == (
+        "There is no such scene (`x'y`). Choose from: Main scene (`main`), The archive (`s2`)."
+    )
