@@ -1,10 +1,11 @@
 """A change of conditions as one line, however many events it took.
 
 A wound may end one condition and start another, each with an effect of the same name to time it,
-and be announced to those who cannot read the sheet.
+bring an effect such as Prone with it, and be announced to those who cannot read the sheet.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from holotable.domain.events import AnyEvent
@@ -40,7 +41,23 @@ def condition_changes(events: Sequence[AnyEvent]) -> Iterator[Change]:
             continue
         names = {slug(each.condition) for each in switches}
         parts = {place: each for place, each in run.items() if _repeats(each, names)}
-        yield Change(switches[0].character, _words(list(parts.values())), list(parts))
+        words = _words(list(parts.values()))
+        if brought := next(_brought(run, parts), None):
+            place, began = brought
+            parts[place] = began
+            note = began.effect.note.rstrip(".")
+            words += f", and gains {began.effect.name}{f': {note}' if note else ''}"
+        yield Change(switches[0].character, f"{words}.", sorted(parts))
+
+
+def _brought(run: dict[int, _Part], told: dict[int, _Part]) -> Iterator[tuple[int, EffectBegan]]:
+    """An effect that comes straight after a new condition, and has the same cause."""
+    return (
+        (place, began)
+        for (_, gained), (place, began) in pairwise(run.items())
+        if isinstance(gained, ConditionGained) and isinstance(began, EffectBegan)
+        if place not in told and began.why == gained.why and not began.effect.power
+    )
 
 
 def _runs(events: Sequence[AnyEvent]) -> Iterator[dict[int, _Part]]:
@@ -79,10 +96,10 @@ def _words(parts: list[_Part]) -> str:
     lost = [each for each in parts if isinstance(each, ConditionLost)]
     if gained:
         before = f", having been {_named(lost)}" if lost else ""
-        return f"is now {_named(gained)}{_reasons([each.why for each in gained])}{before}."
+        return f"is now {_named(gained)}{_reasons([each.why for each in gained])}{before}"
     ended = [each for each in parts if isinstance(each, EffectEnded)]
     whys = [*(each.why for each in lost), *(e.why for e in ended if not e.expired)]
-    return f"is no longer {_named(lost, 'or')}{_reasons(whys)}."
+    return f"is no longer {_named(lost, 'or')}{_reasons(whys)}"
 
 
 def _named(switches: Sequence[_Switch], joiner: str = "and") -> str:

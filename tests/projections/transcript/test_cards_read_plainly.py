@@ -49,6 +49,22 @@ def test_a_knockout_is_one_line_though_its_length_is_rolled(spec):
     assert lines(spec) == ["Kira is now incapacitated and unconscious (Shot)."]
 
 
+@pytest.mark.parametrize("visibility", ["table", "blind"])
+def test_falling_prone_is_part_of_the_wounds_line(spec, visibility):
+    prone = "and gains Prone: Knocked down, they lose the rest of this round's actions."
+    spec.given("dash").when("start_combat", order=["dash", "vex"])
+    spec.when("injure", character="dash", level="wounded", reason="Shot", visibility=visibility)
+    why = " (Shot)" if visibility == "table" else ""
+    assert lines(spec) == [f"Dash is now wounded (Shot), {prone}"]
+    assert lines(spec, "dash") == [f"Dash is now wounded{why}, {prone}"]
+    spec.when("next_round")
+    injure(spec, "dash", "wounded")
+    assert lines(spec) == [f"Dash is now wounded twice (Shot), having been wounded, {prone}"]
+    injure(spec, "vex", "incapacitated")
+    assert lines(spec) == [f"Vex is now incapacitated and unconscious (Shot), {prone}"]
+    assert lines(spec, "dash") == ["Vex is incapacitated."]
+
+
 def test_a_stun_is_told_once_and_so_is_its_end(spec):
     injure(spec, "vex", "stunned")
     assert lines(spec) == ["Vex is now stunned (Shot)."]
