@@ -166,6 +166,7 @@ async def test_a_parried_bolt_is_sent_at_one_of_a_squad_from_a_phone(wire, seat)
     await bob.answer("Redirect Imperial naval guard's bolt")
     # Two skills kept up, the parry and this make four actions, so 7D of Control loses 3D.
     await expect(bob.dialog.locator(".forecast")).to_contain_text(re.compile("4D.*Actions 1"))
+    await expect(bob.dialog.locator(".forecast")).to_contain_text(re.compile(r"hits \d+% of"))
     assert await bob.field("Target").evaluate(CUT_OFF) < 1
     assert await bob.faults() == []
     await bob.submit()

@@ -33,8 +33,8 @@ from holotable.domain.rulesets.d6.combat.defence import (
     Threat,
     defend,
     must_wait,
-    odds_past,
     odds_to_hit,
+    unless_defended,
 )
 from holotable.domain.rulesets.d6.combat.ranges import reach_of, require_reach
 from holotable.domain.rulesets.d6.model.blows import Blow
@@ -108,15 +108,13 @@ class Attack(GroupEffort, frozen=True):
         yield odds_to_hit(view.rules, swing.pool, self.character_points, defender, swing.threat)
 
     def odds(self, view: View[D6]) -> Odds:
-        """A player cannot see how an NPC defends, but range and cover are in plain sight."""
         odds, defender = super().odds(view), self._target(view)
         if odds.success is not None:
             return odds
         swing = self._first_swing(view)
-        chance = odds_past(
-            view.rules, swing.pool, self.character_points, None, swing.threat
-        ).success
-        note = f"Unless {defender.name} dodges or parries, it hits {chance:.0%} of the time."
+        note = unless_defended(
+            view.rules, swing.pool, self.character_points, defender, swing.threat
+        )
         return replace(odds, note=note)
 
     def _target(self, view: View[D6]) -> Character:

@@ -286,10 +286,18 @@ def odds_to_hit(
     if defender.sheet is None:
         return rolling.odds_of(rules, pool, points, None)
     reaction = reaction_to(rules, defender, threat, rules.sheet(defender).defence)
-    return odds_past(rules, pool, points, reaction, threat)
+    return _odds_past(rules, pool, points, reaction, threat)
 
 
-def odds_past(
+def unless_defended(
+    rules: D6, pool: DicePool, points: int, defender: Character, threat: Threat
+) -> str:
+    """A player cannot see how an NPC defends, but range and cover are in plain sight."""
+    chance = _odds_past(rules, pool, points, None, threat).success
+    return f"Unless {defender.name} dodges or parries, it hits {chance:.0%} of the time."
+
+
+def _odds_past(
     rules: D6, pool: DicePool, points: int, reaction: Reaction | None, threat: Threat
 ) -> RollOdds:
     if reaction is None and not threat.obstructions:

@@ -135,6 +135,21 @@ def test_redirect_shows_its_dice_and_is_refused_with_none():
     assert table.no("redirect", entry=parried.seq, target="vex") == "no_dice"
 
 
+@pytest.mark.parametrize(("defence", "chance"), [("none", 6 / 36), ("dodge", 1722 / 7776)])
+def test_a_redirect_at_an_npc_gives_a_player_the_odds_that_are_in_plain_sight(defence, chance):
+    jedi = {"defence": "parry", "skills": {"lightsaber": "8D"}}
+    table = Table(jedi, wild_die="off").fight()
+    table.raise_("lightsaber-combat")
+    table.next_round()
+    parried = shoot(table, "vex", "kira", attack=[1, 1, 1, 2], defence=(6, 20))
+    table.given("guard", npc=True, defence=defence, skills={"dodge": "3D"})
+    redirect = {"character": "kira", "entry": parried.seq, "target": "guard"}
+    hers = table.odds("redirect", by="kira", **redirect)
+    assert hers["success"] is None
+    assert hers["note"] == "Unless Guard dodges or parries, it hits 17% of the time."  # 2D for 10
+    assert table.odds("redirect", **redirect)["success"] == pytest.approx(chance)
+
+
 def test_the_odds_say_what_an_action_costs():
     def cost(command, **fields):
         odds = table.odds(command, character="kira", **fields)

@@ -20,7 +20,7 @@ from holotable.domain.api import (
 )
 from holotable.domain.rulesets.d6.combat.aim import StatedRange, at_range
 from holotable.domain.rulesets.d6.combat.damage import roll as roll_damage
-from holotable.domain.rulesets.d6.combat.defence import Threat, defend, odds_to_hit
+from holotable.domain.rulesets.d6.combat.defence import Threat, defend, odds_to_hit, unless_defended
 from holotable.domain.rulesets.d6.combat.ranges import goes_by_the_map, shot_over
 from holotable.domain.rulesets.d6.model.blows import Blow
 from holotable.domain.rulesets.d6.model.die_codes import Code, known
@@ -73,10 +73,9 @@ class Redirect(Addition, frozen=True):
         if shot.falls_short:
             return Odds(0, (), note="The bolt would fall short.")
         threat = Threat(self.character, at_range(view.rules, shot.range), bolt=True)
-        odds = odds_to_hit(
-            view.rules, pool.noting(shot.terms), 0, view.character(self.target), threat
-        )
-        note = "You cannot see how well the target defends." if odds.success is None else ""
+        target = view.character(self.target)
+        odds = odds_to_hit(view.rules, pool.noting(shot.terms), 0, target, threat)
+        note = unless_defended(view.rules, pool, 0, target, threat) if odds.success is None else ""
         return Odds(odds.success, (odds,), note=note, cost=(Term("Actions", "1"),))
 
     def _metres(self, view: View[D6]) -> float | None:
