@@ -76,7 +76,7 @@ async def test_one_answers_and_the_gm_rolls_for_the_absent(
 
 async def test_any_skill_at_any_difficulty_and_cards_headed_by_who_acted(demo_seat):
     dash = await demo_seat("Ambush on Taris", "Dash")
-    volley = dash.cards.filter(has_text="Sith Trooper 3 attacks")
+    volley = dash.cards.filter(has_text="Sith Trooper 2 attacks")
     await expect(volley.locator(".who")).to_have_text("Sith Trooper 1")
     gm = await demo_seat("Ambush on Taris", "GM")
     await gm.press("End combat")

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from holotable.domain.rulesets.d6 import D6
+from holotable.projections.views.actions import actions
 from holotable.server.scripts.runner import ScriptRun
 from holotable.testing import check_properties
 from tests.domain.rulesets.d6.tables import CONTENT
@@ -49,6 +50,19 @@ def test_the_demo_knows_every_power_and_stops_on_a_roll_that_is_one_short():
         e for e in repository.history.played(repository.table.seq - 1).events if e.tag() == "rolled"
     ]
     assert roll.target - roll.total == 1
+
+
+@pytest.mark.parametrize("seed", "123")
+def test_the_demo_shows_the_tools_of_a_firefight_and_leaves_one_prompt(seed):
+    repository = ScriptRun(D6.demo, seed=seed).repository
+    table = repository.table
+    sent = {each.entry.intent.command["type"] for each in repository.history.span(1, table.seq)}
+    assert sent >= {"request_roll", "whisper", "delay_turn", "full_dodge", "blast", "roll_dice"}
+    gm = table.record.seats["gm"]
+    menus = (actions(repository.plugin, table, gm, key) for key in table.game.characters)
+    assert [each.label for menu in menus for each in menu if each.prompt] == [
+        "Add Character Points to Alter: 24 so far, needs 25"
+    ]
 
 
 def test_the_duel():
