@@ -22,6 +22,17 @@ def test_a_sheet_keeps_what_the_rules_do_not_play():
     assert given.items() <= added(**given).items()
 
 
+def test_weapons_whose_names_differ_only_in_case_are_both_kept_and_told_apart():
+    """The first release took such a sheet, so programs may send one and old logs hold them."""
+    weapons = {"Club": {"skill": "brawling", "damage": "4D"}}
+    weapons["club"] = {"skill": "brawling", "damage": "6D"}
+    spec = Spec(D6, wild_die="off").given("oro", weapons=weapons).given("vex", defence="none")
+    for name, dice in [("Club", 4), ("club", 6)]:
+        hit = {"attack": [6, 6], "damage": [1] * dice, "strength": [6, 6]}
+        attack = spec.when("attack", character="oro", target="vex", weapon=name, dice=hit)
+        assert len(attack.roll("damage")["faces"]) == dice
+
+
 def test_a_weapon_has_ranges_and_zones():
     zones = [{"radius": 2, "damage": "5d"}, {"radius": 4, "damage": "4d + 1"}]
     sheet = added(weapons={"Frag": {**GRENADE, "ranges": [7, 20, 40], "blast": zones}})
