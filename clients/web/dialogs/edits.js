@@ -122,8 +122,8 @@ async function waysToEdit(table, card, remedy) {
     };
   }
   const command = card.corrected ?? card.command;
-  const proposed = command && { ...command, ...remedy?.changes };
-  const correction = proposed && correctionOf(table, proposed, await usualAsks(table, command));
+  const correction =
+    command && correctionOf(table, command, await usualAsks(table, command), remedy?.changes ?? {});
   if (correction) ways.replace = { name: "Correct", ...correction };
   return ways;
 }
@@ -182,10 +182,12 @@ async function usualAsks(table, command) {
   return alike.find((each) => each.command.power === command?.power)?.asks ?? [];
 }
 
-/** What the action asks for comes first, then what else was sent, and the rest is folded away.
+/** After any proposed changes come what the action asks for and what else was sent.
  * A player is also shown the GM's usual rulings, such as a difficulty: she has no other say in them.
- * @param {Table} table @param {Command} command @param {Ask[]} usual @returns {Field | null} */
-function correctionOf(table, command, usual) {
+ * @param {Table} table @param {Command} sent @param {Ask[]} usual @param {Fields} proposed
+ * @returns {Field | null} */
+function correctionOf(table, sent, usual, proposed) {
+  const command = { ...sent, ...proposed };
   const setting = settingOf(table);
   const schema = commandSchema(setting.game, command.type);
   // A form of the whole sheet would send defaults for all that the edit had left alone.
@@ -204,7 +206,12 @@ function correctionOf(table, command, usual) {
   const rulings = Object.entries(table.isGm ? {} : schema.properties)
     .filter(([, shape]) => shape.gm_only && !shape.seldom_needed)
     .map(([field]) => field);
-  const first = new Set([...usual.map((ask) => ask.field), ...Object.keys(command), ...rulings]);
+  const first = new Set([
+    ...Object.keys(proposed),
+    ...usual.map((ask) => ask.field),
+    ...Object.keys(sent),
+    ...rulings,
+  ]);
   const [shown, others] = [
     [...first].flatMap((field) => asks.filter((ask) => ask.field === field)),
     asks.filter((ask) => !first.has(ask.field)),

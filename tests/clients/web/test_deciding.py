@@ -65,6 +65,9 @@ async def test_a_remedy_is_proposed_reviewed_shown_and_committed(table, phone):
 
     await gm.press("Review")
     await expect(gm.field("Modifier")).to_have_value("10")
+    await expect(gm.dialog.locator("[data-field]").first).to_have_attribute(
+        "data-field", "modifier"
+    )
     await expect(gm.dialog.locator(".comparison")).to_contain_text("7 held")
     await gm.press("Show the table")
     await alice.press("See it")
@@ -78,26 +81,31 @@ async def test_a_remedy_is_proposed_reviewed_shown_and_committed(table, phone):
 
 
 @pytest.mark.parametrize(
-    ("game", "power", "asked"),
+    ("game", "power", "asked", "of_the_gm"),
     [
-        ("d100", "shield", ["manner"]),
-        ("d100", "force-lightning", ["targets", "manner"]),
-        ("age", "force-push", ["targets", "manner"]),
+        ("d100", "shield", ["manner"], []),
+        ("d100", "force-lightning", ["targets", "area", "manner"], []),
+        ("age", "force-push", ["targets", "manner"], ["modifier", "free"]),
     ],
 )
-async def test_a_correction_puts_first_what_the_action_asks_for(table, phone, game, power, asked):
+async def test_a_correction_puts_first_what_the_action_asks_for(
+    table, phone, game, power, asked, of_the_gm
+):
     if game == "age":
         await switch_game(table, game, KIRA, THUG)
     wire = await table.sit("alice")
     entry = (await wire.do("use_power", character="kira", power=power))["seq"]
-    for name, verb, rulings in [("alice", "Contest", ["modifier"]), ("gm", "Undo", [])]:
+    for name, verb, rest in [
+        ("alice", "Contest", ["power", "modifier"]),
+        ("gm", "Undo", [*of_the_gm, "power"]),
+    ]:
         visitor = await phone(name)
         await visitor.press(f"{verb} entry {entry}")
         await visitor.fill({"Correct": True})
         shown = visitor.dialog.locator("[data-field]:visible")
         await expect(shown.first).to_be_visible()
         fields = await shown.evaluate_all("all => all.map((each) => each.dataset.field)")
-        assert fields == [*asked, "power", *rulings]
+        assert fields == [*asked, *rest]
 
 
 async def test_the_gm_can_withdraw_a_shown_preview_or_commit_it_later(table, phone):
