@@ -45,7 +45,7 @@ def test_cards_and_numbers_agree_at_every_position(game):
 def test_what_a_preview_states_without_doubt_comes_true(game):
     repository, play, send = game
     compared = doubted = 0
-    for step in range(200):
+    for step in range(260):
         seat, command, visibility = play.idea()[:3]
         if step % 5 == 0:  # rerolls are the hard case, and rare in random play
             seat, edits = first_gm(repository), [{"type": "reroll", "entry": play.recent_entry()}]
