@@ -151,7 +151,6 @@ class Options(BaseOptions, frozen=True):
 
 
 @lru_cache(maxsize=1_024)
-@lru_cache(maxsize=1_024)
 def in_words(key: str | int) -> str:
     """`very_easy` is Very easy, and `melee-parry` is Melee parry."""
     return str(key).replace("_", " ").replace("-", " ").capitalize()
