@@ -12,8 +12,8 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.audience import Seat
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import CharacterId, Name, Seq
-from holotable.projections.views.ledger import MOVING, Ledger, Line, Undone, ledger, shown_in
 from holotable.domain.validation.names import choose, unknown_id
+from holotable.projections.views.ledger import MOVING, Ledger, Line, Undone, ledger, shown_in
 from holotable.projections.views.state import state_of
 from holotable.server.application.queries.base import TableQuery
 from holotable.server.application.table_repository import TableRepository
