@@ -79,6 +79,11 @@ class D6Table:
             rows += proposal.rows
         repository.store.write(rows)
 
+    def keep_up(self, power: str) -> None:
+        for name in JEDI:
+            self.gm("use_power", character=name, power=power, difficulty=1)
+            assert self.repository.table.game.characters[name].effects, f"{power} is not up"
+
     def wound_all(self) -> int:
         """A wound costs 1D, so to void this entry is to revise every roll after it."""
         return self.gm("injure", character=JEDI[0], others=JEDI[1:], level="wounded", reason="Hit")

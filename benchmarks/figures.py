@@ -16,9 +16,11 @@ class Figure(NamedTuple):
         return f"| {self.measure} | {self.found} | {self.target} | {verdict} |"
 
 
-def against(measure: str, seconds: float, usual: float, most: float) -> Figure:
+def against(measure: str, seconds: float, usual: float, most: float | None = None) -> Figure:
     """A time as a multiple of another from the same run."""
     found = f"{seconds / usual:,.1f} times: {1000 * seconds:,.1f} against {1000 * usual:,.1f} ms"
+    if most is None:
+        return Figure(measure, found)
     return Figure(measure, found, f"at most {most} times", seconds <= most * usual)
 
 

@@ -73,11 +73,16 @@ def pages(folder: Path, database: str | None) -> Iterator[Figure]:
     database = database or f"{folder}/pages.db"
     with open_store(database) as store:
         tables = {number: D6Table.create(store, seats=40) for number in (0, 6, 40)}
+        alert = {number: D6Table.create(store) for number in (0, 6)}
+        for table in alert.values():
+            table.keep_up("life-detection")
     with serving("holotable", database) as server:
         rolls, points = asyncio.run(_costs(server, tables))
+        stale, _ = asyncio.run(_costs(server, alert))
     yield against("Server CPU for a roll with 6 pages open, against none", rolls[6], rolls[0], 3)
     yield against("… with 40 pages", rolls[40], rolls[0], 8)
     yield against("… and for a Character Point added, with 40", points[40], points[0], 8)
+    yield against("A roll with 6 pages, when every roll makes a menu stale", stale[6], stale[0])
 
 
 async def _costs(
