@@ -15,6 +15,7 @@ async def test_a_long_paste_is_kept_whole_until_it_fits(seat, table):
     await expect(alice.page.get_by_text("over the limit")).to_have_count(0)
 
     await alice.press("Contest entry 2")
+    await expect(alice.field("Reason")).to_be_focused()
     await alice.page.keyboard.insert_text("y" * 4001)
     await expect(alice.dialog.get_by_text("1 character over the limit")).to_be_visible()
     await expect(alice.field("Reason")).to_have_value("y" * 4001)
