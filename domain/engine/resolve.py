@@ -91,8 +91,9 @@ def decide_move(
     secrecy = move.secrecy(view)
     view.game = game  # a plan may read everything, even through the view that it was made with
     audience = GM if secrecy == "hidden" else intent.audience(view.seat)
+    post = Narrated(move.actors[0] if len(move.actors) == 1 else None, intent.post)
     if intent.post:
-        plan = _carried_by(intent.post, move, plan)
+        plan = _carried_by(post, plan)
     occasion = Occasion(seq, audience, move.actors, additions, redacted)
     if physical:
         rehearse = partial(_resolve, move, plan, view, occasion)
@@ -101,14 +102,14 @@ def decide_move(
     if secrecy != "open":
         return Decided(play.heard, GM)
     if is_shared(audience):
-        story = play.heard[1:] if intent.post else play.heard
+        story = [each for each in play.heard if each.event is not post]
         audience = _readers(move, view.seat, play.game, story, audience)
     return Decided(play.heard, audience)
 
 
-def _carried_by(post: str, move: Move, plan: Plan) -> Plan:
+def _carried_by(post: Narrated, plan: Plan) -> Plan:
     def resolve(play: Play[Any]) -> None:
-        play.emit(Narrated(move.actors[0] if len(move.actors) == 1 else None, post))
+        play.emit(post)
         plan(play)
 
     return resolve

@@ -7,6 +7,7 @@ from holotable.domain.engine.resolve import Plugin, outcome
 from holotable.domain.engine.undo.merge import Merge, difference_in_facts, touched_by
 from holotable.domain.engine.undo.retry import Trial, try_entry
 from holotable.domain.events import Revealed
+from holotable.domain.events.administration import Voided
 from holotable.domain.events.base import CharacterEvent, GameEvent
 from holotable.domain.events.evolve import evolve
 from holotable.domain.events.game import SessionEnded, SessionStarted
@@ -176,6 +177,8 @@ class _Retrial:
         statuses = {status_of(events_in(decided)), status_of(played.events)}
         if self._inquiry.redacted and statuses == {"lapsed"}:
             return None  # the GM's reason may rest on more than a player's
+        if self._inquiry.redacted and _is_notice_of_its_void(played):
+            return None  # only the GM can tell who was owed it
         revised = any(each.entry == played.entry.seq for _, each in self._entry.revisions())
         rules = (self._entry if revised else played.entry).stamp.rules
         if difference := difference_in_facts(self._plugin, played, decided, rules):
@@ -196,3 +199,11 @@ class _Retrial:
 
     def _outcome_of(self, seq: int) -> str | None:
         return outcome(self._plugin, self._history.played(seq))
+
+
+def _is_notice_of_its_void(played: AmendedEntry) -> bool:
+    """Whether it says that and nothing else, with the reason or without."""
+    if not (ruling := played.standing.voided):
+        return False
+    notices = [Voided(ruling.amendment, ruling.seat, reason) for reason in (ruling.reason, "")]
+    return bool(played.events) and all(each in notices for each in played.events)

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from holotable.domain.log.hash_chain import SealedPart, digest, entry_hash
 from holotable.domain.rulesets.d100 import D100
 from holotable.projections.export import Export
 from holotable.projections.verification import verify
 from holotable.server.plugins import load_plugin
+from tests.forgeries import change, forge, public
 
 PUSH, NPC_ROLL, AMENDMENT, ENDED = 13, 11, 21, 22  # entries of the fixture
 
@@ -22,29 +22,6 @@ def log(ford):
 def verdict(lines, head=None, ids=None):
     text = [json.dumps(each) for each in lines]
     return verify(Export(lambda: text), load_plugin("d100"), head, ids)
-
-
-def public(entry):
-    return next(part for part in entry["parts"] if part["audience"] == "table")
-
-
-def change(entry, pattern, new):
-    part = public(entry)
-    part["body"], changes = re.subn(pattern, new, part["body"])
-    assert changes
-
-
-def forge(lines):
-    """Make every hash fit again, as a dishonest host could."""
-    head = ""
-    for seq, entry in enumerate(lines[1:], 1):
-        for part in entry["parts"]:
-            if "body" in part:
-                part["commitment"] = digest(part["salt"], part["body"])
-        head = entry_hash(head, seq, [SealedPart(**part) for part in entry["parts"]])
-        entry.update(seq=seq, hash=head)
-    lines[0].update(head=head, entries=len(lines) - 1)
-    return lines
 
 
 @pytest.mark.parametrize("seat", [None, "gm", "alice", "bob"])

@@ -1,5 +1,6 @@
 """However open and private amendments are piled on each other, a player's export verifies."""
 
+import json
 from contextlib import suppress
 from random import Random
 
@@ -7,11 +8,13 @@ import pytest
 
 from holotable.domain.engine.decide import Request
 from holotable.domain.refusal import Refusal
+from holotable.domain.state.audience import ONLOOKER
 from holotable.projections.export import Export
 from holotable.projections.verification import verify
 from holotable.server.application import archives
 from holotable.server.application.seats import first_gm
 from holotable.server.scripts.runner import ScriptRun
+from tests.forgeries import change, forge
 
 TWO_ROLLS = """\
 table Dock ruleset=d6
@@ -58,3 +61,32 @@ def test_amendments_of_amendments_at_random(table, seed):
             amend(table, random.choice([None, "gm"]), *edits)
     assert table.table.seq > PRIVATE_ROLL
     assert failure(table) is None
+
+
+@pytest.fixture
+def posted():
+    """A post carries a change to a private sheet, which also closes her last roll's offer."""
+    script = TWO_ROLLS.replace("ruleset=d6", "ruleset=d6 private_sheets=true")
+    table = ScriptRun(script, seed="dock").repository
+    stance = {"type": "set_stance", "character": "kira", "unwilling": True}
+    table.submit(table.table.record.seats["ana"], Request("post", stance, post="I brace."))
+    return table
+
+
+def test_the_table_reads_such_a_post_and_not_its_command(posted):
+    seen = posted.history.entry(posted.table.seq).seen_by(ONLOOKER)
+    assert ([each.text for each in seen.events], seen.intent) == (["I brace."], None)
+
+
+@pytest.mark.parametrize("visibility", [None, "gm"])
+def test_its_void_is_told_to_more_than_may_read_its_command(posted, visibility):
+    amend(posted, visibility, ("void", posted.table.seq))
+    assert failure(posted) is None
+
+
+def test_a_forged_notice_of_that_void_fails(posted):
+    voided = amend(posted, None, ("void", posted.table.seq))
+    lines = [json.loads(each) for each in archives.export(posted, posted.table.record.seats["ana"])]
+    change(lines[voided], f'"voided","amendment":{voided}', '"voided","amendment":5')
+    text = [json.dumps(each) for each in forge(lines)]
+    assert verify(Export(lambda: text), posted.plugin).failure.entry == voided
