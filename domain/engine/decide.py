@@ -77,7 +77,7 @@ def decide(builder: EntryBuilder, request: Request, command: Command) -> Decisio
         command.permit(builder.view)
         if builder.table.record.archived and not command.while_archived:
             raise Refusal("archived", "This table is archived. Its GM can bring it back.")
-        command = command.meant(builder.view)
+        command = builder.plugin.own(command.meant(builder.view))
         if isinstance(command, Move):
             command = command.numbered(builder.view, builder.table.record.used_ids)
         visibility = settle(request.visibility, command, builder.view, builder.history)

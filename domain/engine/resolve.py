@@ -32,7 +32,7 @@ from holotable.domain.state.audience import (
     sheet_audience,
 )
 from holotable.domain.state.game import Game
-from holotable.domain.validation.decode import decode_as_typed
+from holotable.domain.validation.decode import decode_as_typed, to_json_data
 from holotable.domain.validation.names import unknown
 
 
@@ -50,6 +50,11 @@ class Plugin(NamedTuple):
         if tag not in self.commands:
             raise unknown("command", tag, self.commands)
         return decode_as_typed(data, self.commands[tag], f"the command {tag}")
+
+    def own(self, command: Command) -> Command:
+        """A command that was made in code, as the game's own kind if that replaces the core's."""
+        kind = self.commands.get(command.tag(), type(command))
+        return command if type(command) is kind else self.parse(to_json_data(command))
 
     def view(self, game: Game, seat: Seat, now: str | None = None) -> View[Rules]:
         return View(rules_for(self.ruleset, game), game, seat, now)

@@ -11,8 +11,8 @@ from holotable.domain.validation import limits
 from holotable.server.application.table_repository import TableRepository
 from holotable.server.storage.open import open_store
 from tests.conftest import FIXTURES
+from tests.forgeries import change, forge
 from tests.played import Played, playing
-from tests.projections.test_verification import change, forge
 from tests.projections.test_verification import verdict as verdict_on
 
 

@@ -8,6 +8,7 @@ from holotable.domain.rulesets.d100 import D100
 from holotable.domain.validation.decode import to_json_data
 from holotable.projections.views.history import cards
 from holotable.testing import Spec
+from holotable.testing.editions import corrected
 
 # Each game, with a sheet, a roll, its hidden field with two values, and faces that pass and fail.
 GAMES = {
@@ -167,3 +168,11 @@ def test_a_hidden_difficulty_does_not_hide_the_cost():
     answering = {"character": "kira", "request": ask(spec, "d6", hide_difficulty=True).seq}
     odds = spec.odds("answer_request", by="kira", spend={"character_points": 2}, **answering)
     assert odds["cost"] == [{"source": "Character Points", "value": "2"}]
+
+
+def test_a_roll_that_answers_a_request_goes_by_the_games_own_kind_of_answer():
+    spec = Spec(corrected(D100)).given("kira", force_power=50)  # even totals go the other way
+    spec.when("request_roll", characters=["kira"], command={"type": "roll"})
+    rolled = spec.when("roll", by="kira", character="kira", dice={"check": [2]})
+    assert not spec.state()["requests"]
+    assert [each["success"] for each in rolled.events if each["type"] == "rolled"] == [False]
