@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 from holotable.domain.plugin.gm_only import gm_fields_given
 from holotable.domain.plugin.hidden_characters import hidden_in_command, still_hidden
 from holotable.domain.plugin.resolution import Plan
-from holotable.domain.plugin.threads import require_same_scene
+from holotable.domain.plugin.threads import require_one_audience, require_same_scene
 from holotable.domain.plugin.ui import Ask, Odds
 from holotable.domain.plugin.view import View
 from holotable.domain.refusal import Refusal
@@ -144,6 +144,7 @@ class Action(Move, frozen=True):
     def permit(self, view: View[Any]) -> None:
         super().permit(view)
         require_same_scene(self, view)
+        require_one_audience(self, view)
 
 
 class Consequence(Move, frozen=True, kw_only=True):

@@ -139,3 +139,12 @@ def test_a_post_holds_twenty_thousand_characters():
     spec = forum()
     spec.when("narrate", text="a" * 20_000)
     assert "20000 at most" in spec.refused("narrate", text="a" * 20_001).message
+
+
+@pytest.mark.parametrize("squad", [("kira", "vex"), ("vex", "kira")])
+def test_those_inside_and_outside_cannot_act_as_one(squad):
+    spec, _ = vault(D6)
+    refusal = spec.refused("roll", character=squad[0], others=squad[1:], skill="dodge")
+    assert refusal.message.startswith("Kira is in a private scene, and Vex is not in it.")
+    together = spec.when("roll", character="kira", others=["oren"], skill="dodge")
+    assert readers(spec, together, "Dodge") == {"kira", "oren"}
