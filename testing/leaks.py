@@ -70,7 +70,8 @@ class Watch:
         if self._sheets_private:
             self._under_private_sheets.add(entry.seq)
         for told in perceived(entry):
-            self._perceived |= dict.fromkeys(_MARK.findall(told.text), told.character or "")
+            marks = _MARK.findall(told.text.lower())  # the reworded edition speaks in capitals
+            self._perceived |= dict.fromkeys(marks, told.character or "")
 
     def follow_map(self, game: Game) -> None:
         """Note where the hidden stand. A round number is left out, since scenery may share it."""
