@@ -33,7 +33,8 @@ def menu_faults(plugin: Plugin, table: Table, gm: Seat, character: str) -> Itera
     expected = menu({})
     if basis != everyone[character] and menu({character: basis}) != expected:
         yield f"the menu of {character} rests on more than its menu_basis"
-    others = {key: replace(each, **blanks) for key, each in everyone.items() if key != character}
+    readable = {character, *plugin.ruleset.menu_targets(everyone[character])}
+    others = {key: replace(each, **blanks) for key, each in everyone.items() if key not in readable}
     try:
         if menu(others) != expected:
             yield f"the menu of {character} rests on another's own_menu_fields"

@@ -13,6 +13,7 @@ from holotable.domain.notation.expression import DieCode
 from holotable.domain.packs.merge import read_packs
 from holotable.domain.packs.power_form import PowerForm
 from holotable.domain.packs.problems import Problem
+from holotable.domain.plugin.hidden_characters import strings_in
 from holotable.domain.plugin.request_form import RequestForm
 from holotable.domain.plugin.rest_rate import RestRate
 from holotable.domain.plugin.review import Allowance, Review
@@ -179,6 +180,14 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
         Pages keep her menu for as long as this stays the same.
         """
         return character
+
+    @classmethod
+    def menu_targets(cls, character: Character) -> set[str]:
+        """Those whose `own_menu_fields` her menu may read just now, as a prompt's odds would.
+
+        By default, whoever her offers name.
+        """
+        return {name for each in character.offers for name in strings_in(each.command)}
 
     def rest_rates(self, character: Character, minutes: int) -> Iterable[RestRate]:
         """Each way to rest that restores a pool by the hour, and what so long would give her."""

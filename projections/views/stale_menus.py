@@ -17,18 +17,22 @@ def stale_menus(
 ) -> tuple[str, ...] | None:
     """The ids of those whose menus may differ for this seat, or None if anyone's may.
 
+    `characters` has those who changed, and those whose `menu_targets` did.
     Characters are compared as the seat sees them, so the answer tells it of no secret.
     """
-    stale = []
+    stale, changed, aims = [], set(), {}
     for key, *versions in characters:
         was, now = (each and character_seen_by(seat, each) for each in versions)
+        if now:
+            aims[key] = ruleset.menu_targets(now) - {key}
         if was == now:
             continue
         if not (was and now and _changed_fields(was, now) <= ruleset.own_menu_fields):
             return None
+        changed.add(key)
         if ruleset.menu_basis(was) != ruleset.menu_basis(now):
             stale.append(key)
-    return tuple(stale)
+    return *stale, *(key for key in aims if key not in stale and aims[key] & changed)
 
 
 def _changed_fields(was: Character, now: Character) -> set[str]:

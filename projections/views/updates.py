@@ -95,7 +95,7 @@ class Updates:
         """Without the `ruleset`, every menu counts as stale."""
         self.transition = transition
         self._ruleset = ruleset
-        self._changes = _changes(transition)
+        self._changes = _changes(transition, ruleset)
         self._secrets = _secrets(transition, self._changes)
         self._made: dict[frozenset[Audience], Prepared] = {}
 
@@ -116,7 +116,7 @@ class _Changes(Struct, frozen=True):
 
 
 def update_for(transition: Transition, seat: Seat, ruleset: type[Rules] | None = None) -> Update:
-    return _update(transition, _changes(transition), seat, ruleset)
+    return _update(transition, _changes(transition, ruleset), seat, ruleset)
 
 
 def _update(
@@ -187,11 +187,17 @@ def _added_to(events: list[AnyEvent]) -> set[int]:
     return {e.edit.entry for e in events if isinstance(e, Edited) and isinstance(e.edit, Add)}
 
 
-def _changes(transition: Transition) -> _Changes:
+def _changes(transition: Transition, ruleset: type[Rules] | None) -> _Changes:
     before, after = transition.before, transition.after
     was, now = before.game.characters, after.game.characters
     characters: list[Versions] = [
         (key, was.get(key), each) for key, each in now.items() if was.get(key) is not each
+    ]
+    changed = {key for key, *_ in characters}
+    characters += [
+        (key, each, each)
+        for key, each in now.items()
+        if ruleset and changed and key not in changed and ruleset.menu_targets(each) & changed
     ]
     if transition.revised:
         characters += [(key, each, None) for key, each in was.items() if key not in now]

@@ -74,7 +74,7 @@ from holotable.domain.rulesets.d6.state import effects, wounds
 from holotable.domain.rulesets.d6.state.action_count import forget_round
 from holotable.domain.rulesets.d6.state.movement import move_of
 from holotable.domain.rulesets.d6.ui import menu, reference, requests, stats, trials
-from holotable.domain.rulesets.d6.ui.menu_basis import menu_basis
+from holotable.domain.rulesets.d6.ui.menu_basis import menu_basis, raising_on
 
 _PACKS = ("base", "control", "sense", "alter", "combined")
 
@@ -230,6 +230,10 @@ class D6(Ruleset[Sheet, Options, Content]):
     @classmethod
     def menu_basis(cls, character: Character) -> Character:
         return menu_basis(character)
+
+    @classmethod
+    def menu_targets(cls, character: Character) -> set[str]:
+        return super().menu_targets(character).union(raising_on(character))
 
     def initiative(self, play: Play[D6], characters: Sequence[str]) -> Sequence[str]:
         return roll.initiative(play, characters)

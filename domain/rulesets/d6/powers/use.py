@@ -174,11 +174,16 @@ def total_behind(character: Character, effect: Effect) -> int | None:
     return [*kept.results.values()][-1].total if kept and kept.results else None
 
 
-def use_behind(rules: D6, character: Character, effect: Effect) -> Use | None:
-    """None if the effect is not her own power's, or if the packs have lost that power since."""
+def request_behind(character: Character, effect: Effect) -> Request | None:
     request = character.recall(_request_key(effect), Request)
     if request is None and (kept := behind(character, effect)):
-        request = kept.request
+        return kept.request
+    return request
+
+
+def use_behind(rules: D6, character: Character, effect: Effect) -> Use | None:
+    """None if the effect is not her own power's, or if the packs have lost that power since."""
+    request = request_behind(character, effect)
     if request is None or request.power not in rules.content.powers:
         return None
     return Use(rules.content.powers[request.power], request)

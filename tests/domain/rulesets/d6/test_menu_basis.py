@@ -52,3 +52,10 @@ def test_it_is_stale_whenever_time_passes_under_an_effect():
     table.raise_("life-detection")
     table.wait(1)
     assert stale_and_changed(table, lambda: table.wait(1))[0]
+
+
+def test_it_rests_on_the_target_of_a_power_that_is_part_raised():
+    table = Table().fight()
+    table.injure("dash", "wounded")
+    table.raise_("accelerate-anothers-healing", targets=["dash"], over_rounds=True)
+    assert "dash" in D6.menu_targets(table.log.table.game.characters["kira"])

@@ -2,6 +2,9 @@
 
 import pytest
 
+from holotable.domain.log.transitions import transition_for
+from holotable.domain.rulesets.d6 import D6
+from holotable.projections.views.updates import update_for
 from tests.domain.rulesets.d6.tables import Table
 
 POINTS = "Add Character Points to "
@@ -220,3 +223,16 @@ def test_a_grenade_of_another_strength_and_no_zones_is_warned_of():
     sheet = {"weapons": {"Frag grenade": {"skill": "grenade", "damage": "7D"}}}
     added = Table().when("add_character", character="bex", name="Bex", sheet=sheet)
     assert "hits only one target" in str(added.of("told"))
+
+
+def test_a_menu_with_a_redirect_is_stale_when_its_target_has_fewer_dice_to_dodge_with():
+    jedi = {"defence": "parry", "skills": {"lightsaber": "8D"}}
+    table = Table(jedi, vex={"defence": "dodge", "skills": {"dodge": "5D"}}).fight()
+    table.raise_("lightsaber-combat")
+    table.next_round()
+    shoot(table, "vex", "kira", attack=[1, 1, 1, 2], defence=(6, 20))
+    before, menu = table.log.table, table.actions("kira")
+    acted = table.do("roll", "vex", skill="search")
+    transition = transition_for(table.log, before, table.log.history.entry(acted.seq))
+    assert table.actions("kira") != menu
+    assert update_for(transition, table.seat("gm"), D6).stale_menus == ("vex", "kira")
