@@ -193,12 +193,9 @@ def _changes(transition: Transition, ruleset: type[Rules] | None) -> _Changes:
     characters: list[Versions] = [
         (key, was.get(key), each) for key, each in now.items() if was.get(key) is not each
     ]
-    changed = {key for key, *_ in characters}
-    characters += [
-        (key, each, each)
-        for key, each in now.items()
-        if ruleset and changed and key not in changed and ruleset.menu_targets(each) & changed
-    ]
+    if ruleset and (changed := {key for key, *_ in characters}):
+        unchanged = (each for key, each in now.items() if key not in changed)
+        characters += [(e.id, e, e) for e in unchanged if ruleset.menu_targets(e) & changed]
     if transition.revised:
         characters += [(key, each, None) for key, each in was.items() if key not in now]
     if transition.reseats:  # what a seat may see of these has changed, although they have not

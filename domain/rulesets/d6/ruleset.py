@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from types import MappingProxyType
 from typing import ClassVar
@@ -85,7 +85,7 @@ def _pack(name: str) -> str:
 
 @lru_cache(maxsize=512)
 def _read_sheet(sheet: bytes) -> Sheet:
-    """The result is shared, so never change it."""
+    """One menu reads a sheet over a hundred times. The result is shared, so never change it."""
     return msgspec.json.decode(sheet, type=Sheet)
 
 
@@ -164,9 +164,6 @@ class D6(Ruleset[Sheet, Options, Content]):
     player_fields = PLAYER_FIELDS
     demo = files(__package__).joinpath("demo.session").read_text("utf-8")
 
-    # A menu asks for the same sheet over a hundred times running.
-    _last_sheet: tuple[object, Sheet] = None, Sheet()
-
     @classmethod
     def problems(cls, content: Content) -> Iterable[Problem]:
         return problems(content)
@@ -185,11 +182,7 @@ class D6(Ruleset[Sheet, Options, Content]):
     def sheet(self, character: Character) -> Sheet:
         if character.sheet is None:
             return super().sheet(character)
-        data, sheet = self._last_sheet
-        if data is not character.sheet:
-            sheet = _read_sheet(msgspec.json.encode(character.sheet))
-            self._last_sheet = character.sheet, sheet
-        return sheet
+        return _read_sheet(msgspec.json.encode(character.sheet))
 
     def accept(self, sheet: Sheet) -> Sheet:
         return self.review(sheet, Review())
@@ -275,9 +268,13 @@ class D6(Ruleset[Sheet, Options, Content]):
         return move_of(self, character).value
 
     def may_displace(self, command: Move) -> bool:
-        powers = self.content.powers
-        used = isinstance(command, UsePower) and powers[self.content.power_named(command.power)]
-        return bool(used and displace.when_used(used)) or any(map(displace.later, powers.values()))
+        if self._displaces_later:
+            return True
+        return isinstance(command, UsePower) and displace.when_used(command.power_in(self))
+
+    @cached_property
+    def _displaces_later(self) -> bool:
+        return any(map(displace.later, self.content.powers.values()))
 
     def on_retire(self, play: Play[D6], character: str) -> None:
         links.lose_target(play, character)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from holotable.domain.api import Character, Effect, Plan, Play, Refusal, RollOdds, View
 from holotable.domain.rulesets.d6.combat.defence import Threat, defend, must_wait, odds_to_hit
+from holotable.domain.rulesets.d6.model.pack_schema import Power
 from holotable.domain.rulesets.d6.model.sheet import ForceSkill
 from holotable.domain.rulesets.d6.powers import (
     attempt,
@@ -127,13 +128,15 @@ class UsePower(PowerFields, frozen=True):
         raised = traits(view.character(self.character), Raising)
         return next((effect.entry for effect, raising in raised if raising.power == key), None)
 
+    def power_in(self, rules: D6) -> Power:
+        return rules.content.powers[rules.content.power_named(self.power)]
+
     def reaches_other_scenes(self, view: View[D6]) -> bool:
-        power = view.rules.content.powers[view.rules.content.power_named(self.power)]
-        return reach.crosses_scenes(power, self.proximity)
+        return reach.crosses_scenes(self.power_in(view.rules), self.proximity)
 
     def usually_private(self, view: View[D6]) -> bool:
         """So is a power whose target, a player's character, should not learn who used it."""
-        power = view.rules.content.powers[view.rules.content.power_named(self.power)]
+        power = self.power_in(view.rules)
         if not any(handler_of(each).is_anonymous(each) for each in power.mechanics()):
             return False
         targets = view.characters(self.targets)

@@ -26,6 +26,7 @@ def menu_basis(character: Character) -> Character:
 
 def raising_on(character: Character) -> Iterator[str]:
     """The targets of a power that is part raised. Its next roll may go by their wounds."""
+    # This is asked of everyone for each entry, so it decodes fewer effects than `traits` would.
     unfinished = (each for each in character.effects if each.droppable and not each.power)
     for effect in unfinished:
         if any(isinstance(each, Raising) for each in held(effect).traits):
