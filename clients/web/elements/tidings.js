@@ -24,9 +24,9 @@ export class Tidings {
   /** Call it once the panes are laid out. @param {Table} table */
   view(table) {
     this.#read = Math.min(this.#read, table.seq);
-    const lines = table.log.cards
-      .filter(({ seq }) => seq > this.#read)
-      .flatMap((card) => toldTo(table.own, card));
+    const unread = table.log.cards.filter(({ seq }) => seq > this.#read);
+    const turned = unread.findLastIndex(({ events }) => events.some(endsARound));
+    const lines = unread.flatMap((card, index) => toldTo(table.own, card, index > turned));
     if (!lines.length || table.replay) return null;
     if (this.#log.offsetParent) {
       this.#read = table.seq;
@@ -51,17 +51,25 @@ export class Tidings {
   }
 }
 
-/** @param {string[]} own @param {Card} card */
-function toldTo(own, { events, lines, line_events }) {
+/** @param {GameEvent} event */
+function endsARound({ type }) {
+  return type === "round_began" || type === "combat_ended";
+}
+
+/** @param {string[]} own @param {Card} card @param {boolean} thisRound */
+function toldTo(own, { events, lines, line_events }, thisRound) {
   const all = unfolded(events);
   return lines.filter((_, index) => {
     const [place = -1] = line_events?.[index] ?? [];
-    return own.includes(listenerOf(all[place]));
+    return own.includes(listenerOf(all[place], thisRound));
   });
 }
 
-/** That a move was within her Move is no news. @param {GameEvent | undefined} event */
-function listenerOf(event) {
+/** A move is news only if it went beyond her Move, and only for the rest of that round.
+ * @param {GameEvent | undefined} event @param {boolean} thisRound */
+function listenerOf(event, thisRound) {
   if (event?.type === "whispered") return event.to;
-  return event?.type === "told" && event.data?.beyond_move !== false ? event.character : "";
+  if (event?.type !== "told") return "";
+  const beyond = event.data?.beyond_move;
+  return beyond === undefined || (beyond && thisRound) ? event.character : "";
 }

@@ -60,3 +60,15 @@ async def test_an_undo_takes_the_words_back_and_a_wide_screen_needs_none(wire, s
     edits = [{"type": "void", "entry": crept["seq"]}]
     await wire.do("amend", head=head, reason="Not yet", edits=edits)
     await expect(tidings(phone)).to_have_count(0)
+
+
+@pytest.mark.parametrize("ending", ["next_round", "end_combat"])
+async def test_a_move_that_was_too_far_is_news_until_the_round_ends(wire, seat, ending):
+    await wire.do("start_combat", order=["dash", "kira"])
+    alice = await seat("alice", width=390)
+    await wire.do("whisper", to="dash", text="Footsteps.")
+    await wire.do("place", character="dash", x=-60, y=0)
+    await expect(tidings(alice)).to_contain_text("beyond")
+    await wire.do(ending)
+    await expect(tidings(alice)).not_to_contain_text("beyond")
+    await expect(tidings(alice)).to_contain_text("Footsteps.")
