@@ -45,7 +45,8 @@ export function openDialog(from, { over, title, lead, wide }, content) {
   /** @type {HTMLElement | null} */
   const first =
     dialog.querySelector("[autofocus]") ?? dialog.querySelector(":required, [type=submit]");
-  first?.focus({ preventScroll: first.localName === "button" });
+  // Only an empty field is worth scrolling past the start of the dialog for.
+  first?.focus({ preventScroll: !first.matches(":invalid, [autofocus]") });
   return dialog;
 }
 

@@ -1,7 +1,7 @@
 // Choosing an edit to one entry: for the GM to make, or for a player to propose.
 
 /** @import { Table } from "../connection/table.js" */
-/** @import { Ask, Card, Command, Fields, Remedy, Roll } from "../connection/wire.js" */
+/** @import { Action, Ask, Card, Command, Fields, Remedy, Roll } from "../connection/wire.js" */
 /** @import { Choices, Field } from "../forms/inputs.js" */
 import { Refusal } from "../connection/socket.js";
 import { cardView } from "../drawing/card.js";
@@ -178,8 +178,24 @@ async function usualAsks(table, command) {
   const inPlay = table.state?.characters[command?.character]?.retired === false;
   if (!inPlay || !table.controls(command?.character)) return [];
   const { actions } = await table.menu(command?.character);
-  const alike = actions.filter((each) => each.command.type === command?.type);
-  return alike.find((each) => each.command.power === command?.power)?.asks ?? [];
+  const alike = actions.filter(
+    (each) => each.command.type === command?.type && each.command.power === command?.power,
+  );
+  const usual = alike[0]?.asks ?? [];
+  const picked = alike
+    .flatMap((each) => each.asks)
+    .filter(({ field, required, choices }) => required && choices && command?.[field])
+    .filter(({ field }) => !usual.some((ask) => ask.field === field));
+  return [...picked.map((ask) => withListed(ask, alike)), ...usual];
+}
+
+/** A menu lists her own skills as actions, and asks only among the rest. This offers them all.
+ * @param {Ask} ask @param {Action[]} alike @returns {Ask} */
+function withListed(ask, alike) {
+  const listed = alike
+    .filter((each) => !each.asks.some(({ field }) => field === ask.field))
+    .map(({ command, label }) => [command[ask.field], label]);
+  return { ...ask, choices: { ...Object.fromEntries(listed), ...ask.choices } };
 }
 
 /** After any proposed changes come what the action asks for and what else was sent.

@@ -281,3 +281,34 @@ async def test_a_preview_says_which_entries_come_under_todays_rules(table, phone
     await gm.press(f"Undo entry {entry}")
     await gm.fill({"Overrule": True})
     await expect(gm.dialog).to_contain_text("played under another version of the rules")
+
+
+@pytest.mark.parametrize(("skill", "name"), [("blaster", "Blaster"), ("sneak", "Sneak")])
+async def test_a_skill_is_corrected_by_name(table, phone, skill, name):
+    await switch_game(table, "d6", FOE, FOE)
+    entry = (await (await table.sit("alice")).do("roll", character="kira", skill=skill))["seq"]
+    gm, alice = await phone("gm"), await phone("alice")
+    await alice.press(f"Contest entry {entry}")
+    await alice.fill({"Correct": True})
+    first = alice.dialog.locator("[data-field]").first.locator("select")
+    await expect(first.locator(":checked")).to_have_text(name)
+    await first.select_option(label="Space transports")
+    await alice.submit({"Reason": "I was flying"})
+
+    await gm.press("Review")
+    proposed = gm.dialog.locator("[data-field]").first
+    await expect(proposed.locator(":checked")).to_have_text("Space transports")
+    await gm.submit()
+    await expect(alice.card(entry).locator(".roll").first).to_contain_text("Space transports")
+
+
+async def test_a_long_review_opens_at_its_top(table, phone):
+    await switch_game(table, "d6", FOE, FOE)
+    wire = await table.sit("alice")
+    shot = await wire.do("attack", character="kira", target="thug", cover="half")
+    remedy = {"type": "replace", "changes": {"cover": "quarter"}}
+    await wire.do("contest", entry=shot["seq"], reason="Less cover", remedy=remedy)
+    gm = await phone("gm")
+    await gm.press("Review")
+    await expect(gm.field("Reason")).to_be_focused()
+    await expect(gm.dialog.get_by_role("article").first).to_be_in_viewport()
