@@ -18,7 +18,7 @@ from holotable.domain.foundry.actor import Actor, Data, Item
 from holotable.domain.foundry.converter import Converter, Gauge, Reading, match_name, unused
 from holotable.domain.notation.expression import DiceTotal, DieCode
 from holotable.domain.packs.power_form import PowerForm, read_power_form
-from holotable.domain.packs.problems import Problem
+from holotable.domain.packs.problems import Problem, unknown_names
 from holotable.domain.plugin.armed_sheet import ArmedSheet
 from holotable.domain.plugin.breakdown import Breakdown
 from holotable.domain.plugin.command import Action, Addition, Consequence, Move
@@ -217,6 +217,7 @@ __all__ = [
     "shove",
     "slug",
     "suggestion",
+    "unknown_names",
     "unused",
     "within",
     "work_out",

@@ -10,14 +10,14 @@ from msgspec import Meta, Struct
 from holotable.domain.packs.as_typed import Reader, id_for
 from holotable.domain.packs.difference import Data, pack_between
 from holotable.domain.packs.merge import BadPack, add_up, open_pack, read_header
-from holotable.domain.packs.problems import Problem, look_alikes
+from holotable.domain.packs.problems import Problem, look_alikes, rests_on
 from holotable.domain.packs.shapes import Shapes, in_words, powers_in, shapes_of
 from holotable.domain.plugin.ruleset import Form, Rules
 from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Game, Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Name
-from holotable.domain.validation.names import quoted, slug, unknown
+from holotable.domain.validation.names import slug, unknown
 from holotable.domain.validation.problems import FieldProblem, dotted, find_problems
 
 HOMEBREW = "Homebrew"  # the pack's name
@@ -182,7 +182,8 @@ class Workshop:
         elsewhere = []
         for problem in found:
             table, key, inside = [*problem.path.split(".", 2), "", ""][:3]
-            missed = next((each for each in faulty if quoted(each.id) in problem.message), None)
+            about = rests_on(problem, data)
+            missed = next((each for each in faulty if each.id in about), None)
             if owner := by_path.get(f"{table}.{key}"):
                 cause = missed and f"It names {missed.name}, which has a problem."
                 owner.problems.append(Problem(inside, cause or problem.message))
@@ -191,7 +192,8 @@ class Workshop:
         if len(elsewhere) == len(found):
             for problem in elsewhere[:_MOST_PROBLEMS]:
                 said = f"In {self.owner_of(problem, data)}: {problem.message}"
-                for each in [each for each in sound if each.id in problem.message] or sound:
+                about = rests_on(problem, data)
+                for each in [each for each in sound if each.id in about] or sound:
                     each.problems.append(Problem("", said))
 
 

@@ -1,13 +1,14 @@
 """What is wrong with the content that packs add up to."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import msgspec
 
-from holotable.domain.validation.names import quoted, slug
+from holotable.domain.validation.names import quoted, slug, suggestion
 from holotable.domain.validation.problems import MOST_PROBLEMS, FieldProblem, Path, dotted
 
 T = TypeVar("T")
@@ -16,9 +17,35 @@ _DEEPEST = 8  # of the tables in which ids are compared
 _MISSPELT = 0.75  # how alike two ids must be: force-psuh is force-push, and force-choke is not
 
 
-class Problem(NamedTuple):
+class _PathAndMessage(NamedTuple):
     path: str  # such as powers.shield.discipline
     message: str
+
+
+class Problem(_PathAndMessage):
+    """A fault in a pack. It is made as `Problem(path, message, about=())`, and unpacks as a pair.
+
+    `about` has the ids of any other entries that it rests on, such as one that cannot be found.
+    Without it, those are whatever the pack gives at `path`.
+    """
+
+    about: tuple[str, ...] = ()
+
+    def __new__(cls, path: str, message: str, about: Iterable[str] = ()) -> Self:
+        problem = super().__new__(cls, path, message)
+        problem.about = tuple(about)
+        return problem
+
+    def within(self, path: str) -> "Problem":
+        """The same problem, of a part that lies at `path`."""
+        return Problem(f"{path}.{self.path}".rstrip("."), self.message, self.about)
+
+
+def unknown_names(path: str, names: Iterable[str], known: Collection[str]) -> Iterator[Problem]:
+    """A problem for each name that is not known, with the nearest one that is."""
+    for name in names:
+        if name not in known:
+            yield Problem(path, f"{quoted(name)} is unknown. {suggestion(name, known)}", [name])
 
 
 def game_problems(
@@ -46,9 +73,22 @@ def game_problems(
     except msgspec.ValidationError:
         return []
     # An entry that names one of those left out has made no mistake.
-    absent = [quoted(str(path[-1])) for path in left_out]
-    found = (each for each in problems(content) if not any(name in each[1] for name in absent))
+    absent = {key for _, key in left_out}
+    found = (each for each in problems(content) if absent.isdisjoint(rests_on(each, data)))
     return list(islice(found, MOST_PROBLEMS))
+
+
+def rests_on(problem: tuple[str, str], data: dict[str, Any]) -> Collection[str]:
+    """The ids that a problem of this data may be about."""
+    if isinstance(problem, Problem) and problem.about:
+        return problem.about
+    written: Any = data
+    for step in re.findall(r"[^.\[\]]+", problem[0]):
+        if isinstance(written, list):
+            written = {str(n): each for n, each in enumerate(written)}
+        written = written.get(step) if isinstance(written, dict) else None
+    given = written if isinstance(written, list) else [written]
+    return [each for each in given if isinstance(each, str)]
 
 
 def look_alikes(table: dict[str, Any], path: Path = ()) -> Iterator[Problem]:

@@ -132,4 +132,5 @@ class Content(Form, frozen=True):
 def _missing(path: str, names: tuple[str, ...], known: Mapping[str, object]) -> Iterator[Problem]:
     for name in names:
         if name not in known:
-            yield Problem(path, f"No pack defines {quoted(name)}. {suggestion(name, known)}")
+            said = f"No pack defines {quoted(name)}. {suggestion(name, known)}"
+            yield Problem(path, said, about=[name])

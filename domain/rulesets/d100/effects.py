@@ -18,8 +18,7 @@ from holotable.domain.api import (
     Term,
     distance_facts,
     formula_problems,
-    quoted,
-    suggestion,
+    unknown_names,
     work_out,
 )
 from holotable.domain.rulesets.d100 import defeat
@@ -210,9 +209,9 @@ def problems(content: Content) -> Iterator[Problem]:
             if field not in _OF_THE_CHECK and not power.channeling:
                 yield Problem(path, "It would never happen, since the power has no `channeling`.")
             if not isinstance(rule, AddBonus):
-                yield from _unknown(f"{path}.pool", [rule.pool], _POOLS)
+                yield from unknown_names(f"{path}.pool", [rule.pool], _POOLS)
                 continue
-            yield from _unknown(f"{path}.checks", rule.checks, checks)
+            yield from unknown_names(f"{path}.checks", rule.checks, checks)
             if rule.rounds and rule.minutes:
                 yield Problem(path, "Give `rounds` or `minutes`, not both.")
 
@@ -227,12 +226,6 @@ def _rules(power: Power) -> Iterator[tuple[str, int, HealPool | DrainPool | AddB
 def _triggers(power: Power) -> dict[str, Trigger]:
     """By the paths of their mechanics."""
     return {f"triggers[{n}].effects": each for n, each in enumerate(power.triggers)}
-
-
-def _unknown(path: str, names: Sequence[str], known: Sequence[str]) -> Iterator[Problem]:
-    for name in names:
-        if name not in known:
-            yield Problem(path, f"{quoted(name)} is unknown. {suggestion(name, known)}")
 
 
 def _checks(content: Content, rule: AddBonus) -> str:

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import msgspec
 
-from holotable.domain.api import Problem, formula_problems
+from holotable.domain.api import Problem, formula_problems, unknown_names
 from holotable.domain.rulesets.d6.model.mechanics import (
     Absorb,
     Displace,
@@ -14,7 +14,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     Modify,
 )
 from holotable.domain.rulesets.d6.model.options import Options
-from holotable.domain.rulesets.d6.model.pack_problems import bad_code, unknown_names
+from holotable.domain.rulesets.d6.model.pack_problems import bad_code
 from holotable.domain.rulesets.d6.model.pack_schema import Content, Margin, Power, Row
 from holotable.domain.rulesets.d6.model.sheet import ATTRIBUTES, FORCE_SKILLS
 from holotable.domain.rulesets.d6.powers.facts import (
@@ -36,13 +36,13 @@ def problems(content: Content) -> Iterator[Problem]:
             yield from bad_code(f"weapons.{key}.blast", zone.damage)
         yield from (Problem(f"weapons.{key}.{field}", why) for field, why in weapon.bad_distances())
     for key, power in content.powers.items():
-        for path, message in _power(content, power):
-            yield Problem(f"powers.{key}.{path}".rstrip("."), message)
+        yield from (each.within(f"powers.{key}") for each in _power(content, power))
     try:
         TopologicalSorter({key: each.requires for key, each in content.powers.items()}).prepare()
     except CycleError as error:
         circle = error.args[1][::-1]
-        yield Problem(f"powers.{circle[0]}.requires", f"It is circular: {' needs '.join(circle)}.")
+        said = f"It is circular: {' needs '.join(circle)}."
+        yield Problem(f"powers.{circle[0]}.requires", said, about=circle)
 
 
 def _power(content: Content, power: Power) -> Iterator[Problem]:
@@ -176,8 +176,7 @@ def _mechanic(path: str, mechanic: Mechanic, power: Power, scope: Scope) -> Iter
     if mechanic.on == "other" and not scope.in_trigger:
         yield Problem(f"{path}.on", "Only a mechanic within a trigger has an `other`.")
     handler = handler_of(mechanic)
-    for field, message in handler.problems(mechanic, scope):
-        yield Problem(f"{path}.{field}".rstrip("."), message)
+    yield from (each.within(path) for each in handler.problems(mechanic, scope))
     for field, part in handler.parts(mechanic).items():
         yield from _mechanic(f"{path}.{field}", part, power, handler.scope_of_parts(scope))
 

@@ -256,3 +256,49 @@ def test_a_bad_pack_is_refused_whole():
     refused = spec.refused("load_pack", text=shield_costs(3) + "\n[powers.nova]\ncasting = -1")
     assert refused.message.count("Mine: powers.nova.") == 3
     assert spec.state() == before
+
+
+@pytest.mark.parametrize(
+    ("game", "body", "paths"),
+    [
+        (
+            D6,
+            '[powers.calm]\nname = 1\n[powers.lull]\nname = "L"\ncontrol = {}\n'
+            'requires = ["calm", "hush"]',
+            ["powers.calm.name", "powers.lull.requires"],
+        ),
+        (
+            AGE,
+            '[groups.calm]\nname = 1\n[powers.lull]\nname = "L"\ngroup = "calm"\ntarget_number = 9',
+            ["groups.calm.name"],
+        ),
+        (
+            D100,
+            '[disciplines.calm]\nname = 1\n[powers.lull]\nname = "L"\ncasting = 1\n'
+            'discipline = "calm"\ncountered_by = ["hush"]',
+            ["disciplines.calm.name", "powers.lull.countered_by"],
+        ),
+    ],
+)
+def test_naming_a_malformed_entry_is_no_problem_but_naming_a_missing_one_is(game, body, paths):
+    refused = Spec(game).refused("load_pack", text=text_of(body, ruleset=game.id))
+    assert [each.path for each in refused.findings] == paths
+
+
+@pytest.mark.parametrize("words", ["Unknown: {}.", "It needs a spell that is not like 'bolt'."])
+def test_how_a_game_words_a_problem_has_no_bearing_on_whether_it_is_listed(words):
+    def problems(grimoire):
+        for key, spell in grimoire.spells.items():
+            for n, needed in enumerate(spell.requires):
+                yield Problem(f"spells.{key}.requires[{n}]", words.format(needed))
+
+    body = '[spells]\nbolt = 3\nstorm = { name = "Storm", requires = ["bolt", "gale"] }'
+    with pytest.raises(BadPack) as refused:
+        read_packs([Pack("Mine", text_of(body))], Grimoire, problems)
+    paths = [each.path for each in refused.value.findings]
+    assert paths == ["spells.bolt", "spells.storm.requires[1]"]
+
+
+def test_a_problem_is_still_a_pair():
+    problem = Problem("requires", "It is unknown.", about=["calm"]).within("powers.lull")
+    assert (*problem, problem.about) == ("powers.lull.requires", "It is unknown.", ("calm",))

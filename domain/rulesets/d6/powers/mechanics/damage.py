@@ -14,6 +14,7 @@ from holotable.domain.api import (
     Problem,
     Ring,
     distance_terms,
+    unknown_names,
     within,
 )
 from holotable.domain.rulesets.d6.combat import damage
@@ -27,7 +28,7 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     Helpless,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import bad_code, unknown_names
+from holotable.domain.rulesets.d6.model.pack_problems import bad_code
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from holotable.domain.api import (
     Problem,
+    unknown_names,
 )
 from holotable.domain.rulesets.d6.model.mechanics import (
     End,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.state import effects

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from holotable.domain.api import Problem
+from holotable.domain.api import Problem, unknown_names
 from holotable.domain.rulesets.d6.model.mechanics import FollowUp, Plain
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.difficulty import harder
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome

@@ -12,13 +12,14 @@ from holotable.domain.api import (
     Effect,
     Play,
     Problem,
+    unknown_names,
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
     Modify,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import bad_bonus, unknown_names
+from holotable.domain.rulesets.d6.model.pack_problems import bad_bonus
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.rolls.dice_pool import score_of

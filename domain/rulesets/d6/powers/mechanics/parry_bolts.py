@@ -17,6 +17,7 @@ from holotable.domain.api import (
     Problem,
     Term,
     View,
+    unknown_names,
 )
 from holotable.domain.rulesets.d6.combat.aim import StatedRange, at_range
 from holotable.domain.rulesets.d6.combat.damage import roll as roll_damage
@@ -27,7 +28,6 @@ from holotable.domain.rulesets.d6.model.die_codes import Code, known
 from holotable.domain.rulesets.d6.model.mechanics import (
     ParryBolts,
 )
-from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.model.sheet import Weapon
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.rolls.action import require_dice

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from holotable.domain.api import (
     Character,
     Problem,
+    unknown_names,
 )
 from holotable.domain.rulesets.d6.model.mechanics import (
     Report,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.impressions import force_in, health_of
 from holotable.domain.rulesets.d6.powers.outcome import Outcome

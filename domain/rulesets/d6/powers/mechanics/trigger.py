@@ -13,6 +13,7 @@ from holotable.domain.api import (
     PassTime,
     Play,
     Problem,
+    unknown_names,
 )
 from holotable.domain.rulesets.d6.model.blows import INJURIES, Blow, ChartResult
 from holotable.domain.rulesets.d6.model.mechanics import (
@@ -22,7 +23,6 @@ from holotable.domain.rulesets.d6.model.mechanics import (
     Trigger,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.facts import names_in_a_trigger
 from holotable.domain.rulesets.d6.powers.formula_words import period_in_words
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope

@@ -12,13 +12,13 @@ from holotable.domain.api import (
     Effect,
     Play,
     Problem,
+    unknown_names,
 )
 from holotable.domain.rulesets.d6.model.die_codes import MOST_DICE, Code
 from holotable.domain.rulesets.d6.model.mechanics import (
     Ward,
 )
 from holotable.domain.rulesets.d6.model.options import in_words
-from holotable.domain.rulesets.d6.model.pack_problems import unknown_names
 from holotable.domain.rulesets.d6.powers.handler import Handler, Scope
 from holotable.domain.rulesets.d6.powers.outcome import Outcome
 from holotable.domain.rulesets.d6.powers.use import (
