@@ -33,6 +33,7 @@ class Remark(Struct, frozen=True):
     text: str
     label: str = ""
     struck: bool = False  # no longer true. The label says so too, for formats with no such style
+    current: bool = False  # a line of the entry as it now reads
 
 
 class Post(Struct, frozen=True):

@@ -58,7 +58,7 @@ def _facts(report: Report) -> Iterator[Fact]:
 def _said(section: str, item: Item) -> Iterator[Fact]:
     where: Fact = {"section": section, "entry": item.seq, "seat": item.seat}
     for remark in remarks_on(item):
-        status = item.status if remark.label in ("", "now") else remark.label
+        status = item.status if remark.current else remark.label
         yield {**where, "status": status, "text": remark.text}
 
 

@@ -60,7 +60,8 @@ def document(report: Report) -> Document:
 def remarks_on(item: Item) -> list[Remark]:
     """What the entry said at the time, if that has changed, and what it says now."""
     remarks = [Remark(line, "as played", struck=True) for line in item.as_played or ()]
-    remarks += [Remark(line, "" if item.as_played is None else "now") for line in item.lines]
+    label = "" if item.as_played is None else "now"
+    remarks += [Remark(line, label, current=True) for line in item.lines]
     for each in (each for each in item.amended_by if each.seq != item.voided_in):
         why = f": {each.reason}" if each.reason else "."
         label = "added to" if each.addition else "amended"

@@ -76,6 +76,7 @@ class _Movement(NamedTuple):
     held: int
     why: str
     ends_at: Pool | None = None  # if given, the change is whatever brings the pool to this
+    restated: bool = False  # it stands for all that happened while the sheet was private
 
 
 def ledger(
@@ -108,18 +109,18 @@ def ledger(
                 undone[deed.seq] = [
                     Undone(deed.seq, each.pool, each.change, each.why, revision, reason)
                     for each in old
-                    if each not in new and each.why != _UNSEEN
+                    if each not in new and not each.restated
                 ]
 
     lines: list[Line] = []
     pools = dict(opening or {})
     for seq in sorted(current):
         deed, amendment = current[seq], amended_in.get(seq)
-        for pool, change, held, why, ends_at in movements(deed):
+        for pool, change, held, why, ends_at, restated in movements(deed):
             was = pools.get(pool, Pool(0))
             now = pools[pool] = ends_at or Pool(was.value + change, was.held + held)
             change, held = now.value - was.value, now.held - was.held
-            if change or held or why != _UNSEEN:
+            if change or held or not restated:
                 line = Line(seq, deed.seat, deed.at, pool, change, held, now.value, why, amendment)
                 lines.append(line)
     return Ledger(lines, [each for seq in sorted(undone) for each in undone[seq]])
@@ -164,7 +165,8 @@ def _movements(deed: CharacterEvents, seat: Seat, shown: Sequence[AnyEvent]) -> 
             case sheet.PoolClosed(_, pool):
                 yield _Movement(pool, 0, 0, why, Pool(0))
             case sheet.SheetRestated(pools=pools):
-                yield from (_Movement(key, 0, 0, _UNSEEN, pool) for key, pool in pools.items())
+                for key, now in pools.items():
+                    yield _Movement(key, 0, 0, _UNSEEN, now, restated=True)
             case _:
                 assert_never(event)
 

@@ -57,6 +57,11 @@ def in_turn(set_up: Callable[[], T]) -> T:
         try:
             return set_up()
         except (sqlite3.OperationalError, OperationalError) as error:
-            if "locked" not in str(error) or monotonic() > deadline:
+            if not _is_busy(error.__cause__ or error) or monotonic() > deadline:
                 raise
             sleep(_PAUSE_SECONDS)
+
+
+def _is_busy(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the higher bits give the variety
+    return code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)

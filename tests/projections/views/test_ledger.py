@@ -38,6 +38,13 @@ def hers(request):
     return lambda table: reasons(request.param(table))
 
 
+def test_a_reason_that_reads_like_the_ledgers_own_words_is_undone_like_any_other(hers):
+    table, why = kira(), "While the sheet was private"
+    drained = table.when("adjust", character="kira", pool="force_points", change=-3, reason=why)
+    table.void(drained)
+    assert hers(table) == ([], [why])
+
+
 def test_a_reveal_explains_that_action_and_no_other(hers):
     table = kira()
     first, _ = table.shield(97, visibility="blind"), table.shield(98, visibility="blind")
