@@ -7,6 +7,8 @@ without the edit. If the two trials agree, the edit does not matter to it.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from holotable.domain.edits import Restore, Ruling, Standing, Undisclosed, Void
 from holotable.domain.engine.resolve import Plugin, outcome
 from holotable.domain.engine.undo.retry import Trial, try_entry
@@ -86,7 +88,8 @@ class Merge:
         for baseline in self._baselines:
             if edited.entry.seq > baseline.as_of:
                 continue
-            stored = baseline.amendments.played(edited.entry)
+            # Both trials get every die on record, even one that was drawn after the baseline.
+            stored = replace(baseline.amendments.played(edited.entry), dice=edited.dice)
             if _in_force(stored.standing) == _in_force(edited.standing) and (
                 not (trial.missing or differing(stored.shares, trial.shares))
                 or self._is_untouched(baseline, stored, game, trial, ignore_words)

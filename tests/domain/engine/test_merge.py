@@ -86,6 +86,18 @@ def test_taking_a_void_back_brings_the_old_results_back(spec, bolts, way_back):
     assert (spec.state(), [*map(spec.now, bolts)]) == before
 
 
+def test_an_old_result_comes_back_though_the_void_drew_a_new_die_for_its_entry(spec):
+    first = bolt(spec, "kira", 11)
+    aimed = {"character": "kira", "power": "force-lightning", "targets": ["oren"]}
+    missed = spec.when("use_power", by="kira", **aimed, dice={"kira.check": [98]})
+    upgrade(spec, corrected)
+    before = spec.state(), spec.now(missed).events
+    spec.void(first)
+    assert spec.now(missed).roll("defence")["character"] == "oren"
+    spec.amend({"type": "restore", "entry": first.seq})
+    assert (spec.state(), spec.now(missed).events) == before
+
+
 def test_a_corrected_entry_takes_todays_result(spec, bolts):
     orens = bolts[2]
     command = {"type": "use_power", "character": "oren", "power": "force-lightning"}
