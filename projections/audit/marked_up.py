@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from holotable.domain.events.story import Narrated
+from holotable.domain.events.story import Narrated, Whispered
 from holotable.projections.transcript.prose import Paragraph, Prose, Span
 from holotable.projections.views.history import Card
 
@@ -11,8 +11,12 @@ Escape = Callable[[str], str]
 
 def around_the_post(card: Card) -> tuple[list[str], list[str]]:
     """The lines before a card's prose, ending with who speaks, and the lines after it."""
-    place, post = next((n, e) for n, e in enumerate(card.events) if isinstance(e, Narrated))
-    at = card.line_events.index([place])
+    # A reader may have two copies of a whisper, and only one of them has a line.
+    at, post = next(
+        (card.line_events.index([place]), event)
+        for place, event in enumerate(card.events)
+        if isinstance(event, Narrated | Whispered) and [place] in card.line_events
+    )
     speaker = card.lines[at].removesuffix(post.text.replace("\n", "\n  "))
     return [*card.lines[:at], speaker], card.lines[at + 1 :]
 

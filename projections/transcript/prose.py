@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from msgspec import Struct
 
 from holotable.domain.events import AnyEvent
-from holotable.domain.events.story import Narrated
+from holotable.domain.events.story import Narrated, Whispered
 
 _DEEPEST_QUOTE = 8
 _MARKDOWN = MarkdownIt("zero").enable(["blockquote", "emphasis", "escape", "newline"])
@@ -36,8 +36,8 @@ Prose = tuple[Paragraph, ...]
 
 
 def prose_in(events: Iterable[AnyEvent]) -> Prose:
-    """The post among an entry's events. It is empty if there is none, or it is one plain run."""
-    text = next((each.text for each in events if isinstance(each, Narrated)), "")
+    """An entry's post or whisper. It is empty if there is none, or it is one plain run."""
+    text = next((each.text for each in events if isinstance(each, Narrated | Whispered)), "")
     return paragraphs(text) if _MARKUP.search(text) else ()
 
 

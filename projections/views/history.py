@@ -57,7 +57,7 @@ class Card(Struct, frozen=True):
     additions: list[Added] = []
     scene: str | None = None  # None if the reader is shown nothing of the entry
     scene_name: str = ""
-    prose: Prose = ()  # its post, if that has any markup
+    prose: Prose = ()  # its post or whisper, if that has any markup
     final: bool = False  # it cannot be undone, whatever its command usually allows
     private_with: int | None = None  # the entry that it adds to, while that is secret
 

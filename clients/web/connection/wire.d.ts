@@ -316,7 +316,7 @@ export interface Telling {
   lines: string[];
   /** For each line, the places of its events. An update with no lines leaves it out. */
   line_events?: number[][];
-  /** Its post, if that has any markup. */
+  /** Its post or whisper, if that has any markup. */
   prose?: Paragraph[];
 }
 

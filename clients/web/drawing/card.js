@@ -112,7 +112,7 @@ function story({ events, lines, line_events, prose }, nameOf, actor, command) {
   const whisper = events.find((event) => event.type === "whispered");
   if (whisper) {
     const heard = h("span.tag.secret", {}, `Whisper to ${nameOf(whisper.to)}`);
-    return [h("p", {}, heard), h("p.said", {}, whisper.text)];
+    return [h("p", {}, heard), postView(whisper.text, prose)];
   }
   if (!lines.length && command?.type === "edit_character") {
     return h("p.line", {}, `${nameOf(command.character)}'s sheet is saved as it was.`);

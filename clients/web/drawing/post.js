@@ -7,6 +7,11 @@ export function postView(text, prose) {
   return prose?.length ? h("div.said.post", {}, within(prose, 0)) : h("p.said", {}, text);
 }
 
+/** The same as one run of words, for a notice. @param {string} text @param {Paragraph[]} [prose] */
+export function postInLine(text, prose) {
+  return prose?.length ? prose.map(({ spans }, n) => [n > 0 && " ", spans.map(span)]) : text;
+}
+
 /** @param {Paragraph[]} paragraphs @param {number} depth @returns {Child[]} */
 function within(paragraphs, depth) {
   /** Each paragraph at this depth alone, and each run of deeper ones together. @type {Paragraph[][]} */

@@ -1,7 +1,9 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Card, GameEvent } from "../connection/wire.js" */
+/** @import { Child } from "../drawing/dom.js" */
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
+import { postInLine } from "../drawing/post.js";
 import { unfolded } from "../drawing/roll.js";
 
 const MOST_LINES = 3;
@@ -26,7 +28,7 @@ export class Tidings {
     this.#read = Math.min(this.#read, table.seq);
     const unread = table.log.cards.filter(({ seq }) => seq > this.#read);
     const turned = unread.findLastIndex(({ events }) => events.some(endsARound));
-    const lines = unread.flatMap((card, index) => toldTo(table.own, card, index > turned));
+    const lines = unread.flatMap((card, index) => toldTo(table, card, index > turned));
     if (!lines.length || table.replay) return null;
     if (this.#log.offsetParent) {
       this.#read = table.seq;
@@ -56,13 +58,21 @@ function endsARound({ type }) {
   return type === "round_began" || type === "combat_ended";
 }
 
-/** @param {string[]} own @param {Card} card @param {boolean} thisRound */
-function toldTo(own, { events, lines, line_events }, thisRound) {
+/** @param {Table} table @param {Card} card @param {boolean} thisRound @returns {Child[]} */
+function toldTo(table, { events, lines, line_events, prose }, thisRound) {
   const all = unfolded(events);
-  return lines.filter((_, index) => {
+  return lines.flatMap((line, index) => {
     const [place = -1] = line_events?.[index] ?? [];
-    return own.includes(listenerOf(all[place], thisRound));
+    const event = all[place];
+    if (!table.own.includes(listenerOf(event, thisRound))) return [];
+    return [event?.type === "whispered" ? whisperView(table, event, prose) : line];
   });
+}
+
+/** @param {Table} table @param {GameEvent} whisper @param {Card["prose"]} prose @returns {Child} */
+function whisperView(table, { character, to, text }, prose) {
+  const who = character ? `${table.nameOf(character)} whispers` : "Whispered";
+  return [`${who} to ${table.nameOf(to)}: `, postInLine(text, prose)];
 }
 
 /** A move is news only if it went beyond her Move, and only for the rest of that round.

@@ -42,6 +42,16 @@ async def test_a_whisper_is_still_one_after_a_reload(seat):
     await expect(carol.cards.last).to_contain_text("out of sight")
 
 
+async def test_a_whisper_has_the_markup_of_a_post_and_no_html(seat, table):
+    bob, alice = await seat("bob"), await table.sit("alice")
+    await alice.do("whisper", character="kira", to="oren", text="*Run* <b>now</b>\n\n> **Go**")
+    for reader in (bob, await seat("gm")):
+        said = reader.cards.last.locator(".said")
+        await expect(said.locator("em")).to_have_text("Run")
+        await expect(said.locator("blockquote strong")).to_have_text("Go")
+        await expect(said).to_contain_text("Run <b>now</b>")
+
+
 @pytest.mark.parametrize(
     ("table_name", "player", "roll", "label"),
     [

@@ -36,8 +36,9 @@ async def test_what_she_senses_shows_above_the_map_until_she_has_read_it(wire, s
     assert await bob.faults() == []
     await expect(gm.card(crept["seq"]).locator(".tag.secret")).to_have_text("Secret")
 
-    await wire.do("whisper", to="dash", text="Footsteps.")
-    await expect(tidings(alice)).to_contain_text("Footsteps.")
+    await wire.do("whisper", to="dash", text="*Footsteps.*\n\n<b>Near</b>")
+    await expect(tidings(alice)).to_have_text("Whispered to Dash: Footsteps. <b>Near</b>")
+    await expect(tidings(alice).locator("em")).to_have_text("Footsteps.")
     await expect(tidings(alice)).not_to_contain_text(SENSED)
     await alice.press("Put away")
     await expect(tidings(alice)).to_have_count(0)

@@ -74,3 +74,12 @@ def test_the_link_names_the_entry_and_can_hold_no_token(played):
     for page in ("http://a.test/#token=x", "javascript:x", "http://a.test/[b]", "http://a.test/\n"):
         with pytest.raises(Refusal, match="page"):
             post(played, entry, "bbcode", page=page)
+
+
+@pytest.mark.parametrize("reader", ["alice", "bob", "gm"])
+def test_a_whisper_is_marked_up_once_for_each_who_may_read_it(played, reader):
+    said = played.send("whisper", by="alice", character="kira", to="oren", text="*Run* now")
+    query = decode({"entry": said.seq, "format": "bbcode", "secrets": True}, PostQuery, "the query")
+    text = query.answer(played.repository, played.seat(reader)).text
+    assert "Kira whispers to Oren:\n[i]Run[/i] now" in text
+    assert text.count("Run") == 1
