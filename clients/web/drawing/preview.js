@@ -23,7 +23,7 @@ export function previewView(table, preview) {
 
 /** Lapses and changed outcomes are never folded away.
  * @param {string} title @param {Forecast} forecast @param {Child} maps */
-function forecastView(title, { entries, characters, table, certain }, maps) {
+function forecastView(title, { entries, characters, table }, maps) {
   const people = Object.values(characters).map(
     ({ before, after, lines, uncertain }) =>
       (before && after && comparison(before, after, uncertain ? "Depends on new dice" : "After")) ??
@@ -32,6 +32,9 @@ function forecastView(title, { entries, characters, table, certain }, maps) {
   const of = (/** @type {EntryChange["kind"][]} */ ...kinds) =>
     kinds.flatMap((kind) => entries.filter((each) => each.kind === kind));
   const routine = of("routine");
+  const assumes =
+    entries.some((each) => each.uncertain && gainedLines(each).length > 0) ||
+    Object.values(characters).some((each) => each.uncertain && each.lines.length > 0);
   return [
     h("h3.eyebrow", {}, title),
     !entries.length && !people.length && h("p.note", {}, "Nothing would change."),
@@ -41,7 +44,7 @@ function forecastView(title, { entries, characters, table, certain }, maps) {
     of("edited", "lapse", "outcome").map(entryChange),
     paged(of("detail")),
     routine.length > 0 && fold(`Routine changes to ${count(routine.length, "turn")}`, routine),
-    !certain && h("p.note", {}, "Whatever depends on new dice is shown with middling faces."),
+    assumes && h("p.note", {}, "Whatever depends on new dice is shown with middling faces."),
   ];
 }
 
@@ -64,10 +67,15 @@ function fold(summary, changes) {
 }
 
 /** @param {EntryChange} change */
-function entryChange({ entry, status, was, before, after, new_dice, uncertain, other_rules }) {
+function gainedLines({ status, before, after }) {
+  return status === "void" ? [] : after.filter((line) => !before.includes(line));
+}
+
+/** @param {EntryChange} change */
+function entryChange(change) {
+  const { entry, status, was, before, after, new_dice, uncertain, other_rules } = change;
   const stands = was === "stands" ? "Goes differently" : "Comes back";
   const fate = { void: "Undone", lapsed: uncertain ? "May lapse" : "Lapses", stands }[status];
-  const gained = status === "void" ? [] : after.filter((line) => !before.includes(line));
   return h(
     "div.change",
     {},
@@ -79,7 +87,7 @@ function entryChange({ entry, status, was, before, after, new_dice, uncertain, o
       uncertain && [" ", h("span.tag", {}, "Depends on new dice")],
     ),
     before.filter((line) => !after.includes(line)).map((line) => h("del", {}, line)),
-    gained.map((line) => h("ins", {}, uncertain ? `Perhaps: ${line}` : line)),
+    gainedLines(change).map((line) => h("ins", {}, uncertain ? `Perhaps: ${line}` : line)),
     new_dice.length > 0 && h("p.note", {}, `New dice for ${new_dice.join(", ")}.`),
     other_rules &&
       h("p.note", {}, "It was played under another version of the rules, and now follows today's."),

@@ -20,6 +20,18 @@ def seat(table, browser):
 
 
 @pytest.fixture
+def phone(seat):
+    """The same on a phone, with the log in front."""
+
+    async def sit(name):
+        visitor = await seat(name, width=390)
+        await visitor.page.get_by_role("navigation").get_by_role("button", name="Log").click()
+        return visitor
+
+    return sit
+
+
+@pytest.fixture
 async def host_link():
     command = "-m", "holotable", "demo", "--port", "0", "--no-browser"
     demo = await asyncio.create_subprocess_exec(

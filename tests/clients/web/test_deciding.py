@@ -12,16 +12,6 @@ from tests.domain.rulesets.age.tables import KIRA, THUG
 from tests.domain.rulesets.d6.tables import FOE
 
 
-@pytest.fixture
-def phone(seat):
-    async def sit(name):
-        visitor = await seat(name, width=390)
-        await visitor.page.get_by_role("navigation").get_by_role("button", name="Log").click()
-        return visitor
-
-    return sit
-
-
 async def switch_game(table, game, kira, thug, **more):
     """Seat the GM and alice at a table of another game, with Kira and an NPC."""
     options = {"entered_dice": True}
@@ -312,3 +302,19 @@ async def test_a_long_review_opens_at_its_top(table, phone):
     await gm.press("Review")
     await expect(gm.field("Reason")).to_be_focused()
     await expect(gm.dialog.get_by_role("article").first).to_be_in_viewport()
+
+
+async def test_a_preview_speaks_of_middling_faces_only_if_it_shows_what_comes_of_them(table, phone):
+    plain = (await (await table.sit("gm")).do("roll_dice", dice="2d6"))["seq"]
+    power, gm = await shield(table, 99), await phone("gm")
+    await gm.press(f"Undo entry {plain}")
+    await gm.fill({"Reroll": True})
+    await expect(gm.dialog).to_contain_text("New dice for")
+    await expect(gm.dialog.locator(".change del")).to_have_count(1)
+    await expect(gm.dialog).not_to_contain_text("middling")
+
+    gm = await phone("gm")
+    await gm.press(f"Undo entry {power}")
+    await gm.fill({"Reroll": True})
+    await expect(gm.dialog).to_contain_text("Perhaps: ")
+    await expect(gm.dialog.get_by_text("middling")).to_have_count(1)
