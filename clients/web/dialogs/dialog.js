@@ -50,6 +50,11 @@ export function openDialog(from, { over, title, lead, wide }, content) {
   return dialog;
 }
 
+/** @param {HTMLDialogElement} dialog @param {string} title */
+export function retitle(dialog, title) {
+  dialog.querySelector(":scope > header h2")?.replaceChildren(title);
+}
+
 /**
  * A pane is hidden when a phone is turned or a seat is closed. A dialog inside it would go too,
  * and still block the page.

@@ -1,31 +1,27 @@
 // Choosing an edit to one entry: for the GM to make, or for a player to propose.
 
 /** @import { Table } from "../connection/table.js" */
-/** @import { Action, Ask, Card, Command, Fields, Remedy, Roll } from "../connection/wire.js" */
+/** @import { Card, Remedy, Roll } from "../connection/wire.js" */
 /** @import { Choices, Field } from "../forms/inputs.js" */
 import { Refusal } from "../connection/socket.js";
 import { cardView } from "../drawing/card.js";
 import { segments } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
 import { rollsIn } from "../drawing/roll.js";
-import { fieldsOf } from "../forms/fields.js";
 import { announce, select } from "../forms/inputs.js";
-import { commandSchema } from "../forms/schema.js";
-import { settingOf } from "./command.js";
+import { correctionOf } from "./correction.js";
 
 /** @typedef {Record<string, Field & {name: string}>} Ways */
-
-/** A correction keeps these, or it would be another action. */
-const FIXED = ["request", "character", "because", "was", "overwrite"];
+/** @typedef {Field & {title(): string}} Editor its title says what it would do, as it is now set */
 
 /**
  * An entry's card, and the GM's edit to it. It starts as the `remedy`, if there is one.
- * @param {Table} table @param {number} entry @param {Remedy} [remedy] @returns {Promise<Field>}
+ * @param {Table} table @param {number} entry @param {Remedy} [remedy] @returns {Promise<Editor>}
  */
 export async function editField(table, entry, remedy) {
   const card = await cardOf(table, entry);
   const ways = { ...(await waysToEdit(table, card, remedy)), ...wayToTakeBack(table, card) };
-  const { node, read } = oneOf(`What to do with entry ${entry}`, ways, remedy?.type);
+  const { node, read, chosen } = oneOf(`What to do with entry ${entry}`, ways, remedy?.type);
   return {
     node: h(
       "div.stack",
@@ -37,6 +33,8 @@ export async function editField(table, entry, remedy) {
       const { changes, ...edit } = await read();
       return { entry, ...edit };
     },
+    title: () =>
+      `${chosen() === "addition" ? "Undo an addition to" : ways[chosen()]?.name} entry ${entry}`,
   };
 }
 
@@ -72,7 +70,8 @@ async function cardOf(table, entry) {
   return card;
 }
 
-/** @param {string} title @param {Ways} ways @param {string} [first] @returns {Field} */
+/** @param {string} title @param {Ways} ways @param {string} [first]
+ * @returns {Field & {chosen(): string}} */
 function oneOf(title, ways, first) {
   let way = first && first in ways ? first : (Object.keys(ways)[0] ?? "");
   const details = h("div", {}, ways[way]?.node);
@@ -86,6 +85,7 @@ function oneOf(title, ways, first) {
   return {
     node: h("div.stack.ways", {}, segments(title, names, choose, way), details),
     read: async () => ({ type: way, ...(await ways[way]?.read()) }),
+    chosen: () => way,
   };
 }
 
@@ -122,8 +122,7 @@ async function waysToEdit(table, card, remedy) {
     };
   }
   const command = card.corrected ?? card.command;
-  const correction =
-    command && correctionOf(table, command, await usualAsks(table, command), remedy?.changes ?? {});
+  const correction = command && (await correctionOf(table, command, remedy?.changes ?? {}));
   if (correction) ways.replace = { name: "Correct", ...correction };
   return ways;
 }
@@ -170,79 +169,4 @@ function rollName(table, roll, among) {
   const alike = among.filter((each) => each.character === character && each.label === label);
   const which = ` ${alike.indexOf(roll) + 1} of ${alike.length} (rolled ${total})`;
   return `${character ? `${table.nameOf(character)}: ` : ""}${label}${alike.length > 1 ? which : ""}`;
-}
-
-/** What the action behind a command asks for, with the choices that its schema does not give.
- * @param {Table} table @param {Command | null} command */
-async function usualAsks(table, command) {
-  const inPlay = table.state?.characters[command?.character]?.retired === false;
-  if (!inPlay || !table.controls(command?.character)) return [];
-  const { actions } = await table.menu(command?.character);
-  const alike = actions.filter(
-    (each) => each.command.type === command?.type && each.command.power === command?.power,
-  );
-  const usual = alike[0]?.asks ?? [];
-  const picked = alike
-    .flatMap((each) => each.asks)
-    .filter(({ field, required, choices }) => required && choices && command?.[field])
-    .filter(({ field }) => !usual.some((ask) => ask.field === field));
-  return [...picked.map((ask) => withListed(ask, alike)), ...usual];
-}
-
-/** A menu lists her own skills as actions, and asks only among the rest. This offers them all.
- * @param {Ask} ask @param {Action[]} alike @returns {Ask} */
-function withListed(ask, alike) {
-  const listed = alike
-    .filter((each) => !each.asks.some(({ field }) => field === ask.field))
-    .map(({ command, label }) => [command[ask.field], label]);
-  return { ...ask, choices: { ...Object.fromEntries(listed), ...ask.choices } };
-}
-
-/** After any proposed changes come what the action asks for and what else was sent.
- * A player is also shown the GM's usual rulings, such as a difficulty: she has no other say in them.
- * @param {Table} table @param {Command} sent @param {Ask[]} usual @param {Fields} proposed
- * @returns {Field | null} */
-function correctionOf(table, sent, usual, proposed) {
-  const command = { ...sent, ...proposed };
-  const setting = settingOf(table);
-  const schema = commandSchema(setting.game, command.type);
-  // A form of the whole sheet would send defaults for all that the edit had left alone.
-  if (command.type === "edit_character") {
-    schema.properties.sheet = { ...schema.properties.sheet, partial: true };
-  }
-  const powers = Object.fromEntries(setting.game.powers.map(({ id, name }) => [id, name]));
-  const asks = Object.entries(schema.properties)
-    .filter(([field, { format }]) => !FIXED.includes(field) && format !== "pack")
-    .map(([field]) => {
-      const ask = usual.find((each) => each.field === field);
-      const choices = ask?.choices ?? (field === "power" ? powers : undefined);
-      return { ...ask, field, choices, required: false };
-    });
-  if (!asks.length) return null;
-  const rulings = Object.entries(table.isGm ? {} : schema.properties)
-    .filter(([, shape]) => shape.gm_only && !shape.seldom_needed)
-    .map(([field]) => field);
-  const first = new Set([
-    ...Object.keys(proposed),
-    ...usual.map((ask) => ask.field),
-    ...Object.keys(sent),
-    ...rulings,
-  ]);
-  const [shown, others] = [
-    [...first].flatMap((field) => asks.filter((ask) => ask.field === field)),
-    asks.filter((ask) => !first.has(ask.field)),
-  ].map((some) => fieldsOf(setting, schema, command, some));
-  const folded =
-    others?.node.hasChildNodes() && h("details", {}, h("summary", {}, "Other fields"), others.node);
-  /** @returns {Promise<Fields>} */
-  const values = async () => ({ ...(await shown?.read()), ...(await others?.read()) });
-  const untouched = values();
-  async function read() {
-    const [was, now] = [await untouched, await values()];
-    const changes = Object.entries(now).filter(
-      ([field, value]) => JSON.stringify(value) !== JSON.stringify(was[field]),
-    );
-    return { command: { ...command, ...now }, changes: Object.fromEntries(changes) };
-  }
-  return { node: h("div.stack", {}, shown?.node, folded), read };
 }

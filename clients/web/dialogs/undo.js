@@ -1,13 +1,12 @@
 /** @import { Table } from "../connection/table.js" */
 /** @import { Contest, Fields } from "../connection/wire.js" */
-/** @import { Field } from "../forms/inputs.js" */
 import { Refusal } from "../connection/socket.js";
 import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { previewView } from "../drawing/preview.js";
 import { prose } from "../drawing/words.js";
 import { announce, numberInput, textInput } from "../forms/inputs.js";
-import { latest, openForm, ownerOf } from "./dialog.js";
+import { latest, openForm, ownerOf, retitle } from "./dialog.js";
 import { editField } from "./edits.js";
 
 /** Void the latest action at once. It is refused if another has come since the GM looked.
@@ -37,7 +36,6 @@ export async function openUndo(from, table, entry, contest) {
   contest ??= table.state?.contests.find((each) => each.entry === entry);
   const owner = ownerOf(from);
   const first = await editField(table, entry, contest?.remedy);
-  /** @type {Set<Field>} */
   const editors = new Set([first]);
   const list = h("div.stack", {}, first.node);
   const edits = () => Promise.all([...editors].map((each) => each.read()));
@@ -79,7 +77,7 @@ export async function openUndo(from, table, entry, contest) {
     const row = h("div.stack", {}, editor.node, leave);
     editors.add(editor);
     list.append(row);
-    await preview();
+    announce(list);
   }
   function previewed() {
     if (shown instanceof Refusal) throw shown;
@@ -117,8 +115,9 @@ export async function openUndo(from, table, entry, contest) {
     ? `${contest.seat} contests this${contest.remedy ? ", and proposes a remedy" : ""}. Committing upholds the contest${also}.`
     : "Everything after it is decided again, with the same dice. Nothing changes until you commit.";
   const beside = h("div.row", {}, button("Show the table", show, { icon: "eye" }), told);
-  const heading = { title: `Undo entry ${entry}`, lead, verb: "Commit", wide: true, beside };
-  openForm(owner, heading, content, async () => {
+  const title = () => (editors.size > 1 ? `Change ${editors.size} entries` : first.title());
+  const heading = { title: title(), lead, verb: "Commit", wide: true, beside };
+  const dialog = openForm(owner, heading, content, async () => {
     const amendment = previewed();
     try {
       await table.send({ type: "amend", reason: reason.read(), ...amendment });
@@ -128,6 +127,7 @@ export async function openUndo(from, table, entry, contest) {
       throw new Refusal("stale_head", "The game has moved on. Read the new preview, then commit.");
     }
   });
+  list.addEventListener("input", () => retitle(dialog, title()));
   await preview();
 }
 

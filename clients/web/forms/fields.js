@@ -7,7 +7,7 @@
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
 import { isOut, markedName, squadsAmong } from "../drawing/standing.js";
-import { label } from "../drawing/words.js";
+import { duration, label } from "../drawing/words.js";
 import { complain } from "./complaints.js";
 import { durationInput } from "./duration.js";
 import * as inputs from "./inputs.js";
@@ -70,6 +70,45 @@ export function fieldsOf(setting, schema, values = {}, asks = undefined) {
 }
 
 /**
+ * One of an object's values, in the words that its field would show.
+ * @param {Setting} setting @param {Schema} schema @param {Fields} values @param {Ask} ask
+ */
+export function valueInWords(setting, schema, values, ask) {
+  const { properties = {} } = resolve(setting.game, schema);
+  const shape = resolve(setting.game, properties[ask.field] ?? {});
+  return inWords(setting, shape, values[ask.field] ?? shape.default, ask) || "blank";
+}
+
+/** @param {Setting} setting @param {Schema} schema @param {Json} value @param {Partial<Ask>} ask
+ * @returns {string} */
+function inWords(setting, schema, value, ask = {}) {
+  const shape = resolve(setting.game, schema);
+  if (value === undefined || value === null) return "";
+  if (Array.isArray(value)) {
+    return value.map((each) => inWords(setting, shape.items ?? {}, each, ask)).join(", ");
+  }
+  if (typeof value === "object") return rowsInWords(setting, shape, value, ask);
+  if (shape.format === "character") return setting.state?.characters[value]?.name ?? label(value);
+  if (shape.format === "minutes" && value) return duration(value);
+  const chosen = choicesFor(setting, shape, ask.choices)?.find(([each]) => each === value);
+  if (chosen) return chosen[1];
+  if (typeof value === "boolean") return value ? "ticked" : "not ticked";
+  return shape.anyOf?.some((each) => each.enum?.includes(value)) ? label(value) : String(value);
+}
+
+/** @param {Setting} setting @param {Shape} shape @param {Fields} rows @param {Partial<Ask>} ask */
+function rowsInWords(setting, shape, rows, { choices, row_choices }) {
+  const { properties, additionalProperties: values, propertyNames, keyed_by_character } = shape;
+  const keys = keyed_by_character ? { format: "character" } : propertyNames;
+  const told = Object.entries(rows).map(([key, value]) => {
+    const row = properties?.[key] ?? (typeof values === "object" ? values : {});
+    const name = keys ? inWords(setting, keys, key, { choices }) : label(key);
+    return `${name} ${inWords(setting, row, value, { choices: row_choices }) || "blank"}`;
+  });
+  return told.join(", ");
+}
+
+/**
  * A game's sheet.
  * @param {Setting} setting @param {Fields} [values]
  * @param {string[]} [only] which fields to show; by default, all
@@ -98,8 +137,12 @@ function field(setting, slot, { choices: offered, row_choices, open } = {}) {
   const shared = shape.choices_of && setting.game.sheet_choices[shape.choices_of];
   if (shared) return inputs.textInput(slot, Object.entries(shared));
   const choices = choicesFor(setting, shape, offered);
-  if (choices)
-    return offered && open ? inputs.textInput(slot, choices) : inputs.select(slot, choices);
+  if (choices && offered && open) return inputs.textInput(slot, choices);
+  if (choices) {
+    const ids = shape.format === "character" ? choices.map(([id]) => id) : [];
+    const away = ids.filter((id) => isInAnotherScene(setting, id));
+    return inputs.select(slot, withNamed(setting, shape, choices, [slot.value]), away);
+  }
   if (shape.type === "boolean") return inputs.checkbox(slot);
   if (shape.type === "integer" || shape.type === "number") return inputs.numberInput(slot);
   const named = shape.anyOf?.flatMap((each) => each.enum ?? []) ?? [];
@@ -142,10 +185,25 @@ function choicesFor(setting, shape, offered) {
   }
 }
 
-/** A forum has dozens of characters, and few are with the actor. @param {Setting} setting @param {string} id */
-function isInAnotherThread({ state, actor = "" }, id) {
-  const here = state?.options.players_run_scenes && state.characters[actor]?.scene;
+/** An old command may name a character who is no longer on offer, such as a retired one.
+ * @param {Setting} setting @param {Shape} shape @param {Choices} choices @param {Json[]} given
+ * @returns {Choices} */
+function withNamed({ state }, { format }, choices, given) {
+  const unlisted = Object.entries((format === "character" && state?.characters) || {}).filter(
+    ([id]) => given.includes(id) && choices.every(([each]) => each !== id),
+  );
+  return [...choices, ...unlisted.map(([id, { name }]) => /** @type {Choices[0]} */ ([id, name]))];
+}
+
+/** @param {Setting} setting @param {string} id */
+function isInAnotherScene({ state, actor = "" }, id) {
+  const here = state?.characters[actor]?.scene;
   return Boolean(here) && state?.characters[id]?.scene !== here;
+}
+
+/** A forum has dozens of characters, and few are with the actor. @param {Setting} setting @param {string} id */
+function isInAnotherThread(setting, id) {
+  return Boolean(setting.state?.options.players_run_scenes) && isInAnotherScene(setting, id);
 }
 
 /** The GM's part of a roll that is asked for, or the player's.
@@ -183,7 +241,8 @@ function list(setting, slot, offered) {
     const ids = choices.map(([id]) => id);
     const away = ids.filter((id) => isInAnotherThread(setting, id));
     const near = ids.filter((id) => !away.includes(id));
-    return inputs.chips(slot, choices, squadsAmong(setting.state, near), away);
+    const all = withNamed(setting, shape, choices, slot.value ?? []);
+    return inputs.chips(slot, all, squadsAmong(setting.state, near), away);
   }
   if (choices && (shape.format || choices.length <= FEW_CHOICES))
     return inputs.chips(slot, choices);

@@ -11,6 +11,7 @@ import { checkLength } from "./complaints.js";
 import { readText } from "./files.js";
 
 const PACK_BYTES = 256 * 1024;
+const ELSEWHERE = "In other scenes";
 
 /**
  * @typedef {object} Field
@@ -113,19 +114,26 @@ export function checkbox(slot) {
   return { node, read: () => input.checked };
 }
 
-/** @param {Slot} slot @param {Choices} listed @returns {Field} */
-export function select(slot, listed) {
+/** @param {Slot} slot @param {Choices} listed
+ * @param {Json[]} elsewhere characters in other scenes, who come last under a heading
+ * @returns {Field} */
+export function select(slot, listed, elsewhere = []) {
   const { value, required, shape } = slot;
   const given = value !== undefined && value !== null && value !== "";
   const choices = given ? including(listed, [value]) : listed;
   const blank = required ? !given && choices.length !== 1 : !given || shape.nullable;
+  const options = (/** @type {boolean} */ far) =>
+    choices.map(
+      ([each, text], index) =>
+        elsewhere.includes(each) === far &&
+        h("option", { value: index, selected: given && String(each) === String(value) }, text),
+    );
   const input = h(
     "select",
     { required },
     blank && h("option", { value: "" }, required ? "Choose…" : "—"),
-    choices.map(([each, text], index) =>
-      h("option", { value: index, selected: given && String(each) === String(value) }, text),
-    ),
+    options(false),
+    elsewhere.length > 0 && h("optgroup", { label: ELSEWHERE }, options(true)),
   );
   const read = () => (input.value ? choices[Number(input.value)]?.[0] : undefined);
   function choose(/** @type {Json} */ wanted) {
@@ -173,8 +181,7 @@ export function chips(slot, listed, sets = [], elsewhere = []) {
   const folded = choices.map(([value]) => elsewhere.includes(value) && !picked.has(value));
   const [near, far] = [false, true].map((each) => boxes.filter((_, n) => folded[n] === each));
   const others =
-    folded.includes(true) &&
-    h("details", {}, h("summary", {}, "In other scenes"), h("div.chips", {}, far));
+    folded.includes(true) && h("details", {}, h("summary", {}, ELSEWHERE), h("div.chips", {}, far));
   const body = boxes.length
     ? h("div.stack", {}, h("div.chips", {}, near, wholes), others)
     : h("p.note", {}, "There are none yet.");

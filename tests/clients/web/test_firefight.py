@@ -203,3 +203,16 @@ async def test_an_action_from_the_gms_menu_shows_its_odds_too(wire, seat):
     await gm.dialog.get_by_role("button", name=re.compile("^Roll")).click()
     await gm.fill({"Skill": "Strength", "Difficulty": 9})
     await expect(gm.dialog.locator(".forecast")).to_contain_text(re.compile("100%.*20D against 9"))
+
+
+@pytest.mark.parametrize("by_post", [True, False])
+async def test_targets_in_other_scenes_are_listed_apart(wire, seat, by_post):
+    await wire.do("set_options", options={"players_run_scenes": by_post})
+    await wire.do("open_scene", scene="roof", name="The roof", characters=["kira"])
+    alice = await seat("alice")
+    await alice.pick("Attack: Blaster pistol")
+    target = alice.field("Target")
+    await expect(target.locator("> option")).to_have_text(["Choose…", "Bex", "Jun"])
+    await expect(target.locator("optgroup[label='In other scenes'] option")).to_have_text(["Kira"])
+    await alice.submit({"Target": ["Jun"]})
+    await expect(alice.cards.last).to_contain_text("Jun")

@@ -1,0 +1,217 @@
+// The form that corrects a command. It offers what the action's own form would.
+
+/** @import { Table } from "../connection/table.js" */
+/** @import { Action, Ask, Command, Description, Fields, Json } from "../connection/wire.js" */
+/** @import { Field } from "../forms/inputs.js" */
+import { button } from "../drawing/controls.js";
+import { h } from "../drawing/dom.js";
+import { label } from "../drawing/words.js";
+import { same } from "../forms/edits.js";
+import { fieldsOf, valueInWords } from "../forms/fields.js";
+import { commandSchema, resolve } from "../forms/schema.js";
+import { settingOf } from "./command.js";
+
+/** A correction keeps these, or it would be another action. */
+const FIXED = ["request", "character", "because", "was", "overwrite"];
+const CONTROLS = "input, select, textarea";
+
+/**
+ * It reads as the corrected `command`, and the `changes` that were made in the form. There is no
+ * form if the command has nothing to correct.
+ * @param {Table} table @param {Command} sent @param {Fields} proposed @returns {Promise<Field | null>}
+ */
+export async function correctionOf(table, sent, proposed) {
+  const setting = settingOf(table);
+  const schema = schemaToCorrect(setting.game, sent.type, proposed);
+  const fields = Object.keys(schema.properties);
+  if (!fields.length) return null;
+  const alike = await actionsLike(table, sent);
+  const rulings = fields.filter((field) => isUsualRuling(schema.properties[field]));
+  const node = h("div.stack");
+  /** @type {Field[]} */
+  let parts = [];
+  /** What each field read as when it was first drawn. @type {Promise<Fields>} */
+  let untouched = Promise.resolve({});
+  let everyField = false;
+
+  /** @returns {Promise<Fields>} */
+  const values = async () => Object.assign({}, ...(await Promise.all(parts.map((e) => e.read()))));
+
+  async function read() {
+    const [now, was] = await Promise.all([values(), untouched]);
+    const changes = Object.entries(now).filter(([field, value]) => !same(value, was[field]));
+    return { command: { ...sent, ...proposed, ...now }, changes: Object.fromEntries(changes) };
+  }
+
+  /**
+   * After any proposed changes come what the action asks for and what else was given. A player is
+   * also shown the GM's usual rulings, such as a difficulty: she has no other say in them.
+   * @param {Fields} changes
+   */
+  function draw(changes) {
+    const command = { ...sent, ...proposed, ...changes };
+    const { usual, related, askFor } = offerFor(setting.game, alike, command);
+    const known = (/** @type {string[]} */ ...some) =>
+      [...new Set(some)].filter((field) => fields.includes(field));
+    const first = known(
+      ...Object.keys(proposed),
+      ...usual,
+      ...Object.keys(command),
+      ...(table.isGm ? [] : rulings),
+    );
+    const rest = known(...(related && !everyField ? [...related, ...rulings] : fields)).filter(
+      (field) => !first.includes(field),
+    );
+    const shown = fieldsOf(setting, schema, command, first.map(askFor));
+    const others = fieldsOf(setting, schema, command, rest.map(askFor));
+    const earlier = offerFor(setting.game, alike, sent);
+    for (const field of Object.keys(proposed)) {
+      const was = valueInWords(setting, schema, sent, earlier.askFor(field));
+      markProposed(shown.part?.(field), was);
+    }
+    parts = [shown, others];
+    untouched = Promise.all([values(), untouched]).then(([now, was]) => ({ ...now, ...was }));
+
+    // The menu is today's, and the entry may have been played in a fight or on a map.
+    const more = table.isGm && first.length + rest.length < fields.length;
+    const open = Boolean(node.querySelector(":scope > details[open]"));
+    const fold = h(
+      "details",
+      { open },
+      h("summary", {}, "Other fields"),
+      h("div.stack", {}, others.node, more && button("Show every field", showEveryField)),
+    );
+    node.replaceChildren(shown.node, ...(rest.length || more ? [fold] : []));
+    for (const field of settledBy(alike)) {
+      const picker = part(field)?.querySelector("select, [type=checkbox]");
+      picker?.addEventListener("change", () => drawAgain(field));
+    }
+  }
+
+  /** @param {string} field */
+  function part(field) {
+    return parts.map((each) => each.part?.(field)?.node).find(Boolean);
+  }
+
+  /** Another weapon or power asks for other things. @param {string} field which keeps the focus */
+  async function drawAgain(field) {
+    draw((await read()).changes);
+    /** @type {HTMLElement | null | undefined} */ (part(field)?.querySelector(CONTROLS))?.focus();
+  }
+
+  function showEveryField() {
+    everyField = true;
+    return drawAgain(fields.find((field) => !part(field)) ?? "");
+  }
+
+  draw({});
+  return { node, read };
+}
+
+/** @param {Description} game @param {string} type @param {Fields} proposed */
+function schemaToCorrect(game, type, proposed) {
+  const schema = commandSchema(game, type);
+  const { properties } = schema;
+  for (const [field, shape] of Object.entries(properties)) {
+    if (FIXED.includes(field) || shape.format === "pack") delete properties[field];
+    else if (field in proposed) properties[field] = { ...shape, seldom_needed: false };
+  }
+  // A form of the whole sheet would send defaults for all that the edit had left alone.
+  if (type === "edit_character") properties.sheet = { ...properties.sheet, partial: true };
+  return schema;
+}
+
+/** @param {{gm_only?: boolean, seldom_needed?: boolean} | undefined} shape */
+function isUsualRuling(shape) {
+  return shape?.gm_only && !shape.seldom_needed;
+}
+
+/** @param {Field | undefined} field @param {string} was */
+function markProposed(field, was) {
+  field?.node.classList.add("proposed");
+  field?.node.append(h("p.was", {}, h("span.tag.warm", {}, "Proposed"), ` Was: ${was}`));
+}
+
+/** The actions of a command's type on its character's menu, if this seat may read that.
+ * @param {Table} table @param {Command} command */
+async function actionsLike(table, { type, character }) {
+  const inPlay = table.state?.characters[character]?.retired === false;
+  if (!inPlay || !table.controls(character)) return [];
+  const { actions } = await table.menu(character);
+  return actions.filter((each) => each.command.type === type);
+}
+
+/** The fields that are filled in by picking one of these actions. @param {Action[]} actions */
+function settledBy(actions) {
+  const fields = new Set(actions.flatMap(({ command }) => Object.keys(command)));
+  return [...fields].filter((field) => field !== "type" && !FIXED.includes(field));
+}
+
+/** @param {Action} action @param {string} field */
+function askOf({ asks }, field) {
+  return asks.find((ask) => ask.field === field);
+}
+
+/**
+ * What a menu offers for a command: the `usual` fields of its action, and those of the `related`
+ * ways to do the same. `related` is null if the menu does not have the action.
+ * @param {Description} game @param {Action[]} alike @param {Command} command
+ */
+function offerFor(game, alike, command) {
+  const agrees = (/** @type {Action} */ action, /** @type {string} */ field) =>
+    askOf(action, field) || same(action.command[field], command[field]);
+  const ways = alike.filter((action) => agrees(action, "power"));
+  const exact = ways.filter((action) => settledBy([action]).every((e) => agrees(action, e)));
+  const misfit = (/** @type {Action} */ action) =>
+    action.asks.filter(({ field, required }) => required && !(field in command)).length +
+    Object.keys(command).filter((field) => !(field in action.command || askOf(action, field)))
+      .length;
+  const fitting = [...(exact.length ? exact : ways)].sort((a, b) => misfit(a) - misfit(b));
+  const asked = (/** @type {Action[]} */ some) => some.flatMap(({ asks }) => asks);
+  const named = settledBy(fitting.slice(0, 1)).filter((field) => field !== "power");
+  const { properties } = commandSchema(game, command.type);
+
+  /** @param {string} field @returns {Ask} */
+  function askFor(field) {
+    const ask = asked([...fitting, ...ways]).find((each) => each.field === field);
+    const shape = resolve(game, properties[field] ?? {});
+    const isName = shape.type === "string" && !shape.enum && shape.format !== "character";
+    if (!isName) return { ...ask, field, required: false };
+
+    const names = namesOf(game, command.type, field);
+    const among = field === "power" && ways.length ? alike : ways;
+    const listed = among
+      .filter((action) => settledBy(among).includes(field) && !askOf(action, field))
+      .map((action) => [action.command[field] ?? shape.default, action.label])
+      .filter(([value]) => value)
+      // A menu lists her own skills as actions, and asks only among the rest.
+      .map(([value, text]) => [value, ask?.required ? text : nameOf(names, value)]);
+    const offered = listed.length || ask?.choices;
+    if (!offered && !names) return { ...ask, field, required: false };
+    const choices = offered ? { ...Object.fromEntries(listed), ...ask?.choices } : { ...names };
+    if (command[field]) choices[command[field]] ??= nameOf(names, command[field]);
+    const open = offered ? ask?.open : field !== "power";
+    return { ...ask, field, choices, open, required: false };
+  }
+
+  return {
+    usual: [...named, ...asked(fitting.slice(0, 1)).map(({ field }) => field)],
+    related: ways.length ? [...settledBy(ways), ...asked(fitting).map(({ field }) => field)] : null,
+    askFor,
+  };
+}
+
+/** What the game calls a field's values, whoever's command it is.
+ * @param {Description} game @param {string} type @param {string} field */
+function namesOf({ powers, request_form, sheet_choices }, type, field) {
+  if (field === "power") return Object.fromEntries(powers.map(({ id, name }) => [id, name]));
+  const requested = request_form?.type === type ? request_form.asks : [];
+  return requested.find((ask) => ask.field === field)?.choices ?? sheet_choices[field];
+}
+
+/** A name that was typed on a sheet stays as it is.
+ * @param {Ask["choices"]} names @param {Json} value @returns {string} */
+function nameOf(names, value) {
+  const known = new Map(Object.entries(names ?? {})).get(value);
+  return known ?? (value === value.toLowerCase() ? label(value) : value);
+}
