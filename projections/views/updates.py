@@ -79,7 +79,7 @@ class Update(Tagged, frozen=True, omit_defaults=True):
     new_edition: bool = False  # the options or packs have changed, and so may the `ruleset`
     scene: str | None = None  # None if the seat is shown nothing of the entry
     scene_name: str = ""
-    prose: Prose = ()  # its post, if that has any markup
+    prose: Prose = ()  # its post or whisper, if that has any markup
     final: bool = False  # it cannot be undone, whatever its command usually allows
 
 
