@@ -64,6 +64,7 @@ class Ruling(Struct, frozen=True):
     seat: str
     reason: str = ""
     reason_audience: Audience = GM
+    audience: Audience = GM  # who may read the edit
 
 
 class Standing(Struct, frozen=True):

@@ -146,8 +146,11 @@ def rulings_of(entry: Entry) -> list[Ruling]:
         (e.event.reason, e.audience) for e in entry.addressed if isinstance(e.event, Amended)
     )
     reason, audience = next(reasons, ("", GM))
-    edits = (event.edit for event in entry.events if isinstance(event, Edited))
-    return [Ruling(edit, entry.seq, entry.stamp.seat, reason, audience) for edit in edits]
+    return [
+        Ruling(each.event.edit, entry.seq, entry.stamp.seat, reason, audience, each.audience)
+        for each in entry.addressed
+        if isinstance(each.event, Edited)
+    ]
 
 
 def rerolls(entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from holotable.domain.commands.reveal import Reveal
-from holotable.domain.edits import Add
+from holotable.domain.edits import Add, Standing
 from holotable.domain.engine.scene_of import scene_of
 from holotable.domain.events import AnyEvent
 from holotable.domain.events.administration import Edited, Lapsed, Voided
@@ -47,7 +47,7 @@ class Card(Struct, frozen=True):
     at: str
     session: int
     command: dict[str, Any] | None  # None if the reader may not see it
-    corrected: dict[str, Any] | None  # for the GM, the command that has replaced it
+    corrected: dict[str, Any] | None  # the latest correction of it that the reader may see
     private: bool  # whether it holds something that `reveal` would show the table
     status: Status
     events: list[AnyEvent]
@@ -112,6 +112,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
     events = _undone_reveal(history, seen) or events
     original, shown = news(entry.events), news(events)
     lines = tell(events, before)
+    rulings = tuple(each for each in played.standing.rulings if may_see(seat, each.audience))
     revealed = entry.seq in history.table.record.revealed
     scene, joined = scene_of(played, before, seat), _joined_in_private(entry)
     return Card(
@@ -121,7 +122,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         at=entry.stamp.at,
         session=session,
         command=entry.intent.command if entry.intent else None,
-        corrected=played.standing.replacement if may_see(seat, GM) else None,
+        corrected=Standing(rulings).replacement,
         private=is_private(gather(seen.shares)) and not revealed,
         status=status_of(events),
         events=shown,

@@ -93,7 +93,8 @@ def rulings_for(builder: EntryBuilder, admitted: Sequence[Admitted], reason: str
         builder.chosen, *(each.reason_audience or each.audience for each in admitted)
     )
     return [
-        Ruling(each.edit, builder.seq, builder.seat.name, reason, audience) for each in admitted
+        Ruling(each.edit, builder.seq, builder.seat.name, reason, audience, each.audience)
+        for each in admitted
     ]
 
 

@@ -58,10 +58,36 @@ def test_players_are_told_why_an_npcs_attack_is_corrected_but_not_its_command():
     amendment = spec.amend({"type": "replace", "entry": attack.seq, "command": command})
     seen = card(spec, amendment)
     assert seen.lines == ["Amendment: A test", f"Corrects entry {attack.seq}."]
-    assert seen.command is None
+    assert (seen.command, card(spec, attack).corrected) == (None, None)
     assert card(spec, amendment, "gm").lines[1:] == [f"Corrects entry {attack.seq}: target Goon."]
     spec.void(amendment)
     assert card(spec, amendment).status == "void"
+
+
+def test_a_player_has_the_correction_of_her_command_while_it_is_in_force():
+    spec = table()
+    attack = spec.when("attack", by="kira", character="kira", target="thug")
+
+    def correct(target):
+        command = {"type": "attack", "character": "kira", "target": target}
+        return spec.amend({"type": "replace", "entry": attack.seq, "command": command})
+
+    def targets():
+        commands = (card(spec, attack, seat).corrected for seat in ("kira", "gm"))
+        return [each and each["target"] for each in commands]
+
+    first = correct("goon")
+    assert targets() == ["goon", "goon"]
+    spec.void(first)
+    assert targets() == [None, None]
+
+
+def test_the_correction_of_a_secret_action_is_as_secret():
+    spec = Table()
+    rolled = spec.do("roll", "kira", by="kira", skill="sneak", visibility="gm")
+    command = {"type": "roll", "character": "kira", "skill": "search"}
+    spec.amend({"type": "replace", "entry": rolled.seq, "command": command})
+    assert [card(spec, rolled, seat).corrected for seat in ("kira", "dash")] == [command, None]
 
 
 def test_a_remedy_is_told_in_words():
