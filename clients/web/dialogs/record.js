@@ -34,7 +34,7 @@ export async function openCopy(from, table, card) {
       show();
     }),
     field,
-    (table.isGm || card.private || card.private_with) && secrets.node,
+    table.role !== "spectator" && secrets.node,
     copyButton(field, "Copy"),
     h("p.note", {}, "The link opens for anyone who has a seat here, or the GM's reading link."),
     link,

@@ -42,6 +42,15 @@ async def test_a_whisper_is_still_one_after_a_reload(seat):
     await expect(carol.cards.last).to_contain_text("out of sight")
 
 
+async def test_a_whispers_listener_can_copy_it(seat, table):
+    bob, alice = await seat("bob"), await table.sit("alice")
+    said = await alice.do("whisper", character="kira", to="oren", text="Run on three")
+    await bob.press(f"Copy entry {said['seq']}")
+    await expect(bob.field("Post")).not_to_have_value(re.compile("Run on three"))
+    await bob.fill({"Include secrets": True})
+    await expect(bob.field("Post")).to_have_value(re.compile("Run on three"))
+
+
 async def test_a_whisper_has_the_markup_of_a_post_and_no_html(seat, table):
     bob, alice = await seat("bob"), await table.sit("alice")
     await alice.do("whisper", character="kira", to="oren", text="*Run* <b>now</b>\n\n> **Go**")
