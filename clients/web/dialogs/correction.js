@@ -8,6 +8,7 @@ import { h } from "../drawing/dom.js";
 import { label } from "../drawing/words.js";
 import { same } from "../forms/edits.js";
 import { fieldsOf, valueInWords } from "../forms/fields.js";
+import { announce } from "../forms/inputs.js";
 import { commandSchema, resolve } from "../forms/schema.js";
 import { settingOf } from "./command.js";
 
@@ -33,12 +34,17 @@ export async function correctionOf(table, sent, proposed) {
   /** What each field read as when it was first drawn. @type {Promise<Fields>} */
   let untouched = Promise.resolve({});
   let everyField = false;
+  /** What was given for an action that is no longer the chosen one. @type {Fields} */
+  const setAside = {};
+  /** The fields that the chosen action takes, if the menu has it. @type {string[] | null} */
+  let taken = null;
 
   /** @returns {Promise<Fields>} */
   const values = async () => Object.assign({}, ...(await Promise.all(parts.map((e) => e.read()))));
 
   async function read() {
-    const [now, was] = await Promise.all([values(), untouched]);
+    const [drawn, was] = await Promise.all([values(), untouched]);
+    const now = { ...blanks(), ...drawn };
     const changes = Object.entries(now).filter(([field, value]) => !same(value, was[field]));
     return { command: { ...sent, ...proposed, ...now }, changes: Object.fromEntries(changes) };
   }
@@ -53,10 +59,12 @@ export async function correctionOf(table, sent, proposed) {
     const { usual, related, askFor } = offerFor(setting.game, alike, command);
     const known = (/** @type {string[]} */ ...some) =>
       [...new Set(some)].filter((field) => fields.includes(field));
+    taken = related;
     const first = known(
       ...Object.keys(proposed),
+      "power",
       ...usual,
-      ...Object.keys(command),
+      ...Object.keys(command).filter((field) => !(field in setAside)),
       ...(table.isGm ? [] : rulings),
     );
     const rest = known(...(related && !everyField ? [...related, ...rulings] : fields)).filter(
@@ -84,7 +92,7 @@ export async function correctionOf(table, sent, proposed) {
     node.replaceChildren(shown.node, ...(rest.length || more ? [fold] : []));
     for (const field of settledBy(alike)) {
       const picker = part(field)?.querySelector("select, [type=checkbox]");
-      picker?.addEventListener("change", () => drawAgain(field));
+      picker?.addEventListener("change", () => switchAction(field));
     }
   }
 
@@ -93,15 +101,39 @@ export async function correctionOf(table, sent, proposed) {
     return parts.map((each) => each.part?.(field)?.node).find(Boolean);
   }
 
-  /** Another weapon or power asks for other things. @param {string} field which keeps the focus */
-  async function drawAgain(field) {
-    draw((await read()).changes);
+  /** Another weapon or power asks for other things. @param {string} picked the field that chose it */
+  async function switchAction(picked) {
+    const { command, changes } = await read();
+    const { related } = offerFor(setting.game, alike, command);
+    for (const field of fields) {
+      const applies = !related || related.includes(field) || rulings.includes(field);
+      if (applies && field in setAside) {
+        changes[field] = setAside[field];
+        delete setAside[field];
+      } else if (!applies && taken?.includes(field)) {
+        setAside[field] = command[field];
+        delete changes[field];
+      }
+    }
+    drawAgain({ ...changes, ...blanks() }, picked);
+    announce(node);
+  }
+
+  /** The defaults that take the place of what was sent, and has been set aside. @returns {Fields} */
+  function blanks() {
+    const cleared = Object.keys(setAside).filter((field) => field in sent || field in proposed);
+    return Object.fromEntries(cleared.map((e) => [e, schema.properties[e]?.default ?? null]));
+  }
+
+  /** @param {Fields} changes @param {string} field which gets the focus */
+  function drawAgain(changes, field) {
+    draw(changes);
     /** @type {HTMLElement | null | undefined} */ (part(field)?.querySelector(CONTROLS))?.focus();
   }
 
-  function showEveryField() {
+  async function showEveryField() {
     everyField = true;
-    return drawAgain(fields.find((field) => !part(field)) ?? "");
+    drawAgain((await read()).changes, fields.find((field) => !part(field)) ?? "");
   }
 
   draw({});

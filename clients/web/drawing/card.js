@@ -56,6 +56,8 @@ export function cardView(card, nameOf, { tools, contested, known = {}, scene, be
     (card.private || card.private_with) && h("span.tag.secret", {}, "Secret"),
     kind !== "minor" && where,
   ];
+  // A reroll or a correction may have come between.
+  const mayHaveDiffered = struck && (has("rolled") || Boolean(card.corrected));
   const stamp = `${card.seat}, ${when(card.at)}`;
   return h(
     `article.card.${kind}`,
@@ -73,6 +75,7 @@ export function cardView(card, nameOf, { tools, contested, known = {}, scene, be
       tags,
       h("span.stamp", { title: stamp }, kind !== "minor" && `${when(card.at)} · `, `#${card.seq}`),
     ),
+    mayHaveDiffered && h("p.note", {}, "As first played"),
     h(
       struck ? "del.story" : "div.story",
       {},

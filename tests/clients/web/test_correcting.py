@@ -138,6 +138,63 @@ async def test_a_weapon_that_is_changed_back_is_no_correction(table, phone):
     await expect(alice.dialog.get_by_role("alert")).to_contain_text("Change the field")
 
 
+async def test_what_the_new_weapon_does_not_take_is_cleared_and_comes_back_with_the_old(
+    table, phone
+):
+    entry = await attack(table, weapon="DL-44", cover="half", range="long")
+    alice = await correcting(await phone("alice"), "Contest", entry)
+    await alice.fill({"Weapon": ["Old knife"]})
+    await expect(alice.field("Cover")).to_have_count(0)
+    await alice.fill({"Weapon": ["DL-44"]})
+    await expect(alice.field("Cover").locator(":checked")).to_have_text("Half")
+    await alice.fill({"Weapon": ["Old knife"]})
+    await expect(alice.field("Cover")).to_have_count(0)
+    await alice.submit({"Reason": "I stabbed him"})
+    [contest] = (await (await table.sit("gm")).query("state"))["contests"]
+    assert contest["remedy"]["changes"] == {"weapon": "Old knife", "range": None, "cover": None}
+
+
+async def test_a_power_that_takes_no_target_is_not_left_with_the_old_ones(table, phone):
+    await switch_game(table, "d6", ARMED, TOUGH)
+    aimed = {"character": "kira", "power": "life-detection", "targets": ["thug"]}
+    used = await (await table.sit("alice")).do("use_power", **aimed)
+    gm = await correcting(await phone("gm"), "Undo", used["seq"])
+    await expect(labels(gm).first).to_have_text("Power")
+    await gm.fill({"Power": ["Concentration"], "Reason": "She misspoke"})
+    await expect(gm.dialog.locator("ins").first).to_contain_text("Kira uses Concentration.")
+
+
+async def corrected_attack(table):
+    entry = await attack(table, weapon="DL-44")
+    gm = await table.sit("gm")
+    command = {"type": "attack", "character": "kira", "target": "thug", "weapon": "Old knife"}
+    edits = [{"type": "replace", "entry": entry, "command": command}]
+    await gm.do(
+        "amend", head=(await gm.query("preview", edits=edits))["head"], reason="So", edits=edits
+    )
+    return entry
+
+
+async def test_a_player_corrects_an_entry_as_it_now_stands(table, phone):
+    entry = await corrected_attack(table)
+    alice = await correcting(await phone("alice"), "Contest", entry)
+    await expect(alice.field("Weapon").locator(":checked")).to_have_text("Old knife")
+    await alice.submit({"Weapon": ["DL-44"], "Reason": "I did shoot"})
+    [contest] = (await (await table.sit("gm")).query("state"))["contests"]
+    assert contest["remedy"]["changes"] == {"weapon": "DL-44"}
+
+
+async def test_an_undone_card_says_that_it_shows_its_first_version(table, phone):
+    entry = await corrected_attack(table)
+    gm = await phone("gm")
+    await gm.press(f"Undo entry {entry}")
+    await gm.fill({"Reason": "Too soon"})
+    await expect(gm.dialog).to_contain_text(f"Entry {entry} Undone")
+    await gm.submit()
+    card = gm.page.locator(f"article[data-key='{entry}'][data-status=void]")
+    await expect(card.locator("p.note:has(+ del)")).to_have_text("As first played")
+
+
 async def test_the_gm_has_her_rulings_and_can_ask_for_every_field(table, phone):
     entry = await attack(table, weapon="Old knife")
     gm = await correcting(await phone("gm"), "Undo", entry)
