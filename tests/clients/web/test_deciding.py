@@ -78,24 +78,21 @@ async def test_a_remedy_is_proposed_reviewed_shown_and_committed(table, phone):
         ("age", "force-push", ["targets", "manner"], ["modifier", "free"]),
     ],
 )
-async def test_a_correction_puts_first_what_the_action_asks_for(
+async def test_a_correction_puts_first_the_power_and_what_it_asks_for(
     table, phone, game, power, asked, of_the_gm
 ):
     if game == "age":
         await switch_game(table, game, KIRA, THUG)
     wire = await table.sit("alice")
     entry = (await wire.do("use_power", character="kira", power=power))["seq"]
-    for name, verb, rest in [
-        ("alice", "Contest", ["power", "modifier"]),
-        ("gm", "Undo", [*of_the_gm, "power"]),
-    ]:
+    for name, verb, rest in [("alice", "Contest", ["modifier"]), ("gm", "Undo", of_the_gm)]:
         visitor = await phone(name)
         await visitor.press(f"{verb} entry {entry}")
         await visitor.fill({"Correct": True})
         shown = visitor.dialog.locator("[data-field]:visible")
         await expect(shown.first).to_be_visible()
         fields = await shown.evaluate_all("all => all.map((each) => each.dataset.field)")
-        assert fields == [*asked, *rest]
+        assert fields == ["power", *asked, *rest]
 
 
 async def test_the_gm_can_withdraw_a_shown_preview_or_commit_it_later(table, phone):
