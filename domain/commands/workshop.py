@@ -18,7 +18,7 @@ from holotable.domain.state.game import Game, Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Name
 from holotable.domain.validation.names import slug, unknown
-from holotable.domain.validation.problems import FieldProblem, dotted, find_problems
+from holotable.domain.validation.problems import FieldProblem, dotted, find_problems, steps_of
 
 HOMEBREW = "Homebrew"  # the pack's name
 
@@ -129,7 +129,7 @@ class Workshop:
 
     def owner_of(self, problem: Problem, data: Data) -> str:
         """The name of the entry that a problem is in."""
-        table, key, *_ = [*problem.path.replace("[", ".").split("."), ""]
+        table, key, *_ = [*steps_of(problem.path), ""]
         entries = data.get(table)
         return _labels(entries).get(key, key) if isinstance(entries, dict) else in_words(table)
 

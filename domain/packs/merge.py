@@ -1,6 +1,5 @@
 """Packs: TOML files of powers. A later pack adds to the earlier ones, or changes their fields."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -15,7 +14,7 @@ from holotable.domain.state.game import Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Name, Note
 from holotable.domain.validation.names import quoted, suggestion
-from holotable.domain.validation.problems import MOST_PROBLEMS, dotted, find_problems
+from holotable.domain.validation.problems import MOST_PROBLEMS, dotted, find_problems, steps_of
 
 T = TypeVar("T")
 
@@ -167,7 +166,7 @@ def _without(merged: dict[str, Any], path: str) -> dict[str, Any]:
 
 def _entry_of(path: str) -> str:
     """powers.shield, for powers.shield.damage.dice."""
-    return ".".join(re.split(r"[.\[]", path)[:2])
+    return ".".join(steps_of(path)[:2])
 
 
 def _entries(body: dict[str, Any]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """What is wrong with the content that packs add up to."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
 from itertools import islice
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import msgspec
 
 from holotable.domain.validation.names import quoted, slug, suggestion
-from holotable.domain.validation.problems import MOST_PROBLEMS, FieldProblem, Path, dotted
+from holotable.domain.validation.problems import MOST_PROBLEMS, FieldProblem, Path, dotted, steps_of
 
 T = TypeVar("T")
 
@@ -83,7 +82,7 @@ def rests_on(problem: tuple[str, str], data: dict[str, Any]) -> Collection[str]:
     if isinstance(problem, Problem) and problem.about:
         return problem.about
     written: Any = data
-    for step in re.findall(r"[^.\[\]]+", problem[0]):
+    for step in steps_of(problem[0]):
         if isinstance(written, list):
             written = {str(n): each for n, each in enumerate(written)}
         written = written.get(step) if isinstance(written, dict) else None

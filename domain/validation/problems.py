@@ -76,6 +76,11 @@ def dotted(path: Iterable[str | int]) -> str:
     return "".join(steps).removeprefix(".")
 
 
+def steps_of(path: str) -> list[str]:
+    """The keys and list positions of a `dotted` path."""
+    return re.sub(r"\[(\d+)\]", r".\1", path).split(".")
+
+
 @cache
 def _options_of(kind: Any) -> list[inspect.Type]:
     return _options(inspect.type_info(kind))
