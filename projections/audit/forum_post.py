@@ -41,7 +41,7 @@ def forum_post(card: Card, table: str, markup: Markup, link: str | None = None) 
         return "[quote]" + "\n".join(lines) + "[/quote]"
     body, foot = _in_markdown(parts, link)
     if markup == "discord":
-        return _discord_message(body, foot)
+        return _discord_message(body, foot, whole=1 + len(gone))
     return "  \n".join(f"> {line}" for line in (*body, *foot))
 
 
@@ -110,14 +110,17 @@ def _discord_escaped(text: str) -> str:
     return markdown.escaped(text).replace("@", "@\u200b")
 
 
-def _discord_message(body: list[str], foot: list[str]) -> str:
-    """Discord takes no longer message, so a long post is cut short, and says so."""
+def _discord_message(body: list[str], foot: list[str], whole: int) -> str:
+    """Discord takes no longer message, so a long post is cut short, and says so.
+
+    The first `whole` lines need their closing marks, so each is kept whole or left out.
+    """
     text = _quoted([*body, *foot])
     while (excess := _excess(text)) > 0 and body:
         last = body.pop()
-        # Cut between words, so that no escape is split. A struck line needs its closing marks.
+        # Cut between words, so that no escape is split.
         kept = last[: -(excess // 2 + 1)].rpartition(" ")[0]  # a character may be two units
-        if kept and not last.endswith("~~"):
+        if kept and len(body) >= whole:
             body.append(kept)
         text = _quoted([*body, "*… cut short to fit in one message*", *foot])
     return text

@@ -12,13 +12,12 @@ Escape = Callable[[str], str]
 def around_the_post(card: Card) -> tuple[list[str], list[str]]:
     """The lines before a card's prose, ending with who speaks, and the lines after it."""
     # A reader may have two copies of a whisper, and only one of them has a line.
-    at, post = next(
-        (card.line_events.index([place]), event)
+    at = next(
+        card.line_events.index([place])
         for place, event in enumerate(card.events)
         if isinstance(event, Narrated | Whispered) and [place] in card.line_events
     )
-    speaker = card.lines[at].removesuffix(post.text.replace("\n", "\n  "))
-    return [*card.lines[:at], speaker], card.lines[at + 1 :]
+    return [*card.lines[:at], f"{card.speaker}:"], card.lines[at + 1 :]
 
 
 def in_bbcode(prose: Prose, escaped: Escape) -> Iterator[str]:

@@ -15,6 +15,7 @@ from holotable.domain.state.game import Game
 from holotable.projections.transcript.conditions import condition_changes
 from holotable.projections.transcript.passing_time import PassingTime
 from holotable.projections.transcript.sentences import sentence
+from holotable.projections.transcript.sentences.story import speaker
 from holotable.projections.transcript.stage import Stage
 
 UNTOLD = "Something is recorded here that Holotable cannot put into words."
@@ -73,6 +74,12 @@ def narrate(
 ) -> list[str]:
     """The words of `tell`, alone."""
     return [line.text for line in tell(events, game, running=running, earlier=earlier)]
+
+
+def speaker_in(events: Iterable[AnyEvent], game: Game) -> str:
+    """Who speaks an entry's post or whisper, in the words that open its line."""
+    posts = (each for each in events if isinstance(each, story.Narrated | story.Whispered))
+    return next((speaker(each, Stage(game, False, None)) for each in posts), "")
 
 
 def edits_a_sheet(events: Iterable[AnyEvent]) -> bool:

@@ -19,7 +19,7 @@ from holotable.domain.plugin.sheet_privacy import changes_privacy
 from holotable.domain.state.audience import GM, TABLE, Audience, Seat, may_see
 from holotable.domain.state.game import Game
 from holotable.projections.transcript.edits import addition_name
-from holotable.projections.transcript.lines import edits_a_sheet, line_events, tell
+from holotable.projections.transcript.lines import edits_a_sheet, line_events, speaker_in, tell
 from holotable.projections.transcript.prose import Prose, prose_in
 
 Status = Literal["stands", "void", "lapsed"]
@@ -60,6 +60,7 @@ class Card(Struct, frozen=True):
     prose: Prose = ()  # its post or whisper, if that has any markup
     final: bool = False  # it cannot be undone, whatever its command usually allows
     private_with: int | None = None  # the entry that it adds to, while that is secret
+    speaker: str = ""  # of its post or whisper
 
 
 def news(events: Iterable[AnyEvent]) -> list[AnyEvent]:
@@ -133,6 +134,7 @@ def card_of(history: History, played: AmendedEntry, seat: Seat, before: Game, se
         scene=scene,
         scene_name=scene_name(scene, [*shown, *original], before),
         prose=prose_in(shown),
+        speaker=speaker_in(shown, before),
         final=is_final(entry),
         private_with=None if joined in history.table.record.revealed else joined,
     )

@@ -16,17 +16,22 @@ def sentence(event: story.AnyStoryEvent, stage: Stage) -> str | None:
             return _rolled(event, stage)
         case story.Told(_, text):
             return text
-        case story.Narrated(character, text):
-            return f"{stage.name(character) if character else 'Narration'}: {text}"
-        case story.Whispered(character, to, text):
-            who = f"{stage.name(character)} whispers" if character else "Whispered"
-            return f"{who} to {stage.name(to)}: {text}"
+        case story.Narrated() | story.Whispered():
+            return f"{speaker(event, stage)}: {event.text}"
         case story.RollExplained() | story.Explained() | story.Interleaved():
             return None  # each is told as part of the event that it explains
         case story.PostedIn():
             return None
         case _:
             assert_never(event)
+
+
+def speaker(post: story.Narrated | story.Whispered, stage: Stage) -> str:
+    """Such as "Narration", or "Kira whispers to Oren"."""
+    if isinstance(post, story.Narrated):
+        return stage.name(post.character) if post.character else "Narration"
+    who = f"{stage.name(post.character)} whispers" if post.character else "Whispered"
+    return f"{who} to {stage.name(post.to)}"
 
 
 def _declared(event: story.PowerDeclared, stage: Stage) -> str:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from holotable.domain.refusal import Refusal
 from holotable.domain.validation.decode import decode
-from holotable.server.application.queries.history import PostQuery
+from holotable.server.application.queries.history import HistoryQuery, PostQuery
 from tests.played import playing
 
 PHPBB = {"b", "i", "u", "quote", "code", "list", "*", "url"}  # of its built-in tags
@@ -83,3 +83,22 @@ def test_a_whisper_is_marked_up_once_for_each_who_may_read_it(played, reader):
     text = query.answer(played.repository, played.seat(reader)).text
     assert "Kira whispers to Oren:\n[i]Run[/i] now" in text
     assert text.count("Run") == 1
+
+
+def test_a_card_names_who_speaks_apart_from_what_is_said(played):
+    told = played.send("narrate", text="Kira: *hush*").seq
+    whispered = played.send("whisper", by="alice", character="kira", to="oren", text="Run").seq
+    played.roll()
+    query = decode({"after": told - 1}, HistoryQuery, "the query")
+    cards = query.answer(played.repository, played.seat("alice")).entries
+    assert [each.speaker for each in cards] == ["Narration", "Kira whispers to Oren", ""]
+    assert "Narration:\nKira: [i]hush[/i]" in post(played, told, "bbcode")
+    assert "Kira whispers to Oren: Run" in post(played, whispered, "bbcode", secrets=True)
+
+
+def test_a_struck_line_too_long_for_discord_is_left_out_whole(played):
+    entry = played.send("narrate", text="far " * 600).seq
+    played.amend("void", entry)
+    text = post(played, entry, "discord")
+    assert "cut short" in text
+    assert "~~" not in text
