@@ -164,7 +164,7 @@ class Ruleset(Generic[SheetT, OptionsT, ContentT]):
         return ()
 
     def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
-        """For each field of the sheet that names things in a pack, those names with labels."""
+        """For each field of a sheet or a command that names things in a pack, their labels."""
         return {}
 
     def choices(self, view: "View[Any]", character: Character) -> Iterable[Choice]:

@@ -6,6 +6,7 @@ from typing import Any, assert_never
 from holotable.domain import edits
 from holotable.domain.events.administration import Edited
 from holotable.domain.state.remedy import Remedy
+from holotable.domain.validation.names import as_words
 from holotable.projections.transcript.phrases import points, title
 from holotable.projections.transcript.stage import Stage
 
@@ -76,9 +77,7 @@ def roll_in_words(roll: str | None, character: str | None, stage: Stage) -> str:
 
 
 def _fields(fields: Mapping[str, Any], stage: Stage) -> str:
-    return "; ".join(
-        f"{key.replace('_', ' ')} {_value(key, value, stage)}" for key, value in fields.items()
-    )
+    return "; ".join(f"{as_words(key)} {_value(key, each, stage)}" for key, each in fields.items())
 
 
 def _value(field: str, value: object, stage: Stage) -> str:

@@ -90,7 +90,8 @@ function inWords(setting, schema, value, ask = {}) {
   if (typeof value === "object") return rowsInWords(setting, shape, value, ask);
   if (shape.format === "character") return setting.state?.characters[value]?.name ?? label(value);
   if (shape.format === "minutes" && value) return duration(value);
-  const chosen = choicesFor(setting, shape, ask.choices)?.find(([each]) => each === value);
+  const choices = choicesFor(setting, shape, ask.choices) ?? sharedChoices(setting, shape);
+  const chosen = choices?.find(([each]) => each === value);
   if (chosen) return chosen[1];
   if (typeof value === "boolean") return value ? "ticked" : "not ticked";
   return shape.anyOf?.some((each) => each.enum?.includes(value)) ? label(value) : String(value);
@@ -134,8 +135,8 @@ function field(setting, slot, { choices: offered, row_choices, open } = {}) {
   if (shape.properties) return nested(setting, slot, shape);
   if (shape.type === "object") return mapping(setting, slot, offered, row_choices);
   if (shape.type === "array") return list(setting, slot, offered);
-  const shared = shape.choices_of && setting.game.sheet_choices[shape.choices_of];
-  if (shared) return inputs.textInput(slot, Object.entries(shared));
+  const shared = sharedChoices(setting, shape);
+  if (shared) return inputs.textInput(slot, shared);
   const choices = choicesFor(setting, shape, offered);
   if (choices && offered && open) return inputs.textInput(slot, choices);
   if (choices) {
@@ -183,6 +184,13 @@ function choicesFor(setting, shape, offered) {
     default:
       return null;
   }
+}
+
+/** Names from the table's packs, wherever the game asks for one of them.
+ * @param {Setting} setting @param {Shape} shape @returns {Choices | null} */
+function sharedChoices({ game }, { choices_of }) {
+  const names = choices_of && game.sheet_choices[choices_of];
+  return names ? Object.entries(names) : null;
 }
 
 /** An old command may name a character who is no longer on offer, such as a retired one.

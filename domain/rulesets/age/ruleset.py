@@ -169,7 +169,13 @@ class AGE(Ruleset[Sheet, Options, Content]):
         return trials(self.content, power)
 
     def sheet_choices(self) -> Mapping[str, Mapping[str, str]]:
-        return {"trained": {key: each.name for key, each in self.content.groups.items()}}
+        content = self.content
+        lists = [content.attack_stunts, content.test_stunts]
+        lists += (each.stunts for each in content.powers.values())
+        return {
+            "trained": {key: each.name for key, each in content.groups.items()},
+            "stunts": {key: each.name for stunts in lists for key, each in stunts.items()},
+        }
 
     def choices(self, view: View[AGE], character: Character) -> Iterator[Choice]:
         return menu.choices(view, character)

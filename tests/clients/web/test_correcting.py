@@ -244,3 +244,17 @@ async def test_a_target_who_has_since_retired_is_shown_by_name(table, phone):
     await (await table.sit("gm")).do("retire_character", character="thug")
     gm = await correcting(await phone("gm"), "Undo", entry)
     await expect(gm.field("Target").locator(":checked")).to_have_text("Thug")
+
+
+async def test_a_stunt_is_corrected_by_name_after_its_points_are_spent(table, phone):
+    gm = await switch_game(table, "age", KIRA, THUG)
+    push = {"character": "kira", "power": "force-push", "targets": ["thug"]}
+    await gm.do("use_power", **push, faces=[6, 6, 4])
+    entry = (await gm.do("buy_stunts", character="kira", stunts={"shove": 4}))["seq"]
+    alice = await correcting(await phone("alice"), "Contest", entry)
+    await expect(alice.field("Name")).to_have_value("Shove")
+    await alice.fill({"Name": "Hard Landing", "Reason": "I tapped the wrong one"})
+    await alice.submit()
+    await expect(alice.cards.last).to_contain_text("proposed: stunts (hard landing 4)")
+    [contest] = (await gm.query("state"))["contests"]
+    assert contest["remedy"]["changes"] == {"stunts": {"hard-landing": 4}}

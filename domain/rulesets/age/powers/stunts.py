@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from holotable.domain.rulesets.age.ruleset import AGE
 
 Points = Annotated[int, Meta(ge=1, le=100)]
+_StuntKey = Annotated[Name, Meta(extra_json_schema={"choices_of": "stunts"})]
 
 
 class Bought(NamedTuple):
@@ -58,7 +59,8 @@ class BuyStunts(Action, frozen=True):
     """Spend the stunt points of your latest test, all at once. Any that are left are lost."""
 
     stunts: Annotated[
-        dict[Name, Points], Meta(max_length=40, description="The points to put into each stunt.")
+        dict[_StuntKey, Points],
+        Meta(max_length=40, description="The points to put into each stunt."),
     ] = {}
     targets: Annotated[
         Characters, Meta(description="For a stunt that takes more targets, or another one.")
