@@ -19,6 +19,7 @@ from holotable.domain.validation.problems import MOST_PROBLEMS, dotted, find_pro
 T = TypeVar("T")
 
 TOO_LARGE = f"A pack may be {limits.PACK_BYTES // 1024} KiB at most."
+_UNFINISHED = "An entry with a faulty field is checked further once that is mended."
 
 
 class Header(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,9 +46,13 @@ class Finding(NamedTuple):
 
 
 class BadPack(Refusal):
-    def __init__(self, findings: Iterable[Finding]) -> None:
+    def __init__(self, findings: Iterable[Finding], *, unfinished: bool = False) -> None:
+        """It is `unfinished` if some entry was too malformed for its game to look at."""
         self.findings = list(islice(findings, MOST_PROBLEMS))
-        more = ["There may be more."] if len(self.findings) == MOST_PROBLEMS else []
+        self.unfinished = unfinished
+        more = [_UNFINISHED] if unfinished else []
+        if len(self.findings) == MOST_PROBLEMS:
+            more = ["There may be more."]
         super().__init__("bad_pack", "\n".join([*map(str, self.findings), *more]))
 
 
@@ -125,7 +130,7 @@ def read_packs(
     others = [*look_alikes(merged), *game_problems(merged, malformed, content_type, problems)]
     findings += (Finding(author_of(path), path, message) for path, message in others)
     if findings:
-        raise BadPack(findings)
+        raise BadPack(findings, unfinished=bool(malformed))
     return msgspec.convert(merged, content_type)
 
 

@@ -61,7 +61,7 @@ def checked_packs(ruleset: type[Rules], paths: Sequence[Path]) -> list[str]:
     try:
         read_packs(list(loaded.values()), ruleset.content_type, ruleset.problems)
     except BadPack as bad:
-        findings += bad.findings
+        raise BadPack([*findings, *bad.findings], unfinished=bad.unfinished) from None
     if findings:
         raise BadPack(findings)
     return [pack.text for pack in files.values()]

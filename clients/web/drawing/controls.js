@@ -40,7 +40,8 @@ export async function attempt(control, work) {
     await work();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const notice = h("div.refusal", { role: "alert" }, h("p", {}, prose(error.message)));
+    const lines = error.message.split("\n").map((line) => h("p", {}, prose(line)));
+    const notice = h("div.refusal", { role: "alert" }, h("div.grow", {}, lines));
     notice.append(
       button("", () => notice.remove(), { look: "quiet", icon: "close", name: "Hide" }),
     );

@@ -98,7 +98,8 @@ requires = ["sprak"]
         "spells.blaze.effects[0].mechanic": "'brun' is not valid. Did you mean 'burn'?",
         "spells.flare.effects[0].dice": "Expected a whole number <= 9.",
         "spells.blaze.effects[1].mechanic": "It is missing. Choose from: burn, freeze.",
-        "spells.blaze.effects[2].rounds": "Expected a whole number, got text.",
+        "spells.blaze.effects[2].rounds": "Expected a whole number, got text. "
+        "Write the number without quotes.",
         "spells.Ice Wall": "It must be lower-case letters and digits, joined by hyphens. "
         "Write 'ice-wall'.",
         "spells.Ice Wall.name": "It is missing.",
@@ -113,7 +114,7 @@ def test_a_change_to_a_misspelt_id_is_offered_the_id():
 
 def test_a_name_in_place_of_an_id_is_offered_the_id():
     pack = text_of('[powers.choke]\nname = "C"\ngroup = "Dark Side"\ntarget_number = 9', "M", "age")
-    [group] = Spec(AGE).refused("load_pack", text=pack).message.splitlines()
+    group, _ = Spec(AGE).refused("load_pack", text=pack).message.splitlines()
     assert group.startswith("M: powers.choke.group:")
     assert group.endswith("Write 'dark-side'.")
 
@@ -145,8 +146,10 @@ def test_each_quoted_number_is_one_problem_and_nothing_follows_from_them():
     """Those in `lasts` are no problem, since a formula may stand there."""
     refused = Spec(D6).refused("load_pack", text=text_of(CALM, ruleset="d6"))
     fields = "targets", "margins[0].most", "margins[1].least"
+    wrong = "Expected a whole number, got text. Write the number without quotes."
     assert refused.message.splitlines() == [
-        f"Mine: powers.calm.{field}: Expected a whole number, got text." for field in fields
+        *(f"Mine: powers.calm.{field}: {wrong}" for field in fields),
+        "An entry with a faulty field is checked further once that is mended.",
     ]
     Spec(D6).when("load_pack", text=text_of(re.sub(r'"(\d)"', r"\1", CALM), ruleset="d6"))
 

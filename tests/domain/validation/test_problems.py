@@ -34,7 +34,10 @@ def test_every_problem_is_listed_with_its_path():
         "driod": True,
     }
     assert [each[:2] for each in find_problems(hero, Hero)] == [
-        (("level",), "Expected a whole number or 'epic', got text."),
+        (
+            ("level",),
+            "Expected a whole number or 'epic', got text. Write the number without quotes.",
+        ),
         (
             ("skills", "Mr. X"),
             "It must be lower-case letters and digits, joined by hyphens. Write 'mr-x'.",

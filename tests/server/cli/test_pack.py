@@ -68,6 +68,7 @@ def test_check_names_the_file_the_power_the_field_and_the_nearest_name(run):
         "Did you mean 'target_number'?",
         "zap.toml: powers.zap.recharge: Expected a whole number <= 6.",
         "zap.toml: powers.zip.group: No pack defines 'altar'. Did you mean 'alter'?",
+        "An entry with a faulty field is checked further once that is mended.",
     ]
     status, out, _ = run("pack", "check", "zap.toml", "--json")
     assert status == 2
