@@ -72,8 +72,9 @@ def _parts(
         return [safe for piece in pieces if (safe := escaped(piece))]
 
     fate = {"stands": "", "void": "Undone", "lapsed": "Lapsed"}[card.status]
+    mark = fate or ("Changed" if card.as_played else "")
     return _Parts(
-        escaped(f"{table}, entry {card.seq} ({card.seat})") + (fate and f" · {fate.upper()}"),
+        escaped(f"{table}, entry {card.seq} ({card.seat})") + (mark and f" · {mark.upper()}"),
         fate,
         told(card.as_played.lines) if card.as_played and fate else [],
         told(card.lines) or ["Something happens out of sight."],

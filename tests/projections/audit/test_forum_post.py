@@ -102,3 +102,11 @@ def test_a_struck_line_too_long_for_discord_is_left_out_whole(played):
     text = post(played, entry, "discord")
     assert "cut short" in text
     assert "~~" not in text
+
+
+@pytest.mark.parametrize("markup", ["bbcode", "markdown", "discord"])
+def test_a_changed_entry_says_so_and_one_that_stands_as_played_does_not(played, markup):
+    entry = played.roll()
+    assert "CHANGED" not in post(played, entry, markup)
+    played.amend("reroll", entry)
+    assert "(alice) · CHANGED" in post(played, entry, markup)
