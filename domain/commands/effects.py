@@ -31,9 +31,9 @@ class Drop(Action, frozen=True):
         if effect is None:
             names = [each.name for each in droppable]
             hint = f" {suggestion(self.power, names)}" if names else ""
-            raise Refusal(
-                "not_active", f"{character.name} is not keeping up {quoted(self.power)}.{hint}"
-            )
+            known = (each.name for each in view.rules.powers() if each.id == self.power)
+            power = next(known, quoted(self.power))
+            raise Refusal("not_active", f"{character.name} is not keeping up {power}.{hint}")
         why = f"Dropped {effect.name}"
         return lambda play: play.end_effect(character.id, effect, why, dropped=True)
 

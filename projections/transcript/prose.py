@@ -18,6 +18,8 @@ _DEEPEST_QUOTE = 8
 _MARKDOWN = MarkdownIt("zero").enable(["blockquote", "emphasis", "escape", "newline"])
 # Markdown would draw an unmarked line into the quote above it.
 _END_OF_QUOTE = re.compile(r"^( {0,3}>.*\n)(?! {0,3}>)", re.MULTILINE)
+# Markdown would read 2*3*4 as 234, with the 3 in italics.
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
 _MARKUP = re.compile(r"[*_>]|\n\s*\n")
 
 
@@ -43,7 +45,7 @@ def prose_in(events: Iterable[AnyEvent]) -> Prose:
 
 def paragraphs(text: str) -> Prose:
     found, depth = [], 0
-    for token in _MARKDOWN.parse(_END_OF_QUOTE.sub(r"\1\n", text)):
+    for token in _MARKDOWN.parse(_TIMES.sub(r"\\*", _END_OF_QUOTE.sub(r"\1\n", text))):
         if token.tag == "blockquote":
             depth += token.nesting
         elif token.children:

@@ -46,7 +46,8 @@ def sentence(event: sheet.AnySheetEvent, stage: Stage) -> str | None:  # noqa: C
             verb = "gains" if change > 0 else "loses"
             return f"{who} {verb} {points(abs(change), pool)}{why}{stage.now(event, pool)}."
         case sheet.RechargeTicked(_, str(pool), amount):
-            return f"{who} regains {points(amount, pool)}{why}{stage.now(event, pool)}."
+            gain = points(amount, pool) if amount else f"no {title(pool)}"
+            return f"{who} regains {gain}{why}{stage.now(event, pool)}."
         case sheet.RechargeTicked(_, _, _, str(power), ready):
             return f"{who}'s {title(power)} {'is ready' if ready else 'is still spent'}{why}."
         case sheet.PoolOpened(_, pool, value, most):

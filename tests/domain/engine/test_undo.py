@@ -258,7 +258,7 @@ def test_a_preview_says_what_would_change(spec):
     assert previewed(spec, Void(raised.seq)).lines == [
         f"Entry {raised.seq} (Kira uses Shield, declaring 2) is voided.",
         f"Entry {dropped.seq} (Kira drops Shield, releasing 7 Force Points) lapses: "
-        "Kira is not keeping up 'shield'.",
+        "Kira is not keeping up Shield.",
         "Kira: Force Points 18 → 20.",
     ]
 

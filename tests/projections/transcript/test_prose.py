@@ -34,3 +34,7 @@ def test_only_the_lines_that_are_marked_are_quoted():
 )
 def test_all_else_is_text_and_none_is_lost(text):
     assert paragraphs(text) == (Paragraph((Span(text),)),)
+
+
+def test_a_star_between_digits_multiplies():
+    assert paragraphs("*So* 2*3*4") == (Paragraph((Span("So", emphasis=True), Span(" 2*3*4"))),)

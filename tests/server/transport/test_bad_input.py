@@ -62,7 +62,7 @@ FRAMES = [
     (power(faces=[True]), "bad_field", "faces"),
     (command(type="roll_dice", dice="201d6"), "too_many_dice", "200"),
     (command(type="roll_dice", dice="3d"), "bad_dice", "3d6+2"),
-    (command(type="drop", character="kira", power="shield"), "not_active", "shield"),
+    (command(type="drop", character="kira", power="shield"), "not_active", "Shield"),
     (command(type="adjust", character="kira", reason="Mine"), "not_allowed", "GM"),
     (command(type="invite", seat="me", role="gm"), "not_allowed", "GM"),
     (command(type="contest", entry=10**15, reason="No"), "unknown_entry", "latest is 6"),
