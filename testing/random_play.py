@@ -242,10 +242,10 @@ class RandomPlay:
 
     def _amend(self) -> Idea:
         edits = [self._edit() for _ in range(self._random.choice([1, 1, 1, 2, 3]))]
-        head = self._repository.table.head
-        return Idea(
-            self._gm, {"type": "amend", "head": head, "reason": self._mark(), "edits": edits}
-        )
+        table, edited = self._repository.table, {each["entry"] for each in edits}
+        upholds = [each.id for each in table.record.contests if each.entry in edited][:1]
+        amend = {"type": "amend", "head": table.head, "reason": self._mark(), "edits": edits}
+        return Idea(self._gm, amend | {"upholds": upholds})
 
     def _dispute(self) -> Idea:
         edit = self._edit()

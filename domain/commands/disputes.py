@@ -74,7 +74,8 @@ class Amend(TableCommand, frozen=True):
     """Edit earlier entries, and decide all that followed again.
 
     It upholds the open contests of the entries that it edits, of any entry whose addition it
-    edits, and any others in `upholds`.
+    edits, and any others in `upholds`. Naming one there leaves open those of the same entry
+    that propose another remedy.
     """
 
     amendable: ClassVar[bool] = True
@@ -98,8 +99,13 @@ class Amend(TableCommand, frozen=True):
         amend(builder, self.edits, self.reason)
         builder.audience = narrowest(builder.audience, *(each.audience for each in named))
         for contest in builder.table.record.contests:
-            if contest in named or contest.entry in edited:
+            if contest in named or (contest.entry in edited and not _passed_over(contest, named)):
                 builder.announce(ContestClosed(contest.id, contest.entry, True), contest.audience)
+
+
+def _passed_over(contest: OpenContest, named: list[OpenContest]) -> bool:
+    followed = [each.remedy for each in named if each.entry == contest.entry]
+    return bool(contest.remedy and followed and contest.remedy not in followed)
 
 
 def _open_contest(builder: EntryBuilder, contest: int) -> OpenContest:

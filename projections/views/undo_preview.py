@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from holotable.domain.edits import GmEdit, Overrule, Reroll, Ruling, covers
+from holotable.domain.edits import GmEdit, Overrule, Replace, Reroll, Ruling, covers
 from holotable.domain.engine.entry_builder import EntryBuilder
 from holotable.domain.engine.undo.amend import admit, rehearse, rulings_for
 from holotable.domain.engine.undo.rebase import Change
@@ -53,13 +53,14 @@ class CharacterChange(Struct, frozen=True):
     position_uncertain: bool = False  # new dice may change her numbers, and still not move her
 
 
-class _TableLines(Struct, frozen=True, kw_only=True):
+class _Remarks(Struct, frozen=True, kw_only=True):
     """Keyword-only, so that the fields of `Preview` keep their places."""
 
     table: list[str] = []  # what becomes of fights, scenes and options, in plain words
+    cautions: list[str] = []  # what stays as it is, although the edits seem to change it
 
 
-class Forecast(_TableLines, frozen=True):
+class Forecast(_Remarks, frozen=True):
     entries: list[EntryChange]
     characters: dict[str, CharacterChange]
     lines: list[str]  # all of it in plain words
@@ -143,9 +144,27 @@ class _Forecaster:
             lines.append(f"Routine changes to {count(routine, 'turn')}.")
         lines += [*table, *(line for each in characters.values() for line in each.lines)]
         entries, certain = [each for each, _ in told], not self._doubts.entries
-        return Forecast(
-            entries, characters, lines or ["Nothing would change."], certain, table=table
-        )
+        cautions = list(self._cautions())
+        lines = [*cautions, *(lines or ["Nothing would change."])]
+        return Forecast(entries, characters, lines, certain, table=table, cautions=cautions)
+
+    def _cautions(self) -> Iterator[str]:
+        """A correction gives the whole command, so a later one carries on an earlier one's part."""
+        for change in self._rebased.changes:
+            before, after = self._corrections(change.before), self._corrections(change.after)
+            if after and (withdrawn := [n for n in before if n not in after and n < after[-1]]):
+                yield (
+                    f"Entry {after[-1]} corrected entry {change.seq} again, and keeps whatever it "
+                    f"took over from entry {withdrawn[-1]}. To change that, correct entry "
+                    f"{change.seq} itself."
+                )
+
+    def _corrections(self, played: AmendedEntry) -> list[int]:
+        return [
+            each.amendment
+            for each in played.standing.rulings
+            if isinstance(each.edit, Replace) and may_see(self._seat, each.audience)
+        ]
 
     def _entry(self, change: Change) -> tuple[EntryChange, list[str]] | None:
         builder, seq = self._builder, change.seq

@@ -467,6 +467,8 @@ export interface Forecast {
     }
   >;
   table: string[];
+  /** An earlier server leaves it out. */
+  cautions?: string[];
   certain: boolean;
 }
 

@@ -137,6 +137,13 @@ export async function correctionOf(table, sent, proposed) {
   }
 
   draw({});
+  // Whoever proposed another weapon or power may have had no menu to clear the old one's fields by.
+  const switched = settledBy(alike).find((field) => field in proposed);
+  if (switched) {
+    const { related } = offerFor(setting.game, alike, sent);
+    taken = related?.filter((field) => !(field in proposed)) ?? null;
+    await switchAction(switched);
+  }
   return { node, read };
 }
 

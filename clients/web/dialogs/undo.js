@@ -5,6 +5,7 @@ import { button } from "../drawing/controls.js";
 import { h, patch } from "../drawing/dom.js";
 import { previewView } from "../drawing/preview.js";
 import { prose } from "../drawing/words.js";
+import { same } from "../forms/edits.js";
 import { announce, numberInput, textInput } from "../forms/inputs.js";
 import { latest, openForm, ownerOf, retitle } from "./dialog.js";
 import { editField } from "./edits.js";
@@ -108,19 +109,17 @@ export async function openUndo(from, table, entry, contest) {
     outlook,
     reason.node,
   );
-  const others =
-    table.state?.contests.filter((e) => e.entry === entry && e.id !== contest?.id) ?? [];
-  const also = others.map(({ seat }) => `, and ${seat}'s too`).join("");
   const lead = contest
-    ? `${contest.seat} contests this${contest.remedy ? ", and proposes a remedy" : ""}. Committing upholds the contest${also}.`
-    : "Everything after it is decided again, with the same dice. Nothing changes until you commit.";
+    ? reviewLead(table, contest)
+    : "Everything after it is decided again, and dice already rolled are kept. Nothing changes until you commit.";
   const beside = h("div.row", {}, button("Show the table", show, { icon: "eye" }), told);
   const title = () => (editors.size > 1 ? `Change ${editors.size} entries` : first.title());
   const heading = { title: title(), lead, verb: "Commit", wide: true, beside };
   const dialog = openForm(owner, heading, content, async () => {
     const amendment = previewed();
+    const upholds = contest && othersOf(table, contest).rivals.length ? [contest.id] : [];
     try {
-      await table.send({ type: "amend", reason: reason.read(), ...amendment });
+      await table.send({ type: "amend", reason: reason.read(), ...amendment, upholds });
     } catch (error) {
       if (asRefusal(error).code !== "stale_head") throw error;
       await preview();
@@ -129,6 +128,24 @@ export async function openUndo(from, table, entry, contest) {
   });
   list.addEventListener("input", () => retitle(dialog, title()));
   await preview();
+}
+
+/** The entry's other contests. `rivals` propose another remedy. @param {Table} table @param {Contest} contest */
+function othersOf(table, { id, entry, remedy }) {
+  const others = table.state?.contests.filter((e) => e.entry === entry && e.id !== id) ?? [];
+  const rivals = others.filter((each) => each.remedy && !same(each.remedy, remedy));
+  return { rivals, allies: others.filter((each) => !rivals.includes(each)) };
+}
+
+/** @param {Table} table @param {Contest} contest */
+function reviewLead(table, contest) {
+  const { rivals, allies } = othersOf(table, contest);
+  const also = allies.map(({ seat }) => `, and ${seat}'s too`).join("");
+  return [
+    `${contest.seat} contests this${contest.remedy ? ", and proposes a remedy" : ""}.`,
+    `Committing upholds the contest${also}.`,
+    ...rivals.map(({ seat }) => `${seat} proposes something else, and that stays open.`),
+  ].join(" ");
 }
 
 /** @param {unknown} error */

@@ -23,7 +23,7 @@ export function previewView(table, preview) {
 
 /** Lapses and changed outcomes are never folded away.
  * @param {string} title @param {Forecast} forecast @param {Child} maps */
-function forecastView(title, { entries, characters, table }, maps) {
+function forecastView(title, { entries, characters, table, cautions }, maps) {
   const people = Object.values(characters).map(
     ({ before, after, lines, uncertain }) =>
       (before && after && comparison(before, after, uncertain ? "Depends on new dice" : "After")) ??
@@ -37,6 +37,7 @@ function forecastView(title, { entries, characters, table }, maps) {
     Object.values(characters).some((each) => each.uncertain && each.lines.length > 0);
   return [
     h("h3.eyebrow", {}, title),
+    cautions?.map((line) => h("p.hint", {}, line)),
     !entries.length && !people.length && h("p.note", {}, "Nothing would change."),
     table.map((line) => h("p", {}, h("b", {}, line))),
     maps,

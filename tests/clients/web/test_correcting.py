@@ -258,3 +258,42 @@ async def test_a_stunt_is_corrected_by_name_after_its_points_are_spent(table, ph
     await expect(alice.cards.last).to_contain_text("proposed: stunts (hard landing 4)")
     [contest] = (await gm.query("state"))["contests"]
     assert contest["remedy"]["changes"] == {"stunts": {"hard-landing": 4}}
+
+
+async def test_a_review_clears_what_a_proposed_weapon_does_not_take(table, phone):
+    entry = await attack(table, weapon="DL-44", cover="half", range="long")
+    await propose(table, entry, type="replace", changes={"weapon": "Old knife"})
+    gm = await phone("gm")
+    await gm.press("Review")
+    await expect(gm.dialog).to_contain_text("Goes differently")
+    await gm.submit()
+    await expect(gm.cards.last).to_contain_text(
+        f"Corrects entry {entry}: weapon Old knife; range none; cover none."
+    )
+
+
+async def test_a_review_leaves_open_a_contest_with_another_remedy(table, phone):
+    entry = await shield(table, 70)
+    await propose(table, entry, type="replace", changes={"modifier": 10})
+    wire = await table.sit("gm")
+    bob = await table.sit("bob")
+    await bob.do("contest", entry=entry, reason="Cocked", remedy={"type": "reroll"})
+    gm = await phone("gm")
+    await gm.button("Review").first.click()
+    await expect(gm.dialog).to_contain_text("bob proposes something else, and that stays open.")
+    await expect(gm.dialog).to_contain_text("Goes differently")
+    await gm.submit()
+    await expect(gm.cards.last).to_contain_text("is upheld")
+    assert [each["seat"] for each in (await wire.query("state"))["contests"]] == ["bob"]
+
+
+async def test_undoing_a_correction_says_that_a_later_one_carries_it_on(table, phone):
+    entry, wire = await attack(table, weapon="DL-44"), await table.sit("gm")
+    command = {"type": "attack", "character": "kira", "target": "thug", "weapon": "DL-44"}
+    for changes in ({"cover": "half"}, {"cover": "half", "range": "long"}):
+        edits = [{"type": "replace", "entry": entry, "command": command | changes}]
+        head = (await wire.query("history"))["entries"][-1]["head"]
+        await wire.do("amend", head=head, reason="Misheard", edits=edits)
+    gm = await phone("gm")
+    await gm.press(f"Undo entry {entry + 1}")
+    await expect(gm.dialog).to_contain_text(f"Entry {entry + 2} corrected entry {entry} again")

@@ -122,3 +122,22 @@ def test_undo_last_walks_back_over_talk_and_its_own_amendments(played):
         played.amend("void", expected.seq)
     with pytest.raises(Refusal, match="Nothing in this session"):
         last()
+
+
+@pytest.mark.parametrize(
+    ("other", "named", "stays_open"),
+    [
+        ({"type": "reroll"}, True, True),
+        ({"type": "reroll"}, False, False),
+        ({"type": "void"}, True, False),
+        (None, True, False),
+    ],
+)
+def test_following_one_remedy_leaves_another_open(played, other, named, stays_open):
+    entry = played.roll()
+    hers = played.send("contest", by="alice", entry=entry, reason="No", remedy={"type": "void"})
+    his = played.send("contest", by="bob", entry=entry, reason="Cocked", remedy=other)
+    edits, upholds = [{"type": "void", "entry": entry}], [hers.seq] * named
+    played.send("amend", head=his.hash, reason="Agreed", edits=edits, upholds=upholds)
+    assert [each.id for each in played.repository.table.record.contests] == [his.seq] * stays_open
+    assert played.verdict("bob").failure is None

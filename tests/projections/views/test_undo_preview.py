@@ -139,3 +139,20 @@ def test_it_refuses_new_dice_between_sessions_as_the_commit_does(db):
         ):
             with pytest.raises(Refusal, match="no session is open"):
                 attempt()
+
+
+def test_withdrawing_a_correction_cautions_that_a_later_one_carries_it_on(spec):
+    command = {"type": "use_power", "character": "kira", "power": "shield"}
+    raised = spec.when("use_power", character="kira", power="shield", dice={"check": [1]})
+    first, second = (
+        spec.amend({"type": "replace", "entry": raised.seq, "command": command | changes})
+        for changes in ({"modifier": 10}, {"modifier": 10, "manner": "Calmly"})
+    )
+    foreseen = previewed(spec, Void(first.seq))
+    assert foreseen.cautions == [
+        f"Entry {second.seq} corrected entry {raised.seq} again, and keeps whatever it took over "
+        f"from entry {first.seq}. To change that, correct entry {raised.seq} itself."
+    ]
+    assert foreseen.lines[0] == foreseen.cautions[0]
+    assert previewed(spec, Void(second.seq)).cautions == []
+    assert previewed(spec, Void(first.seq), Void(second.seq)).cautions == []
