@@ -5,7 +5,7 @@
 /** @import { Field } from "../forms/inputs.js" */
 import { button } from "../drawing/controls.js";
 import { h } from "../drawing/dom.js";
-import { label } from "../drawing/words.js";
+import { label, slug } from "../drawing/words.js";
 import { same } from "../forms/edits.js";
 import { fieldsOf, valueInWords } from "../forms/fields.js";
 import { announce } from "../forms/inputs.js";
@@ -19,14 +19,16 @@ const CONTROLS = "input, select, textarea";
 /**
  * It reads as the corrected `command`, and the `changes` that were made in the form. There is no
  * form if the command has nothing to correct.
- * @param {Table} table @param {Command} sent @param {Fields} proposed @returns {Promise<Field | null>}
+ * @param {Table} table @param {Command} sent @param {Fields} typed what a contest proposes
+ * @returns {Promise<Field | null>}
  */
-export async function correctionOf(table, sent, proposed) {
+export async function correctionOf(table, sent, typed) {
   const setting = settingOf(table);
-  const schema = schemaToCorrect(setting.game, sent.type, proposed);
+  const schema = schemaToCorrect(setting.game, sent.type, typed);
   const fields = Object.keys(schema.properties);
   if (!fields.length) return null;
   const alike = await actionsLike(table, sent);
+  const proposed = speltAsOnMenu(alike, typed);
   const rulings = fields.filter((field) => isUsualRuling(schema.properties[field]));
   const node = h("div.stack");
   /** @type {Field[]} */
@@ -184,6 +186,16 @@ async function actionsLike(table, { type, character }) {
 function settledBy(actions) {
   const fields = new Set(actions.flatMap(({ command }) => Object.keys(command)));
   return [...fields].filter((field) => field !== "type" && !FIXED.includes(field));
+}
+
+/** A player who has no menu types "Knife" for `knife`. @param {Action[]} actions @param {Fields} fields */
+function speltAsOnMenu(actions, fields) {
+  const spelt = Object.entries(fields).map(([field, value]) => {
+    const listed = actions.map(({ command }) => command[field]);
+    if (typeof value !== "string" || listed.includes(value)) return [field, value];
+    return [field, listed.find((e) => typeof e === "string" && slug(e) === slug(value)) ?? value];
+  });
+  return /** @type {Fields} */ (Object.fromEntries(spelt));
 }
 
 /** @param {Action} action @param {string} field */

@@ -22,13 +22,10 @@ export async function editField(table, entry, remedy) {
   const card = await cardOf(table, entry);
   const ways = { ...(await waysToEdit(table, card, remedy)), ...wayToTakeBack(table, card) };
   const { node, read, chosen } = oneOf(`What to do with entry ${entry}`, ways, remedy?.type);
+  const played = cardView(card, (id) => table.nameOf(id), { known: table });
   return {
-    node: h(
-      "div.stack",
-      {},
-      cardView(card, (id) => table.nameOf(id), { known: table }),
-      node,
-    ),
+    // A long card would push what is proposed out of sight.
+    node: h("div.stack", {}, remedy ? [node, played] : [played, node]),
     async read() {
       const { changes, ...edit } = await read();
       return { entry, ...edit };

@@ -260,12 +260,14 @@ async def test_a_stunt_is_corrected_by_name_after_its_points_are_spent(table, ph
     assert contest["remedy"]["changes"] == {"stunts": {"hard-landing": 4}}
 
 
-async def test_a_review_clears_what_a_proposed_weapon_does_not_take(table, phone):
+@pytest.mark.parametrize("typed", ["Old knife", "old KNIFE"])
+async def test_a_review_clears_what_a_proposed_weapon_does_not_take(table, phone, typed):
     entry = await attack(table, weapon="DL-44", cover="half", range="long")
-    await propose(table, entry, type="replace", changes={"weapon": "Old knife"})
+    await propose(table, entry, type="replace", changes={"weapon": typed})
     gm = await phone("gm")
     await gm.press("Review")
     await expect(gm.dialog).to_contain_text("Goes differently")
+    await expect(gm.field("Weapon")).to_be_in_viewport()
     await gm.submit()
     await expect(gm.cards.last).to_contain_text(
         f"Corrects entry {entry}: weapon Old knife; range none; cover none."
