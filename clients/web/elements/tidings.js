@@ -8,7 +8,7 @@ import { unfolded } from "../drawing/roll.js";
 
 const MOST_LINES = 3;
 
-/** What a player's characters are told while her log is on another tab. */
+/** What a player's characters are told, or the GM shows, while her log is on another tab. */
 export class Tidings {
   /** The last entry that she has had the chance to read. */
   #read = Infinity;
@@ -29,6 +29,8 @@ export class Tidings {
     const unread = table.log.cards.filter(({ seq }) => seq > this.#read);
     const turned = unread.findLastIndex(({ events }) => events.some(endsARound));
     const lines = unread.flatMap((card, index) => toldTo(table, card, index > turned));
+    const latest = unread.at(-1);
+    if (!table.isGm && latest?.events[0]?.type === "preview_shown") lines.push(...latest.lines);
     if (!lines.length || table.replay) return null;
     if (this.#log.offsetParent) {
       this.#read = table.seq;

@@ -73,3 +73,12 @@ async def test_a_move_that_was_too_far_is_news_until_the_round_ends(wire, seat, 
     await wire.do(ending)
     await expect(tidings(alice)).not_to_contain_text("beyond")
     await expect(tidings(alice)).to_contain_text("Footsteps.")
+
+
+async def test_a_shown_preview_is_news_until_it_is_withdrawn(wire, seat):
+    alice = await seat("alice", width=390)
+    rolled = await wire.do("roll_dice", dice="2d6")
+    await wire.do("show_preview", edits=[{"type": "void", "entry": rolled["seq"]}])
+    await expect(tidings(alice)).to_contain_text("The GM shows a preview")
+    await wire.do("withdraw_preview")
+    await expect(tidings(alice)).to_have_count(0)
