@@ -57,7 +57,9 @@ def _roll(roll: Rolled, name: str) -> str:
     if roll.success is not None:
         said += ". The GM ruled it" if roll.overruled else ". That is"
         said += " a success" if roll.success else " a failure"
-    return f"{said}.{_terms('roll', roll.terms)}{_terms('target', roll.target_terms)}"
+    unexplained = roll.character and not roll.terms and sum(roll.faces) != roll.total
+    source = " Its modifiers are not listed here." if unexplained else _terms("roll", roll.terms)
+    return f"{said}.{source}{_terms('target', roll.target_terms)}"
 
 
 def _terms(what: str, terms: tuple[Term, ...]) -> str:

@@ -8,7 +8,10 @@ import pytest
 from holotable.domain.validation.decode import to_json_data
 from holotable.projections.proof import evidence
 from holotable.server.application.queries.proof import ProofQuery
-from tests.played import playing
+from holotable.server.application.table_repository import TableRepository
+from holotable.server.plugins import load_plugin
+from holotable.server.storage.open import open_store
+from tests.played import Played, playing
 
 
 @pytest.fixture
@@ -148,3 +151,15 @@ def test_the_server_finds_that_the_rules_give_another_result(played, monkeypatch
     for_gm, for_alice = (checked(played, entry, s).answer.findings[-1] for s in ("gm", "alice"))
     assert (for_alice.status, for_alice.text) == ("fails", "The rules do not give this result.")
     assert '"rolled" event' in for_gm.text
+
+
+def test_a_total_that_its_dice_do_not_explain_says_so_to_whoever_lacks_its_terms(db):
+    with open_store(str(db)) as store:
+        played = Played(TableRepository.create(store, load_plugin("age"), "Test", {})[0])
+        sheet = {"abilities": {"strength": 3}}
+        played.send("add_character", character="thug", name="Thug", sheet=sheet, npc=True)
+        played.send("invite", seat="alice")
+        entry = played.send("roll", character="thug", ability="strength").seq
+        [hers], [gms] = (checked(played, entry, seat).answer.story for seat in ("alice", "gm"))
+    assert hers.endswith("Its modifiers are not listed here.")
+    assert "The roll comes from" in gms

@@ -83,7 +83,12 @@ function rollInWords(roll, name) {
     said += roll.overruled ? ". The GM ruled it" : ". That is";
     said += roll.success ? " a success" : " a failure";
   }
-  return `${said}.${termsInWords("roll", roll.terms)}${termsInWords("target", roll.target_terms)}`;
+  const sum = roll.faces.reduce((/** @type {number} */ a, /** @type {number} */ b) => a + b, 0);
+  const unexplained = roll.character && !roll.terms.length && sum !== roll.total;
+  const source = unexplained
+    ? " Its modifiers are not listed here."
+    : termsInWords("roll", roll.terms);
+  return `${said}.${source}${termsInWords("target", roll.target_terms)}`;
 }
 
 /** @param {string} what @param {{source: string, value: string}[]} terms */
