@@ -13,7 +13,7 @@ from holotable.domain.refusal import Refusal
 from holotable.domain.state.game import Pack
 from holotable.domain.validation import limits
 from holotable.domain.validation.fields import Name, Note
-from holotable.domain.validation.names import quoted, suggestion
+from holotable.domain.validation.names import quoted, slug, suggestion
 from holotable.domain.validation.problems import MOST_PROBLEMS, dotted, find_problems, steps_of
 
 T = TypeVar("T")
@@ -82,6 +82,8 @@ def open_pack(text: str, ruleset_id: str, source: str = "The pack") -> Pack:
     header = read_header(text, source)
     if header.ruleset != ruleset_id:
         wrong = f"This pack is for {quoted(header.ruleset)}, not {quoted(ruleset_id)}."
+        if slug(header.ruleset) == ruleset_id:
+            wrong = f"Write the game's id as {quoted(ruleset_id)}."
         raise BadPack([Finding(source, "pack.ruleset", wrong)])
     return Pack(header.name, text)
 

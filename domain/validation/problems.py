@@ -173,7 +173,8 @@ def _wrong_shape(data: object, options: Sequence[inspect.Type], choices: Sequenc
     wanted = dict.fromkeys([*shapes, *map(repr, choices)])
     if len(wanted) > 1:
         wanted.pop(_name_of(None), None)
-    hint = " Write the number without quotes." if quoted_number else ""
+    quoted_flag = data in ("true", "false") and _name_of(True) in shapes
+    hint = " Write it without quotes." if quoted_number or quoted_flag else ""
     return f"Expected {' or '.join(wanted)}, got {_name_of(data)}.{hint}"
 
 

@@ -99,7 +99,7 @@ requires = ["sprak"]
         "spells.flare.effects[0].dice": "Expected a whole number <= 9.",
         "spells.blaze.effects[1].mechanic": "It is missing. Choose from: burn, freeze.",
         "spells.blaze.effects[2].rounds": "Expected a whole number, got text. "
-        "Write the number without quotes.",
+        "Write it without quotes.",
         "spells.Ice Wall": "It must be lower-case letters and digits, joined by hyphens. "
         "Write 'ice-wall'.",
         "spells.Ice Wall.name": "It is missing.",
@@ -146,7 +146,7 @@ def test_each_quoted_number_is_one_problem_and_nothing_follows_from_them():
     """Those in `lasts` are no problem, since a formula may stand there."""
     refused = Spec(D6).refused("load_pack", text=text_of(CALM, ruleset="d6"))
     fields = "targets", "margins[0].most", "margins[1].least"
-    wrong = "Expected a whole number, got text. Write the number without quotes."
+    wrong = "Expected a whole number, got text. Write it without quotes."
     assert refused.message.splitlines() == [
         *(f"Mine: powers.calm.{field}: {wrong}" for field in fields),
         "An entry with a faulty field is checked further once that is mended.",
@@ -210,10 +210,11 @@ def test_ids_that_a_command_could_not_tell_apart_are_refused():
         ('[pack]\nname = "A"', "pack.ruleset: It is missing"),
         ("pack = 3", "Expected a table"),
         (text_of("", ruleset="other"), "is for 'other', not 'magic'"),
+        (text_of("", ruleset="Magic"), "Write the game's id as 'magic'."),
         ("x = " + "[" * 5_000, "nested too deeply"),
         (text_of("#" * limits.PACK_BYTES), "256 KiB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_no_pack_is_refused_with_the_cause(text, said):
     with pytest.raises(Refusal) as refused:

@@ -36,7 +36,7 @@ def test_every_problem_is_listed_with_its_path():
     assert [each[:2] for each in find_problems(hero, Hero)] == [
         (
             ("level",),
-            "Expected a whole number or 'epic', got text. Write the number without quotes.",
+            "Expected a whole number or 'epic', got text. Write it without quotes.",
         ),
         (
             ("skills", "Mr. X"),
@@ -86,3 +86,8 @@ def test_the_fields_at_fault_are_those_that_msgspec_refuses_alone(fields):
 
     found = find_problems({"name": "Kira", **fields}, Hero)
     assert {each.path[0] for each in found} == set(filter(is_refused, fields))
+
+
+def test_a_quoted_yes_or_no_is_told_to_lose_its_quotes():
+    [problem] = find_problems("true", bool)
+    assert problem.message == "Expected true or false, got text. Write it without quotes."
