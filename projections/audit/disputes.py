@@ -9,7 +9,9 @@ from holotable.domain.edits import Add
 from holotable.domain.events.administration import Amended, ContestClosed, Contested, Edited
 from holotable.domain.log.history import AmendedEntry, History, Log
 from holotable.domain.log.transitions import Transition
+from holotable.projections.transcript.edits import remedy_in_words
 from holotable.projections.transcript.lines import edits_a_sheet, narrate
+from holotable.projections.transcript.stage import Stage
 from holotable.projections.views.history import news
 
 
@@ -27,6 +29,7 @@ class Dispute(Struct, frozen=True):
     entry: int
     reason: str
     answer: Answer | None = None
+    proposal: str = ""  # its remedy, in words
 
     @property
     def outcome(self) -> str:
@@ -67,8 +70,10 @@ class Docket:
         for event in events:
             if isinstance(event, Contested):
                 raised = event.contest
+                stage = Stage(transition.before.game, running=False, earlier=None)
+                proposal = remedy_in_words(raised.remedy, stage) if raised.remedy else ""
                 self.contests[raised.id] = Dispute(
-                    raised.id, raised.seat, stamp.at, raised.entry, raised.reason
+                    raised.id, raised.seat, stamp.at, raised.entry, raised.reason, proposal=proposal
                 )
             elif isinstance(event, ContestClosed) and (dispute := self.contests.get(event.contest)):
                 answer = Answer(entry.seq, stamp.seat, event.upheld, event.reason or reason or "")

@@ -79,6 +79,8 @@ def _thread(posts: list[Post]) -> list[Block]:
 
 def _contest(contest: Dispute) -> Post:
     remarks = [Remark(contest.reason, f"entry {contest.entry}")]
+    if contest.proposal:
+        remarks.append(Remark(contest.proposal, "proposed"))
     if answer := contest.answer:
         why = f": {answer.reason}" if answer.reason else "."
         remarks.append(Remark(f"By {answer.seat} in entry {answer.seq}{why}", contest.outcome))

@@ -19,9 +19,10 @@ def sentence(event: administration.AnyAdministrationEvent, stage: Stage) -> str 
                 f" (proposed: {remedy_in_words(contest.remedy, stage)})" if contest.remedy else ""
             )
             return f"{contest.seat} contests entry {contest.entry}{asks}: {contest.reason}"
-        case administration.ContestClosed(_, entry, upheld, reason):
-            verdict = "upheld" if upheld else "dismissed"
-            return f"The contest of entry {entry} is {verdict}{because(reason)}"
+        case administration.ContestClosed(raised, entry, upheld, reason):
+            # Another contest of the same entry may have been upheld.
+            verdict = " is upheld" if upheld else f", raised in entry {raised}, is dismissed"
+            return f"The contest of entry {entry}{verdict}{because(reason)}"
         case administration.Amended(reason):
             return f"Amendment: {reason}"
         case administration.Edited():

@@ -69,6 +69,16 @@ def test_open_and_dismissed_contests():
     assert still_open.outcome == "open"
 
 
+def test_a_contest_is_listed_with_its_remedy_and_its_dismissal_says_which_it_was():
+    table = kira()
+    roll = table.roll("d6", [1])
+    contest = table.when("contest", by="kira", entry=roll.seq, reason="No", remedy={"type": "void"})
+    table.when("dismiss", contest=contest.seq)
+    contests, rest = audit(table.export()).split("Amendments")
+    assert "undo it" in contests
+    assert f"The contest of entry {roll.seq}, raised in entry {contest.seq}, is dismissed" in rest
+
+
 def test_every_attempt_of_a_roll_is_on_show():
     table = kira()
     raised = table.shield(91)
