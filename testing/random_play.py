@@ -243,7 +243,8 @@ class RandomPlay:
     def _amend(self) -> Idea:
         edits = [self._edit() for _ in range(self._random.choice([1, 1, 1, 2, 3]))]
         table, edited = self._repository.table, {each["entry"] for each in edits}
-        upholds = [each.id for each in table.record.contests if each.entry in edited][:1]
+        contests = [each.id for each in table.record.contests if each.entry in edited]
+        upholds = contests[:1] if len(contests) > 1 else []  # a lone one is upheld unnamed
         amend = {"type": "amend", "head": table.head, "reason": self._mark(), "edits": edits}
         return Idea(self._gm, amend | {"upholds": upholds})
 
