@@ -467,8 +467,7 @@ export interface Forecast {
     }
   >;
   table: string[];
-  /** An earlier server leaves it out. */
-  cautions?: string[];
+  cautions: string[];
   certain: boolean;
 }
 

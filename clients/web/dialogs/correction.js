@@ -188,7 +188,8 @@ function settledBy(actions) {
   return [...fields].filter((field) => field !== "type" && !FIXED.includes(field));
 }
 
-/** A player who has no menu types "Knife" for `knife`. @param {Action[]} actions @param {Fields} fields */
+/** A player who has no menu may propose "knife" for "Knife". The server cannot spell it for her,
+ * since the sheet may be secret. @param {Action[]} actions @param {Fields} fields */
 function speltAsOnMenu(actions, fields) {
   const spelt = Object.entries(fields).map(([field, value]) => {
     const listed = actions.map(({ command }) => command[field]);

@@ -37,7 +37,7 @@ function forecastView(title, { entries, characters, table, cautions }, maps) {
     Object.values(characters).some((each) => each.uncertain && each.lines.length > 0);
   return [
     h("h3.eyebrow", {}, title),
-    cautions?.map((line) => h("p.hint", {}, line)),
+    cautions.map((line) => h("p.hint", {}, line)),
     !entries.length && !people.length && h("p.note", {}, "Nothing would change."),
     table.map((line) => h("p", {}, h("b", {}, line))),
     maps,
