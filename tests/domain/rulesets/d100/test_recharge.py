@@ -1,6 +1,7 @@
 import pytest
 
 from holotable.domain.rulesets.d100 import D100
+from holotable.projections.views.history import cards
 from holotable.testing import Spec
 
 
@@ -44,6 +45,13 @@ def test_the_rates_are_the_tables_to_change():
 
 def test_revelry_spent_on_a_ritual_restores_nothing():
     assert rest(drained(), 120, "revelry", ritual=True) == 10
+
+
+def test_a_rest_that_restores_nothing_says_so_in_words():
+    spec = drained()
+    idle = spec.when("pass_time", minutes=120, activity="revelry", ritual=True)
+    [card] = cards(spec.log.history, idle.seq - 1, idle.seq, spec.seat("kira"))
+    assert any(line.startswith("Kira regains no Force Points") for line in card.lines)
 
 
 def test_minutes_carry_while_the_activity_is_unchanged():
